@@ -100,7 +100,8 @@ impl fmt::Display for Place {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let line = self.line.map(|line| format!("line {line}"));
         let column = self.column.map(|column| format!("column {column}"));
-        let parts: Vec<String> = [self.source.clone(), line, column].into_iter().flatten().collect();
+        let parts: Vec<String> =
+            [self.source.clone(), line, column].into_iter().flatten().collect();
         if parts.is_empty() { Ok(()) } else { write!(f, "{}: ", parts.join(", ")) }
     }
 }

@@ -1,1 +1,11 @@
-//! The `bits` module.
+//! Packed sets and integer lanes, on a back end that is chosen at run time.
+
+#![allow(unsafe_code)]
+
+mod backend;
+mod set;
+mod words;
+
+pub use backend::Backend;
+pub use set::{Bits, Ones};
+pub use words::Words;

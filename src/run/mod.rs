@@ -1,1 +1,163 @@
-//! The `run` module.
+//! What any long job needs: threads, a memory budget, a clock, a stop flag and progress.
+
+mod budget;
+mod progress;
+
+use std::num::NonZero;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, LazyLock, OnceLock};
+use std::time::{Duration, Instant};
+
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+use crate::Halt;
+use crate::bits::Backend;
+use budget::Budget;
+pub use budget::Reservation;
+pub use progress::{Progress, Snapshot};
+
+/// The stack of each worker thread. Untouched pages cost nothing.
+const STACK_BYTES: usize = 16 << 20;
+
+static CORES: LazyLock<usize> =
+    LazyLock::new(|| std::thread::available_parallelism().map_or(1, NonZero::get));
+
+/// The means and limits of a job.
+///
+/// Clones share one memory budget, one stop flag and one progress counter, so a job hands its
+/// parts clones with fewer threads or less time.
+///
+/// ```
+/// use std::time::Duration;
+/// use lastmove::run::Run;
+///
+/// let run = Run::new().with_threads(2).with_memory(64 << 20).with_timeout(Duration::from_secs(90));
+/// assert!(run.check().is_ok());
+/// assert!(run.reserve(1 << 30).is_err());
+/// ```
+#[derive(Clone, Debug)]
+pub struct Run {
+    threads: usize,
+    backend: Backend,
+    deadline: Option<Instant>,
+    budget: Arc<Budget>,
+    stop: Arc<AtomicBool>,
+    progress: Arc<Progress>,
+    pool: Arc<OnceLock<Option<ThreadPool>>>,
+}
+
+impl Run {
+    /// Every core, the best back end, half of the machine's memory, and no time limit.
+    pub fn new() -> Self {
+        Self {
+            threads: *CORES,
+            backend: Backend::best(),
+            deadline: None,
+            budget: Arc::new(Budget::new(budget::default_bytes())),
+            stop: Arc::default(),
+            progress: Arc::default(),
+            pool: Arc::default(),
+        }
+    }
+
+    /// Uses this many threads, and at least one.
+    #[must_use]
+    pub fn with_threads(self, threads: usize) -> Self {
+        Self { threads: threads.max(1), pool: Arc::default(), ..self }
+    }
+
+    /// Starts a new budget of this many bytes, for the whole process.
+    #[must_use]
+    pub fn with_memory(self, bytes: u64) -> Self {
+        Self { budget: Arc::new(Budget::new(bytes)), ..self }
+    }
+
+    /// Runs vector code on this back end.
+    #[must_use]
+    pub fn with_backend(self, backend: Backend) -> Self {
+        Self { backend, ..self }
+    }
+
+    /// Stops work this long from now, or at an earlier deadline that is already set.
+    #[must_use]
+    pub fn with_timeout(self, timeout: Duration) -> Self {
+        let deadline = Instant::now().checked_add(timeout).into_iter().chain(self.deadline).min();
+        Self { deadline, ..self }
+    }
+
+    /// How many threads may work at once.
+    pub fn threads(&self) -> usize {
+        self.threads
+    }
+
+    /// The back end for vector code.
+    pub fn backend(&self) -> Backend {
+        self.backend
+    }
+
+    /// The whole budget.
+    pub fn memory_bytes(&self) -> u64 {
+        self.budget.total_bytes()
+    }
+
+    /// The part of the budget that nobody has reserved.
+    pub fn available_bytes(&self) -> u64 {
+        self.budget.available_bytes()
+    }
+
+    /// Takes `bytes` from the budget until the reservation is dropped.
+    ///
+    /// # Errors
+    /// [`Halt::Memory`] if less is available.
+    pub fn reserve(&self, bytes: u64) -> Result<Reservation, Halt> {
+        let mut reservation = self.reservation();
+        reservation.resize(bytes)?;
+        Ok(reservation)
+    }
+
+    /// An empty reservation, to be resized as its holder grows.
+    pub fn reservation(&self) -> Reservation {
+        Reservation::empty(Arc::clone(&self.budget))
+    }
+
+    /// The flag that interrupts the job when set. A signal handler may set it.
+    pub fn stop_flag(&self) -> Arc<AtomicBool> {
+        Arc::clone(&self.stop)
+    }
+
+    /// Says whether work may go on. It may read the clock, so hot loops call it now and then.
+    ///
+    /// # Errors
+    /// [`Halt::Interrupted`] or [`Halt::Timeout`].
+    pub fn check(&self) -> Result<(), Halt> {
+        if self.stop.load(Ordering::Relaxed) {
+            Err(Halt::Interrupted)
+        } else if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+            Err(Halt::Timeout)
+        } else {
+            Ok(())
+        }
+    }
+
+    /// How far the job has come. Workers write it, and any thread may read it.
+    pub fn progress(&self) -> &Progress {
+        &self.progress
+    }
+
+    /// Runs `work` so that rayon's parallel calls inside it use this run's threads.
+    ///
+    /// The threads start at the first call. If the system refuses them, rayon's global pool serves.
+    pub fn install<R: Send>(&self, work: impl FnOnce() -> R + Send) -> R {
+        let builder = || ThreadPoolBuilder::new().num_threads(self.threads).stack_size(STACK_BYTES);
+        match self.pool.get_or_init(|| builder().build().ok()) {
+            Some(pool) => pool.install(work),
+            None => work(),
+        }
+    }
+}
+
+impl Default for Run {
+    fn default() -> Self {
+        Self::new()
+    }
+}

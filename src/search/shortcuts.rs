@@ -1,0 +1,117 @@
+//! Every shortcut has a name, a switch and a counter.
+
+use std::ops::AddAssign;
+
+use crate::{Error, Result};
+
+/// How many shortcuts one search can have.
+const MOST: usize = 16;
+
+/// A sound way to save work, which a user can switch off.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Shortcut {
+    index: usize,
+    name: &'static str,
+    summary: &'static str,
+}
+
+impl Shortcut {
+    /// The shortcut that stands at `index` in its search's list.
+    pub const fn new(index: usize, name: &'static str, summary: &'static str) -> Self {
+        Self { index, name, summary }
+    }
+
+    /// The name that `--without` takes, such as `pair-skip`.
+    pub const fn name(self) -> &'static str {
+        self.name
+    }
+
+    /// What it does, in a line.
+    pub const fn summary(self) -> &'static str {
+        self.summary
+    }
+}
+
+/// The shortcuts of one search, each on or off.
+///
+/// ```
+/// use lastmove::search::{Shortcut, Shortcuts};
+///
+/// const MIRROR: Shortcut = Shortcut::new(0, "mirror", "a board and its image share an entry");
+/// const ALL: Shortcuts = Shortcuts::all(&[MIRROR]);
+///
+/// assert!(!ALL.without("mirror")?.allows(MIRROR));
+/// # Ok::<(), lastmove::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Shortcuts {
+    list: &'static [Shortcut],
+    off: u16,
+}
+
+impl Shortcuts {
+    /// Every shortcut in `list`, switched on.
+    ///
+    /// # Panics
+    /// If there are more than 16, or one does not stand at its index.
+    pub const fn all(list: &'static [Shortcut]) -> Self {
+        let mut index = 0;
+        while index < list.len() {
+            assert!(index < MOST && list[index].index == index, "a shortcut is out of place");
+            index += 1;
+        }
+        Self { list, off: 0 }
+    }
+
+    /// Switches off the shortcut called `name`, or with `all` every one.
+    ///
+    /// # Errors
+    /// If none has that name. The message lists those that there are.
+    pub fn without(self, name: &str) -> Result<Self> {
+        let spelled = name.to_lowercase().replace('_', "-");
+        match self.iter().find(|shortcut| shortcut.name == spelled) {
+            Some(shortcut) => Ok(Self { off: self.off | 1 << shortcut.index, ..self }),
+            None if spelled == "all" => Ok(Self { off: u16::MAX, ..self }),
+            None => {
+                let names: Vec<&str> = self.iter().map(Shortcut::name).chain(["all"]).collect();
+                Err(Error::input(format!("`{name}` is no shortcut; try {}", names.join(", "))))
+            }
+        }
+    }
+
+    /// Whether `shortcut` is on.
+    #[inline(always)]
+    pub fn allows(self, shortcut: Shortcut) -> bool {
+        self.off >> shortcut.index & 1 == 0
+    }
+
+    /// Every shortcut, on or off.
+    pub fn iter(self) -> impl Iterator<Item = Shortcut> {
+        self.list.iter().copied()
+    }
+}
+
+/// How often each shortcut of one search has saved work.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Cutoffs([u64; MOST]);
+
+impl Cutoffs {
+    /// Counts `times` uses of `shortcut`.
+    #[inline(always)]
+    pub fn add(&mut self, shortcut: Shortcut, times: u64) {
+        self.0[shortcut.index] += times;
+    }
+
+    /// The uses of `shortcut`.
+    pub fn get(&self, shortcut: Shortcut) -> u64 {
+        self.0[shortcut.index]
+    }
+}
+
+impl AddAssign<&Self> for Cutoffs {
+    fn add_assign(&mut self, other: &Self) {
+        for (count, more) in self.0.iter_mut().zip(other.0) {
+            *count += more;
+        }
+    }
+}
