@@ -1,1 +1,24 @@
-//! The `report` module.
+//! Results as rows, and rows as a table, CSV or JSON.
+//!
+//! Every result in the crate can make a [`Row`]: named [`Cell`]s in order. A [`Writer`] streams
+//! rows in one of the three [`Format`]s. This module knows rows, not games.
+//!
+//! ```
+//! use lastmove::report::{Format, Row, Sink, Writer};
+//!
+//! let mut bytes = Vec::new();
+//! let mut writer = Writer::new(&mut bytes, Format::Csv);
+//! writer.write(Row::new().with("generators", vec![5_u32, 7]).with("outcome", "N"))?;
+//! writer.finish()?;
+//! assert_eq!(bytes, b"generators,outcome\n5 7,N\n");
+//! # Ok::<(), lastmove::Error>(())
+//! ```
+
+mod cell;
+mod row;
+mod table;
+mod writer;
+
+pub use cell::Cell;
+pub use row::{Row, highlight};
+pub use writer::{Format, Sink, Writer};

@@ -1,0 +1,84 @@
+//! One result: named cells in order, and perhaps a picture.
+
+use std::borrow::Cow;
+
+use serde::{Deserialize, Serialize};
+
+use super::Cell;
+
+/// Opens a highlighted stretch of a picture (ASCII "shift out").
+pub(super) const HIGHLIGHT_START: char = '\u{e}';
+/// Closes a highlighted stretch of a picture (ASCII "shift in").
+pub(super) const HIGHLIGHT_END: char = '\u{f}';
+
+/// Marks `text` to stand out in a [picture](Row::with_picture), where colour is allowed.
+///
+/// The marks take no room, and without colour they vanish: a picture must be readable without them.
+pub fn highlight(text: &str) -> String {
+    format!("{HIGHLIGHT_START}{text}{HIGHLIGHT_END}")
+}
+
+/// One result: named cells, in the order of their columns.
+///
+/// The rows of one stream should have the same fields, with [`Cell::Null`] where one does not apply.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Row {
+    fields: Vec<(Cow<'static, str>, Cell)>,
+    picture: Option<String>,
+}
+
+impl Row {
+    /// A row with no fields.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds a field at the end.
+    #[must_use]
+    pub fn with(mut self, name: impl Into<Cow<'static, str>>, cell: impl Into<Cell>) -> Self {
+        self.push(name, cell);
+        self
+    }
+
+    /// Adds a field at the end.
+    pub fn push(&mut self, name: impl Into<Cow<'static, str>>, cell: impl Into<Cell>) {
+        if self.fields.is_empty() {
+            self.fields.reserve(10);
+        }
+        self.fields.push((name.into(), cell.into()));
+    }
+
+    /// Adds the fields of `other` at the end.
+    #[must_use]
+    pub fn followed_by(mut self, other: Self) -> Self {
+        self.fields.extend(other.fields);
+        self.picture = self.picture.or(other.picture);
+        self
+    }
+
+    /// Attaches lines of text that the table format prints under the row, and the others leave out.
+    #[must_use]
+    pub fn with_picture(mut self, picture: impl Into<String>) -> Self {
+        self.picture = Some(picture.into());
+        self
+    }
+
+    /// The cell of the field called `name`.
+    pub fn get(&self, name: &str) -> Option<&Cell> {
+        self.fields().find(|&(field, _)| field == name).map(|(_, cell)| cell)
+    }
+
+    /// The names and cells, in order.
+    pub fn fields(&self) -> impl ExactSizeIterator<Item = (&str, &Cell)> {
+        self.fields.iter().map(|(name, cell)| (name.as_ref(), cell))
+    }
+
+    /// The names, in order.
+    pub fn names(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.fields().map(|(name, _)| name)
+    }
+
+    pub(super) fn picture(&self) -> Option<&str> {
+        self.picture.as_deref()
+    }
+}

@@ -1,0 +1,236 @@
+//! The table format: aligned columns within 80 characters, from rows that arrive over time.
+//!
+//! Rows wait until the caller flushes or enough have come, and are then laid out together in the
+//! first way that fits: one grid; several grids that each repeat the first column, if no more rows
+//! will come; a record for each row, one field to a line.
+
+use std::io::{self, Write};
+
+use unicode_width::UnicodeWidthStr;
+
+use super::row::{HIGHLIGHT_END, HIGHLIGHT_START};
+use super::{Cell, Row};
+
+const WIDTH: usize = 80;
+const GAP: usize = 2;
+/// The most rows that wait for their layout.
+const MOST_WAITING: usize = 2000;
+/// The room that a column of counts gets while larger ones may still come: `999,999,999,999`.
+const GROWING_COUNT_WIDTH: usize = 15;
+
+const BOLD: &str = "\x1b[1m";
+const BOLD_GREEN: &str = "\x1b[1;32m";
+const PLAIN: &str = "\x1b[0m";
+
+#[derive(Default)]
+pub(super) struct Table {
+    pub(super) colour: bool,
+    waiting: Vec<Row>,
+    /// The columns of the grid that was printed last, if more lines may be added to it.
+    open_grid: Vec<Column>,
+    has_printed: bool,
+}
+
+#[derive(Clone)]
+struct Column {
+    name: String,
+    width: usize,
+    is_numeric: bool,
+    is_count: bool,
+}
+
+impl Table {
+    pub(super) fn push(&mut self, row: Row, out: &mut dyn Write) -> io::Result<()> {
+        if self.waiting.first().is_some_and(|first| !first.names().eq(row.names())) {
+            self.print(out, true)?;
+        }
+        let picture = row.picture().map(|picture| self.paint(picture));
+        self.waiting.push(row);
+        if let Some(picture) = picture {
+            self.print(out, true)?;
+            self.start_block(out)?;
+            writeln!(out, "{}", picture.trim_end())?;
+        } else if self.waiting.len() >= MOST_WAITING {
+            self.print(out, false)?;
+        }
+        Ok(())
+    }
+
+    /// Prints the rows that wait.
+    pub(super) fn print(&mut self, out: &mut dyn Write, is_last: bool) -> io::Result<()> {
+        let rows = std::mem::take(&mut self.waiting);
+        if rows.is_empty() {
+            return Ok(());
+        }
+        let lines: Vec<Vec<String>> = rows
+            .iter()
+            .map(|row| row.fields().map(|(_, cell)| cell.for_people()).collect())
+            .collect();
+        let mut columns = measure(&rows, &lines);
+        let all: Vec<usize> = (0..columns.len()).collect();
+
+        if self.open_grid_holds(&columns) {
+            return lines.iter().try_for_each(|line| print_line(out, &self.open_grid, &all, line));
+        }
+        if total_width(&columns, &all) <= WIDTH {
+            if !is_last {
+                leave_room_to_grow(&mut columns, &all);
+            }
+            self.print_grid(out, &columns, &all, &lines)?;
+            self.open_grid = columns;
+            return Ok(());
+        }
+        match panels(&columns).filter(|_| is_last && lines.len() > 1) {
+            Some(panels) => {
+                panels.iter().try_for_each(|panel| self.print_grid(out, &columns, panel, &lines))
+            }
+            None => lines.iter().try_for_each(|line| self.print_record(out, &columns, line)),
+        }
+    }
+
+    /// Whether lines of these columns can join the last grid. Its last column may grow.
+    fn open_grid_holds(&self, columns: &[Column]) -> bool {
+        let mut room = WIDTH;
+        self.open_grid.len() == columns.len()
+            && self.open_grid.iter().zip(columns).enumerate().all(|(index, (open, new))| {
+                let is_ragged = index + 1 == columns.len() && !open.is_numeric;
+                let width = if is_ragged { room } else { open.width };
+                room = room.saturating_sub(open.width + GAP);
+                open.name == new.name && new.width <= width
+            })
+    }
+
+    fn start_block(&mut self, out: &mut dyn Write) -> io::Result<()> {
+        self.open_grid.clear();
+        if std::mem::replace(&mut self.has_printed, true) { writeln!(out) } else { Ok(()) }
+    }
+
+    fn print_grid(
+        &mut self,
+        out: &mut dyn Write,
+        columns: &[Column],
+        shown: &[usize],
+        lines: &[Vec<String>],
+    ) -> io::Result<()> {
+        self.start_block(out)?;
+        let names: Vec<String> = columns.iter().map(|column| column.name.clone()).collect();
+        writeln!(out, "{}", self.bold(&align(columns, shown, &names)))?;
+        lines.iter().try_for_each(|line| print_line(out, columns, shown, line))
+    }
+
+    fn print_record(
+        &mut self,
+        out: &mut dyn Write,
+        columns: &[Column],
+        line: &[String],
+    ) -> io::Result<()> {
+        self.start_block(out)?;
+        let margin = columns.iter().map(|column| column.name.width()).max().unwrap_or(0) + GAP;
+        for (column, text) in columns.iter().zip(line) {
+            let mut lead = self.bold(&column.name) + &" ".repeat(margin - column.name.width());
+            for part in wrap(text, WIDTH.saturating_sub(margin).max(WIDTH / 4)) {
+                writeln!(out, "{lead}{part}")?;
+                lead = " ".repeat(margin);
+            }
+        }
+        Ok(())
+    }
+
+    fn bold(&self, text: &str) -> String {
+        if self.colour { format!("{BOLD}{text}{PLAIN}") } else { text.to_owned() }
+    }
+
+    /// Turns a picture's highlights into colour or nothing, and disarms other control characters.
+    fn paint(&self, picture: &str) -> String {
+        let is_foreign =
+            |c: char| c.is_control() && !['\n', HIGHLIGHT_START, HIGHLIGHT_END].contains(&c);
+        let (start, end) = if self.colour { (BOLD_GREEN, PLAIN) } else { ("", "") };
+        picture
+            .replace(is_foreign, "\u{fffd}")
+            .replace(HIGHLIGHT_START, start)
+            .replace(HIGHLIGHT_END, end)
+    }
+}
+
+fn measure(rows: &[Row], lines: &[Vec<String>]) -> Vec<Column> {
+    let column = |name: &str| Column {
+        name: name.to_owned(),
+        width: name.width(),
+        is_numeric: false,
+        is_count: false,
+    };
+    let mut columns: Vec<Column> = rows[0].names().map(column).collect();
+    for (row, line) in rows.iter().zip(lines) {
+        for ((column, (_, cell)), text) in columns.iter_mut().zip(row.fields()).zip(line) {
+            column.width = column.width.max(text.width());
+            column.is_numeric |= cell.number().is_some();
+            column.is_count |= matches!(cell, Cell::Count(_));
+        }
+    }
+    columns
+}
+
+fn total_width(columns: &[Column], shown: &[usize]) -> usize {
+    shown.iter().map(|&index| columns[index].width + GAP).sum::<usize>().saturating_sub(GAP)
+}
+
+/// Shares the spare width among the counts, so that later rows seldom need a new header.
+fn leave_room_to_grow(columns: &mut [Column], all: &[usize]) {
+    let mut spare = WIDTH - total_width(columns, all);
+    for width in 1..=GROWING_COUNT_WIDTH {
+        for column in columns.iter_mut().skip(1) {
+            if column.is_count && column.width < width && spare > 0 {
+                column.width += 1;
+                spare -= 1;
+            }
+        }
+    }
+}
+
+/// Splits the columns into grids that fit, each led by the first column, if that can be done.
+fn panels(columns: &[Column]) -> Option<Vec<Vec<usize>>> {
+    let mut panels = Vec::new();
+    let mut panel = vec![0];
+    for index in 1..columns.len() {
+        if total_width(columns, &panel) + GAP + columns[index].width > WIDTH {
+            panels.push(std::mem::replace(&mut panel, vec![0]));
+        }
+        panel.push(index);
+    }
+    panels.push(panel);
+    panels.iter().all(|panel| total_width(columns, panel) <= WIDTH).then_some(panels)
+}
+
+fn print_line(
+    out: &mut dyn Write,
+    columns: &[Column],
+    shown: &[usize],
+    line: &[String],
+) -> io::Result<()> {
+    writeln!(out, "{}", align(columns, shown, line))
+}
+
+fn align(columns: &[Column], shown: &[usize], line: &[String]) -> String {
+    let mut aligned = String::with_capacity(WIDTH);
+    for &index in shown {
+        let padding = columns[index].width.saturating_sub(line[index].width());
+        let before = if columns[index].is_numeric { padding } else { 0 };
+        aligned.extend(std::iter::repeat_n(' ', before));
+        aligned.push_str(&line[index]);
+        aligned.extend(std::iter::repeat_n(' ', padding - before + GAP));
+    }
+    aligned.truncate(aligned.trim_end().len());
+    aligned
+}
+
+/// Breaks `text` into lines of at most `width` characters: at a space, where there is one.
+fn wrap(mut text: &str, width: usize) -> Vec<&str> {
+    let mut parts = Vec::new();
+    while let Some((limit, next)) = text.char_indices().nth(width) {
+        let end = if next == ' ' { limit } else { text[..limit].rfind(' ').unwrap_or(limit) };
+        parts.push(&text[..end]);
+        text = text[end..].trim_start();
+    }
+    parts.push(text);
+    parts
+}

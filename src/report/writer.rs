@@ -1,0 +1,199 @@
+//! Streams rows in one of the three formats.
+
+use std::io::{self, BufWriter, Write};
+
+use super::cell::write_json_string;
+use super::table::Table;
+use super::{Cell, Row};
+use crate::{Error, Result};
+
+/// How rows are spelt.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Format {
+    /// Aligned columns for people, 80 characters wide at most.
+    #[default]
+    Table,
+    /// A header line, then a line for each row.
+    Csv,
+    /// One object on each line.
+    Json,
+}
+
+/// Somewhere for rows to go.
+pub trait Sink {
+    /// Takes the next row.
+    ///
+    /// # Errors
+    ///
+    /// If the row cannot be delivered; the job that makes the rows then ends with this error.
+    fn write(&mut self, row: Row) -> Result<()>;
+
+    /// Delivers every row taken so far, and returns a mark for [`Sink::rewind`] if the rows are in
+    /// a place that outlives the process, such as a file.
+    ///
+    /// # Errors
+    ///
+    /// If the rows cannot be delivered.
+    fn mark(&mut self) -> Result<Option<u64>> {
+        Ok(None)
+    }
+
+    /// Drops whatever an earlier run wrote after `mark`, so that a resumed job continues from there.
+    /// Returns whether the rows before the mark are still in place.
+    ///
+    /// # Errors
+    ///
+    /// If the earlier rows cannot be reached.
+    fn rewind(&mut self, mark: u64) -> Result<bool> {
+        _ = mark;
+        Ok(false)
+    }
+}
+
+impl Sink for Vec<Row> {
+    fn write(&mut self, row: Row) -> Result<()> {
+        self.push(row);
+        Ok(())
+    }
+}
+
+/// Writes rows as bytes. It buffers them: call [`Writer::finish`] after the last.
+pub struct Writer<W: Write> {
+    name: String,
+    layout: Layout<W>,
+    scratch: String,
+}
+
+enum Layout<W: Write> {
+    Table(Table, BufWriter<W>),
+    Csv { csv: Box<csv::Writer<W>>, header: Vec<String>, header_is_written: bool },
+    Json(BufWriter<W>),
+}
+
+impl<W: Write> Writer<W> {
+    /// A writer without colour.
+    pub fn new(out: W, format: Format) -> Self {
+        const BUFFER_BYTES: usize = 1 << 16;
+        let layout = match format {
+            Format::Table => Layout::Table(Table::default(), BufWriter::new(out)),
+            Format::Json => Layout::Json(BufWriter::with_capacity(BUFFER_BYTES, out)),
+            Format::Csv => {
+                let mut builder = csv::WriterBuilder::new();
+                let csv = builder.flexible(true).buffer_capacity(BUFFER_BYTES).from_writer(out);
+                Layout::Csv { csv: Box::new(csv), header: Vec::new(), header_is_written: false }
+            }
+        };
+        Self { name: "output".to_owned(), layout, scratch: String::new() }
+    }
+
+    /// Names the destination in error messages.
+    #[must_use]
+    pub fn named(mut self, name: impl Into<String>) -> Self {
+        self.name = name.into();
+        self
+    }
+
+    /// Allows or forbids terminal colours in a table.
+    #[must_use]
+    pub fn with_colour(mut self, colour: bool) -> Self {
+        if let Layout::Table(table, _) = &mut self.layout {
+            table.colour = colour;
+        }
+        self
+    }
+
+    /// Tells the writer that its destination already ends in rows like those to come, so that CSV
+    /// does not repeat its header.
+    pub fn continue_earlier_rows(&mut self) {
+        if let Layout::Csv { header_is_written, .. } = &mut self.layout {
+            *header_is_written = true;
+        }
+    }
+
+    /// Delivers the rows so far. A table then has to choose its columns' widths.
+    ///
+    /// # Errors
+    ///
+    /// If the destination refuses them.
+    pub fn flush(&mut self) -> Result<()> {
+        self.deliver(false)
+    }
+
+    /// Delivers the last rows.
+    ///
+    /// # Errors
+    ///
+    /// If the destination refuses them.
+    pub fn finish(mut self) -> Result<()> {
+        self.deliver(true)
+    }
+
+    fn deliver(&mut self, is_last: bool) -> Result<()> {
+        let delivered = match &mut self.layout {
+            Layout::Table(table, out) => table.print(out, is_last).and_then(|()| out.flush()),
+            Layout::Csv { csv, .. } => csv.flush(),
+            Layout::Json(out) => out.flush(),
+        };
+        delivered.map_err(|cause| Error::io(&self.name, cause))
+    }
+
+    fn encode(&mut self, row: Row) -> io::Result<()> {
+        let text = &mut self.scratch;
+        match &mut self.layout {
+            Layout::Table(table, out) => table.push(row, out),
+            Layout::Json(out) => {
+                write_json_line(&row, text);
+                out.write_all(text.as_bytes())
+            }
+            Layout::Csv { csv, header, header_is_written } => {
+                let fits = row.names().eq(header.iter())
+                    || row.names().all(|name| header.iter().any(|column| column == name));
+                if !fits {
+                    *header_is_written &= header.is_empty();
+                    *header = row.names().map(str::to_owned).collect();
+                }
+                if !std::mem::replace(header_is_written, true) {
+                    csv.write_record(&*header).map_err(system_error)?;
+                }
+                for column in header {
+                    row.get(column).unwrap_or(&Cell::Null).write_csv(text);
+                    csv.write_field(&*text).map_err(system_error)?;
+                }
+                csv.write_record(None::<&[u8]>).map_err(system_error)
+            }
+        }
+    }
+}
+
+impl<W: Write> Sink for Writer<W> {
+    fn write(&mut self, row: Row) -> Result<()> {
+        self.encode(row).map_err(|cause| Error::io(&self.name, cause))
+    }
+
+    fn mark(&mut self) -> Result<Option<u64>> {
+        self.flush().map(|()| None)
+    }
+}
+
+fn write_json_line(row: &Row, out: &mut String) {
+    out.clear();
+    out.push('{');
+    for (index, (name, cell)) in row.fields().enumerate() {
+        if index > 0 {
+            out.push(',');
+        }
+        write_json_string(name, out);
+        out.push(':');
+        cell.write_json(out);
+    }
+    out.push_str("}\n");
+}
+
+/// Unwraps the system's own error, whose kind tells a closed pipe from a full disk.
+fn system_error(error: csv::Error) -> io::Error {
+    match error.into_kind() {
+        csv::ErrorKind::Io(cause) => cause,
+        other => io::Error::other(format!("{other:?}")),
+    }
+}
