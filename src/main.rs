@@ -1,3 +1,8 @@
 //! The `lastmove` command.
 
-fn main() {}
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+fn main() -> std::process::ExitCode {
+    lastmove::cli::main()
+}

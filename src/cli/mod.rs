@@ -1,1 +1,90 @@
-//! The `cli` module.
+//! The command line: arguments in, rows out.
+//!
+//! Each command parses its arguments, calls the library, and hands the rows to the [`Session`],
+//! which owns standard output, standard error and the exit status.
+
+mod arguments;
+mod batch;
+mod domineering;
+mod geography;
+mod manifest;
+mod manual;
+mod monitor;
+mod output;
+mod quantities;
+mod session;
+mod sums;
+mod sylver;
+mod value;
+mod verify;
+
+use std::ffi::OsString;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::Result;
+use arguments::GlobalArgs;
+use session::Session;
+
+/// An exact solver for combinatorial games
+#[derive(Parser)]
+#[command(name = "lastmove", version, max_term_width = 100, after_help = "\
+Exit status: 0 done; 1 failed; 2 bad input; 3 something is left unknown; 130 interrupted.
+
+Examples:
+  lastmove sylver solve 16 23
+  lastmove geography solve 'E?ow'
+  lastmove domineering solve 6x6
+  lastmove value '{2|0} + ^*'")]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    global: GlobalArgs,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Sylver(sylver::Arguments),
+    Geography(geography::Arguments),
+    Domineering(domineering::Arguments),
+    Value(value::Arguments),
+    Sums(sums::Arguments),
+    Verify(verify::Arguments),
+    Completions(manual::Completions),
+    Man(manual::Man),
+}
+
+impl Command {
+    fn execute(self, session: &Session) -> Result<()> {
+        match self {
+            Self::Sylver(arguments) => arguments.execute(session),
+            Self::Geography(arguments) => arguments.execute(session),
+            Self::Domineering(arguments) => arguments.execute(session),
+            Self::Value(arguments) => arguments.execute(session),
+            Self::Sums(arguments) => arguments.execute(session),
+            Self::Verify(arguments) => arguments.execute(session),
+            Self::Completions(arguments) => arguments.execute(session),
+            Self::Man(arguments) => arguments.execute(session),
+        }
+    }
+}
+
+/// Runs the command that the process was started with.
+pub fn main() -> ExitCode {
+    let Cli { command, global } = Cli::parse_from(std::env::args_os().map(shield_value));
+    Session::conduct(global, |session| command.execute(session)).into()
+}
+
+/// Puts a space before an argument such as `-1/2` or `-{1|0}`, so that clap sees a value.
+///
+/// The only short flags are `-h` and `-V`, and every long one starts with a letter.
+fn shield_value(argument: OsString) -> OsString {
+    let is_value = match argument.as_encoded_bytes() {
+        b"-" | b"--" | b"-h" | b"-V" => false,
+        [b'-', b'-', next, ..] => !next.is_ascii_alphabetic(),
+        bytes => bytes.starts_with(b"-"),
+    };
+    if is_value { [" ".into(), argument].into_iter().collect() } else { argument }
+}

@@ -1,6 +1,7 @@
 //! Bytes to numbered lines.
 
 use std::collections::VecDeque;
+use std::fmt;
 use std::fs::File;
 use std::io::{self, BufRead, Read};
 use std::path::Path;
@@ -32,6 +33,12 @@ impl Line {
             place.column = place.column.map(|column| column + self.indent);
         }
         error.at_line(self.number).in_source(source)
+    }
+}
+
+impl fmt::Display for Line {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.text)
     }
 }
 

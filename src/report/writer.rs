@@ -29,25 +29,13 @@ pub trait Sink {
     /// If the row cannot be delivered; the job that makes the rows then ends with this error.
     fn write(&mut self, row: Row) -> Result<()>;
 
-    /// Delivers every row taken so far, and returns a mark for [`Sink::rewind`] if the rows are in
-    /// a place that outlives the process, such as a file.
+    /// Hears of one bad line in a stream of positions. If this succeeds, the job goes on without it.
     ///
     /// # Errors
     ///
-    /// If the rows cannot be delivered.
-    fn mark(&mut self) -> Result<Option<u64>> {
-        Ok(None)
-    }
-
-    /// Drops whatever an earlier run wrote after `mark`, so that a resumed job continues from there.
-    /// Returns whether the rows before the mark are still in place.
-    ///
-    /// # Errors
-    ///
-    /// If the earlier rows cannot be reached.
-    fn rewind(&mut self, mark: u64) -> Result<bool> {
-        _ = mark;
-        Ok(false)
+    /// By default, `error` itself.
+    fn reject(&mut self, error: Error) -> Result<()> {
+        Err(error)
     }
 }
 
@@ -67,7 +55,7 @@ pub struct Writer<W: Write> {
 
 enum Layout<W: Write> {
     Table(Table, BufWriter<W>),
-    Csv { csv: Box<csv::Writer<W>>, header: Vec<String>, header_is_written: bool },
+    Csv { csv: Box<csv::Writer<W>>, header: Vec<String> },
     Json(BufWriter<W>),
 }
 
@@ -81,7 +69,7 @@ impl<W: Write> Writer<W> {
             Format::Csv => {
                 let mut builder = csv::WriterBuilder::new();
                 let csv = builder.flexible(true).buffer_capacity(BUFFER_BYTES).from_writer(out);
-                Layout::Csv { csv: Box::new(csv), header: Vec::new(), header_is_written: false }
+                Layout::Csv { csv: Box::new(csv), header: Vec::new() }
             }
         };
         Self { name: "output".to_owned(), layout, scratch: String::new() }
@@ -101,14 +89,6 @@ impl<W: Write> Writer<W> {
             table.colour = colour;
         }
         self
-    }
-
-    /// Tells the writer that its destination already ends in rows like those to come, so that CSV
-    /// does not repeat its header.
-    pub fn continue_earlier_rows(&mut self) {
-        if let Layout::Csv { header_is_written, .. } = &mut self.layout {
-            *header_is_written = true;
-        }
     }
 
     /// Delivers the rows so far. A table then has to choose its columns' widths.
@@ -146,14 +126,11 @@ impl<W: Write> Writer<W> {
                 write_json_line(&row, text);
                 out.write_all(text.as_bytes())
             }
-            Layout::Csv { csv, header, header_is_written } => {
+            Layout::Csv { csv, header } => {
                 let fits = row.names().eq(header.iter())
                     || row.names().all(|name| header.iter().any(|column| column == name));
                 if !fits {
-                    *header_is_written &= header.is_empty();
                     *header = row.names().map(str::to_owned).collect();
-                }
-                if !std::mem::replace(header_is_written, true) {
                     csv.write_record(&*header).map_err(system_error)?;
                 }
                 for column in header {
@@ -169,10 +146,6 @@ impl<W: Write> Writer<W> {
 impl<W: Write> Sink for Writer<W> {
     fn write(&mut self, row: Row) -> Result<()> {
         self.encode(row).map_err(|cause| Error::io(&self.name, cause))
-    }
-
-    fn mark(&mut self) -> Result<Option<u64>> {
-        self.flush().map(|()| None)
     }
 }
 

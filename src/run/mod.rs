@@ -1,6 +1,7 @@
 //! What any long job needs: threads, a memory budget, a clock, a stop flag and progress.
 
 mod budget;
+mod ordered;
 mod progress;
 
 use std::num::NonZero;
@@ -14,6 +15,7 @@ use crate::Halt;
 use crate::bits::Backend;
 use budget::Budget;
 pub use budget::Reservation;
+pub(crate) use ordered::lock;
 pub use progress::{Progress, Snapshot};
 
 /// The stack of each worker thread. Untouched pages cost nothing.

@@ -1,0 +1,157 @@
+//! The flags that several commands share. A command takes a group with `#[command(flatten)]`.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+
+use super::Session;
+use super::quantities::{parse_bytes, parse_duration};
+use crate::bits::Backend;
+use crate::report::Format;
+use crate::run::Run;
+use crate::search::Shortcuts;
+use crate::{Error, Result};
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Options of every command")]
+pub(super) struct GlobalArgs {
+    /// How rows are written [default: table, or as the name of --output suggests]
+    #[arg(long, global = true, ignore_case = true, value_parser = format_parser())]
+    pub(super) format: Option<Format>,
+    /// Write the rows to this file
+    #[arg(long, global = true, value_name = "FILE")]
+    pub(super) output: Option<PathBuf>,
+    /// How many threads work [default: all cores]
+    #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=4096))]
+    threads: Option<u16>,
+    /// The memory budget of the whole process, such as 4GiB [default: half of the machine's]
+    #[arg(long, global = true, value_name = "SIZE", value_parser = parse_bytes)]
+    memory: Option<u64>,
+    /// The vector instructions: portable, avx2 or avx512 [default: the best there is]
+    #[arg(long, global = true, value_name = "NAME")]
+    simd: Option<Backend>,
+    /// Log progress to standard error even if that is no terminal
+    #[arg(long, global = true)]
+    pub(super) progress: bool,
+    /// Record the version, command, seed, back end, threads, time and peak memory, as JSON
+    #[arg(long, global = true, value_name = "FILE")]
+    pub(super) manifest: Option<PathBuf>,
+}
+
+fn format_parser() -> impl TypedValueParser<Value = Format> {
+    PossibleValuesParser::new(["table", "csv", "json"]).map(|name| {
+        match name.to_lowercase().as_str() {
+            "csv" => Format::Csv,
+            "json" => Format::Json,
+            _ => Format::Table,
+        }
+    })
+}
+
+impl GlobalArgs {
+    pub(super) fn run(&self) -> Run {
+        let mut run = Run::new();
+        if let Some(threads) = self.threads {
+            run = run.with_threads(threads.into());
+        }
+        if let Some(bytes) = self.memory {
+            run = run.with_memory(bytes);
+        }
+        if let Some(backend) = self.simd {
+            run = run.with_backend(backend);
+        }
+        run
+    }
+}
+
+#[derive(clap::Args)]
+pub(super) struct InputArgs {
+    /// Read positions from this file, one a line; - is standard input
+    #[arg(long, value_name = "FILE")]
+    pub(super) input: Option<PathBuf>,
+}
+
+#[derive(clap::Args)]
+pub(super) struct TimeoutArgs {
+    /// Give up on a position after this long, such as 90s or 5m
+    #[arg(long, value_name = "TIME", value_parser = parse_duration)]
+    timeout: Option<Duration>,
+}
+
+impl TimeoutArgs {
+    /// The run for a position whose time starts now.
+    pub(super) fn start(&self, run: &Run) -> Run {
+        self.timeout.map_or_else(|| run.clone(), |timeout| run.clone().with_timeout(timeout))
+    }
+}
+
+#[derive(clap::Args)]
+pub(super) struct AllArgs {
+    /// Find every winning move, not just one
+    #[arg(long)]
+    pub(super) all: bool,
+}
+
+#[derive(clap::Args)]
+pub(super) struct ShortcutArgs {
+    /// Add the counters of the table, the shortcuts and the threads to each row
+    #[arg(long)]
+    pub(super) stats: bool,
+    /// Switch off a shortcut, or `all`; an unknown name lists them (repeatable)
+    #[arg(long, value_name = "SHORTCUT", value_delimiter = ',')]
+    without: Vec<String>,
+}
+
+impl ShortcutArgs {
+    /// `all`, less those that are switched off.
+    pub(super) fn shortcuts(&self, all: Shortcuts) -> Result<Shortcuts> {
+        let chosen = self.without.iter().try_fold(all, |rest, name| rest.without(name.trim()));
+        chosen.map_err(|error| error.in_source("--without"))
+    }
+}
+
+#[derive(clap::Args)]
+pub(super) struct ListArgs {
+    /// Give a row for each object, not totals
+    #[arg(long)]
+    list: bool,
+    /// List only the objects whose fields meet this condition, such as 'outcome == P'
+    #[arg(long = "where", value_name = "EXPRESSION")]
+    condition: Option<String>,
+}
+
+impl ListArgs {
+    /// Whether to list. From now on the session drops the rows that `--where` refuses.
+    pub(super) fn begin(&self, session: &Session) -> Result<bool> {
+        if let Some(text) = &self.condition {
+            session.keep_only(text).map_err(|error| error.in_source("--where"))?;
+        }
+        Ok(self.list || self.condition.is_some())
+    }
+}
+
+#[derive(clap::Args)]
+pub(super) struct PlotArgs {
+    /// Draw the result into this SVG file
+    #[arg(long, value_name = "FILE.svg")]
+    pub(super) plot: Option<PathBuf>,
+}
+
+impl PlotArgs {
+    /// Writes the SVG that `draw` makes, if a plot was asked for.
+    pub(super) fn save(&self, draw: impl FnOnce() -> Result<String>) -> Result<()> {
+        let Some(path) = &self.plot else { return Ok(()) };
+        std::fs::write(path, draw()?).map_err(|cause| Error::io(path, cause))
+    }
+}
+
+#[derive(clap::Args)]
+pub(super) struct CheckpointArgs {
+    /// Save progress in this folder; the same command then resumes
+    #[arg(long, value_name = "DIR")]
+    pub(super) checkpoint: Option<PathBuf>,
+    /// How often to save
+    #[arg(long, value_name = "TIME", value_parser = parse_duration, default_value = "30s")]
+    pub(super) checkpoint_every: Duration,
+}

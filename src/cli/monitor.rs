@@ -1,0 +1,147 @@
+//! The thread that watches a command: it delivers waiting rows, shows progress and hears signals.
+
+use std::io::{self, IsTerminal};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
+
+use indicatif::{HumanCount, HumanDuration, ProgressBar, ProgressStyle};
+use signal_hook::consts::{SIGINT, SIGTERM};
+
+use super::Session;
+use crate::Halt;
+use crate::run::{Snapshot, lock};
+
+const TICK: Duration = Duration::from_millis(50);
+/// Work that is shorter than this shows no progress.
+const QUIET: Duration = Duration::from_secs(1);
+/// A table's first rows wait this long for others that may need wider columns.
+const TABLE_WAIT: Duration = Duration::from_millis(400);
+const LONGEST_LOG_PAUSE: Duration = Duration::from_secs(30);
+/// A signal so soon after the first is its echo: `timeout` sends one to the process, one to its group.
+const ECHO: Duration = Duration::from_millis(500);
+
+/// Runs `command` while another thread watches it.
+pub(super) fn watch<R>(session: &Session, command: impl FnOnce() -> R) -> R {
+    let signalled = Arc::new(AtomicBool::new(false));
+    for signal in [SIGINT, SIGTERM] {
+        for flag in [session.run().stop_flag(), Arc::clone(&signalled)] {
+            // Without a handler the signal ends the process at once, which every file survives.
+            _ = signal_hook::flag::register(signal, flag);
+        }
+    }
+    std::thread::scope(|scope| {
+        let (_running, ended) = mpsc::channel();
+        let watcher = move || keep_watch(session, &ended, &signalled);
+        _ = std::thread::Builder::new().spawn_scoped(scope, watcher);
+        command()
+    })
+}
+
+fn keep_watch(session: &Session, ended: &Receiver<()>, signalled: &AtomicBool) {
+    let started = Instant::now();
+    let mut clock = StageClock::default();
+    let mut next_log = QUIET;
+    let mut stopped: Option<Instant> = None;
+    while ended.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
+        let elapsed = started.elapsed();
+        if elapsed >= TABLE_WAIT || !session.shows_pictures() {
+            session.flush();
+        }
+        let snapshot = session.run().progress().snapshot();
+        let remaining = clock.remaining(&snapshot, elapsed);
+        if elapsed >= QUIET && session.meter.is_terminal && snapshot != Snapshot::default() {
+            session.meter.draw(&snapshot, describe(&snapshot, elapsed, remaining));
+        } else if elapsed >= next_log && session.meter.logs {
+            session.note(describe(&snapshot, elapsed, remaining));
+            next_log = elapsed + elapsed.min(LONGEST_LOG_PAUSE);
+        }
+        if session.run().check().is_err() {
+            let is_repeated = signalled.swap(false, Ordering::Relaxed);
+            let is_stuck = session.awaits_input.load(Ordering::Relaxed);
+            if stopped.get_or_insert_with(Instant::now).elapsed() > ECHO && (is_repeated || is_stuck) {
+                std::process::exit(session.end(Err(Halt::Interrupted.into())).code().into());
+            }
+        }
+    }
+}
+
+/// When the current stage was first seen, and how far it was then: a resumed one starts part done.
+#[derive(Default)]
+struct StageClock {
+    stage: String,
+    first_seen: Duration,
+    done_then: u64,
+}
+
+impl StageClock {
+    fn remaining(&mut self, snapshot: &Snapshot, now: Duration) -> Option<Duration> {
+        if snapshot.stage != self.stage || snapshot.done < self.done_then {
+            *self = Self { stage: snapshot.stage.clone(), first_seen: now, done_then: snapshot.done };
+        }
+        let left = snapshot.total?.saturating_sub(snapshot.done) as f64;
+        let pace = (now - self.first_seen).as_secs_f64() / (snapshot.done - self.done_then) as f64;
+        Duration::try_from_secs_f64(left * pace).ok()
+    }
+}
+
+/// Such as `genus 38: 412 of 1,024, about 2 minutes left (75 s)`.
+fn describe(snapshot: &Snapshot, elapsed: Duration, remaining: Option<Duration>) -> String {
+    let done = HumanCount(snapshot.done);
+    let parts = [
+        snapshot.total.map(|total| format!("{done} of {}", HumanCount(total))),
+        (snapshot.total.is_none() && snapshot.done > 0).then(|| format!("{done} done")),
+        (snapshot.states > 0).then(|| format!("{} states", HumanCount(snapshot.states))),
+        remaining.map(|time| format!("about {} left", HumanDuration(time))),
+    ];
+    let figures = parts.into_iter().flatten().collect::<Vec<_>>().join(", ");
+    let stage = if snapshot.stage.is_empty() { "working" } else { &snapshot.stage };
+    let colon = if figures.is_empty() { "" } else { ": " };
+    format!("{stage}{colon}{figures} ({} s)", elapsed.as_secs())
+}
+
+/// The progress bar on standard error.
+pub(super) struct Meter {
+    is_terminal: bool,
+    logs: bool,
+    bar: Mutex<Option<ProgressBar>>,
+}
+
+impl Meter {
+    pub(super) fn new(logs: bool) -> Self {
+        Self { is_terminal: io::stderr().is_terminal(), logs, bar: Mutex::new(None) }
+    }
+
+    fn draw(&self, snapshot: &Snapshot, text: String) {
+        let template = match snapshot.total {
+            Some(_) => "{bar:16} {wide_msg}",
+            None => "{spinner} {wide_msg}",
+        };
+        let mut bar = lock(&self.bar);
+        let bar = bar.get_or_insert_with(ProgressBar::no_length);
+        if let Ok(style) = ProgressStyle::with_template(template) {
+            bar.set_style(style);
+        }
+        bar.set_length(snapshot.total.unwrap_or(0));
+        bar.set_position(snapshot.done);
+        bar.set_message(text);
+        bar.tick();
+    }
+
+    /// Runs `print` with the bar off the screen. The next tick brings it back.
+    pub(super) fn aside<R>(&self, print: impl FnOnce() -> R) -> R {
+        if !self.is_terminal {
+            return print();
+        }
+        let mut bar = lock(&self.bar);
+        if let Some(bar) = bar.take() {
+            bar.finish_and_clear();
+        }
+        print()
+    }
+
+    pub(super) fn clear(&self) {
+        self.aside(|| ());
+    }
+}

@@ -1,0 +1,108 @@
+//! Where the rows go: standard output, or the file of `--output`.
+
+use std::fs::File;
+use std::io::{self, IsTerminal, Write};
+use std::path::{Path, PathBuf};
+
+use crate::report::{Format, Row, Sink, Writer};
+use crate::{Error, Result};
+
+const STANDARD_OUTPUT: &str = "standard output";
+
+pub(super) struct Output {
+    path: Option<PathBuf>,
+    format: Format,
+    /// Opened at the first row, so that a command which is refused leaves an old file alone.
+    writer: Option<Writer<Box<dyn Write + Send>>>,
+    has_unflushed_rows: bool,
+    is_finished: bool,
+}
+
+impl Output {
+    pub(super) fn new(path: Option<PathBuf>, format: Option<Format>) -> Self {
+        let path = path.filter(|path| path != Path::new("-"));
+        let extension = path.as_ref().and_then(|path| path.extension()?.to_str());
+        let format = format.unwrap_or(match extension.map(str::to_lowercase).as_deref() {
+            Some("csv") => Format::Csv,
+            Some("json" | "jsonl" | "ndjson") => Format::Json,
+            _ => Format::Table,
+        });
+        Self { path, format, writer: None, has_unflushed_rows: false, is_finished: false }
+    }
+
+    pub(super) fn format(&self) -> Format {
+        self.format
+    }
+
+    pub(super) fn path(&self) -> Option<&Path> {
+        self.path.as_deref()
+    }
+
+    fn name(&self) -> &Path {
+        self.path().unwrap_or(Path::new(STANDARD_OUTPUT))
+    }
+
+    fn open(&self) -> Result<Box<dyn Write + Send>> {
+        Ok(match &self.path {
+            Some(path) => Box::new(File::create(path).map_err(|cause| Error::io(path, cause))?),
+            None => Box::new(io::stdout()),
+        })
+    }
+
+    pub(super) fn write(&mut self, row: Row) -> Result<()> {
+        if self.writer.is_none() && !self.is_finished {
+            let is_terminal = self.path.is_none() && io::stdout().is_terminal();
+            let writer = Writer::new(self.open()?, self.format)
+                .named(self.name().display().to_string())
+                .with_colour(is_terminal && colour_is_welcome());
+            self.writer = Some(writer);
+        }
+        self.has_unflushed_rows = true;
+        self.writer.as_mut().map_or(Ok(()), |writer| writer.write(row))
+    }
+
+    /// Writes something that is not rows, as the whole output.
+    pub(super) fn write_document(&mut self, bytes: &[u8]) -> Result<()> {
+        self.is_finished = true;
+        let mut out = self.open()?;
+        out.write_all(bytes).and_then(|()| out.flush()).map_err(|cause| Error::io(self.name(), cause))
+    }
+
+    pub(super) fn has_unflushed_rows(&self) -> bool {
+        self.has_unflushed_rows
+    }
+
+    pub(super) fn flush(&mut self) -> Result<()> {
+        self.has_unflushed_rows = false;
+        self.writer.as_mut().map_or(Ok(()), Writer::flush)
+    }
+
+    /// Delivers the last rows. A command that succeeded with none leaves an empty file.
+    pub(super) fn finish(&mut self, has_succeeded: bool) -> Result<()> {
+        let was_finished = std::mem::replace(&mut self.is_finished, true);
+        match self.writer.take() {
+            Some(writer) => writer.finish(),
+            None if has_succeeded && !was_finished => self.open().map(drop),
+            None => Ok(()),
+        }
+    }
+}
+
+/// Follows <https://no-color.org>.
+fn colour_is_welcome() -> bool {
+    std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
+        && std::env::var_os("TERM").is_none_or(|terminal| terminal != "dumb")
+}
+
+/// Fails now if `path` could not be written later, when the work is done. It changes nothing.
+pub(super) fn check_writable(path: &Path) -> Result<()> {
+    let probe = match path.metadata() {
+        Ok(found) if found.is_file() || found.is_dir() => File::options().append(true).open(path).map(drop),
+        Ok(_) => Ok(()),
+        Err(_) => {
+            let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
+            tempfile::tempfile_in(folder.unwrap_or(Path::new("."))).map(drop)
+        }
+    };
+    probe.map_err(|cause| Error::io(path, cause))
+}

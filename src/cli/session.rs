@@ -1,0 +1,214 @@
+//! What a command is handed: the run, the way out for rows and messages, and the exit status.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Mutex, OnceLock};
+use std::time::Instant;
+
+use super::arguments::GlobalArgs;
+use super::monitor::{Meter, watch};
+use super::manifest;
+use super::output::{Output, check_writable};
+use crate::input::Lines;
+use crate::report::{Cell, Format, Row, Sink};
+use crate::run::{Run, lock};
+use crate::{Error, Halt, Result};
+
+/// How a command ended. Where several apply, the last of them wins.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Status {
+    Done,
+    /// Time, memory or `--to` left something unknown.
+    Unknown,
+    BadInput,
+    /// A file could not be used, or a certificate is invalid.
+    Failed,
+    Interrupted,
+}
+
+impl Status {
+    pub(super) fn code(self) -> u8 {
+        match self {
+            Self::Done => 0,
+            Self::Failed => 1,
+            Self::BadInput => 2,
+            Self::Unknown => 3,
+            Self::Interrupted => 130,
+        }
+    }
+}
+
+impl From<Status> for ExitCode {
+    fn from(status: Status) -> Self {
+        status.code().into()
+    }
+}
+
+pub(super) struct Session {
+    run: Run,
+    started: Instant,
+    output: Mutex<Output>,
+    format: Format,
+    /// The output was refused, so the stop flag is raised, though not by the user.
+    output_is_lost: AtomicBool,
+    status: Mutex<Status>,
+    seed: OnceLock<u64>,
+    manifest: Option<PathBuf>,
+    pub(super) meter: Meter,
+    /// A thread is reading a position, and may be blocked where no stop flag reaches it.
+    pub(super) awaits_input: AtomicBool,
+}
+
+impl Session {
+    /// Runs `command` from start to end.
+    pub(super) fn conduct(global: GlobalArgs, command: impl FnOnce(&Self) -> Result<()>) -> Status {
+        let output = Output::new(global.output.clone(), global.format);
+        let writable = output.path().into_iter().chain(global.manifest.as_deref()).try_for_each(check_writable);
+        let session = Self {
+            run: global.run(),
+            started: Instant::now(),
+            format: output.format(),
+            output: Mutex::new(output),
+            output_is_lost: AtomicBool::new(false),
+            status: Mutex::new(Status::Done),
+            seed: OnceLock::new(),
+            manifest: global.manifest.filter(|_| writable.is_ok()),
+            meter: Meter::new(global.progress),
+            awaits_input: AtomicBool::new(false),
+        };
+        let result = writable.and_then(|()| watch(&session, || command(&session)));
+        session.end(result)
+    }
+
+    /// Delivers the last rows, reports how the command ended, and writes the manifest.
+    pub(super) fn end(&self, result: Result<()>) -> Status {
+        self.meter.clear();
+        let finished = lock(&self.output).finish(result.is_ok());
+        _ = self.unless_output_is_lost(finished);
+        result.unwrap_or_else(|error| self.report(&error));
+        if self.run.check().is_err() && !self.output_is_lost.load(Ordering::Relaxed) {
+            self.note(Halt::Interrupted);
+            self.raise(Status::Interrupted);
+        }
+        if let Some(path) = &self.manifest {
+            let (seed, seconds) = (self.seed.get().copied(), self.started.elapsed().as_secs_f64());
+            let status = lock(&self.status).code();
+            let written = manifest::write(path, &self.run, seed, seconds, status);
+            written.unwrap_or_else(|error| self.report(&error));
+        }
+        *lock(&self.status)
+    }
+
+    /// The threads, memory and back end that the flags chose.
+    pub(super) fn run(&self) -> &Run {
+        &self.run
+    }
+
+    /// Whether a row's picture would be shown.
+    pub(super) fn shows_pictures(&self) -> bool {
+        self.format == Format::Table
+    }
+
+    /// Opens an input file, or standard input for `-`.
+    pub(super) fn open(&self, path: &Path) -> Result<Lines<'static>> {
+        let output = lock(&self.output).path().and_then(|output| output.canonicalize().ok());
+        if path.is_file() && output.is_some() && output == path.canonicalize().ok() {
+            let error = Error::input("--output would overwrite this input");
+            return Err(error.in_source(path.display().to_string()));
+        }
+        Lines::open(path)
+    }
+
+    /// Drops from now on the rows that do not meet `condition`.
+    pub(super) fn keep_only(&self, condition: &str) -> Result<()> {
+        Err(Error::input(format!("`{condition}` cannot be read")))
+    }
+
+    /// Writes a row. An `outcome` or `winner` that is `unknown` sets the exit status.
+    pub(super) fn emit(&self, row: Row) -> Result<()> {
+        let is_unknown = |(name, cell): (&str, &Cell)| {
+            matches!((name, cell), ("outcome" | "winner", Cell::Text(text)) if text == "unknown")
+        };
+        if row.fields().any(is_unknown) {
+            self.raise(Status::Unknown);
+        }
+        let written = self.meter.aside(|| lock(&self.output).write(row));
+        self.unless_output_is_lost(written)
+    }
+
+    pub(super) fn emit_all(&self, rows: impl IntoIterator<Item = Row>) -> Result<()> {
+        rows.into_iter().try_for_each(|row| self.emit(row))
+    }
+
+    /// Writes something that is not rows, as the whole output.
+    pub(super) fn emit_document(&self, bytes: &[u8]) -> Result<()> {
+        let written = lock(&self.output).write_document(bytes);
+        self.unless_output_is_lost(written)
+    }
+
+    /// Delivers the rows that wait in buffers.
+    pub(super) fn flush(&self) {
+        if lock(&self.output).has_unflushed_rows() {
+            let flushed = self.meter.aside(|| lock(&self.output).flush());
+            _ = self.unless_output_is_lost(flushed);
+        }
+    }
+
+    /// Stops the job at the first failure to write, and says why unless the reader merely left.
+    fn unless_output_is_lost(&self, written: Result<()>) -> Result<()> {
+        let Err(error) = written else { return Ok(()) };
+        let reader_left =
+            matches!(&error, Error::Io { cause, .. } if cause.kind() == io::ErrorKind::BrokenPipe);
+        if !self.output_is_lost.swap(true, Ordering::Relaxed) && !reader_left {
+            self.report(&error);
+        }
+        self.run.stop_flag().store(true, Ordering::Relaxed);
+        Err(Halt::Interrupted.into())
+    }
+
+    /// Makes the exit status at least `status`.
+    pub(super) fn raise(&self, status: Status) {
+        if self.run.check().is_ok() || status != Status::Unknown {
+            let mut current = lock(&self.status);
+            *current = status.max(*current);
+        }
+    }
+
+    /// Prints an error and sets the exit status. The command may go on.
+    pub(super) fn report(&self, error: &Error) {
+        self.raise(match error {
+            Error::Halted(Halt::Interrupted) => return,
+            Error::Halted(_) => Status::Unknown,
+            Error::Input { .. } => Status::BadInput,
+            Error::Stored { .. } | Error::Io { .. } => Status::Failed,
+        });
+        self.note(format_args!("error: {error}"));
+    }
+
+    /// Prints a line on standard error.
+    pub(super) fn note(&self, message: impl Display) {
+        let is_unsafe = |c: char| c.is_control() && !matches!(c, '\n' | '\t');
+        let line = format!("lastmove: {message}\n").replace(is_unsafe, "\u{fffd}");
+        self.meter.aside(|| _ = io::stderr().write_all(line.as_bytes()));
+    }
+
+    /// Records the seed of the command's random choices, for the manifest.
+    pub(super) fn record_seed(&self, seed: u64) {
+        _ = self.seed.set(seed);
+    }
+}
+
+/// `&mut &session` is the sink that library calls write to.
+impl Sink for &Session {
+    fn write(&mut self, row: Row) -> Result<()> {
+        self.emit(row)
+    }
+
+    fn reject(&mut self, error: Error) -> Result<()> {
+        self.report(&error);
+        Ok(())
+    }
+}

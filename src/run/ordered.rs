@@ -1,0 +1,169 @@
+//! Work on a stream of items in parallel, with the results delivered in the items' order.
+//!
+//! Each thread takes the next item, works on it, and leaves the result in a queue at the item's
+//! place. Whoever completes the head of the queue delivers it, and whatever is ready behind it. No
+//! thread starts an item more than a window ahead of the head, which bounds the memory.
+
+use std::collections::VecDeque;
+use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+
+use super::Run;
+use crate::{Error, Result};
+
+struct Queue<R> {
+    /// The results from the first undelivered one on; `None` is still being worked on.
+    results: VecDeque<Option<R>>,
+    /// The index of `results[0]` among all the items.
+    head: usize,
+    is_delivering: bool,
+    waiting_threads: usize,
+    is_closed: bool,
+    error: Option<Error>,
+}
+
+struct Pipeline<'a, T, R> {
+    items: Mutex<(usize, &'a mut (dyn Iterator<Item = T> + Send))>,
+    queue: Mutex<Queue<R>>,
+    has_room: Condvar,
+    window: usize,
+    deliver: Mutex<&'a mut (dyn FnMut(R) -> Result<()> + Send)>,
+}
+
+impl Run {
+    /// Calls `work` on each item, on this run's threads, and `deliver` on each result in order.
+    /// `work` is also given the index of its thread.
+    ///
+    /// Ends at the first error of `deliver`, once the items in hand are done.
+    pub(crate) fn map_in_order<T, R: Send>(
+        &self,
+        items: &mut (dyn Iterator<Item = T> + Send),
+        window: usize,
+        work: &(dyn Fn(T, usize) -> R + Sync),
+        deliver: &mut (dyn FnMut(R) -> Result<()> + Send),
+    ) -> Result<()> {
+        if self.threads() == 1 || items.size_hint().1.is_some_and(|most| most <= 1) {
+            return items.map(|item| work(item, 0)).try_for_each(deliver);
+        }
+        let queue = Queue {
+            results: VecDeque::new(),
+            head: 0,
+            is_delivering: false,
+            waiting_threads: 0,
+            is_closed: false,
+            error: None,
+        };
+        let pipeline = Pipeline {
+            items: Mutex::new((0, &mut items.fuse())),
+            queue: Mutex::new(queue),
+            has_room: Condvar::new(),
+            window,
+            deliver: Mutex::new(deliver),
+        };
+        self.install(|| {
+            rayon::broadcast(|thread| {
+                let _closes_on_panic = CloseOnPanic(&pipeline);
+                while let Some((index, item)) = pipeline.take() {
+                    pipeline.complete(index, work(item, thread.index() % self.threads()));
+                }
+            })
+        });
+        lock(&pipeline.queue).error.take().map_or(Ok(()), Err)
+    }
+}
+
+impl<T, R> Pipeline<'_, T, R> {
+    fn take(&self) -> Option<(usize, T)> {
+        let mut items = lock(&self.items);
+        let index = items.0;
+        let mut queue = lock(&self.queue);
+        while index >= queue.head + self.window && !queue.is_closed {
+            queue.waiting_threads += 1;
+            queue = self.has_room.wait(queue).unwrap_or_else(PoisonError::into_inner);
+            queue.waiting_threads -= 1;
+        }
+        if queue.is_closed {
+            return None;
+        }
+        drop(queue);
+        let item = items.1.next()?;
+        items.0 += 1;
+        Some((index, item))
+    }
+
+    fn complete(&self, index: usize, result: R) {
+        let mut queue = lock(&self.queue);
+        let place = index - queue.head;
+        if queue.results.len() <= place {
+            queue.results.resize_with(place + 1, || None);
+        }
+        queue.results[place] = Some(result);
+        if std::mem::replace(&mut queue.is_delivering, true) {
+            return;
+        }
+        while !queue.is_closed
+            && let Some(Some(result)) = queue.results.pop_front_if(|head| head.is_some())
+        {
+            queue.head += 1;
+            drop(queue);
+            let delivered = lock(&self.deliver)(result);
+            queue = lock(&self.queue);
+            if let Err(error) = delivered {
+                (queue.is_closed, queue.error) = (true, Some(error));
+            }
+            if queue.waiting_threads > 0 {
+                self.has_room.notify_all();
+            }
+        }
+        queue.is_delivering = false;
+    }
+}
+
+/// Frees the other threads if this one panics, since its result will never come.
+struct CloseOnPanic<'p, 'a, T, R>(&'p Pipeline<'a, T, R>);
+
+impl<T, R> Drop for CloseOnPanic<'_, '_, T, R> {
+    fn drop(&mut self) {
+        if std::thread::panicking() {
+            lock(&self.0.queue).is_closed = true;
+            self.0.has_room.notify_all();
+        }
+    }
+}
+
+/// Takes a lock even if its holder panicked: that panic is already on its way to the caller.
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::atomic::{AtomicUsize, Ordering};
+
+    use super::*;
+
+    #[test]
+    fn results_come_in_order_and_work_stays_within_the_window() {
+        let delivered = AtomicUsize::new(0);
+        let work = |item: usize, _| {
+            assert!(item <= delivered.load(Ordering::SeqCst) + 3);
+            if item.is_multiple_of(97) {
+                std::thread::yield_now();
+            }
+            item
+        };
+        let mut deliver = |item| {
+            assert_eq!(item, delivered.fetch_add(1, Ordering::SeqCst));
+            Ok(())
+        };
+        Run::new().with_threads(4).map_in_order(&mut (0..2000), 3, &work, &mut deliver).unwrap();
+        assert_eq!(delivered.into_inner(), 2000);
+    }
+
+    #[test]
+    fn an_error_ends_an_endless_stream() {
+        let mut deliver = |item| if item == 50 { Err(Error::input("enough")) } else { Ok(()) };
+        let run = Run::new().with_threads(3);
+        let ended = run.map_in_order(&mut (0..), 8, &|item: u64, _| item, &mut deliver);
+        assert_eq!(ended.unwrap_err().to_string(), "enough");
+    }
+}
