@@ -90,6 +90,12 @@ impl<const N: usize> From<[u64; N]> for Words<N> {
     }
 }
 
+impl<const N: usize> AsRef<[u64]> for Words<N> {
+    fn as_ref(&self) -> &[u64] {
+        &self.0
+    }
+}
+
 impl<const N: usize> Default for Words<N> {
     fn default() -> Self {
         Self::EMPTY

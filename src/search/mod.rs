@@ -3,8 +3,10 @@
 //! A [`Game`] supplies rules. There are two ways to search it: the measured searches follow a cost
 //! model to the letter, and the fast search takes every sound shortcut.
 
+mod fast;
 mod game;
 mod shortcuts;
 
+pub use fast::{Answer, Knowledge, Node, Solver, Sorter, Stats, Step};
 pub use game::{Game, Outcome};
 pub use shortcuts::{Cutoffs, Shortcut, Shortcuts};

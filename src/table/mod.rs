@@ -1,1 +1,152 @@
-//! The `table` module.
+//! The transposition table: what is known of positions, under exact keys.
+//!
+//! A hit is never a hash collision. Keys of up to 128 bits live in atomic words, which threads probe
+//! and store without locks; wider keys live behind locks. The table starts at a few kilobytes and
+//! grows within the memory budget. A full bucket gives up the entry that is worth least, so a full
+//! table forgets, and never lies.
+
+#![allow(unsafe_code)]
+
+mod bucket;
+mod entry;
+mod key;
+mod locked;
+mod memory;
+mod packed;
+
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use crate::run::{Reservation, Run};
+pub use entry::{Entry, Layout, Stored};
+pub use key::Key;
+use key::{Sizing, Store};
+
+/// A key as the table has prepared it, so that it is hashed once for all its uses.
+pub(crate) type Hashed<K> = <<K as Key>::Store as Store<K>>::Hashed;
+
+/// The size below which a table grows fourfold, since memory is then cheaper than moving entries.
+const SMALL_BYTES: u64 = 1 << 20;
+
+/// A concurrent map from exact keys to [`Entry`]s, which may forget.
+///
+/// ```
+/// use lastmove::run::Run;
+/// use lastmove::table::{Entry, Layout, Table};
+///
+/// let table = Table::<u64>::new(Layout::new(40), &Run::new());
+/// table.store(&7, Entry::new(true, 3));
+/// assert_eq!(table.probe(&7).map(Entry::wins), Some(true));
+/// assert_eq!(table.probe(&8), None);
+/// ```
+pub struct Table<K: Key> {
+    store: K::Store,
+    reservation: Reservation,
+    /// Slots in use, as far as writers have reported. Races may add a few.
+    filled: AtomicU64,
+    /// Whether the system has refused memory that the budget allows.
+    refused: bool,
+}
+
+impl<K: Key> Table<K> {
+    /// The smallest table for such keys. It is granted even if the budget is spent.
+    pub fn new(layout: Layout, run: &Run) -> Self {
+        let store = K::Store::new(layout);
+        Self { store, reservation: run.reservation(), filled: AtomicU64::new(0), refused: false }
+    }
+
+    /// What is stored under `key`.
+    #[inline(always)]
+    pub fn probe(&self, key: &K) -> Option<Entry> {
+        self.probe_hashed(&self.hash(key.clone()))
+    }
+
+    /// Stores `entry` under `key`, in place of the bucket's cheapest entry if need be.
+    #[inline(always)]
+    pub fn store(&self, key: &K, entry: Entry) -> Stored {
+        let stored = self.store_hashed(&self.hash(key.clone()), entry);
+        self.count_filled(u64::from(stored == Stored::Filled));
+        stored
+    }
+
+    /// Starts to fetch the bucket of `key`, for a probe that comes soon.
+    #[inline(always)]
+    pub fn prefetch(&self, key: &K) {
+        self.prefetch_hashed(&self.hash(key.clone()));
+    }
+
+    /// How many entries fit at the present size.
+    pub fn slots(&self) -> u64 {
+        self.store.buckets() * K::Store::WAYS
+    }
+
+    /// The present size.
+    pub fn bytes(&self) -> u64 {
+        self.store.buckets() * self.store.bucket_bytes()
+    }
+
+    /// The share of the slots that is in use.
+    pub fn load(&self) -> f64 {
+        (self.filled.load(Ordering::Relaxed) as f64 / self.slots() as f64).min(1.0)
+    }
+
+    /// Whether the table is crowded and the budget would let it grow.
+    pub fn wants_to_grow(&self, run: &Run) -> bool {
+        self.next_buckets(run).is_some()
+    }
+
+    /// Grows by one step if the table [wants to](Self::wants_to_grow), keeping its entries.
+    pub fn grow(&mut self, run: &Run) {
+        let Some(buckets) = self.next_buckets(run) else { return };
+        let (before, bucket_bytes) = (self.reservation.bytes(), self.store.bucket_bytes());
+        if self.reservation.resize(buckets * bucket_bytes).is_err() {
+            return;
+        }
+        match self.store.grow(buckets, run.memory_bytes() / bucket_bytes) {
+            Some(filled) => *self.filled.get_mut() = filled,
+            None => self.refused = self.reservation.resize(before).is_ok(),
+        }
+    }
+
+    fn next_buckets(&self, run: &Run) -> Option<u64> {
+        if self.refused || self.filled.load(Ordering::Relaxed) * 8 < self.slots() * 5 {
+            return None;
+        }
+        // A little is left for the searches' stacks.
+        let room = (run.available_bytes() + self.reservation.bytes()) / 64 * 63;
+        let wanted = self.bytes() * if self.bytes() < SMALL_BYTES { 4 } else { 2 };
+        let buckets = wanted.min(room) / self.store.bucket_bytes();
+        (buckets > self.store.buckets() / 8 * 9).then_some(buckets)
+    }
+
+    #[inline(always)]
+    pub(crate) fn hash(&self, key: K) -> Hashed<K> {
+        self.store.hash(key)
+    }
+
+    /// 64 well-mixed bits of a key. Unequal keys may share them.
+    #[inline(always)]
+    pub(crate) fn fingerprint(hashed: &Hashed<K>) -> u64 {
+        K::Store::fingerprint(hashed)
+    }
+
+    #[inline(always)]
+    pub(crate) fn prefetch_hashed(&self, hashed: &Hashed<K>) {
+        self.store.prefetch(hashed);
+    }
+
+    #[inline(always)]
+    pub(crate) fn probe_hashed(&self, hashed: &Hashed<K>) -> Option<Entry> {
+        self.store.probe(hashed)
+    }
+
+    /// Stores without counting, which would make every thread write one cache line. The caller
+    /// owes a call of [`count_filled`](Self::count_filled).
+    #[inline(always)]
+    pub(crate) fn store_hashed(&self, hashed: &Hashed<K>, entry: Entry) -> Stored {
+        self.store.store(hashed, entry)
+    }
+
+    pub(crate) fn count_filled(&self, slots: u64) {
+        self.filled.fetch_add(slots, Ordering::Relaxed);
+    }
+}

@@ -1,0 +1,39 @@
+//! Which positions some thread is searching now.
+
+use std::sync::atomic::{AtomicU64, Ordering};
+
+const SLOT_BITS: u32 = 10;
+
+/// A small lossy set of fingerprints.
+///
+/// It only steers threads apart: a false or a missing member changes the order of work, and never a
+/// result. So it needs neither exact keys nor any ordering of memory.
+pub(super) struct Busy(Box<[AtomicU64; 1 << SLOT_BITS]>);
+
+impl Busy {
+    pub(super) fn new() -> Self {
+        Self(Box::new([const { AtomicU64::new(0) }; 1 << SLOT_BITS]))
+    }
+
+    #[inline(always)]
+    fn slot(&self, fingerprint: u64) -> &AtomicU64 {
+        &self.0[(fingerprint >> (64 - SLOT_BITS)) as usize]
+    }
+
+    #[inline(always)]
+    pub(super) fn contains(&self, fingerprint: u64) -> bool {
+        self.slot(fingerprint).load(Ordering::Relaxed) == fingerprint | 1
+    }
+
+    #[inline(always)]
+    pub(super) fn insert(&self, fingerprint: u64) {
+        self.slot(fingerprint).store(fingerprint | 1, Ordering::Relaxed);
+    }
+
+    #[inline(always)]
+    pub(super) fn remove(&self, fingerprint: u64) {
+        if self.contains(fingerprint) {
+            self.slot(fingerprint).store(0, Ordering::Relaxed);
+        }
+    }
+}

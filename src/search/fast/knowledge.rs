@@ -1,0 +1,198 @@
+//! What a game tells the fast search.
+
+use super::worker::Child;
+use crate::bits::Backend;
+use crate::search::{Cutoffs, Game, Shortcut};
+use crate::table::{Key, Layout, Table};
+
+/// A game's knowledge of one root and the positions that follow it.
+///
+/// The search calls [`expand`](Self::expand) on a position that the table does not know. It looks up
+/// the whole batch of children that it gets, wins at once if one is known to be lost, and otherwise
+/// searches them in turn. For speed, mark every method `#[inline(always)]`.
+pub trait Knowledge: Game + Sized {
+    /// The type of the keys.
+    type Key: Key;
+
+    /// Working space for one position on the stack. It is reused, and never reset by the search.
+    type Scratch: Default + Send;
+
+    /// Working space for one thread, such as a history of good moves.
+    type Learning: Default + Send;
+
+    /// How wide the keys and notes are.
+    fn layout(&self) -> Layout;
+
+    /// The key of a position. Two positions may share one only if they have the same outcome.
+    fn key(&self, position: &Self::Position) -> Self::Key;
+
+    /// Decides a position, or yields its next batch of children, best first.
+    fn expand(&self, node: &mut Node<'_, Self>) -> Step<Self::Position>;
+
+    /// Hears that `mv` loses, with the note of the position that it leaves.
+    #[inline(always)]
+    fn refuted(&self, _scratch: &mut Self::Scratch, _mv: Self::Move, _note: u32) {}
+
+    /// Whether a yielded move still needs a search, given the refutations heard since.
+    #[inline(always)]
+    fn is_open(&self, _scratch: &Self::Scratch, _mv: Self::Move, _cutoffs: &mut Cutoffs) -> bool {
+        true
+    }
+
+    /// Hears that `mv` wins `position`, after `states` were searched. Returns the note to store.
+    #[inline(always)]
+    fn won(
+        &self,
+        _learning: &mut Self::Learning,
+        _position: &Self::Position,
+        _mv: Self::Move,
+        _states: u64,
+    ) -> u32 {
+        0
+    }
+
+    /// How much a result is worth keeping, up to [`MOST_WORTH`](crate::table::Entry::MOST_WORTH).
+    #[inline(always)]
+    fn worth(&self, _wins: bool, states: u64) -> u32 {
+        u64::BITS - states.leading_zeros()
+    }
+
+    /// Whether a position is probably lost once `tried` moves have failed or been left to other
+    /// threads. Only then does a thread pass over a move that another is searching.
+    #[inline(always)]
+    fn looks_lost(&self, _scratch: &Self::Scratch, _next: Self::Move, tried: u32) -> bool {
+        tried > 0
+    }
+
+    /// The heap memory that one position and its key hold.
+    fn heap_bytes(&self) -> usize {
+        0
+    }
+
+    /// Runs a stretch of the search, compiled for the instructions that the game uses.
+    #[inline(always)]
+    fn dispatch<R>(&self, backend: Backend, task: impl FnOnce() -> R) -> R {
+        backend.dispatch(task)
+    }
+}
+
+/// What [`Knowledge::expand`] found.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Step<P> {
+    /// The player to move wins.
+    Won,
+    /// The player to move loses.
+    Lost,
+    /// Try the children just yielded, and if none wins, expand again. With several threads, some of
+    /// them may still be undecided by then.
+    More,
+    /// The position is lost unless a child yielded, now or before, wins.
+    Last,
+    /// Solve this other position, then expand again with [`Node::answer`]. No chain of questions
+    /// may lead back to its start.
+    Ask(P),
+}
+
+/// A position that is being expanded, with all that [`Knowledge::expand`] may use.
+pub struct Node<'a, K: Knowledge> {
+    /// The position. It may be reduced to one with the same outcome and no other moves.
+    pub position: &'a mut K::Position,
+    /// This position's working space, which holds leftovers at the [first](Self::is_fresh) call.
+    pub scratch: &'a mut K::Scratch,
+    /// This thread's working space.
+    pub learning: &'a mut K::Learning,
+    pub(super) game: &'a K,
+    pub(super) table: &'a Table<K::Key>,
+    pub(super) children: &'a mut Vec<Child<K>>,
+    pub(super) cutoffs: &'a mut Cutoffs,
+    pub(super) parent: Option<(&'a K::Scratch, K::Move)>,
+    pub(super) fresh: bool,
+    pub(super) needs_move: bool,
+    pub(super) sorted: bool,
+    pub(super) answer: bool,
+}
+
+impl<'a, K: Knowledge> Node<'a, K> {
+    /// Yields the legal move `mv`. `child` is what it leaves, or a position with the same outcome.
+    #[inline(always)]
+    pub fn push(&mut self, mv: K::Move, child: K::Position) {
+        let hashed = self.table.hash(self.game.key(&child));
+        self.table.prefetch_hashed(&hashed);
+        self.children.push(Child { mv, position: child, hashed });
+    }
+
+    /// Whether the player to move wins the position with this key, if the table knows.
+    #[inline(always)]
+    pub fn look_up(&self, key: &K::Key) -> Option<bool> {
+        self.table.probe(key).map(|entry| entry.wins())
+    }
+
+    /// Counts a use of `shortcut`.
+    #[inline(always)]
+    pub fn count(&mut self, shortcut: Shortcut) {
+        self.cutoffs.add(shortcut, 1);
+    }
+
+    /// The counters of this thread's shortcuts.
+    #[inline(always)]
+    pub fn cutoffs(&mut self) -> &mut Cutoffs {
+        self.cutoffs
+    }
+
+    /// Whether this is the first call for the position.
+    #[inline(always)]
+    pub fn is_fresh(&self) -> bool {
+        self.fresh
+    }
+
+    /// The working space of the position before, and the move made there. A root has none, nor has
+    /// a position that was asked about.
+    #[inline(always)]
+    pub fn parent(&self) -> Option<(&'a K::Scratch, K::Move)> {
+        self.parent
+    }
+
+    /// Whether a winning move is wanted. After [`Step::Won`] the search then tries every legal move
+    /// in turn, so yielding children is often quicker.
+    #[inline(always)]
+    pub fn needs_move(&self) -> bool {
+        self.needs_move
+    }
+
+    /// Whether a [`Sorter`] will reorder each batch, so that all moves belong in one.
+    #[inline(always)]
+    pub fn is_sorted(&self) -> bool {
+        self.sorted
+    }
+
+    /// Whether the player to move wins the position of the latest [`Step::Ask`].
+    #[inline(always)]
+    pub fn answer(&self) -> bool {
+        self.answer
+    }
+}
+
+/// A move order that replaces the game's own in the fast search. Each thread has its own.
+pub trait Sorter<G: Game>: Send {
+    /// Permutes `moves`, best first. `last` led to `position`, which is `ply` moves from the root.
+    fn sort(
+        &mut self,
+        game: &G,
+        position: &G::Position,
+        ply: usize,
+        last: Option<G::Move>,
+        moves: &mut [G::Move],
+    );
+
+    /// Hears that `mv` wins `position`.
+    fn won(
+        &mut self,
+        _game: &G,
+        _position: &G::Position,
+        _ply: usize,
+        _last: Option<G::Move>,
+        _mv: G::Move,
+    ) {
+    }
+}

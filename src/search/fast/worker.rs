@@ -1,0 +1,385 @@
+//! One thread's depth-first search, which runs a stretch at a time.
+//!
+//! The loop keeps its own stack, so that all of it inlines into one function that is compiled for
+//! the back end, and so that no position is too deep. Nothing is allocated once the stack is warm.
+
+use super::busy::Busy;
+use super::{Knowledge, Node, Sorter, Stats, Step};
+use crate::table::{Entry, Hashed, Stored, Table};
+
+/// A yielded move and what it leaves.
+pub(super) struct Child<K: Knowledge> {
+    pub(super) mv: K::Move,
+    pub(super) position: K::Position,
+    pub(super) hashed: Hashed<K::Key>,
+}
+
+/// What a frame does when its batch runs out.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Phase {
+    /// Not expanded yet.
+    Fresh,
+    /// Expand again.
+    More,
+    /// Return to the children that were left to other threads.
+    Last,
+    /// Nothing is left: the position is lost.
+    Joining,
+}
+
+/// A position on the stack. Its children are the tail of the worker's list from `first`: those left
+/// to other threads, up to `deferred`; then spent ones, up to `next`; then those yet to try.
+struct Frame<K: Knowledge> {
+    position: K::Position,
+    hashed: Hashed<K::Key>,
+    /// The move that led here. A root has none, nor has a position that was asked about.
+    mv: Option<K::Move>,
+    scratch: K::Scratch,
+    phase: Phase,
+    first: usize,
+    deferred: usize,
+    next: usize,
+    tried: u32,
+    answer: bool,
+    /// Whether this frame stands in the busy set.
+    announced: bool,
+    states_before: u64,
+}
+
+/// A decided position.
+pub(super) struct Verdict<M> {
+    pub(super) wins: bool,
+    /// The winning move, if the search found one.
+    pub(super) mv: Option<M>,
+}
+
+/// What a worker shares with the others for one stretch.
+pub(super) struct Context<'a, K: Knowledge> {
+    pub(super) game: &'a K,
+    pub(super) table: &'a Table<K::Key>,
+    /// Present when other threads are at work.
+    pub(super) busy: Option<&'a Busy>,
+    pub(super) needs_move: bool,
+}
+
+pub(super) struct Worker<K: Knowledge> {
+    /// The first `height` frames are the stack. The others keep their scratch for reuse.
+    frames: Vec<Frame<K>>,
+    height: usize,
+    /// How many frames have lasted a whole stretch, and so are worth telling other threads about.
+    lasting: usize,
+    children: Vec<Child<K>>,
+    learning: K::Learning,
+    pub(super) sorter: Option<Box<dyn Sorter<K>>>,
+    pub(super) stats: Stats,
+    /// Slots filled that the table has not been told about.
+    filled: u64,
+}
+
+impl<K: Knowledge> Worker<K> {
+    pub(super) fn new(sorter: Option<Box<dyn Sorter<K>>>) -> Self {
+        Self {
+            frames: Vec::new(),
+            height: 0,
+            lasting: 0,
+            children: Vec::new(),
+            learning: K::Learning::default(),
+            sorter,
+            stats: Stats::default(),
+            filled: 0,
+        }
+    }
+
+    /// Drops any search under way and starts one of `root`.
+    pub(super) fn start(&mut self, root: K::Position, hashed: Hashed<K::Key>) {
+        (self.height, self.lasting) = (0, 0);
+        self.children.clear();
+        self.enter(None, root, hashed);
+    }
+
+    /// The memory that the stack holds, if each position holds `heap_bytes` of its own.
+    pub(super) fn stack_bytes(&self, heap_bytes: usize) -> u64 {
+        let frames = self.frames.capacity() * (size_of::<Frame<K>>() + size_of::<u64>());
+        let children = self.children.capacity() * size_of::<Child<K>>();
+        (frames + children + (self.frames.len() + self.children.len()) * heap_bytes) as u64
+    }
+
+    /// Searches for at most `steps` expansions. Returns the root's verdict once it has one.
+    #[inline(never)]
+    pub(super) fn advance(
+        &mut self,
+        cx: &Context<'_, K>,
+        backend: crate::bits::Backend,
+        steps: u32,
+    ) -> Option<Verdict<K::Move>> {
+        if let Some(busy) = cx.busy {
+            self.catch_up(cx.table, busy);
+        }
+        let verdict = cx.game.dispatch(
+            backend,
+            #[inline(always)]
+            || self.search(cx, steps),
+        );
+        cx.table.count_filled(std::mem::take(&mut self.filled));
+        verdict
+    }
+
+    #[inline(always)]
+    fn search(&mut self, cx: &Context<'_, K>, mut steps: u32) -> Option<Verdict<K::Move>> {
+        loop {
+            let frame = &mut self.frames[self.height - 1];
+            let decided = if frame.next < self.children.len() {
+                self.try_next_child(cx)
+            } else if matches!(frame.phase, Phase::Fresh | Phase::More) {
+                steps = steps.checked_sub(1)?;
+                self.expand(cx)
+            } else if frame.deferred > frame.first {
+                self.children.truncate(frame.deferred);
+                (frame.phase, frame.next, frame.deferred) =
+                    (Phase::Joining, frame.first, frame.first);
+                None
+            } else {
+                Some(Verdict { wins: false, mv: None })
+            };
+            if let Some(root) = decided.and_then(|verdict| self.conclude(cx, verdict)) {
+                return Some(root);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn enter(&mut self, mv: Option<K::Move>, position: K::Position, hashed: Hashed<K::Key>) {
+        if self.height == self.frames.len() {
+            self.deepen(&position, &hashed);
+        }
+        let (frame, first) = (&mut self.frames[self.height], self.children.len());
+        (frame.position, frame.hashed, frame.mv) = (position, hashed, mv);
+        (frame.first, frame.deferred, frame.next) = (first, first, first);
+        (frame.phase, frame.tried, frame.announced) = (Phase::Fresh, 0, false);
+        frame.states_before = self.stats.states;
+        self.stats.states += 1;
+        self.stats.states_by_depth[self.height] += 1;
+        self.height += 1;
+    }
+
+    #[cold]
+    fn deepen(&mut self, position: &K::Position, hashed: &Hashed<K::Key>) {
+        self.stats.states_by_depth.push(0);
+        self.frames.push(Frame {
+            position: position.clone(),
+            hashed: hashed.clone(),
+            mv: None,
+            scratch: K::Scratch::default(),
+            phase: Phase::Fresh,
+            first: 0,
+            deferred: 0,
+            next: 0,
+            tried: 0,
+            answer: false,
+            announced: false,
+            states_before: 0,
+        });
+    }
+
+    /// Asks the game for the top frame's next step.
+    #[inline(always)]
+    fn expand(&mut self, cx: &Context<'_, K>) -> Option<Verdict<K::Move>> {
+        let (frame, below) = self.frames[..self.height].split_last_mut()?;
+        self.children.truncate(frame.deferred);
+        frame.next = frame.deferred;
+        let step = cx.game.expand(&mut Node {
+            position: &mut frame.position,
+            scratch: &mut frame.scratch,
+            learning: &mut self.learning,
+            game: cx.game,
+            table: cx.table,
+            children: &mut self.children,
+            cutoffs: &mut self.stats.cutoffs,
+            parent: below.last().map(|parent| &parent.scratch).zip(frame.mv),
+            fresh: frame.phase == Phase::Fresh,
+            needs_move: cx.needs_move && below.is_empty(),
+            sorted: self.sorter.is_some(),
+            answer: frame.answer,
+        });
+        frame.phase = if matches!(step, Step::Last) { Phase::Last } else { Phase::More };
+        match step {
+            Step::Won => Some(Verdict { wins: true, mv: None }),
+            Step::Lost => Some(Verdict { wins: false, mv: None }),
+            Step::More | Step::Last => self.sift(cx),
+            Step::Ask(part) => {
+                let hashed = cx.table.hash(cx.game.key(&part));
+                match probe(cx.table, &hashed, &mut self.stats) {
+                    Some(entry) => frame.answer = entry.wins(),
+                    None => self.enter(None, part, hashed),
+                }
+                None
+            }
+        }
+    }
+
+    /// Looks up a new batch, and keeps the children that the table does not know.
+    #[inline(always)]
+    fn sift(&mut self, cx: &Context<'_, K>) -> Option<Verdict<K::Move>> {
+        let frame = &mut self.frames[self.height - 1];
+        let batch = &mut self.children[frame.next..];
+        let mut kept = 0;
+        for index in 0..batch.len() {
+            let mv = batch[index].mv;
+            match probe(cx.table, &batch[index].hashed, &mut self.stats) {
+                Some(entry) if entry.wins() => {
+                    cx.game.refuted(&mut frame.scratch, mv, entry.note())
+                }
+                Some(_) => return Some(Verdict { wins: true, mv: Some(mv) }),
+                None => {
+                    batch.swap(kept, index);
+                    kept += 1;
+                }
+            }
+        }
+        self.children.truncate(frame.next + kept);
+        if self.sorter.is_some() {
+            self.sort(cx.game);
+        }
+        None
+    }
+
+    #[inline(never)]
+    fn sort(&mut self, game: &K) {
+        let (frame, ply) = (&self.frames[self.height - 1], self.height - 1);
+        let batch = &mut self.children[frame.next..];
+        let mut moves: Vec<K::Move> = batch.iter().map(|child| child.mv).collect();
+        if let Some(sorter) = &mut self.sorter {
+            sorter.sort(game, &frame.position, ply, frame.mv, &mut moves);
+        }
+        for (place, &mv) in moves.iter().enumerate() {
+            if let Some(offset) = batch[place..].iter().position(|child| child.mv == mv) {
+                batch.swap(place, place + offset);
+            }
+        }
+    }
+
+    /// Settles the top frame's next child from the table, leaves it to another thread, or enters it.
+    #[inline(always)]
+    fn try_next_child(&mut self, cx: &Context<'_, K>) -> Option<Verdict<K::Move>> {
+        let frame = &mut self.frames[self.height - 1];
+        let (child, tried) = (&self.children[frame.next], frame.tried);
+        frame.next += 1;
+        if !cx.game.is_open(&frame.scratch, child.mv, &mut self.stats.cutoffs) {
+            return None;
+        }
+        // The search of an elder sibling may have met this child since the batch was looked up.
+        if tried > 0
+            && let Some(entry) = probe(cx.table, &child.hashed, &mut self.stats)
+        {
+            if !entry.wins() {
+                return Some(Verdict { wins: true, mv: Some(child.mv) });
+            }
+            cx.game.refuted(&mut frame.scratch, child.mv, entry.note());
+            return None;
+        }
+        frame.tried += 1;
+        let fingerprint = Table::<K::Key>::fingerprint(&child.hashed);
+        let taken = cx.busy.is_some_and(|busy| busy.contains(fingerprint));
+        if taken
+            && frame.phase != Phase::Joining
+            && cx.game.looks_lost(&frame.scratch, child.mv, tried)
+        {
+            self.children.swap(frame.deferred, frame.next - 1);
+            frame.deferred += 1;
+            return None;
+        }
+        let watched = self.height <= self.lasting;
+        self.enter(Some(child.mv), child.position.clone(), child.hashed.clone());
+        if taken {
+            self.lasting = self.height;
+        } else if let Some(busy) = cx.busy.filter(|_| watched) {
+            busy.insert(fingerprint);
+            self.frames[self.height - 1].announced = true;
+        }
+        None
+    }
+
+    /// Stores the top frame's verdict and hands it down the stack, as far as it decides positions.
+    #[inline(always)]
+    fn conclude(
+        &mut self,
+        cx: &Context<'_, K>,
+        mut verdict: Verdict<K::Move>,
+    ) -> Option<Verdict<K::Move>> {
+        loop {
+            let (frame, ply) = (&self.frames[self.height - 1], self.height - 1);
+            let states = self.stats.states - frame.states_before;
+            let mut entry = Entry::new(verdict.wins, cx.game.worth(verdict.wins, states));
+            if let Some(mv) = verdict.mv {
+                entry =
+                    entry.with_note(cx.game.won(&mut self.learning, &frame.position, mv, states));
+                if let Some(sorter) = &mut self.sorter {
+                    sorter.won(cx.game, &frame.position, ply, frame.mv, mv);
+                }
+            }
+            let stored = cx.table.store_hashed(&frame.hashed, entry);
+            self.filled += u64::from(stored == Stored::Filled);
+            self.stats.evictions += u64::from(stored == Stored::Evicted);
+            let mv = self.leave(cx.busy);
+            let Some(parent) = self.frames[..self.height].last_mut() else { return Some(verdict) };
+            match mv {
+                Some(mv) if verdict.wins => cx.game.refuted(&mut parent.scratch, mv, entry.note()),
+                Some(mv) => {
+                    verdict = Verdict { wins: true, mv: Some(mv) };
+                    continue;
+                }
+                None => parent.answer = verdict.wins,
+            }
+            return None;
+        }
+    }
+
+    /// Pops the top frame, and returns the move that led to it.
+    #[inline(always)]
+    fn leave(&mut self, busy: Option<&Busy>) -> Option<K::Move> {
+        self.height -= 1;
+        self.lasting = self.lasting.min(self.height);
+        let frame = &self.frames[self.height];
+        self.children.truncate(frame.first);
+        if let Some(busy) = busy.filter(|_| frame.announced) {
+            busy.remove(Table::<K::Key>::fingerprint(&frame.hashed));
+        }
+        frame.mv
+    }
+
+    /// Backs out of any position that another thread has decided, and announces those that remain.
+    fn catch_up(&mut self, table: &Table<K::Key>, busy: &Busy) {
+        /// Threads seldom share a deeper position, and a look at each of very many would cost.
+        const WATCHED: usize = 96;
+
+        let decided = |frame: &Frame<K>| table.probe_hashed(&frame.hashed).is_some();
+        let watched = &self.frames[..self.height.min(WATCHED)];
+        // A child is retried from its parent's list, where it then meets the table's entry.
+        if let Some(ply) = watched.iter().position(|frame| frame.mv.is_some() && decided(frame)) {
+            while self.height > ply {
+                self.leave(Some(busy));
+            }
+            self.frames[ply - 1].next -= 1;
+        }
+        self.lasting = self.height.min(WATCHED);
+        for frame in &mut self.frames[..self.lasting] {
+            let fingerprint = Table::<K::Key>::fingerprint(&frame.hashed);
+            if !frame.announced && !busy.contains(fingerprint) {
+                busy.insert(fingerprint);
+                frame.announced = true;
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn probe<K: crate::table::Key>(
+    table: &Table<K>,
+    hashed: &Hashed<K>,
+    stats: &mut Stats,
+) -> Option<Entry> {
+    let entry = table.probe_hashed(hashed);
+    stats.probes += 1;
+    stats.hits += u64::from(entry.is_some());
+    entry
+}

@@ -1,0 +1,111 @@
+//! One bucket of atomic slots: the whole of the table's concurrency.
+//!
+//! A slot is one atomic word, with a *tag* from the key in its high bits and an [`Entry`] in its
+//! low bits; 0 is an empty slot. Since key and entry are written together, a reader sees a true pair
+//! or none. No slot points to other memory, so relaxed ordering suffices. Two writers may pick one
+//! slot, or store one key twice: that loses or repeats a fact, and never invents one.
+
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use portable_atomic::AtomicU128;
+
+use super::{Entry, Stored};
+use crate::bits::Bits;
+
+/// The integer in a slot.
+pub trait Word: Bits + From<u64> {
+    /// The atomic form, for which all zero bytes are the value 0.
+    type Atomic: Slot<Self> + Send + Sync;
+
+    /// An odd number whose multiples spread well: the golden ratio's fraction.
+    const MIXER: Self;
+
+    fn wrapping_sub(self, other: Self) -> Self;
+
+    fn wrapping_mul(self, other: Self) -> Self;
+
+    fn divided_by(self, divisor: u64) -> Self;
+}
+
+/// An atomic word.
+pub trait Slot<W> {
+    fn read(&self) -> W;
+
+    fn write(&self, word: W);
+}
+
+macro_rules! word {
+    ($word:ty, $atomic:ty, $mixer:literal) => {
+        impl Word for $word {
+            type Atomic = $atomic;
+            const MIXER: Self = $mixer;
+
+            #[inline(always)]
+            fn wrapping_sub(self, other: Self) -> Self {
+                self.wrapping_sub(other)
+            }
+
+            #[inline(always)]
+            fn wrapping_mul(self, other: Self) -> Self {
+                self.wrapping_mul(other)
+            }
+
+            fn divided_by(self, divisor: u64) -> Self {
+                self / Self::from(divisor)
+            }
+        }
+
+        impl Slot<$word> for $atomic {
+            #[inline(always)]
+            fn read(&self) -> $word {
+                self.load(Ordering::Relaxed)
+            }
+
+            #[inline(always)]
+            fn write(&self, word: $word) {
+                self.store(word, Ordering::Relaxed);
+            }
+        }
+    };
+}
+
+word!(u64, AtomicU64, 0x9e37_79b9_7f4a_7c15);
+word!(u128, AtomicU128, 0x9e37_79b9_7f4a_7c15_f39c_c060_5ced_c835);
+
+/// The entry under `tag`, whose low `entry_bits` are 0.
+///
+/// A slot less `tag` less 1 is small only if the slot has that tag and an entry, so the least such
+/// difference finds it without a branch.
+#[inline(always)]
+pub(super) fn probe<W: Word>(slots: &[impl Slot<W>], tag: W, entry_bits: u32) -> Option<Entry> {
+    let first = tag | W::from(1);
+    let none = W::from((1 << entry_bits) - 1);
+    let least = slots.iter().fold(none, |least, slot| least.min(slot.read().wrapping_sub(first)));
+    Entry::from_bits(least.word(0).wrapping_add(1) & none.word(0))
+}
+
+/// Writes `word` over the slot with its tag, or else over the slot of least worth.
+///
+/// `turn` says which of equal slots goes, so that no entry stays for ever. There are at most 8.
+#[inline(always)]
+pub(super) fn store<W: Word>(
+    slots: &[impl Slot<W>],
+    word: W,
+    entry_bits: u32,
+    turn: u32,
+) -> Stored {
+    let turn = turn % slots.len() as u32;
+    let mut least = u32::MAX;
+    for (way, slot) in (0..).zip(slots) {
+        let held = slot.read();
+        let worth = Entry::worth_in(held.word(0));
+        let rank = if (held ^ word) >> entry_bits == W::EMPTY { 0 } else { worth + 1 };
+        least = least.min(rank << 3 | (way ^ turn));
+    }
+    slots[((least & 7) ^ turn) as usize % slots.len()].write(word);
+    match least >> 3 {
+        0 => Stored::Renewed,
+        1 => Stored::Filled,
+        _ => Stored::Evicted,
+    }
+}

@@ -1,0 +1,68 @@
+//! The types that can be keys, and what a store of them must do.
+
+use super::locked::Locked;
+use super::packed::Packed;
+use super::{Entry, Layout, Stored};
+use crate::bits::Words;
+
+/// An exact key: `u64` or `u128`, which need no locks, or [`Words`] or `Box<[u64]>`, which do.
+///
+/// A boxed key has at least as many words as its [`Layout`] needs. No other type can be a key.
+pub trait Key: Clone + Send + Sync + 'static {
+    #[doc(hidden)]
+    type Store: Store<Self>;
+}
+
+impl Key for u64 {
+    type Store = Packed<Self>;
+}
+
+impl Key for u128 {
+    type Store = Packed<Self>;
+}
+
+impl<const N: usize> Key for Words<N> {
+    type Store = Locked;
+}
+
+impl Key for Box<[u64]> {
+    type Store = Locked;
+}
+
+/// The size of a store, which does not depend on how its keys are passed.
+pub trait Sizing: Send + Sync {
+    /// The slots in a bucket.
+    const WAYS: u64;
+
+    fn new(layout: Layout) -> Self;
+
+    fn buckets(&self) -> u64;
+
+    fn bucket_bytes(&self) -> u64;
+
+    /// Grows to `buckets`, and never later past `limit`. Returns the slots in use, or `None` if the
+    /// system has no memory.
+    fn grow(&mut self, buckets: u64, limit: u64) -> Option<u64>;
+}
+
+/// Buckets of entries under keys of type `K`.
+pub trait Store<K>: Sizing {
+    /// A key with its hash, which is the same at every size of the store.
+    type Hashed: Clone + Send + Sync;
+
+    fn hash(&self, key: K) -> Self::Hashed;
+
+    fn fingerprint(hashed: &Self::Hashed) -> u64;
+
+    fn prefetch(&self, hashed: &Self::Hashed);
+
+    fn probe(&self, hashed: &Self::Hashed) -> Option<Entry>;
+
+    fn store(&self, hashed: &Self::Hashed, entry: Entry) -> Stored;
+}
+
+/// Which of `buckets` a uniform `hash` falls in. A greater hash never falls in an earlier bucket.
+#[inline(always)]
+pub(super) fn bucket_of(hash: u64, buckets: usize) -> usize {
+    ((u128::from(hash) * buckets as u128) >> 64) as usize
+}

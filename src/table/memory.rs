@@ -1,0 +1,137 @@
+//! Zeroed cache lines that can be extended in place.
+
+use std::cell::UnsafeCell;
+use std::ptr::NonNull;
+use std::{ptr, slice};
+
+use memmap2::{MmapMut, MmapOptions};
+
+use super::bucket::Word;
+
+pub(super) const LINE_BYTES: usize = 64;
+
+/// The size up to which the heap is cheaper than a system call.
+const HEAP_BYTES: usize = 256 << 10;
+
+const HUGE_PAGE_BYTES: usize = 2 << 20;
+
+#[repr(C, align(64))]
+struct Line(UnsafeCell<[u8; LINE_BYTES]>);
+
+enum Owner {
+    Heap {
+        _lines: Vec<Line>,
+    },
+    /// Address space for the largest size. Only the pages that are touched cost memory.
+    Mapped {
+        _map: MmapMut,
+    },
+}
+
+/// Lines that are read and written only as atomic words.
+pub(super) struct Memory {
+    start: NonNull<Line>,
+    lines: usize,
+    /// How many lines from `start` belong to `_owner`. Those past `lines` are zero.
+    capacity: usize,
+    _owner: Owner,
+}
+
+// SAFETY: `start` points into `_owner`, which moves with it and may be freed on any thread.
+unsafe impl Send for Memory {}
+// SAFETY: a shared `Memory` hands out nothing but atomics.
+unsafe impl Sync for Memory {}
+
+impl Memory {
+    pub(super) fn new(lines: usize) -> Self {
+        let mapped = (lines * LINE_BYTES > HEAP_BYTES).then(|| Self::mapped(lines, lines));
+        mapped.flatten().unwrap_or_else(|| Self::on_heap(lines))
+    }
+
+    fn on_heap(lines: usize) -> Self {
+        let mut heap: Vec<Line> = (0..lines).map(|_| Line([0; LINE_BYTES].into())).collect();
+        let start = NonNull::new(heap.as_mut_ptr()).unwrap_or(NonNull::dangling());
+        Self { start, lines, capacity: lines, _owner: Owner::Heap { _lines: heap } }
+    }
+
+    fn mapped(lines: usize, capacity: usize) -> Option<Self> {
+        let bytes = capacity.checked_mul(LINE_BYTES)?.checked_add(HUGE_PAGE_BYTES)?;
+        let mut map = MmapOptions::new().len(bytes).no_reserve_swap().map_anon().ok()?;
+        // Huge pages are a hint: without them the table is only slower.
+        #[cfg(target_os = "linux")]
+        if capacity * LINE_BYTES >= HUGE_PAGE_BYTES {
+            _ = map.advise(memmap2::Advice::HugePage);
+        }
+        let skipped = map.as_ptr().addr().wrapping_neg() % HUGE_PAGE_BYTES;
+        let start = NonNull::from(&mut map[skipped..]).cast();
+        Some(Self { start, lines, capacity, _owner: Owner::Mapped { _map: map } })
+    }
+
+    #[inline(always)]
+    pub(super) fn lines(&self) -> usize {
+        self.lines
+    }
+
+    /// Adds zeroed lines to make `lines`, with room for `limit` if the system allows it. Returns
+    /// whether the system had the memory.
+    pub(super) fn extend(&mut self, lines: usize, limit: usize) -> bool {
+        if lines > self.capacity {
+            let mut capacities = std::iter::successors(Some(limit.max(lines)), |&capacity| {
+                (capacity > lines).then(|| lines.max(capacity / 2))
+            });
+            let larger = if lines * LINE_BYTES <= HEAP_BYTES {
+                Some(Self::on_heap(lines))
+            } else {
+                capacities.find_map(|capacity| Self::mapped(lines, capacity))
+            };
+            let Some(larger) = larger else { return false };
+            // SAFETY: the two own separate memory of at least `self.lines` lines, and `&mut self`
+            // rules out any other access.
+            unsafe {
+                ptr::copy_nonoverlapping(self.start.as_ptr(), larger.start.as_ptr(), self.lines)
+            };
+            *self = larger;
+        }
+        self.lines = self.lines.max(lines);
+        true
+    }
+
+    /// The line that `hash` falls in, as words.
+    #[inline(always)]
+    pub(super) fn line_of<W: Word>(&self, hash: u64) -> &[W::Atomic] {
+        // SAFETY: `bucket_of` is below `lines`, which is never 0.
+        unsafe { self.line_unchecked::<W>(super::key::bucket_of(hash, self.lines)) }
+    }
+
+    /// Line `index`, as words.
+    pub(super) fn line<W: Word>(&self, index: usize) -> &[W::Atomic] {
+        assert!(index < self.lines);
+        // SAFETY: just checked.
+        unsafe { self.line_unchecked::<W>(index) }
+    }
+
+    /// # Safety
+    /// `index` is below `self.lines`.
+    #[inline(always)]
+    unsafe fn line_unchecked<W: Word>(&self, index: usize) -> &[W::Atomic] {
+        // SAFETY: the line is owned, initialised and aligned for any atomic; every bit pattern is a
+        // value of the two atomic integers; and each `Memory` is used with one `W`.
+        unsafe {
+            let first = self.start.as_ptr().add(index).cast();
+            slice::from_raw_parts(first, LINE_BYTES / size_of::<W::Atomic>())
+        }
+    }
+}
+
+/// Asks the processor to start loading `target`.
+#[inline(always)]
+pub(super) fn prefetch<T>(target: &[T]) {
+    #[cfg(all(target_arch = "x86_64", not(lastmove_portable)))]
+    // SAFETY: SSE is part of x86-64, and a prefetch changes no memory.
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T0>(target.as_ptr().cast());
+    }
+    #[cfg(not(all(target_arch = "x86_64", not(lastmove_portable))))]
+    let _ = target;
+}

@@ -1,0 +1,132 @@
+//! The lock-free store: key and entry in one atomic word, a bucket to a cache line.
+//!
+//! A key of `k` bits is scrambled by a bijection of the `k`-bit numbers. The bucket is that number
+//! scaled to the table, so a bucket serves one interval of numbers. The slot keeps the number's low
+//! bits, and the table is never so small that an interval holds two numbers with the same low bits.
+//! Bucket and slot together thus name the key exactly, though the slot may be narrower than it.
+
+use std::marker::PhantomData;
+
+use super::bucket::{self, Slot, Word};
+use super::key::{Sizing, Store};
+use super::memory::{self, LINE_BYTES, Memory};
+use super::{Entry, Layout, Stored};
+
+/// The fewest buckets, where the keys allow so few.
+const FIRST_BUCKETS: usize = 16;
+
+pub struct Packed<W> {
+    memory: Memory,
+    key_bits: u32,
+    entry_bits: u32,
+    /// The bits of a word that a key leaves unused.
+    spare_bits: u32,
+    word: PhantomData<W>,
+}
+
+impl<W: Word> Packed<W> {
+    #[inline(always)]
+    fn high_word(hashed: W) -> u64 {
+        (hashed >> (W::CAPACITY - 64)).word(0)
+    }
+
+    #[inline(always)]
+    fn bucket(&self, hashed: W) -> &[W::Atomic] {
+        self.memory.line_of::<W>(Self::high_word(hashed))
+    }
+
+    #[inline(always)]
+    fn tag(&self, hashed: W) -> W {
+        hashed >> self.spare_bits << self.entry_bits
+    }
+
+    /// The scrambled key in `slot`, given a number a little below its bucket's interval.
+    fn recover(&self, slot: W, floor: W) -> W {
+        let kept = !W::EMPTY >> self.entry_bits;
+        floor.carrying_sum((slot >> self.entry_bits).wrapping_sub(floor) & kept) << self.spare_bits
+    }
+
+    /// The length of a bucket's interval, rounded down.
+    fn interval(&self) -> W {
+        W::below(self.key_bits).divided_by(self.memory.lines() as u64)
+    }
+}
+
+impl<W: Word> Sizing for Packed<W> {
+    const WAYS: u64 = (LINE_BYTES / size_of::<W>()) as u64;
+
+    fn new(layout: Layout) -> Self {
+        const { assert!(size_of::<W::Atomic>() == size_of::<W>()) };
+        let (key_bits, entry_bits) = (layout.key_bits, layout.entry_bits());
+        assert!(key_bits <= W::CAPACITY, "a key of {key_bits} bits needs a wider type");
+        // One bit more than the slot lacks, so that `recover` can start from a rounded floor.
+        let index_bits = (key_bits + entry_bits + 1).saturating_sub(W::CAPACITY);
+        let memory = Memory::new(FIRST_BUCKETS.max(1 << index_bits));
+        Self { memory, key_bits, entry_bits, spare_bits: W::CAPACITY - key_bits, word: PhantomData }
+    }
+
+    fn buckets(&self) -> u64 {
+        self.memory.lines() as u64
+    }
+
+    fn bucket_bytes(&self) -> u64 {
+        LINE_BYTES as u64
+    }
+
+    /// Entries only move to later buckets, so going from the last to the first needs no copy.
+    fn grow(&mut self, buckets: u64, limit: u64) -> Option<u64> {
+        let (old_buckets, interval) = (self.memory.lines(), self.interval());
+        let limit = usize::try_from(limit).unwrap_or(usize::MAX);
+        self.memory.extend(usize::try_from(buckets).ok()?, limit).then_some(())?;
+        let mut filled = 0;
+        for index in (0..old_buckets).rev() {
+            let mut held = [W::EMPTY; 8];
+            for (word, slot) in held.iter_mut().zip(self.memory.line::<W>(index)) {
+                *word = slot.read();
+                slot.write(W::EMPTY);
+            }
+            let floor = interval.wrapping_mul(W::from(index as u64));
+            for word in held.into_iter().filter(|word| !word.is_empty()) {
+                let bucket = self.bucket(self.recover(word, floor));
+                filled +=
+                    u64::from(bucket::store(bucket, word, self.entry_bits, 0) == Stored::Filled);
+            }
+        }
+        Some(filled)
+    }
+}
+
+impl<W: Word> Store<W> for Packed<W> {
+    /// The scrambled key, at the high end of the word.
+    type Hashed = W;
+
+    /// Both steps, a xor with the high half and a product with an odd number, can be undone.
+    #[inline(always)]
+    fn hash(&self, key: W) -> W {
+        debug_assert!(key <= W::below(self.key_bits), "the key is wider than its layout");
+        ((key ^ key >> self.key_bits.div_ceil(2)) << self.spare_bits)
+            .wrapping_mul(W::MIXER >> self.spare_bits | W::from(1))
+    }
+
+    #[inline(always)]
+    fn fingerprint(&hashed: &W) -> u64 {
+        Self::high_word(hashed)
+    }
+
+    #[inline(always)]
+    fn prefetch(&self, &hashed: &W) {
+        memory::prefetch(self.bucket(hashed));
+    }
+
+    #[inline(always)]
+    fn probe(&self, &hashed: &W) -> Option<Entry> {
+        bucket::probe(self.bucket(hashed), self.tag(hashed), self.entry_bits)
+    }
+
+    #[inline(always)]
+    fn store(&self, &hashed: &W, entry: Entry) -> Stored {
+        let word = self.tag(hashed) | W::from(entry.to_bits(self.entry_bits));
+        let turn = (hashed >> self.spare_bits).word(0) as u32;
+        bucket::store(self.bucket(hashed), word, self.entry_bits, turn)
+    }
+}
