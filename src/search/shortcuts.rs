@@ -2,6 +2,7 @@
 
 use std::ops::AddAssign;
 
+use crate::report::Row;
 use crate::{Error, Result};
 
 /// How many shortcuts one search can have.
@@ -105,6 +106,13 @@ impl Cutoffs {
     /// The uses of `shortcut`.
     pub fn get(&self, shortcut: Shortcut) -> u64 {
         self.0[shortcut.index]
+    }
+
+    /// A field for each of `shortcuts`, such as `cutoffs_pair_skip`.
+    pub fn row(&self, shortcuts: Shortcuts) -> Row {
+        shortcuts.iter().fold(Row::new(), |row, shortcut| {
+            row.with(format!("cutoffs_{}", shortcut.name.replace('-', "_")), self.get(shortcut))
+        })
     }
 }
 

@@ -1,1 +1,12 @@
-//! The `sylver` module.
+//! Sylver Coinage.
+//!
+//! Two players in turn name a positive integer that is not a sum of numbers already named, and
+//! whoever names 1 loses. A position is the set of those sums. If the numbers have gcd 1 it is a
+//! numerical semigroup, and the moves are its *gaps* above 1.
+
+mod notation;
+mod position;
+mod rules;
+
+pub use position::Position;
+pub use rules::Sylver;

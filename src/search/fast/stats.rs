@@ -3,7 +3,8 @@
 use std::ops::AddAssign;
 use std::time::Duration;
 
-use crate::search::Cutoffs;
+use crate::report::{Cell, Row};
+use crate::search::{Cutoffs, Shortcuts};
 
 /// The counters of a fast search, summed over its threads.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -27,6 +28,21 @@ pub struct Stats {
     pub cutoffs: Cutoffs,
     /// The time that threads spent waiting: to start, or for the table to grow.
     pub idle: Duration,
+}
+
+impl Stats {
+    /// The fields that `--stats` adds to a row, with a `cutoffs_` field for each of `shortcuts`.
+    pub fn row(&self, shortcuts: Shortcuts) -> Row {
+        Row::new()
+            .with("probes", self.probes)
+            .with("hits", self.hits)
+            .with("evictions", self.evictions)
+            .with("load", self.load)
+            .with("table_bytes", self.table_bytes)
+            .with("states_by_depth", Cell::list(self.states_by_depth.iter().copied()))
+            .followed_by(self.cutoffs.row(shortcuts))
+            .with("idle_seconds", self.idle)
+    }
 }
 
 /// Adds the counts of another thread or search, and keeps the larger table.
