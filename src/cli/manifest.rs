@@ -23,7 +23,13 @@ struct Manifest {
     exit_status: u8,
 }
 
-pub(super) fn write(path: &Path, run: &Run, seed: Option<u64>, seconds: f64, exit_status: u8) -> Result<()> {
+pub(super) fn write(
+    path: &Path,
+    run: &Run,
+    seed: Option<u64>,
+    seconds: f64,
+    exit_status: u8,
+) -> Result<()> {
     let manifest = Manifest {
         format_version: FORMAT_VERSION,
         version: env!("CARGO_PKG_VERSION"),

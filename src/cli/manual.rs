@@ -26,7 +26,9 @@ impl Completions {
 
 /// Print the man page, or write one for each command
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  lastmove man | man -l -\n  lastmove man ~/.local/share/man/man1")]
+#[command(
+    after_help = "Examples:\n  lastmove man | man -l -\n  lastmove man ~/.local/share/man/man1"
+)]
 pub(super) struct Man {
     /// Write the pages of all commands into this folder
     #[arg(value_name = "DIR")]

@@ -29,14 +29,19 @@ use session::Session;
 
 /// An exact solver for combinatorial games
 #[derive(Parser)]
-#[command(name = "lastmove", version, max_term_width = 100, after_help = "\
+#[command(
+    name = "lastmove",
+    version,
+    max_term_width = 100,
+    after_help = "\
 Exit status: 0 done; 1 failed; 2 bad input; 3 something is left unknown; 130 interrupted.
 
 Examples:
   lastmove sylver solve 16 23
   lastmove geography solve 'E?ow'
   lastmove domineering solve 6x6
-  lastmove value '{2|0} + ^*'")]
+  lastmove value '{2|0} + ^*'"
+)]
 struct Cli {
     #[command(subcommand)]
     command: Command,

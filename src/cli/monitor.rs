@@ -60,7 +60,9 @@ fn keep_watch(session: &Session, ended: &Receiver<()>, signalled: &AtomicBool) {
         if session.run().check().is_err() {
             let is_repeated = signalled.swap(false, Ordering::Relaxed);
             let is_stuck = session.awaits_input.load(Ordering::Relaxed);
-            if stopped.get_or_insert_with(Instant::now).elapsed() > ECHO && (is_repeated || is_stuck) {
+            if stopped.get_or_insert_with(Instant::now).elapsed() > ECHO
+                && (is_repeated || is_stuck)
+            {
                 std::process::exit(session.end(Err(Halt::Interrupted.into())).code().into());
             }
         }
@@ -78,7 +80,8 @@ struct StageClock {
 impl StageClock {
     fn remaining(&mut self, snapshot: &Snapshot, now: Duration) -> Option<Duration> {
         if snapshot.stage != self.stage || snapshot.done < self.done_then {
-            *self = Self { stage: snapshot.stage.clone(), first_seen: now, done_then: snapshot.done };
+            *self =
+                Self { stage: snapshot.stage.clone(), first_seen: now, done_then: snapshot.done };
         }
         let left = snapshot.total?.saturating_sub(snapshot.done) as f64;
         let pace = (now - self.first_seen).as_secs_f64() / (snapshot.done - self.done_then) as f64;

@@ -65,7 +65,9 @@ impl Output {
     pub(super) fn write_document(&mut self, bytes: &[u8]) -> Result<()> {
         self.is_finished = true;
         let mut out = self.open()?;
-        out.write_all(bytes).and_then(|()| out.flush()).map_err(|cause| Error::io(self.name(), cause))
+        out.write_all(bytes)
+            .and_then(|()| out.flush())
+            .map_err(|cause| Error::io(self.name(), cause))
     }
 
     pub(super) fn has_unflushed_rows(&self) -> bool {
@@ -97,7 +99,9 @@ fn colour_is_welcome() -> bool {
 /// Fails now if `path` could not be written later, when the work is done. It changes nothing.
 pub(super) fn check_writable(path: &Path) -> Result<()> {
     let probe = match path.metadata() {
-        Ok(found) if found.is_file() || found.is_dir() => File::options().append(true).open(path).map(drop),
+        Ok(found) if found.is_file() || found.is_dir() => {
+            File::options().append(true).open(path).map(drop)
+        }
         Ok(_) => Ok(()),
         Err(_) => {
             let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());

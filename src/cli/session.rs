@@ -9,8 +9,8 @@ use std::sync::{Mutex, OnceLock};
 use std::time::Instant;
 
 use super::arguments::GlobalArgs;
-use super::monitor::{Meter, watch};
 use super::manifest;
+use super::monitor::{Meter, watch};
 use super::output::{Output, check_writable};
 use crate::input::Lines;
 use crate::report::{Cell, Format, Row, Sink};
@@ -66,7 +66,11 @@ impl Session {
     /// Runs `command` from start to end.
     pub(super) fn conduct(global: GlobalArgs, command: impl FnOnce(&Self) -> Result<()>) -> Status {
         let output = Output::new(global.output.clone(), global.format);
-        let writable = output.path().into_iter().chain(global.manifest.as_deref()).try_for_each(check_writable);
+        let writable = output
+            .path()
+            .into_iter()
+            .chain(global.manifest.as_deref())
+            .try_for_each(check_writable);
         let session = Self {
             run: global.run(),
             started: Instant::now(),
@@ -129,9 +133,7 @@ impl Session {
 
     /// Writes a row. An `outcome` or `winner` that is `unknown` sets the exit status.
     pub(super) fn emit(&self, row: Row) -> Result<()> {
-        let is_unknown = |(name, cell): (&str, &Cell)| {
-            matches!((name, cell), ("outcome" | "winner", Cell::Text(text)) if text == "unknown")
-        };
+        let is_unknown = |(name, cell): (&str, &Cell)| matches!((name, cell), ("outcome" | "winner", Cell::Text(text)) if text == "unknown");
         if row.fields().any(is_unknown) {
             self.raise(Status::Unknown);
         }
