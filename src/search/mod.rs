@@ -3,8 +3,10 @@
 //! A [`Game`] supplies rules. There are two ways to search it: the measured searches follow a cost
 //! model to the letter, and the fast search takes every sound shortcut.
 
+mod expression;
 mod game;
 mod shortcuts;
 
+pub use expression::Condition;
 pub use game::{Game, Outcome};
 pub use shortcuts::{Cutoffs, Shortcut, Shortcuts};

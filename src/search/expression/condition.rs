@@ -1,0 +1,268 @@
+//! Expressions over the fields of a row, in exact arithmetic.
+
+use std::borrow::Cow;
+use std::str::FromStr;
+
+use super::fraction::Fraction;
+use super::program::{Binary, Name, Op, Program, Unary};
+use crate::report::{Cell, Row};
+use crate::{Error, Result};
+
+/// A yes-or-no question about a row, such as `outcome == P and genus % 2 == 0`.
+///
+/// Arithmetic is exact, and text that spells a fraction is that fraction. Arithmetic on anything
+/// else, and division by zero, give `null`, which is neither less nor greater than any number.
+///
+/// ```
+/// use lastmove::report::Row;
+/// use lastmove::search::Condition;
+///
+/// let row = Row::new().with("outcome", "N").with("temperature", "5/4");
+/// assert!(Condition::parse("outcome == N and 1 < temperature")?.holds(&row)?);
+/// assert!(!Condition::parse("temperature >= 3/2")?.holds(&row)?);
+/// # Ok::<(), lastmove::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Condition {
+    program: Program,
+}
+
+#[derive(Clone, Debug)]
+enum Value<'a> {
+    Null,
+    Number(Fraction),
+    Text(&'a str),
+    List(&'a [Cell]),
+    /// A name that is no field. It may be compared with text, as in `outcome == P`.
+    Word(&'a Name),
+}
+
+/// Why an expression has no value for a row.
+enum Fault<'a> {
+    NoField(&'a Name),
+    Overflow,
+    NotYesOrNo(&'a str),
+}
+
+impl Condition {
+    /// Reads a condition.
+    ///
+    /// # Errors
+    ///
+    /// If `text` is not one expression. The error names the column.
+    pub fn parse(text: &str) -> Result<Self> {
+        let program = Program::parse(text)?;
+        if let Some(&column) = program.commas.first() {
+            return Err(Error::input("a condition is one expression: join its parts with `and`")
+                .at_column(column));
+        }
+        match program.names.iter().find(|name| name.is_called) {
+            Some(name) => {
+                Err(name.unknown("function", &["abs", "floor", "if", "length", "max", "min"]))
+            }
+            None => Ok(Self { program }),
+        }
+    }
+
+    /// Whether the condition may read the field `name`. A field that it does not need not be computed.
+    pub fn mentions(&self, name: &str) -> bool {
+        self.program.names.iter().any(|known| known.word == name)
+    }
+
+    /// Whether the condition is true of `row`: a number other than 0, a list with an item, or the outcome `N`.
+    ///
+    /// # Errors
+    ///
+    /// If it names a field that the row lacks (the error offers the nearest), if a number overflows
+    /// 127 bits, or if text other than `N` or `P` stands where yes or no should.
+    pub fn holds(&self, row: &Row) -> Result<bool> {
+        self.evaluate(row).map_err(|fault| match fault {
+            Fault::NoField(name) => name.unknown("field", &row.names().collect::<Vec<_>>()),
+            Fault::Overflow => {
+                Error::input("a number in the expression is past the limit of 127 bits")
+            }
+            Fault::NotYesOrNo(text) => {
+                Error::input(format!("expected yes or no, and found the text `{text}`"))
+            }
+        })
+    }
+
+    fn evaluate<'a>(&'a self, row: &'a Row) -> Result<bool, Fault<'a>> {
+        let mut stack = Vec::new();
+        for op in &self.program.code {
+            let mut pop = || stack.pop().unwrap_or(Value::Null);
+            let value = match *op {
+                Op::Number(number) => Value::Number(number),
+                Op::Text(ref text) => Value::of_text(text),
+                Op::Null => Value::Null,
+                Op::Read(index) | Op::Call(index) => read(&self.program.names[index], row)?,
+                Op::Unary(operator) => pop().unary(operator)?,
+                Op::Binary(operator) => {
+                    let right = pop();
+                    pop().binary(operator, &right)?
+                }
+                Op::Then(_) | Op::Else(_) => continue,
+                Op::Select => {
+                    let (otherwise, then) = (pop(), pop());
+                    if pop().truth()? { then } else { otherwise }
+                }
+            };
+            stack.push(value);
+        }
+        stack.pop().unwrap_or(Value::Null).truth()
+    }
+}
+
+impl FromStr for Condition {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        Self::parse(text)
+    }
+}
+
+fn read<'a>(name: &'a Name, row: &'a Row) -> Result<Value<'a>, Fault<'a>> {
+    let is_misspelt =
+        |field: &str| name.word.len() > 3 && strsim::osa_distance(field, &name.word) == 1;
+    match row.get(&name.word) {
+        Some(cell) => Value::of_cell(cell),
+        None if row.names().any(is_misspelt) => Err(Fault::NoField(name)),
+        None => Ok(Value::Word(name)),
+    }
+}
+
+impl<'a> Value<'a> {
+    fn of_text(text: &'a str) -> Self {
+        Fraction::parse(text).map_or(Self::Text(text), Self::Number)
+    }
+
+    fn of_truth(truth: bool) -> Self {
+        Self::Number(Fraction::integer(truth.into()))
+    }
+
+    fn of_cell(cell: &'a Cell) -> Result<Self, Fault<'a>> {
+        Ok(match cell {
+            Cell::Null => Self::Null,
+            Cell::Bool(truth) => Self::of_truth(*truth),
+            Cell::Count(count) => Self::Number(Fraction::integer((*count).into())),
+            Cell::Integer(integer) => Self::Number(Fraction::integer((*integer).into())),
+            Cell::BigCount(digits) => Self::Number(Fraction::parse(digits).ok_or(Fault::Overflow)?),
+            Cell::Ratio(number) | Cell::Seconds(number) => {
+                Fraction::parse(&format!("{number:.12}")).map_or(Self::Null, Self::Number)
+            }
+            Cell::Text(text) | Cell::Label(text) => Self::of_text(text),
+            Cell::List(items) => Self::List(items),
+        })
+    }
+
+    fn truth(&self) -> Result<bool, Fault<'a>> {
+        match *self {
+            Self::Null => Ok(false),
+            Self::Number(number) => Ok(!number.is_zero()),
+            Self::List(items) => Ok(!items.is_empty()),
+            _ => match self.text().as_deref() {
+                Some("N") => Ok(true),
+                Some("P") => Ok(false),
+                _ => Err(match *self {
+                    Self::Word(name) => Fault::NoField(name),
+                    Self::Text(text) => Fault::NotYesOrNo(text),
+                    _ => Fault::NotYesOrNo(""),
+                }),
+            },
+        }
+    }
+
+    fn number(&self) -> Result<Option<Fraction>, Fault<'a>> {
+        match *self {
+            Self::Number(number) => Ok(Some(number)),
+            Self::Word(name) => Err(Fault::NoField(name)),
+            _ => Ok(None),
+        }
+    }
+
+    /// The text of a value that is not a number. A list reads as it does in CSV.
+    fn text(&self) -> Option<Cow<'a, str>> {
+        match *self {
+            Self::Text(text) => Some(text.into()),
+            Self::Word(name) => Some(name.word.as_str().into()),
+            Self::List(items) => {
+                Some(items.iter().map(Cell::for_people).collect::<Vec<_>>().join(" ").into())
+            }
+            Self::Null | Self::Number(_) => None,
+        }
+    }
+
+    fn unary(&self, operator: Unary) -> Result<Self, Fault<'a>> {
+        let count = |count: usize| Some(Fraction::integer(count as i128));
+        let number = match (operator, self) {
+            (Unary::Not, _) => return Ok(Self::of_truth(!self.truth()?)),
+            (Unary::Length, Self::List(items)) => count(items.len()),
+            (Unary::Length, Self::Text(text)) => count(text.chars().count()),
+            (Unary::Length, _) => self.number().map(|_| None)?,
+            (Unary::Negate, _) => self.number()?.map(Fraction::negated),
+            (Unary::Abs, _) => self.number()?.map(Fraction::abs),
+            (Unary::Floor, _) => self.number()?.map(Fraction::floor),
+        };
+        Ok(number.map_or(Self::Null, Self::Number))
+    }
+
+    fn binary(&self, operator: Binary, right: &Self) -> Result<Self, Fault<'a>> {
+        let truth = match operator {
+            Binary::Or => self.truth()? | right.truth()?,
+            Binary::And => self.truth()? & right.truth()?,
+            Binary::Equal => self.equals(right)?,
+            Binary::Unequal => !self.equals(right)?,
+            Binary::In => right.holds(self)?,
+            Binary::Less | Binary::AtMost | Binary::Greater | Binary::AtLeast => self
+                .number()?
+                .zip(right.number()?)
+                .is_some_and(|(left, right)| operator.accepts(left.cmp(&right))),
+            _ => return Self::arithmetic(operator, self.number()?.zip(right.number()?)),
+        };
+        Ok(Self::of_truth(truth))
+    }
+
+    fn arithmetic(
+        operator: Binary,
+        operands: Option<(Fraction, Fraction)>,
+    ) -> Result<Self, Fault<'a>> {
+        let Some((left, right)) = operands else { return Ok(Self::Null) };
+        let number = match operator {
+            Binary::Divide | Binary::Modulo if right.is_zero() => return Ok(Self::Null),
+            Binary::Add => left.plus(right),
+            Binary::Subtract => left.plus(right.negated()),
+            Binary::Multiply => left.times(right),
+            Binary::Divide => left.over(right),
+            Binary::Modulo => left.modulo(right),
+            Binary::Min => Some(left.min(right)),
+            _ => Some(left.max(right)),
+        };
+        number.map(Self::Number).ok_or(Fault::Overflow)
+    }
+
+    fn equals(&self, other: &Self) -> Result<bool, Fault<'a>> {
+        match (self, other) {
+            (Self::Word(name), Self::Word(_)) => Err(Fault::NoField(name)),
+            (Self::Word(name), Self::Number(_)) | (Self::Number(_), Self::Word(name)) => {
+                Err(Fault::NoField(name))
+            }
+            (Self::Number(left), Self::Number(right)) => Ok(left == right),
+            (Self::List([item]), number @ Self::Number(_))
+            | (number @ Self::Number(_), Self::List([item])) => Self::of_cell(item)?.equals(number),
+            (Self::Null, Self::Null) => Ok(true),
+            _ => Ok(self.text().is_some_and(|text| Some(text) == other.text())),
+        }
+    }
+
+    /// Whether a list has `part` as an item, or text has it as a stretch.
+    fn holds(&self, part: &Self) -> Result<bool, Fault<'a>> {
+        match *self {
+            Self::List(items) => items
+                .iter()
+                .try_fold(false, |found, item| Ok(found | Self::of_cell(item)?.equals(part)?)),
+            Self::Text(text) => Ok(part.text().is_some_and(|part| text.contains(&*part))),
+            Self::Word(name) => Err(Fault::NoField(name)),
+            Self::Null | Self::Number(_) => Ok(false),
+        }
+    }
+}

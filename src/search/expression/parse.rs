@@ -1,0 +1,239 @@
+//! From tokens to postfix code, by Dijkstra's shunting yard.
+
+use ahash::AHashMap;
+
+use super::fraction::Fraction;
+use super::program::{Binary, Name, Op, Program, Unary};
+use super::token::{Token, Tokens};
+use crate::{Error, Result};
+
+const MAX_BYTES: usize = 1 << 20;
+const MAX_NESTING: usize = 10_000;
+
+/// How tightly an operator binds.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Binding {
+    Or,
+    And,
+    Not,
+    Comparison,
+    Sum,
+    Product,
+    Sign,
+}
+
+impl Binding {
+    fn of(operator: Binary) -> Self {
+        match operator {
+            Binary::Or => Self::Or,
+            Binary::And => Self::And,
+            Binary::Add | Binary::Subtract => Self::Sum,
+            Binary::Multiply | Binary::Divide | Binary::Modulo => Self::Product,
+            _ => Self::Comparison,
+        }
+    }
+}
+
+/// What is waiting for the end of an operand.
+enum Waiting<'a> {
+    Operator(Op, Binding),
+    Bracket(Bracket<'a>),
+}
+
+struct Bracket<'a> {
+    function: Option<&'a str>,
+    column: usize,
+    /// The length of the code at each comma inside.
+    commas: Vec<usize>,
+}
+
+struct Parser<'a> {
+    tokens: Tokens<'a>,
+    program: Program,
+    waiting: Vec<Waiting<'a>>,
+    nesting: usize,
+    indices: AHashMap<(&'a str, bool), usize>,
+}
+
+impl Program {
+    /// Parses a list of expressions. An error names its column.
+    pub(crate) fn parse(text: &str) -> Result<Self> {
+        if text.len() > MAX_BYTES {
+            return Err(Error::input("the expression is longer than the limit of 1 MB"));
+        }
+        let tokens = Tokens::new(text);
+        let mut parser = Parser {
+            tokens,
+            program: Self::default(),
+            waiting: Vec::new(),
+            nesting: 0,
+            indices: AHashMap::new(),
+        };
+        loop {
+            parser.operand()?;
+            if !parser.operator()? {
+                return Ok(parser.program);
+            }
+        }
+    }
+}
+
+impl<'a> Parser<'a> {
+    /// Reads a value, with the signs and opening brackets before it.
+    fn operand(&mut self) -> Result<()> {
+        let value = loop {
+            let (token, column) = self.tokens.next()?;
+            match token {
+                Token::Infix(Binary::Add) => {}
+                Token::Infix(Binary::Subtract) => {
+                    self.waiting.push(Waiting::Operator(Op::Unary(Unary::Negate), Binding::Sign));
+                }
+                Token::Not => {
+                    self.waiting.push(Waiting::Operator(Op::Unary(Unary::Not), Binding::Not))
+                }
+                Token::Open => self.open(None, column)?,
+                Token::Word(word) if self.tokens.opens() => self.open(Some(word), column)?,
+                Token::Word("true") => break Op::Number(Fraction::integer(1)),
+                Token::Word("false") => break Op::Number(Fraction::integer(0)),
+                Token::Word("null") => break Op::Null,
+                Token::Word(word) => break Op::Read(self.index(word, false, column)),
+                Token::Number(number) => break Op::Number(number),
+                Token::Text(text) => break Op::Text(text.to_owned()),
+                Token::End => {
+                    return Err(fault(
+                        "the expression ends where a number or a name should be",
+                        column,
+                    ));
+                }
+                _ => return Err(fault("expected a number, a name or text in quotes", column)),
+            }
+        };
+        self.program.code.push(value);
+        Ok(())
+    }
+
+    /// Reads what follows a value, and says whether another value is due.
+    fn operator(&mut self) -> Result<bool> {
+        loop {
+            let (token, column) = self.tokens.next()?;
+            match token {
+                Token::Infix(operator) => {
+                    let binding = Binding::of(operator);
+                    if self.release(binding) == Some(Binding::Comparison)
+                        && binding == Binding::Comparison
+                    {
+                        return Err(fault(
+                            "comparisons do not chain: join them with `and`",
+                            column,
+                        ));
+                    }
+                    self.waiting.push(Waiting::Operator(Op::Binary(operator), binding));
+                    return Ok(true);
+                }
+                Token::Comma => return self.comma(column).map(|()| true),
+                Token::Close => self.close(column)?,
+                Token::End => {
+                    self.release(Binding::Or);
+                    return match self.waiting.last() {
+                        Some(Waiting::Bracket(bracket)) => {
+                            Err(fault("this bracket is never closed", bracket.column))
+                        }
+                        _ => Ok(false),
+                    };
+                }
+                _ => return Err(fault("expected an operator or a comma", column)),
+            }
+        }
+    }
+
+    /// Emits the waiting operators that bind at least this tightly, and returns the binding of the last.
+    fn release(&mut self, least: Binding) -> Option<Binding> {
+        let is_due = |waiting: &mut Waiting| matches!(waiting, Waiting::Operator(_, binding) if *binding >= least);
+        let mut last = None;
+        while let Some(Waiting::Operator(op, binding)) = self.waiting.pop_if(is_due) {
+            self.program.code.push(op);
+            last = Some(binding);
+        }
+        last
+    }
+
+    fn open(&mut self, function: Option<&'a str>, column: usize) -> Result<()> {
+        self.nesting += 1;
+        if self.nesting > MAX_NESTING {
+            return Err(fault("the expression is nested deeper than the limit of 10,000", column));
+        }
+        self.waiting.push(Waiting::Bracket(Bracket { function, column, commas: Vec::new() }));
+        Ok(())
+    }
+
+    fn comma(&mut self, column: usize) -> Result<()> {
+        self.release(Binding::Or);
+        match self.waiting.last_mut() {
+            Some(Waiting::Bracket(Bracket { function: None, .. })) => {
+                return Err(fault(
+                    "a comma separates sort keys or a function's arguments, and these brackets hold neither",
+                    column,
+                ));
+            }
+            Some(Waiting::Bracket(bracket)) => {
+                bracket.commas.push(self.program.code.len());
+                match (bracket.function, bracket.commas.len()) {
+                    // Holds the place of a jump, which `close` fills in.
+                    (Some("if"), _) => self.program.code.push(Op::Null),
+                    (Some("min"), 2..) => self.program.code.push(Op::Binary(Binary::Min)),
+                    (Some("max"), 2..) => self.program.code.push(Op::Binary(Binary::Max)),
+                    _ => {}
+                }
+            }
+            _ => self.program.commas.push(column),
+        }
+        Ok(())
+    }
+
+    fn close(&mut self, column: usize) -> Result<()> {
+        self.release(Binding::Or);
+        let Some(Waiting::Bracket(Bracket { function, column, commas })) = self.waiting.pop()
+        else {
+            return Err(fault("this bracket was never opened", column));
+        };
+        self.nesting -= 1;
+        let Some(function) = function else { return Ok(()) };
+        let op = match (function, &commas[..]) {
+            ("abs", []) => Op::Unary(Unary::Abs),
+            ("floor", []) => Op::Unary(Unary::Floor),
+            ("length", []) => Op::Unary(Unary::Length),
+            ("min", [_, ..]) => Op::Binary(Binary::Min),
+            ("max", [_, ..]) => Op::Binary(Binary::Max),
+            ("if", &[then, otherwise]) => {
+                self.program.code[then] = Op::Then(otherwise);
+                self.program.code[otherwise] = Op::Else(self.program.code.len());
+                Op::Select
+            }
+            ("min" | "max", _) => {
+                return Err(fault(format!("`{function}` takes two arguments or more"), column));
+            }
+            ("if", _) => return Err(fault("`if` takes a condition and two values", column)),
+            (_, []) => Op::Call(self.index(function, true, column)),
+            _ => {
+                return Err(fault(
+                    format!("only `if`, `min` and `max` take several arguments, not `{function}`"),
+                    column,
+                ));
+            }
+        };
+        self.program.code.push(op);
+        Ok(())
+    }
+
+    fn index(&mut self, word: &'a str, is_called: bool, column: usize) -> usize {
+        let names = &mut self.program.names;
+        *self.indices.entry((word, is_called)).or_insert_with(|| {
+            names.push(Name { word: word.to_owned(), is_called, column });
+            names.len() - 1
+        })
+    }
+}
+
+fn fault(cause: impl Into<String>, column: usize) -> Error {
+    Error::input(cause).at_column(column)
+}

@@ -1,0 +1,116 @@
+//! A parsed expression: its operations in postfix order, and the names that they read.
+
+use std::cmp::Ordering;
+
+use super::fraction::Fraction;
+use crate::Error;
+
+/// One or more expressions, separated by commas. Running `code` leaves a value for each.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Program {
+    pub(super) code: Vec<Op>,
+    pub(super) names: Vec<Name>,
+    /// Where the commas between the expressions are.
+    pub(super) commas: Vec<usize>,
+}
+
+/// A word that the language leaves to its user: a field, or a feature.
+#[derive(Clone, Debug)]
+pub(crate) struct Name {
+    pub(crate) word: String,
+    /// Whether an argument in brackets follows it.
+    pub(crate) is_called: bool,
+    /// Where it first occurs.
+    pub(crate) column: usize,
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum Op {
+    Number(Fraction),
+    Text(String),
+    Null,
+    /// Pushes what a name stands for.
+    Read(usize),
+    /// Applies a name to the top value.
+    Call(usize),
+    Unary(Unary),
+    Binary(Binary),
+    /// Follows the condition of an `if`; holds the address of its `Else`.
+    Then(usize),
+    /// Follows the first branch of an `if`; holds the address of its `Select`.
+    Else(usize),
+    /// Replaces a condition and two branches with one of the branches.
+    Select,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Unary {
+    Negate,
+    Not,
+    Abs,
+    Floor,
+    Length,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Binary {
+    Or,
+    And,
+    Equal,
+    Unequal,
+    Less,
+    AtMost,
+    Greater,
+    AtLeast,
+    In,
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Modulo,
+    Min,
+    Max,
+}
+
+impl Program {
+    /// The names, in the order of their indices.
+    pub(crate) fn names(&self) -> &[Name] {
+        &self.names
+    }
+}
+
+impl Binary {
+    /// For a comparison, whether it holds of two values in this order.
+    pub(super) fn accepts(self, ordering: Ordering) -> bool {
+        match self {
+            Self::Less => ordering.is_lt(),
+            Self::AtMost => ordering.is_le(),
+            Self::Greater => ordering.is_gt(),
+            _ => ordering.is_ge(),
+        }
+    }
+}
+
+impl Name {
+    /// The error for a name that is none of the `known` ones, which are of this `kind`.
+    pub(crate) fn unknown(&self, kind: &str, known: &[&str]) -> Error {
+        let advice = nearest(&self.word, known).map_or_else(
+            || format!("the choices are {}", known.join(", ")),
+            |name| format!("did you mean `{name}`?"),
+        );
+        Error::input(format!("unknown {kind} `{}`: {advice}", self.word)).at_column(self.column)
+    }
+}
+
+/// The known name that `word` is most like, if it is at all like one.
+fn nearest<'a>(word: &str, known: &[&'a str]) -> Option<&'a str> {
+    let word: String = word.chars().take(64).collect::<String>().to_lowercase();
+    let likeness = |name: &str| {
+        strsim::normalized_damerau_levenshtein(&word, name) + strsim::jaro_winkler(&word, name)
+    };
+    known
+        .iter()
+        .copied()
+        .filter(|name| likeness(name) > 1.0)
+        .max_by(|a, b| likeness(a).total_cmp(&likeness(b)))
+}
