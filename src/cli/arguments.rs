@@ -10,7 +10,7 @@ use super::quantities::{parse_bytes, parse_duration};
 use crate::bits::Backend;
 use crate::report::Format;
 use crate::run::Run;
-use crate::search::Shortcuts;
+use crate::search::{Condition, Shortcuts};
 use crate::{Error, Result};
 
 #[derive(clap::Args)]
@@ -118,16 +118,16 @@ pub(super) struct ListArgs {
     list: bool,
     /// List only the objects whose fields meet this condition, such as 'outcome == P'
     #[arg(long = "where", value_name = "EXPRESSION")]
-    condition: Option<String>,
+    condition: Option<Condition>,
 }
 
 impl ListArgs {
     /// Whether to list. From now on the session drops the rows that `--where` refuses.
-    pub(super) fn begin(&self, session: &Session) -> Result<bool> {
-        if let Some(text) = &self.condition {
-            session.keep_only(text).map_err(|error| error.in_source("--where"))?;
+    pub(super) fn begin(&self, session: &Session) -> bool {
+        if let Some(condition) = &self.condition {
+            session.keep_only(condition.clone());
         }
-        Ok(self.list || self.condition.is_some())
+        self.list || self.condition.is_some()
     }
 }
 

@@ -57,7 +57,7 @@ impl Session {
         arguments: &[String],
         input: &InputArgs,
         column: Column,
-        answer: Answer<&str>,
+        answer: &(dyn Fn(&str, Task) -> Result<Row> + Sync),
     ) -> Result<()> {
         match (arguments, &input.input) {
             ([], None) => Err(Error::input("give a position, or a file of them with --input")),

@@ -15,6 +15,7 @@ use super::output::{Output, check_writable};
 use crate::input::Lines;
 use crate::report::{Cell, Format, Row, Sink};
 use crate::run::{Run, lock};
+use crate::search::Condition;
 use crate::{Error, Halt, Result};
 
 /// How a command ended. Where several apply, the last of them wins.
@@ -55,6 +56,7 @@ pub(super) struct Session {
     /// The output was refused, so the stop flag is raised, though not by the user.
     output_is_lost: AtomicBool,
     status: Mutex<Status>,
+    condition: OnceLock<Condition>,
     seed: OnceLock<u64>,
     manifest: Option<PathBuf>,
     pub(super) meter: Meter,
@@ -78,6 +80,7 @@ impl Session {
             output: Mutex::new(output),
             output_is_lost: AtomicBool::new(false),
             status: Mutex::new(Status::Done),
+            condition: OnceLock::new(),
             seed: OnceLock::new(),
             manifest: global.manifest.filter(|_| writable.is_ok()),
             meter: Meter::new(global.progress),
@@ -127,12 +130,17 @@ impl Session {
     }
 
     /// Drops from now on the rows that do not meet `condition`.
-    pub(super) fn keep_only(&self, condition: &str) -> Result<()> {
-        Err(Error::input(format!("`{condition}` cannot be read")))
+    pub(super) fn keep_only(&self, condition: Condition) {
+        _ = self.condition.set(condition);
     }
 
     /// Writes a row. An `outcome` or `winner` that is `unknown` sets the exit status.
     pub(super) fn emit(&self, row: Row) -> Result<()> {
+        if let Some(condition) = self.condition.get()
+            && !condition.holds(&row).map_err(|error| error.in_source("--where"))?
+        {
+            return Ok(());
+        }
         let is_unknown = |(name, cell): (&str, &Cell)| matches!((name, cell), ("outcome" | "winner", Cell::Text(text)) if text == "unknown");
         if row.fields().any(is_unknown) {
             self.raise(Status::Unknown);

@@ -52,8 +52,9 @@ impl Run {
             is_closed: false,
             error: None,
         };
+        let mut items = items.fuse();
         let pipeline = Pipeline {
-            items: Mutex::new((0, &mut items.fuse())),
+            items: Mutex::new((0, &mut items)),
             queue: Mutex::new(queue),
             has_room: Condvar::new(),
             window,
