@@ -15,6 +15,7 @@
 //! ```
 
 mod cell;
+pub(crate) mod plot;
 mod row;
 mod table;
 mod writer;

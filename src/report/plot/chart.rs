@@ -1,0 +1,215 @@
+//! Lines, points and bars against two axes.
+
+use std::ops::Range;
+
+use plotters::prelude::{
+    ChartBuilder, Circle, Color, LineSeries, Rectangle, SeriesLabelPosition, WHITE,
+};
+
+use super::{Area, Colour, Drawn, FONT, Point, printable, render};
+use crate::Result;
+
+const SIZE: (u32, u32) = (860, 520);
+/// The share of a category's width that its bars fill.
+const BARS_WIDTH: f64 = 0.8;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Mark {
+    Line,
+    Points,
+    Bars,
+}
+
+struct Series {
+    name: String,
+    mark: Mark,
+    points: Vec<Point>,
+}
+
+#[derive(Default)]
+struct Axis {
+    label: String,
+    is_logarithmic: bool,
+    categories: Vec<String>,
+}
+
+/// A chart. Each series takes the next colour, and those with a name are in the legend.
+pub(crate) struct Chart {
+    title: String,
+    x: Axis,
+    y: Axis,
+    series: Vec<Series>,
+}
+
+impl Chart {
+    pub(crate) fn new(title: &str, x_label: &str, y_label: &str) -> Self {
+        let axis = |label| Axis { label: printable(label), ..Axis::default() };
+        Self { title: printable(title), x: axis(x_label), y: axis(y_label), series: Vec::new() }
+    }
+
+    /// Makes the x axis logarithmic. Points that are not positive on it are left out.
+    pub(crate) fn log_x(mut self) -> Self {
+        self.x.is_logarithmic = true;
+        self
+    }
+
+    /// Makes the y axis logarithmic. Points that are not positive on it are left out.
+    pub(crate) fn log_y(mut self) -> Self {
+        self.y.is_logarithmic = true;
+        self
+    }
+
+    /// Names the places 0, 1, 2… of the x axis.
+    pub(crate) fn categories(mut self, names: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
+        self.x.categories = names.into_iter().map(|name| printable(name.as_ref())).collect();
+        self
+    }
+
+    pub(crate) fn line(self, name: &str, points: impl IntoIterator<Item = Point>) -> Self {
+        self.with(name, Mark::Line, points.into_iter().collect())
+    }
+
+    pub(crate) fn points(self, name: &str, points: impl IntoIterator<Item = Point>) -> Self {
+        self.with(name, Mark::Points, points.into_iter().collect())
+    }
+
+    /// A bar for each category, beside those of earlier series.
+    pub(crate) fn bars(self, name: &str, heights: impl IntoIterator<Item = f64>) -> Self {
+        self.with(name, Mark::Bars, (0..).map(f64::from).zip(heights).collect())
+    }
+
+    fn with(mut self, name: &str, mark: Mark, points: Vec<Point>) -> Self {
+        self.series.push(Series { name: printable(name), mark, points });
+        self
+    }
+
+    pub(crate) fn to_svg(&self) -> Result<String> {
+        render(SIZE, &|area| self.draw(area))
+    }
+
+    /// The points of `series` that can be drawn, on the axes' scales.
+    fn placed(&self, series: &Series) -> Vec<Point> {
+        let placed = series.points.iter().map(|&(x, y)| (self.x.place(x), self.y.place(y)));
+        placed.filter(|(x, y)| x.is_finite() && y.is_finite()).collect()
+    }
+
+    fn ranges(&self, bar_series: usize) -> (Range<f64>, Range<f64>) {
+        let points: Vec<Point> =
+            self.series.iter().flat_map(|series| self.placed(series)).collect();
+        let ground = (bar_series > 0).then_some(0.0);
+        let x = match self.x.categories.len() {
+            0 => span(points.iter().map(|point| point.0), if bar_series > 0 { 0.6 } else { 0.0 }),
+            categories => -0.6..categories as f64 - 0.4,
+        };
+        let mut y = span(points.iter().map(|point| point.1).chain(ground), 0.0);
+        if bar_series > 0 {
+            // The bars stand on the axis, and the legend needs room above them.
+            y = points.iter().map(|point| point.1).fold(0.0, f64::min)
+                ..y.end + 0.2 * (y.end - y.start);
+        }
+        (x, y)
+    }
+
+    fn draw(&self, area: &Area) -> Drawn {
+        let bar_series = self.series.iter().filter(|series| series.mark == Mark::Bars).count();
+        let (x_range, y_range) = self.ranges(bar_series);
+        let (x_ticks, y_ticks) = (self.x.most_ticks(&x_range), self.y.most_ticks(&y_range));
+        let mut chart = ChartBuilder::on(area)
+            .caption(&self.title, (FONT, 22))
+            .margin(16)
+            .margin_right(32)
+            .x_label_area_size(52)
+            .y_label_area_size(84)
+            .build_cartesian_2d(x_range, y_range)?;
+        chart
+            .configure_mesh()
+            .x_desc(&self.x.label)
+            .y_desc(&self.y.label)
+            .x_labels(x_ticks)
+            .y_labels(y_ticks)
+            .x_label_formatter(&|&place| self.x.tick(place))
+            .y_label_formatter(&|&place| self.y.tick(place))
+            .max_light_lines(0)
+            .bold_line_style(Colour::Pale.rgb())
+            .label_style((FONT, if self.x.categories.len() > 8 { 12 } else { 15 }))
+            .axis_desc_style((FONT, 17))
+            .draw()?;
+
+        let bar_width = BARS_WIDTH / bar_series as f64;
+        let mut bar_start = -BARS_WIDTH / 2.0;
+        for (index, series) in self.series.iter().enumerate() {
+            let colour = Colour::of_series(index).rgb();
+            let points = self.placed(series).into_iter();
+            let drawn = match series.mark {
+                Mark::Line => chart.draw_series(LineSeries::new(points, colour.stroke_width(2)))?,
+                Mark::Points => chart
+                    .draw_series(points.map(|at| Circle::new(at, 3, colour.mix(0.6).filled())))?,
+                Mark::Bars => {
+                    let (left, right) = (bar_start, bar_start + bar_width);
+                    bar_start = right;
+                    let bar = |(x, y): Point| {
+                        Rectangle::new([(x + left, 0.0), (x + right, y)], colour.filled())
+                    };
+                    chart.draw_series(points.map(bar))?
+                }
+            };
+            if !series.name.is_empty() {
+                let key =
+                    move |(x, y)| Rectangle::new([(x, y - 4), (x + 14, y + 4)], colour.filled());
+                drawn.label(&series.name).legend(key);
+            }
+        }
+        if self.series.iter().all(|series| series.name.is_empty()) {
+            return Ok(());
+        }
+        chart
+            .configure_series_labels()
+            .position(SeriesLabelPosition::UpperLeft)
+            .background_style(WHITE.mix(0.85))
+            .border_style(Colour::Pale.rgb())
+            .label_font((FONT, 15))
+            .draw()
+    }
+}
+
+impl Axis {
+    fn place(&self, value: f64) -> f64 {
+        if self.is_logarithmic { value.log10() } else { value }
+    }
+
+    fn most_ticks(&self, range: &Range<f64>) -> usize {
+        let whole_numbers = (range.end - range.start) as usize + 2;
+        match self.categories.len() {
+            0 if self.is_logarithmic => whole_numbers.clamp(4, 12),
+            0 => 10,
+            _ => whole_numbers.min(32),
+        }
+    }
+
+    fn tick(&self, place: f64) -> String {
+        if !self.categories.is_empty() {
+            let is_whole = (place - place.round()).abs() < 1e-6 && place > -0.5;
+            let name = self.categories.get(place.round() as usize).filter(|_| is_whole);
+            return name.cloned().unwrap_or_default();
+        }
+        let value = if self.is_logarithmic { 10_f64.powf(place) } else { place };
+        let digits = if self.is_logarithmic { 1 } else { 5 };
+        // Adding zero turns −0 into 0.
+        let rounded = format!("{value:.digits$e}").parse().unwrap_or(value) + 0.0;
+        if rounded.abs() < 1e6 {
+            format!("{}", (rounded * 1e9).round() / 1e9 + 0.0)
+        } else {
+            format!("{rounded:e}")
+        }
+    }
+}
+
+/// A range round `values` with a margin of at least `room`, which is never empty.
+fn span(values: impl Iterator<Item = f64>, room: f64) -> Range<f64> {
+    let (least, most) =
+        values.fold((f64::MAX, f64::MIN), |(low, high), value| (low.min(value), high.max(value)));
+    let (least, most) = if least <= most { (least, most) } else { (0.0, 1.0) };
+    let margin = if least < most { (most - least) * 0.04 } else { 0.5 };
+    let margin = margin.max(room).max(most.abs() * 1e-6);
+    least - margin..most + margin
+}
