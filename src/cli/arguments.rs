@@ -115,16 +115,20 @@ impl ShortcutArgs {
 pub(super) struct ListArgs {
     /// Give a row for each object, not totals
     #[arg(long)]
-    list: bool,
+    pub(super) list: bool,
     /// List only the objects whose fields meet this condition, such as 'outcome == P'
-    #[arg(long = "where", value_name = "EXPRESSION")]
-    condition: Option<Condition>,
+    #[arg(long = "where", value_name = "EXPRESSION", value_parser = parse_condition)]
+    pub(super) condition: Option<(String, Condition)>,
+}
+
+fn parse_condition(text: &str) -> Result<(String, Condition)> {
+    Ok((text.to_owned(), text.trim().parse()?))
 }
 
 impl ListArgs {
     /// Whether to list. From now on the session drops the rows that `--where` refuses.
     pub(super) fn begin(&self, session: &Session) -> bool {
-        if let Some(condition) = &self.condition {
+        if let Some((_, condition)) = &self.condition {
             session.keep_only(condition.clone());
         }
         self.list || self.condition.is_some()

@@ -5,6 +5,7 @@
 
 mod arguments;
 mod batch;
+mod census;
 mod domineering;
 mod geography;
 mod manifest;
@@ -57,6 +58,7 @@ enum Command {
     Value(value::Arguments),
     Sums(sums::Arguments),
     Verify(verify::Arguments),
+    Merge(census::Merge),
     Completions(manual::Completions),
     Man(manual::Man),
 }
@@ -70,6 +72,7 @@ impl Command {
             Self::Value(arguments) => arguments.execute(session),
             Self::Sums(arguments) => arguments.execute(session),
             Self::Verify(arguments) => arguments.execute(session),
+            Self::Merge(arguments) => arguments.execute(session),
             Self::Completions(arguments) => arguments.execute(session),
             Self::Man(arguments) => arguments.execute(session),
         }

@@ -59,6 +59,8 @@ pub(super) struct Session {
     condition: OnceLock<Condition>,
     seed: OnceLock<u64>,
     manifest: Option<PathBuf>,
+    /// The shards that `lastmove merge` takes its results from.
+    pub(super) merged: OnceLock<Vec<PathBuf>>,
     pub(super) meter: Meter,
     /// A thread is reading a position, and may be blocked where no stop flag reaches it.
     pub(super) awaits_input: AtomicBool,
@@ -83,6 +85,7 @@ impl Session {
             condition: OnceLock::new(),
             seed: OnceLock::new(),
             manifest: global.manifest.filter(|_| writable.is_ok()),
+            merged: OnceLock::new(),
             meter: Meter::new(global.progress),
             awaits_input: AtomicBool::new(false),
         };
@@ -121,6 +124,10 @@ impl Session {
 
     /// Opens an input file, or standard input for `-`.
     pub(super) fn open(&self, path: &Path) -> Result<Lines<'static>> {
+        if self.merged.get().is_some() && !path.is_file() {
+            // A merge streams no input, so it can do without a file that only the shards had.
+            return Ok(Lines::new(io::empty(), path.display().to_string()));
+        }
         let output = lock(&self.output).path().and_then(|output| output.canonicalize().ok());
         if path.is_file() && output.is_some() && output == path.canonicalize().ok() {
             let error = Error::input("--output would overwrite this input");

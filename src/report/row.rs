@@ -2,8 +2,6 @@
 
 use std::borrow::Cow;
 
-use serde::{Deserialize, Serialize};
-
 use super::Cell;
 
 /// Opens a highlighted stretch of a picture (ASCII "shift out").
@@ -21,7 +19,7 @@ pub fn highlight(text: &str) -> String {
 /// One result: named cells, in the order of their columns.
 ///
 /// The rows of one stream should have the same fields, with [`Cell::Null`] where one does not apply.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Row {
     fields: Vec<(Cow<'static, str>, Cell)>,
     picture: Option<String>,
@@ -76,6 +74,10 @@ impl Row {
     /// The names, in order.
     pub fn names(&self) -> impl ExactSizeIterator<Item = &str> {
         self.fields().map(|(name, _)| name)
+    }
+
+    pub(crate) fn into_fields(self) -> impl Iterator<Item = (Cow<'static, str>, Cell)> {
+        self.fields.into_iter()
     }
 
     pub(super) fn picture(&self) -> Option<&str> {

@@ -1,8 +1,10 @@
 //! What any long job needs: threads, a memory budget, a clock, a stop flag and progress.
 
 mod budget;
+mod folder;
 mod ordered;
 mod progress;
+mod stored;
 
 use std::num::NonZero;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -15,8 +17,10 @@ use crate::Halt;
 use crate::bits::Backend;
 use budget::Budget;
 pub use budget::Reservation;
+pub(crate) use folder::{Folder, expect_job};
 pub(crate) use ordered::lock;
 pub use progress::{Progress, Snapshot};
+pub(crate) use stored::{FileKind, StoredReader, StoredWriter, encode};
 
 /// The stack of each worker thread. Untouched pages cost nothing.
 const STACK_BYTES: usize = 16 << 20;

@@ -1,0 +1,248 @@
+//! The files of a census checkpoint.
+//!
+//! The results of a stage are written once, in unit order, into numbered *parts*. The *state* says
+//! which parts count and which units they hold. A save commits a part and then the state, so a
+//! process that dies between the two leaves a part that nothing names, and that is written again.
+
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use bitvec::vec::BitVec;
+use serde::{Deserialize, Serialize};
+
+use super::{Plan, Shard};
+use crate::run::{FileKind, Folder, StoredReader, StoredWriter, expect_job};
+use crate::{Error, Result};
+
+const STATE: FileKind = FileKind { name: "census-state", version: 1 };
+const PART: FileKind = FileKind { name: "census-part", version: 1 };
+const STATE_FILE: &str = "census.state";
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct State {
+    pub(super) job: String,
+    pub(super) shard: Shard,
+    pub(super) command: Vec<String>,
+    stages: Vec<StageState>,
+    /// The names of the stages of the last run, if it came to its end.
+    pub(super) finished_run: Option<Vec<String>>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct StageState {
+    name: String,
+    /// The units whose results are in the parts.
+    #[serde(with = "as_bytes")]
+    finished: BitVec<u8>,
+    /// The checksum of each part.
+    parts: Vec<u64>,
+    /// Known once the stage is done.
+    pub(super) extent: Option<Extent>,
+}
+
+/// How many units a stage has had so far, in all shards, and a hash of what they were given.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) struct Extent {
+    pub(super) units: usize,
+    pub(super) fingerprint: u64,
+}
+
+/// Stores a bit vector as its bytes, lowest bit first, so that the format does not depend on `bitvec`.
+mod as_bytes {
+    use serde::{Deserializer, Serializer};
+
+    use super::{BitVec, Deserialize};
+
+    pub(super) fn serialize<S: Serializer>(bits: &BitVec<u8>, to: S) -> Result<S::Ok, S::Error> {
+        to.serialize_bytes(bits.as_raw_slice())
+    }
+
+    pub(super) fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<BitVec<u8>, D::Error> {
+        Vec::deserialize(from).map(BitVec::from_vec)
+    }
+}
+
+impl State {
+    pub(super) fn load(folder: &Path) -> Result<Self> {
+        STATE.load(&folder.join(STATE_FILE))
+    }
+
+    pub(super) fn is_in(folder: &Path) -> bool {
+        folder.join(STATE_FILE).exists()
+    }
+
+    fn index_of(&self, stage: &str) -> Option<usize> {
+        self.stages.iter().position(|known| known.name == stage)
+    }
+
+    /// The stored results of the stage called `name`.
+    pub(super) fn records(&self, folder: &Path, name: &str) -> Option<Records> {
+        let index = self.index_of(name)?;
+        let stage = &self.stages[index];
+        let parts = stage.parts.iter().enumerate();
+        Some(Records {
+            folder: folder.into(),
+            finished: stage.finished.clone(),
+            extent: stage.extent,
+            unread: parts.rev().map(|(part, &sum)| (part_path(folder, index, part), sum)).collect(),
+            open: None,
+        })
+    }
+}
+
+fn part_path(folder: &Path, stage: usize, part: usize) -> PathBuf {
+    folder.join(format!("stage-{stage:03}.part-{part:05}"))
+}
+
+/// Reads the stored results of one stage, in order.
+pub(super) struct Records {
+    pub(super) folder: PathBuf,
+    finished: BitVec<u8>,
+    pub(super) extent: Option<Extent>,
+    /// The parts to come, last first, with their checksums.
+    unread: Vec<(PathBuf, u64)>,
+    open: Option<StoredReader>,
+}
+
+impl Records {
+    pub(super) fn holds(&self, unit: usize) -> bool {
+        self.finished.get(unit).is_some_and(|finished| *finished)
+    }
+
+    pub(super) fn is_exhausted(&self) -> bool {
+        self.open.is_none() && self.unread.is_empty()
+    }
+
+    /// Reads the next record, which must be that of `unit`: its fingerprint, and its content.
+    pub(super) fn read<T: for<'de> Deserialize<'de>>(&mut self, unit: usize) -> Result<(u64, T)> {
+        let mut part = self.current_part()?;
+        let (found, fingerprint): (usize, u64) = part.read_value()?;
+        if found != unit {
+            return Err(part.damaged("its units are out of order"));
+        }
+        let content = part.read_value()?;
+        if part.is_at_end()? {
+            part.finish()?
+        } else {
+            self.open = Some(part)
+        }
+        Ok((fingerprint, content))
+    }
+
+    fn current_part(&mut self) -> Result<StoredReader> {
+        if let Some(part) = self.open.take() {
+            return Ok(part);
+        }
+        let missing = || Error::stored(&self.folder, "it is damaged: results are missing");
+        let (path, checksum) = self.unread.pop().ok_or_else(missing)?;
+        StoredReader::open_exactly(&path, PART, checksum)
+    }
+}
+
+/// A checkpoint that this process is writing.
+pub(super) struct Checkpoint {
+    folder: Folder,
+    state: State,
+    /// The index of the stage at hand.
+    stage: usize,
+    /// The part being written, and the units in it.
+    unsaved: Option<(StoredWriter, Vec<usize>)>,
+    save_every: Duration,
+    last_save: Instant,
+}
+
+impl Checkpoint {
+    pub(super) fn open(path: &Path, job: &str, plan: &Plan) -> Result<Self> {
+        let with_shard = |job: &str, shard| match shard {
+            Shard::WHOLE => job.to_owned(),
+            shard => format!("{job}, shard {shard}"),
+        };
+        let folder = Folder::claim(path, &with_shard(job, plan.shard))?;
+        let stages = if State::is_in(path) {
+            let state = State::load(path)?;
+            expect_job(path, &with_shard(&state.job, state.shard), &with_shard(job, plan.shard))?;
+            state.stages
+        } else if part_path(path, 0, 0).exists() {
+            return Err(Error::stored(path, format!("it is damaged: {STATE_FILE} is missing")));
+        } else {
+            Vec::new()
+        };
+        let (job, shard, command) = (job.to_owned(), plan.shard, plan.command.clone());
+        let mut checkpoint = Self {
+            folder,
+            state: State { job, shard, command, stages, finished_run: None },
+            stage: 0,
+            unsaved: None,
+            save_every: plan.save_every,
+            last_save: Instant::now(),
+        };
+        checkpoint.save()?;
+        Ok(checkpoint)
+    }
+
+    pub(super) fn has_done(&self, name: &str) -> bool {
+        self.state.index_of(name).is_some_and(|index| self.state.stages[index].extent.is_some())
+    }
+
+    /// Turns to the stage called `name`, and returns what earlier runs stored of it.
+    pub(super) fn begin(&mut self, name: &str) -> Option<Records> {
+        let records = self.state.records(self.folder.path(), name);
+        self.stage = self.state.index_of(name).unwrap_or_else(|| {
+            let (name, finished) = (name.to_owned(), BitVec::new());
+            self.state.stages.push(StageState { name, finished, parts: Vec::new(), extent: None });
+            self.state.stages.len() - 1
+        });
+        records
+    }
+
+    /// Stores the encoded result of the next unit, and saves if it is time to.
+    pub(super) fn append(&mut self, unit: usize, fingerprint: u64, content: &[u8]) -> Result<()> {
+        // A part that fails is dropped with its units, so no later save can commit half a record.
+        let (mut part, mut units) = match self.unsaved.take() {
+            Some(unsaved) => unsaved,
+            None => {
+                let number = self.state.stages[self.stage].parts.len();
+                let path = part_path(self.folder.path(), self.stage, number);
+                (StoredWriter::create(&path, PART)?, Vec::new())
+            }
+        };
+        part.write_value(&(unit, fingerprint))?;
+        part.write_frame(content)?;
+        units.push(unit);
+        self.unsaved = Some((part, units));
+        if self.last_save.elapsed() >= self.save_every { self.save() } else { Ok(()) }
+    }
+
+    /// Ends the stage at hand: done, if its extent is known, and otherwise to be resumed.
+    pub(super) fn end(&mut self, extent: Option<Extent>) -> Result<()> {
+        let is_news = self.commit_part()?;
+        let stage = &mut self.state.stages[self.stage];
+        let was_done = stage.extent.is_some();
+        stage.extent = stage.extent.or(extent);
+        if is_news || (extent.is_some() && !was_done) { self.save() } else { Ok(()) }
+    }
+
+    pub(super) fn finish(mut self, stages: Vec<String>) -> Result<()> {
+        self.state.finished_run = Some(stages);
+        self.save()
+    }
+
+    /// Returns whether there was a part to commit.
+    fn commit_part(&mut self) -> Result<bool> {
+        let Some((part, units)) = self.unsaved.take() else { return Ok(false) };
+        let stage = &mut self.state.stages[self.stage];
+        stage.parts.push(part.commit()?);
+        for unit in units {
+            stage.finished.resize(stage.finished.len().max((unit + 1).next_multiple_of(8)), false);
+            stage.finished.set(unit, true);
+        }
+        Ok(true)
+    }
+
+    fn save(&mut self) -> Result<()> {
+        self.commit_part()?;
+        STATE.save(&self.folder.path().join(STATE_FILE), &self.state)?;
+        self.last_save = Instant::now();
+        Ok(())
+    }
+}

@@ -1,0 +1,308 @@
+//! The loop that computes, stores, replays and merges units.
+
+use std::fmt::Display;
+use std::path::Path;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use super::checkpoint::{Checkpoint, Extent, Records};
+use super::listing::Remarks;
+use super::shards::Shards;
+use super::{Listing, Plan, Shard};
+use crate::report::{Row, Sink};
+use crate::run::{Run, encode};
+use crate::{Error, Result};
+
+/// How many units each thread may be ahead of the oldest unfinished one.
+const WINDOW: usize = 256;
+/// The same while units hold their rows.
+const LISTING_WINDOW: usize = 4;
+
+/// One step of a census. Its name shows as progress, and finds its results in a checkpoint.
+#[derive(Clone, Debug)]
+pub struct Stage {
+    pub(super) name: String,
+    pub(super) is_split: bool,
+}
+
+impl Stage {
+    /// A stage whose units are dealt out among the shards.
+    pub fn split(name: impl Into<String>) -> Self {
+        Self { name: name.into(), is_split: true }
+    }
+
+    /// A layer that later stages read, so that every shard computes all of it.
+    pub fn whole(name: impl Into<String>) -> Self {
+        Self { name: name.into(), is_split: false }
+    }
+
+    fn falls_to(&self, shard: Shard, unit: usize) -> bool {
+        !self.is_split || shard.owns(&self.name, unit)
+    }
+}
+
+/// Runs the stages of one census according to a [`Plan`].
+pub struct Driver<'a> {
+    plan: &'a Plan,
+    run: &'a Run,
+    sink: &'a mut (dyn Sink + Send),
+    checkpoint: Option<Checkpoint>,
+    shards: Option<Shards>,
+    stages: Vec<String>,
+}
+
+/// A piece of work, with a hash of all that its stage was given up to and including it.
+struct Unit<U> {
+    index: usize,
+    fingerprint: u64,
+    payload: U,
+}
+
+/// A stage, and the two ends of its units' way.
+struct Work<'a, U, T> {
+    stage: Stage,
+    /// How many units there are, if that is known at the start.
+    units: Option<usize>,
+    compute: &'a (dyn Fn(U, &mut Listing) -> Result<T> + Sync),
+    fold: &'a mut (dyn FnMut(T) -> Result<()> + Send),
+}
+
+impl<'a> Driver<'a> {
+    /// Starts or resumes the census called `job`, whose rows go to `sink`.
+    ///
+    /// `job` must say all that changes the result of a stage. It should leave out how many stages
+    /// there are, so that a checkpoint serves for a larger bound.
+    ///
+    /// # Errors
+    /// If the checkpoint is in use, damaged or of another job, or the shards to be merged are not
+    /// each of this job's once.
+    pub fn new(
+        job: &str,
+        plan: &'a Plan,
+        run: &'a Run,
+        sink: &'a mut (dyn Sink + Send),
+    ) -> Result<Self> {
+        let job = plan.describe(job);
+        let (mut checkpoint, mut shards) = (None, None);
+        if !plan.merged.is_empty() {
+            shards.insert(Shards::gather(&plan.merged)?).expect_job(&job)?;
+        } else if let Some(folder) = &plan.checkpoint {
+            checkpoint = Some(Checkpoint::open(folder, &job, plan)?);
+        }
+        Ok(Self { plan, run, sink, checkpoint, shards, stages: Vec::new() })
+    }
+
+    /// Calls `compute` on the units `0..units` in parallel, and `fold` on their results in order.
+    ///
+    /// A result that is already stored goes to `fold` without a call to `compute`, so it must not
+    /// refer to anything that lives only in this process. A unit should take well under a minute, or
+    /// call [`Run::check`] as it goes.
+    ///
+    /// # Errors
+    /// The first error of `compute`, `fold`, the sink or the checkpoint, or a halt of the run. What
+    /// was folded before it is saved.
+    pub fn stage<T: Serialize + DeserializeOwned + Send>(
+        &mut self,
+        stage: Stage,
+        units: usize,
+        compute: impl Fn(usize, &mut Listing) -> Result<T> + Sync,
+        mut fold: impl FnMut(T) -> Result<()> + Send,
+    ) -> Result<()> {
+        let unit = |index| Ok(Unit { index, fingerprint: units as u64, payload: index });
+        let work = Work { stage, units: Some(units), compute: &compute, fold: &mut fold };
+        self.drive(work, &mut (0..units).map(unit))
+    }
+
+    /// Runs a split stage whose units are the `items` of a stream, `chunk` at a time.
+    ///
+    /// Bad lines among the items go to [`Sink::reject`]. What the items display is hashed, so that a
+    /// checkpoint notices other input. A merge reads no items.
+    ///
+    /// # Errors
+    /// As for [`Driver::stage`], and any error among the items that is not about a line.
+    pub fn stream<I: Display + Send, T: Serialize + DeserializeOwned + Send>(
+        &mut self,
+        name: impl Into<String>,
+        items: impl Iterator<Item = Result<I>> + Send,
+        chunk: usize,
+        compute: impl Fn(Vec<I>, &mut Listing) -> Result<T> + Sync,
+        mut fold: impl FnMut(T) -> Result<()> + Send,
+    ) -> Result<()> {
+        let is_stored = self.checkpoint.is_some();
+        let mut items = items.fuse();
+        let mut fingerprint = 0;
+        let mut units = (0..).map_while(|index| {
+            let (mut good, mut bad) = (Vec::new(), Vec::new());
+            for item in items.by_ref().take(chunk.max(1)) {
+                if is_stored {
+                    let text = item.as_ref().map_or_else(|_| String::new(), I::to_string);
+                    fingerprint = xxh3_64_with_seed(text.as_bytes(), fingerprint);
+                }
+                match item {
+                    Ok(item) => good.push(item),
+                    Err(error @ Error::Input { .. }) => bad.push(error),
+                    Err(error) => return Some(Err(error)),
+                }
+            }
+            (good.len() + bad.len() > 0).then_some(Ok(Unit {
+                index,
+                fingerprint,
+                payload: (good, bad),
+            }))
+        });
+        let compute = |(good, bad): (Vec<I>, Vec<Error>), listing: &mut Listing| {
+            bad.into_iter().for_each(|error| listing.reject(error));
+            compute(good, listing)
+        };
+        let work =
+            Work { stage: Stage::split(name), units: None, compute: &compute, fold: &mut fold };
+        self.drive(work, &mut units)
+    }
+
+    /// Whether [`Driver::stage`] would compute any unit of `stage`, so that it is worth preparing for.
+    pub fn has_work(&self, stage: &Stage, units: usize) -> bool {
+        let is_done = self.checkpoint.as_ref().is_some_and(|stored| stored.has_done(&stage.name));
+        self.shards.is_none()
+            && !is_done
+            && (0..units).any(|unit| stage.falls_to(self.plan.shard, unit))
+    }
+
+    /// Writes a row of totals, unless the plan asks for a listing.
+    ///
+    /// # Errors
+    /// If the sink refuses it.
+    pub fn total(&mut self, row: Row) -> Result<()> {
+        if self.plan.lists() { Ok(()) } else { self.sink.write(row) }
+    }
+
+    /// Records that the census came to its end. Only then can its checkpoint be merged.
+    ///
+    /// # Errors
+    /// If the checkpoint cannot be written.
+    pub fn finish(self) -> Result<()> {
+        self.checkpoint.map_or(Ok(()), |checkpoint| checkpoint.finish(self.stages))
+    }
+
+    fn drive<U: Send, T: Serialize + DeserializeOwned + Send>(
+        &mut self,
+        mut work: Work<U, T>,
+        units: &mut (dyn Iterator<Item = Result<Unit<U>>> + Send),
+    ) -> Result<()> {
+        let stage = work.stage.clone();
+        if self.stages.contains(&stage.name) {
+            return Err(Error::input(format!("this census has two stages called {}", stage.name)));
+        }
+        self.stages.push(stage.name.clone());
+        if self.shards.is_some() {
+            return self.merge(work);
+        }
+        let shard = self.plan.shard;
+        let is_ours = |unit| stage.falls_to(shard, unit);
+        let total = work.units.map(|units| (0..units).filter(|&unit| is_ours(unit)).count() as u64);
+        self.run.progress().begin(&stage.name, total);
+
+        let mut extent = Extent::default();
+        let mut ours = units.filter(|unit| {
+            let Ok(Unit { index, fingerprint, .. }) = *unit else { return true };
+            extent = Extent { units: index + 1, fingerprint };
+            is_ours(index)
+        });
+        let mut records =
+            self.checkpoint.as_mut().and_then(|checkpoint| checkpoint.begin(&stage.name));
+        let first_new = match &mut records {
+            Some(records) => self.replay(&mut work, records, &mut ours)?,
+            None => None,
+        };
+        let computed = self.compute(work, &mut first_new.map(Ok).into_iter().chain(ours));
+        if let (Ok(()), Some(Records { folder, extent: Some(stored), .. })) = (&computed, &records)
+            && *stored != extent
+        {
+            return Err(other_input(folder, &stage));
+        }
+        let done = computed.is_ok().then_some(extent);
+        self.checkpoint.as_mut().map_or(Ok(()), |checkpoint| checkpoint.end(done)).and(computed)
+    }
+
+    /// Folds the stored results, and returns the first unit that has none.
+    fn replay<U, T: DeserializeOwned>(
+        &mut self,
+        work: &mut Work<U, T>,
+        records: &mut Records,
+        units: &mut dyn Iterator<Item = Result<Unit<U>>>,
+    ) -> Result<Option<Unit<U>>> {
+        let mut next = units.next().transpose()?;
+        while let Some(unit) = next.as_ref().filter(|unit| records.holds(unit.index)) {
+            self.run.check()?;
+            let (fingerprint, (result, remarks)) = records.read(unit.index)?;
+            if fingerprint != unit.fingerprint {
+                return Err(other_input(&records.folder, &work.stage));
+            }
+            self.tell(&work.stage, unit.index, remarks)?;
+            (work.fold)(result)?;
+            next = units.next().transpose()?;
+        }
+        let fits = match &next {
+            Some(_) => records.extent.is_none(),
+            None => records.is_exhausted(),
+        };
+        if fits { Ok(next) } else { Err(other_input(&records.folder, &work.stage)) }
+    }
+
+    fn compute<U, T: Serialize + Send>(
+        &mut self,
+        Work { stage, compute, fold, .. }: Work<U, T>,
+        units: &mut (dyn Iterator<Item = Result<Unit<U>>> + Send),
+    ) -> Result<()> {
+        let (plan, run, is_stored) = (self.plan, self.run, self.checkpoint.is_some());
+        let compute_unit = |unit: Result<Unit<U>>, _| {
+            let Unit { index, fingerprint, payload } = unit?;
+            run.check()?;
+            let mut listing = Listing::new(plan);
+            let content = (compute(payload, &mut listing)?, listing.close()?);
+            // Work that was cut short may hold `unknown` where a resumed run would know.
+            run.check()?;
+            let encoded = if is_stored { encode(&content)? } else { Vec::new() };
+            Ok(Unit { index, fingerprint, payload: (content, encoded) })
+        };
+        let window = run.threads() * if plan.lists() { LISTING_WINDOW } else { WINDOW };
+        run.map_in_order(units, window, &compute_unit, &mut |computed: Result<_>| {
+            let Unit { index, fingerprint, payload: ((result, remarks), encoded) } = computed?;
+            if let Some(checkpoint) = &mut self.checkpoint {
+                checkpoint.append(index, fingerprint, &encoded)?;
+            }
+            self.tell(&stage, index, remarks)?;
+            fold(result)
+        })
+    }
+
+    fn merge<U, T: DeserializeOwned>(&mut self, work: Work<U, T>) -> Result<()> {
+        let Some(shards) = &self.shards else { return Ok(()) };
+        let mut merged = shards.stage(&work.stage)?;
+        let units = merged.extent.units;
+        if work.units.is_some_and(|expected| expected != units) {
+            return Err(other_input(&self.plan.merged[0], &work.stage));
+        }
+        self.run.progress().begin(&work.stage.name, Some(units as u64));
+        for unit in 0..units {
+            self.run.check()?;
+            let (_, (result, remarks)): (_, (T, Remarks)) = merged.records_of(unit).read(unit)?;
+            self.run.progress().advance(1);
+            remarks.tell(self.sink)?;
+            (work.fold)(result)?;
+        }
+        Ok(())
+    }
+
+    /// Counts a unit as done, and writes its rows. Of a whole stage, a shard lists only its share.
+    fn tell(&mut self, stage: &Stage, unit: usize, remarks: Remarks) -> Result<()> {
+        self.run.progress().advance(1);
+        if self.plan.shard.owns(&stage.name, unit) { remarks.tell(self.sink) } else { Ok(()) }
+    }
+}
+
+fn other_input(folder: &Path, stage: &Stage) -> Error {
+    let cause = format!("this checkpoint is of another job: it had other input for {}", stage.name);
+    Error::stored(folder, cause)
+}

@@ -1,0 +1,162 @@
+//! How a census is to be run: all of it or a shard, with or without a checkpoint, listed or totalled.
+
+use std::fmt;
+use std::path::PathBuf;
+use std::str::FromStr;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_64;
+
+use crate::search::Condition;
+use crate::{Error, Result};
+
+/// The most shards that a census can be cut into.
+const MOST_SHARDS: u32 = 1_000_000;
+
+/// One of several parts of a census, written `3/16` and counted from 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Shard {
+    pub(super) number: u32,
+    pub(super) count: u32,
+}
+
+impl Shard {
+    /// The whole census.
+    pub const WHOLE: Self = Self { number: 1, count: 1 };
+
+    /// Shard `number` of `count`.
+    ///
+    /// # Errors
+    /// Unless `1 <= number <= count <= 1_000_000`.
+    pub fn new(number: u32, count: u32) -> Result<Self> {
+        if !(1..=MOST_SHARDS).contains(&count) {
+            Err(Error::input(format!("a census has from 1 to {MOST_SHARDS} shards")))
+        } else if !(1..=count).contains(&number) {
+            Err(Error::input(format!("shards count from 1/{count} to {count}/{count}")))
+        } else {
+            Ok(Self { number, count })
+        }
+    }
+
+    /// Which of the shards, counted from 0, has this unit. They take turns, and who starts depends
+    /// on the stage, so that stages of few units are spread too.
+    pub(super) fn owner(self, stage: &str, unit: usize) -> usize {
+        let count = u64::from(self.count);
+        ((xxh3_64(stage.as_bytes()) % count + unit as u64) % count) as usize
+    }
+
+    pub(super) fn owns(self, stage: &str, unit: usize) -> bool {
+        self.count == 1 || self.owner(stage, unit) + 1 == self.number as usize
+    }
+}
+
+impl FromStr for Shard {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let number = |digits: &str| digits.trim().parse().ok();
+        match text.split_once('/').and_then(|(this, all)| number(this).zip(number(all))) {
+            Some((number, count)) => Self::new(number, count),
+            None => Err(Error::input("expected a shard such as 3/16")),
+        }
+    }
+}
+
+impl fmt::Display for Shard {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}/{}", self.number, self.count)
+    }
+}
+
+/// How a census is to be run. By default: all of it, for totals, with nothing stored.
+#[derive(Clone, Debug)]
+pub struct Plan {
+    pub(super) checkpoint: Option<PathBuf>,
+    pub(super) save_every: Duration,
+    pub(super) shard: Shard,
+    pub(super) merged: Vec<PathBuf>,
+    lists: bool,
+    condition: Option<(String, Condition)>,
+    /// The command line, which is stored so that `lastmove merge` needs only the folders.
+    pub(crate) command: Vec<String>,
+}
+
+impl Plan {
+    /// The default plan.
+    pub fn new() -> Self {
+        Self {
+            checkpoint: None,
+            save_every: Duration::from_secs(30),
+            shard: Shard::WHOLE,
+            merged: Vec::new(),
+            lists: false,
+            condition: None,
+            command: Vec::new(),
+        }
+    }
+
+    /// Stores results in `folder`, and resumes from those that are there.
+    #[must_use]
+    pub fn with_checkpoint(self, folder: impl Into<PathBuf>) -> Self {
+        Self { checkpoint: Some(folder.into()), ..self }
+    }
+
+    /// Saves the checkpoint this often, and not every 30 seconds.
+    #[must_use]
+    pub fn saving_every(self, save_every: Duration) -> Self {
+        Self { save_every, ..self }
+    }
+
+    /// Runs only this shard.
+    #[must_use]
+    pub fn with_shard(self, shard: Shard) -> Self {
+        Self { shard, ..self }
+    }
+
+    /// Computes nothing, and takes every result from the checkpoints of the finished shards.
+    #[must_use]
+    pub fn merging(self, folders: impl IntoIterator<Item = impl Into<PathBuf>>) -> Self {
+        Self { merged: folders.into_iter().map(Into::into).collect(), ..self }
+    }
+
+    /// Gives a row for each object, and no totals.
+    #[must_use]
+    pub fn listing(self) -> Self {
+        Self { lists: true, ..self }
+    }
+
+    /// Gives a row for each object that meets `condition`, and no totals.
+    ///
+    /// # Errors
+    /// If the text is no [`Condition`].
+    pub fn listing_where(self, condition: &str) -> Result<Self> {
+        let condition = Some((condition.trim().to_owned(), condition.parse()?));
+        Ok(Self { condition, ..self.listing() })
+    }
+
+    /// Whether there is to be a row for each object.
+    pub fn lists(&self) -> bool {
+        self.lists
+    }
+
+    /// What a listed object must meet.
+    pub fn condition(&self) -> Option<&Condition> {
+        self.condition.as_ref().map(|(_, condition)| condition)
+    }
+
+    /// `job`, with the part of this plan that changes what a unit stores.
+    pub(super) fn describe(&self, job: &str) -> String {
+        match &self.condition {
+            Some((text, _)) => format!("{job}, listed where {text}"),
+            None if self.lists => format!("{job}, listed"),
+            None => job.to_owned(),
+        }
+    }
+}
+
+impl Default for Plan {
+    fn default() -> Self {
+        Self::new()
+    }
+}

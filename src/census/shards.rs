@@ -1,0 +1,136 @@
+//! The checkpoints of all the shards of one census, checked against each other.
+
+use std::path::PathBuf;
+
+use super::checkpoint::{Extent, Records, State};
+use super::{Shard, Stage};
+use crate::run::{Folder, expect_job};
+use crate::{Error, Result};
+
+/// Every shard of a census once, finished, in the order of their numbers.
+pub(crate) struct Shards(Vec<(PathBuf, State)>);
+
+impl Shards {
+    /// Refuses, by name, a shard that is foreign, unfinished, repeated or missing.
+    pub(crate) fn gather(folders: &[PathBuf]) -> Result<Self> {
+        let mut shards: Vec<(PathBuf, State)> = Vec::new();
+        for folder in folders {
+            std::fs::read_dir(folder).map_err(|cause| Error::io(folder, cause))?;
+            if !State::is_in(folder) {
+                return Err(Error::stored(folder, "this folder holds no shard of a census"));
+            }
+            Folder::job_in(folder)?;
+            let state = State::load(folder)?;
+            let fault = match shards.first() {
+                _ if state.finished_run.is_none() => {
+                    Some(format!("shard {} is not finished: run its command again", state.shard))
+                }
+                Some((first_folder, first)) => difference(&state, first).map(|difference| {
+                    format!("this shard is foreign to {}: {difference}", first_folder.display())
+                }),
+                None => None,
+            };
+            if let Some(fault) = fault {
+                return Err(Error::stored(folder, fault));
+            }
+            shards.push((folder.clone(), state));
+        }
+        shards.sort_by_key(|(_, state)| state.shard.number);
+        let shards = Self(shards);
+        shards.expect_each_once()?;
+        Ok(shards)
+    }
+
+    fn expect_each_once(&self) -> Result<()> {
+        const MOST_NAMED: usize = 12;
+        let Some((first_folder, first)) = self.0.first() else {
+            return Err(Error::input("there are no shards to merge"));
+        };
+        if let Some(pair) = self.0.windows(2).find(|pair| pair[0].1.shard == pair[1].1.shard) {
+            let (shard, other) = (pair[0].1.shard, pair[0].0.display());
+            return Err(Error::stored(
+                &pair[1].0,
+                format!("shard {shard} is repeated: {other} holds it too"),
+            ));
+        }
+        let count = first.shard.count;
+        let is_missing = |number: &u32| {
+            self.0.binary_search_by_key(number, |(_, state)| state.shard.number).is_err()
+        };
+        let missing =
+            (1..=count).filter(is_missing).map(|number| Shard { number, count }.to_string());
+        let named = missing.take(MOST_NAMED).collect::<Vec<_>>().join(", ");
+        let cause = match (count as usize).saturating_sub(self.0.len()) {
+            0 => return Ok(()),
+            1 => format!("shard {named} of this census is missing"),
+            2..=MOST_NAMED => format!("shards {named} of this census are missing"),
+            all => format!("shards {named} and {} more are missing", all - MOST_NAMED),
+        };
+        Err(Error::stored(first_folder, cause))
+    }
+
+    /// The command line of the first shard, if the command line ran it.
+    #[cfg(feature = "cli")]
+    pub(crate) fn command(&self) -> &[String] {
+        &self.0[0].1.command
+    }
+
+    pub(super) fn expect_job(&self, job: &str) -> Result<()> {
+        expect_job(&self.0[0].0, &self.0[0].1.job, job)
+    }
+
+    /// The results of `stage`, from all the shards.
+    pub(super) fn stage<'a>(&self, stage: &'a Stage) -> Result<MergedStage<'a>> {
+        let name = &stage.name;
+        let mut records = Vec::new();
+        let mut agreed = None;
+        for (folder, state) in &self.0 {
+            let found = state.records(folder, name).filter(|found| found.extent.is_some());
+            let found = found
+                .ok_or_else(|| Error::stored(folder, format!("this shard has not done {name}")))?;
+            if *agreed.get_or_insert(found.extent) != found.extent {
+                let first = self.0[0].0.display();
+                let cause =
+                    format!("this shard is foreign to {first}: it had other input for {name}");
+                return Err(Error::stored(folder, cause));
+            }
+            records.push(found);
+        }
+        let extent = agreed.flatten().unwrap_or_default();
+        Ok(MergedStage { stage, shard: self.0[0].1.shard, extent, records })
+    }
+}
+
+fn difference(this: &State, first: &State) -> Option<String> {
+    let last_stage = |state: &State| {
+        state.finished_run.iter().flatten().next_back().cloned().unwrap_or_default()
+    };
+    if this.job != first.job {
+        Some(format!("its job is `{}`, not `{}`", this.job, first.job))
+    } else if this.shard.count != first.shard.count {
+        Some(format!("it is one of {}, not of {}", this.shard.count, first.shard.count))
+    } else if this.finished_run != first.finished_run {
+        Some(format!(
+            "it has other stages, up to {}, and not those up to {}",
+            last_stage(this),
+            last_stage(first)
+        ))
+    } else {
+        None
+    }
+}
+
+pub(super) struct MergedStage<'a> {
+    stage: &'a Stage,
+    shard: Shard,
+    pub(super) extent: Extent,
+    records: Vec<Records>,
+}
+
+impl MergedStage<'_> {
+    /// The records of the shard that has `unit`.
+    pub(super) fn records_of(&mut self, unit: usize) -> &mut Records {
+        let owner = if self.stage.is_split { self.shard.owner(&self.stage.name, unit) } else { 0 };
+        &mut self.records[owner]
+    }
+}
