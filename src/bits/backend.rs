@@ -68,6 +68,11 @@ impl Backend {
         Self::available().last().unwrap_or(Self::PORTABLE)
     }
 
+    #[cfg(all(target_arch = "x86_64", not(lastmove_portable)))]
+    pub(super) fn level(self) -> Level {
+        self.0
+    }
+
     /// `portable`, `avx2` or `avx512`.
     pub fn name(self) -> &'static str {
         match self.0 {
@@ -85,16 +90,25 @@ impl Backend {
     pub fn dispatch<R>(self, task: impl FnOnce() -> R) -> R {
         #[cfg(all(target_arch = "x86_64", not(lastmove_portable)))]
         if self.0 != Level::Portable {
-            #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
-            fn with_avx2<R>(task: impl FnOnce() -> R) -> R {
-                task()
-            }
             // SAFETY: a `Backend` is made only from a level that is present, and every level
             // above the portable one has the features that `with_avx2` enables.
             return unsafe { with_avx2(task) };
         }
         task()
     }
+}
+
+#[cfg(all(target_arch = "x86_64", not(lastmove_portable)))]
+#[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
+pub(super) fn with_avx2<R>(task: impl FnOnce() -> R) -> R {
+    task()
+}
+
+#[cfg(all(target_arch = "x86_64", not(lastmove_portable)))]
+#[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
+#[target_feature(enable = "avx512f,avx512bw,avx512dq,avx512vl,avx512vbmi,avx512vpopcntdq")]
+pub(super) fn with_avx512<R>(task: impl FnOnce() -> R) -> R {
+    task()
 }
 
 impl FromStr for Backend {

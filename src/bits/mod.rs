@@ -3,6 +3,7 @@
 #![allow(unsafe_code)]
 
 mod backend;
+pub(crate) mod lanes;
 mod set;
 mod words;
 

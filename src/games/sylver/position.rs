@@ -144,6 +144,24 @@ impl Position {
         (1..=last).filter(|&number| !self.contains(number))
     }
 
+    /// How many gaps lie in each residue class of `modulus`, which is a member. The gcd is 1.
+    pub(super) fn gaps_by_residue(&self, modulus: u32) -> Vec<u32> {
+        let count = |residue: u32| {
+            // A class is gaps and then members, so its first member is found by halving.
+            let (mut gaps, mut most) = (0, MOST_NUMBER / modulus + 1);
+            while gaps < most {
+                let middle = gaps.midpoint(most);
+                if self.contains(middle * modulus + residue) {
+                    most = middle
+                } else {
+                    gaps = middle + 1
+                }
+            }
+            gaps
+        };
+        (0..modulus).map(count).collect()
+    }
+
     /// The Kunz coordinates: how many gaps each residue class of the multiplicity holds. `None` if
     /// the gcd is above 1.
     pub(crate) fn kunz(&self) -> Option<Vec<u32>> {

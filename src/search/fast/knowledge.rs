@@ -33,9 +33,15 @@ pub trait Knowledge: Game + Sized {
     #[inline(always)]
     fn refuted(&self, _scratch: &mut Self::Scratch, _mv: Self::Move, _note: u32) {}
 
-    /// Whether a yielded move still needs a search, given the refutations heard since.
+    /// Whether a yielded move still needs a search, given the refutations heard since. This is the
+    /// last call before a descent.
     #[inline(always)]
-    fn is_open(&self, _scratch: &Self::Scratch, _mv: Self::Move, _cutoffs: &mut Cutoffs) -> bool {
+    fn is_open(
+        &self,
+        _scratch: &mut Self::Scratch,
+        _mv: Self::Move,
+        _cutoffs: &mut Cutoffs,
+    ) -> bool {
         true
     }
 

@@ -1,15 +1,13 @@
 //! The questions that a caller can put to the fast search.
 
-use std::sync::{PoisonError, RwLock};
+use std::sync::PoisonError;
 
-use super::team::Team;
-use super::worker::{Verdict, Worker};
+use super::team::{Question, Team};
+use super::worker::Verdict;
 use super::{Knowledge, Sorter, Stats};
 use crate::Halt;
 use crate::run::Run;
-use crate::table::{Entry, Table};
-
-type SorterMaker<K> = Box<dyn Fn() -> Box<dyn Sorter<K>> + Send + Sync>;
+use crate::table::Entry;
 
 /// Answers questions about the positions of one game, on one table.
 ///
@@ -17,11 +15,7 @@ type SorterMaker<K> = Box<dyn Fn() -> Box<dyn Sorter<K>> + Send + Sync>;
 /// lasted a while, so many small questions are cheap.
 pub struct Solver<K: Knowledge> {
     game: K,
-    run: Run,
-    table: RwLock<Table<K::Key>>,
-    /// Never empty. The first works on the caller's thread.
-    workers: Vec<Worker<K>>,
-    make_sorter: Option<SorterMaker<K>>,
+    team: Team<K>,
 }
 
 /// What a search proved about a position, even if a limit stopped it.
@@ -38,24 +32,36 @@ pub struct Answer<M> {
     pub halt: Option<Halt>,
 }
 
+impl<M> Answer<M> {
+    /// The same answer, with its moves in other terms.
+    pub fn map_moves<T>(self, rename: impl FnMut(M) -> T) -> Answer<T> {
+        let Self { wins, winning_moves, complete, halt } = self;
+        Answer {
+            wins,
+            winning_moves: winning_moves.into_iter().map(rename).collect(),
+            complete,
+            halt,
+        }
+    }
+}
+
 impl<K: Knowledge> Solver<K> {
     /// A solver with an empty table, within the limits of `run`.
     pub fn new(game: K, run: &Run) -> Self {
-        let table = RwLock::new(Table::new(game.layout(), run));
-        Self { game, run: run.clone(), table, workers: vec![Worker::new(None)], make_sorter: None }
+        Self { team: Team::new(&game, run), game }
     }
 
     /// Tries moves in another order than the game's own. `make` is called once for each thread.
     pub fn sort_with(&mut self, make: impl Fn() -> Box<dyn Sorter<K>> + Send + Sync + 'static) {
-        for worker in &mut self.workers {
+        for worker in &mut self.team.workers {
             worker.sorter = Some(make());
         }
-        self.make_sorter = Some(Box::new(make));
+        self.team.make_sorter = Some(Box::new(make));
     }
 
     /// Puts later questions under the limits of `run`, such as a new deadline.
     pub fn set_run(&mut self, run: &Run) {
-        self.run = run.clone();
+        self.team.run = run.clone();
     }
 
     /// The game.
@@ -64,9 +70,9 @@ impl<K: Knowledge> Solver<K> {
     }
 
     /// What the table holds for `position`, without a search.
+    #[inline(always)]
     pub fn look_up(&mut self, position: &K::Position) -> Option<Entry> {
-        let table = self.table.get_mut().unwrap_or_else(PoisonError::into_inner);
-        table.probe(&self.game.key(position))
+        self.team.table_mut().probe(&self.game.key(position))
     }
 
     /// Whether the player to move wins.
@@ -76,8 +82,26 @@ impl<K: Knowledge> Solver<K> {
     pub fn wins(&mut self, position: &K::Position) -> Result<bool, Halt> {
         match self.look_up(position) {
             Some(entry) => Ok(entry.wins()),
-            None => Ok(self.search(position, false)?.wins),
+            None => Ok(decide(&self.game, &mut self.team, position, false)?.wins),
         }
+    }
+
+    /// Whether the player to move wins, or `None` if about `states` new states do not tell. What
+    /// they prove stays in the table, so asking again goes further.
+    ///
+    /// # Errors
+    /// The limit that stopped the search.
+    pub fn wins_within(
+        &mut self,
+        position: &K::Position,
+        states: u64,
+    ) -> Result<Option<bool>, Halt> {
+        if let Some(entry) = self.look_up(position) {
+            return Ok(Some(entry.wins()));
+        }
+        let verdict =
+            self.team.search(&self.game, position, Question { needs_move: false, states })?;
+        Ok(verdict.map(|verdict| verdict.wins))
     }
 
     /// A winning move, or `None` if the position is lost.
@@ -105,66 +129,60 @@ impl<K: Knowledge> Solver<K> {
     ) -> Result<(), Halt> {
         let Verdict { wins, mv: found } = match self.look_up(position) {
             Some(entry) if !entry.wins() => Verdict { wins: false, mv: None },
-            _ => self.search(position, true)?,
+            _ => decide(&self.game, &mut self.team, position, true)?,
         };
         (answer.wins, answer.complete) = (Some(wins), !wins);
         answer.winning_moves.extend(found);
         if !wins || (found.is_some() && !all) {
             return Ok(());
         }
-        let Self { game, run, table, workers, make_sorter } = self;
-        // How many winning moves come before the one that is listed already.
-        let mut place = 0;
+        let Self { game, team } = self;
+        let mut earlier_winners = 0;
         for mv in game.moves(position) {
-            run.check()?;
-            if Some(mv) == found {
-                place += 1;
-                continue;
-            }
-            let child = game.play(position, mv);
-            let known =
-                table.get_mut().unwrap_or_else(PoisonError::into_inner).probe(&game.key(&child));
-            let child_wins = match known {
-                Some(entry) => entry.wins(),
-                None => {
-                    let team = Team::new(&*game, table, run, &child, false);
-                    team.search(workers, || hire(make_sorter))?.wins
+            team.run.check()?;
+            if Some(mv) != found {
+                let child = game.play(position, mv);
+                let child_wins = match team.table_mut().probe(&game.key(&child)) {
+                    Some(entry) => entry.wins(),
+                    None => decide(game, team, &child, false)?.wins,
+                };
+                if child_wins {
+                    continue;
                 }
-            };
-            if !child_wins {
-                answer.winning_moves.insert(place, mv);
-                place += 1;
+                answer.winning_moves.insert(earlier_winners, mv);
                 if !all {
                     return Ok(());
                 }
             }
+            earlier_winners += 1;
         }
         answer.complete = true;
         Ok(())
     }
 
-    fn search(&mut self, root: &K::Position, needs_move: bool) -> Result<Verdict<K::Move>, Halt> {
-        Team::new(&self.game, &self.table, &self.run, root, needs_move)
-            .search(&mut self.workers, || hire(&self.make_sorter))
-    }
-
     /// The positions expanded so far.
     pub fn states(&self) -> u64 {
-        self.workers.iter().map(|worker| worker.stats.states).sum()
+        self.team.workers.iter().map(|worker| worker.stats.states).sum()
     }
 
     /// The counters of every search so far.
     pub fn stats(&self) -> Stats {
-        let table = self.table.read().unwrap_or_else(PoisonError::into_inner);
+        let table = self.team.table.read().unwrap_or_else(PoisonError::into_inner);
         let mut stats =
             Stats { table_bytes: table.bytes(), load: table.load(), ..Stats::default() };
-        for worker in &self.workers {
+        for worker in &self.team.workers {
             stats += &worker.stats;
         }
         stats
     }
 }
 
-fn hire<K: Knowledge>(make_sorter: &Option<SorterMaker<K>>) -> Worker<K> {
-    Worker::new(make_sorter.as_ref().map(|make| make()))
+fn decide<K: Knowledge>(
+    game: &K,
+    team: &mut Team<K>,
+    position: &K::Position,
+    needs_move: bool,
+) -> Result<Verdict<K::Move>, Halt> {
+    let verdict = team.search(game, position, Question { needs_move, states: u64::MAX })?;
+    Ok(verdict.expect("no search spends 2^64 states"))
 }

@@ -4,9 +4,9 @@ use std::sync::{OnceLock, PoisonError, RwLock, RwLockReadGuard, TryLockError};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use super::Knowledge;
 use super::busy::Busy;
 use super::worker::{Context, Verdict, Worker};
+use super::{Knowledge, Sorter};
 use crate::Halt;
 use crate::run::Run;
 use crate::table::Table;
@@ -14,54 +14,88 @@ use crate::table::Table;
 /// The expansions in a stretch, unless the table is so small that fewer would crowd it.
 const STRETCH: u64 = 256;
 
-/// The stretches that the first thread works alone. Most searches end before threads would pay.
-const SOLO_STRETCHES: u64 = 24;
+/// The states that the first thread searches alone. Most searches end before threads would pay.
+const SOLO_STATES: u64 = 4096;
 
 /// The stack that each worker may hold without a reservation.
-const FREE_STACK_BYTES: u64 = 256 << 10;
+const FREE_STACK_BYTES: u64 = 512 << 10;
 
-type Ending<M> = Result<Verdict<M>, Halt>;
+pub(super) type SorterMaker<K> = Box<dyn Fn() -> Box<dyn Sorter<K>> + Send + Sync>;
 
-/// One search of one root.
-pub(super) struct Team<'a, K: Knowledge> {
-    game: &'a K,
-    /// Workers hold the read lock for a stretch. Whoever grows the table takes the write lock.
-    table: &'a RwLock<Table<K::Key>>,
-    run: &'a Run,
-    root: &'a K::Position,
-    needs_move: bool,
-    /// Set by the first worker that finishes or meets a limit.
-    ending: OnceLock<Ending<K::Move>>,
+/// How a search ended: with a verdict, with its allowance of states spent, or at a limit.
+pub(super) type Ending<M> = Result<Option<Verdict<M>>, Halt>;
+
+/// What is asked of a position.
+#[derive(Clone, Copy)]
+pub(super) struct Question {
+    pub(super) needs_move: bool,
+    /// About how many states the search may spend.
+    pub(super) states: u64,
 }
 
-impl<'a, K: Knowledge> Team<'a, K> {
-    pub(super) fn new(
-        game: &'a K,
-        table: &'a RwLock<Table<K::Key>>,
-        run: &'a Run,
-        root: &'a K::Position,
-        needs_move: bool,
-    ) -> Self {
-        Self { game, table, run, root, needs_move, ending: OnceLock::new() }
+/// A table, and the workers that search on it.
+pub(super) struct Team<K: Knowledge> {
+    pub(super) run: Run,
+    /// Workers hold the read lock for a stretch. Whoever grows the table takes the write lock.
+    pub(super) table: RwLock<Table<K::Key>>,
+    /// Never empty. The first works on the caller's thread.
+    pub(super) workers: Vec<Worker<K>>,
+    pub(super) make_sorter: Option<SorterMaker<K>>,
+}
+
+impl<K: Knowledge> Team<K> {
+    pub(super) fn new(game: &K, run: &Run) -> Self {
+        let table = RwLock::new(Table::new(game.layout(), run));
+        Self { run: run.clone(), table, workers: vec![Worker::new(None)], make_sorter: None }
     }
 
-    /// Searches on this thread, joined by others if it takes long. `hire` makes a further worker.
+    pub(super) fn table_mut(&mut self) -> &mut Table<K::Key> {
+        self.table.get_mut().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Searches on this thread, joined by the others if it takes long.
     pub(super) fn search(
-        self,
-        workers: &mut Vec<Worker<K>>,
-        hire: impl Fn() -> Worker<K>,
+        &mut self,
+        game: &K,
+        root: &K::Position,
+        question: Question,
     ) -> Ending<K::Move> {
-        let alone = self.run.threads() == 1;
-        self.start(&mut workers[0]);
-        self.work(&mut workers[0], None, if alone { u64::MAX } else { SOLO_STRETCHES });
-        if self.ending.get().is_none() {
-            workers.resize_with(self.run.threads().max(workers.len()), hire);
-            self.work_together(&mut workers[..self.run.threads()]);
+        let hashed = self.table_mut().hash(game.key(root));
+        let Self { run, table, workers, make_sorter } = self;
+        let shift =
+            Shift { game, table, run, needs_move: question.needs_move, ending: OnceLock::new() };
+        let threads = run.threads();
+        let solo_states =
+            if threads == 1 { question.states } else { question.states.min(SOLO_STATES) };
+        workers[0].start(root.clone(), hashed.clone());
+        shift.work(&mut workers[0], None, solo_states);
+        if shift.ending.get().is_none() && question.states > solo_states {
+            let hire = || Worker::new(make_sorter.as_ref().map(|make| make()));
+            workers.resize_with(threads.max(workers.len()), hire);
+            for worker in &mut workers[1..threads] {
+                worker.start(root.clone(), hashed.clone());
+            }
+            shift.work_together(
+                &mut workers[..threads],
+                (question.states - solo_states) / threads as u64,
+            );
         }
-        self.ending.into_inner().expect("work stops only at an ending")
+        shift.ending.into_inner().transpose()
     }
+}
 
-    fn work_together(&self, workers: &mut [Worker<K>]) {
+/// What the workers share while they search one root.
+struct Shift<'a, K: Knowledge> {
+    game: &'a K,
+    table: &'a RwLock<Table<K::Key>>,
+    run: &'a Run,
+    needs_move: bool,
+    /// Set by the first worker that finishes or meets a limit.
+    ending: OnceLock<Result<Verdict<K::Move>, Halt>>,
+}
+
+impl<'a, K: Knowledge> Shift<'a, K> {
+    fn work_together(&self, workers: &mut [Worker<K>], states_each: u64) {
         let (busy, called) = (&Busy::new(), Instant::now());
         let (first, others) = workers.split_at_mut(1);
         thread::scope(|scope| {
@@ -69,22 +103,17 @@ impl<'a, K: Knowledge> Team<'a, K> {
                 // If the system refuses a thread, the others do its share.
                 _ = thread::Builder::new().spawn_scoped(scope, move || {
                     worker.stats.idle += called.elapsed();
-                    self.start(worker);
-                    self.work(worker, Some(busy), u64::MAX);
+                    self.work(worker, Some(busy), states_each);
                 });
             }
-            self.work(&mut first[0], Some(busy), u64::MAX);
+            self.work(&mut first[0], Some(busy), states_each);
         });
     }
 
-    fn start(&self, worker: &mut Worker<K>) {
-        let hashed = self.read_table(&mut worker.stats.idle).hash(self.game.key(self.root));
-        worker.start(self.root.clone(), hashed);
-    }
-
-    fn work(&self, worker: &mut Worker<K>, busy: Option<&Busy>, stretches: u64) {
-        let mut stack = None;
-        for _ in (0..stretches).take_while(|_| self.ending.get().is_none()) {
+    /// Works until the search has ended or this worker has spent `states`.
+    fn work(&self, worker: &mut Worker<K>, busy: Option<&Busy>, states: u64) {
+        let (mut stack, spent) = (None, worker.stats.states.saturating_add(states));
+        while self.ending.get().is_none() && worker.stats.states < spent {
             let verdict = self.run.check().and_then(|()| {
                 let bytes = worker.stack_bytes(self.game.heap_bytes());
                 if bytes > FREE_STACK_BYTES {
@@ -101,9 +130,8 @@ impl<'a, K: Knowledge> Team<'a, K> {
     fn stretch(&self, worker: &mut Worker<K>, busy: Option<&Busy>) -> Option<Verdict<K::Move>> {
         let table = self.read_table(&mut worker.stats.idle);
         let cx = Context { game: self.game, table: &*table, busy, needs_move: self.needs_move };
-        let states_before = worker.stats.states;
-        let verdict =
-            worker.advance(&cx, self.run.backend(), STRETCH.min(table.slots() / 4) as u32);
+        let (states_before, steps) = (worker.stats.states, STRETCH.min(table.slots() / 4));
+        let verdict = worker.advance(&cx, self.run.backend(), steps as u32);
         self.run.progress().add_states(worker.stats.states - states_before);
         if table.wants_to_grow(self.run) {
             drop(table);

@@ -264,7 +264,7 @@ impl<K: Knowledge> Worker<K> {
         let frame = &mut self.frames[self.height - 1];
         let (child, tried) = (&self.children[frame.next], frame.tried);
         frame.next += 1;
-        if !cx.game.is_open(&frame.scratch, child.mv, &mut self.stats.cutoffs) {
+        if !cx.game.is_open(&mut frame.scratch, child.mv, &mut self.stats.cutoffs) {
             return None;
         }
         // The search of an elder sibling may have met this child since the batch was looked up.

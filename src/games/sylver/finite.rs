@@ -1,0 +1,52 @@
+//! One solver for the positions after a root of gcd 1, whatever lanes it runs on.
+
+use super::kunz::{Keys, Kunz, KunzTask, on_kunz};
+use super::{Options, Position};
+use crate::Halt;
+use crate::bits::lanes::Lanes;
+use crate::run::Run;
+use crate::search::{Answer, Solver, Stats};
+
+/// A [`Solver`] in terms of generators. Every position asked about holds the root, and not 1.
+pub(super) trait Finite {
+    fn answer(&mut self, position: &Position, all: bool) -> Answer<u32>;
+
+    fn wins_within(&mut self, position: &Position, states: u64) -> Result<Option<bool>, Halt>;
+
+    fn stats(&self) -> Stats;
+}
+
+/// The solver for `root`, which has gcd 1 and does not hold 1.
+pub(super) fn solver(root: &Position, options: &Options, run: &Run) -> Box<dyn Finite> {
+    struct Boxing<'a>(&'a Run);
+
+    impl KunzTask for Boxing<'_> {
+        type Output = Box<dyn Finite>;
+
+        fn run<L: Lanes, K: Keys>(self, game: Kunz<L, K>) -> Box<dyn Finite> {
+            Box::new(Solver::new(game, self.0))
+        }
+    }
+
+    on_kunz(
+        &root.gaps_by_residue(root.multiplicity()),
+        options.shortcuts,
+        run.backend(),
+        Boxing(run),
+    )
+}
+
+impl<L: Lanes, K: Keys> Finite for Solver<Kunz<L, K>> {
+    fn answer(&mut self, position: &Position, all: bool) -> Answer<u32> {
+        let answer = self.answer(&self.game().pack(position), all);
+        answer.map_moves(|gap| self.game().number(gap))
+    }
+
+    fn wins_within(&mut self, position: &Position, states: u64) -> Result<Option<bool>, Halt> {
+        self.wins_within(&self.game().pack(position), states)
+    }
+
+    fn stats(&self) -> Stats {
+        self.stats()
+    }
+}

@@ -1,0 +1,90 @@
+//! Exact keys: Kunz coordinates as the digits of a number whose radices come from the root.
+
+use std::marker::PhantomData;
+
+use crate::bits::lanes::Lanes;
+use crate::table::Key;
+
+/// A way to turn the coordinates of the positions after one root into keys.
+pub(in crate::games::sylver) trait Keys: Send + Sync + 'static {
+    type Key: Key;
+
+    fn bits(&self) -> u32;
+
+    fn key<L: Lanes>(&self, lanes: &L, position: &L::Vector) -> Self::Key;
+}
+
+/// The bits of the root's own rank, which is the greatest, or `None` if that passes 128.
+pub(super) fn rank_bits(root: &[u32]) -> Option<u32> {
+    let ranks =
+        root.iter().try_fold(1u128, |ranks, &count| ranks.checked_mul(u128::from(count) + 1))?;
+    Some(u128::BITS - (ranks - 1).leading_zeros())
+}
+
+/// Keys of one integer, `u64` or `u128`.
+pub(super) struct Ranks<W> {
+    bits: u32,
+    word: PhantomData<W>,
+}
+
+impl<W> Ranks<W> {
+    pub(super) fn new(bits: u32) -> Self {
+        Self { bits, word: PhantomData }
+    }
+}
+
+macro_rules! ranks {
+    ($($word:ty),*) => {$(
+        impl Keys for Ranks<$word> {
+            type Key = $word;
+
+            fn bits(&self) -> u32 {
+                self.bits
+            }
+
+            #[inline(always)]
+            fn key<L: Lanes>(&self, lanes: &L, position: &L::Vector) -> $word {
+                lanes.rank(position) as $word
+            }
+        }
+    )*};
+}
+
+ranks!(u64, u128);
+
+/// Keys of any width: as many digits to a word as fit.
+pub(super) struct LongRanks {
+    /// For each lane, its word and its weight there.
+    places: Vec<(usize, u64)>,
+    words: usize,
+}
+
+impl LongRanks {
+    pub(super) fn new(root: &[u32]) -> Self {
+        let (mut places, mut word, mut weight) = (Vec::new(), 0, 1u64);
+        for radix in root.iter().map(|&count| u64::from(count) + 1) {
+            if weight.checked_mul(radix).is_none() {
+                (word, weight) = (word + 1, 1);
+            }
+            places.push((word, weight));
+            weight *= radix;
+        }
+        Self { places, words: word + 1 }
+    }
+}
+
+impl Keys for LongRanks {
+    type Key = Box<[u64]>;
+
+    fn bits(&self) -> u32 {
+        64 * self.words as u32
+    }
+
+    fn key<L: Lanes>(&self, lanes: &L, position: &L::Vector) -> Box<[u64]> {
+        let mut key = vec![0; self.words];
+        for (lane, &(word, weight)) in (0..).zip(&self.places) {
+            key[word] += weight * u64::from(lanes.get(position, lane));
+        }
+        key.into()
+    }
+}

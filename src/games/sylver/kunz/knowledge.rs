@@ -1,0 +1,150 @@
+//! What the fast search knows of Sylver Coinage: enders, pairs, and the smallest move first.
+
+use super::pairs::Pairs;
+use super::{Gap, Keys, Kunz};
+use crate::bits::lanes::Lanes;
+use crate::bits::{Backend, Bits};
+use crate::search::{Cutoffs, Knowledge, Node, Shortcut, Shortcuts, Step};
+use crate::table::Layout;
+
+const ENDERS: Shortcut =
+    Shortcut::new(0, "enders", "every ender but {2,3} is won, by strategy stealing");
+const TWO_THREE: Shortcut = Shortcut::new(1, "two-three", "2 and 3 answer each other");
+const PAIR_SKIP: Shortcut = Shortcut::new(2, "pair-skip", "if y answers x, then x answers y");
+const INHERIT: Shortcut =
+    Shortcut::new(3, "inherit", "a pair still holds after any move that it would have removed");
+
+/// The shortcuts of the search with gcd 1, all switched on.
+pub const SHORTCUTS: Shortcuts = Shortcuts::all(&[ENDERS, TWO_THREE, PAIR_SKIP, INHERIT]);
+
+/// A batch ends with the word in which it reaches this many children.
+const BATCH: u32 = 64;
+
+#[derive(Default)]
+pub(in crate::games::sylver) struct Scratch<V: Default> {
+    position: V,
+    last: Gap,
+    /// The next word of gaps to yield.
+    word: u32,
+    pairs: Pairs<V>,
+}
+
+impl<L: Lanes, K: Keys> Kunz<L, K> {
+    /// Fills the scratch of a new position with the moves that need no trying.
+    #[inline(always)]
+    fn begin(&self, node: &mut Node<'_, Self>, last: Gap) {
+        let [one, two, three] = self.first;
+        node.scratch.position.clone_from(node.position);
+        (node.scratch.last, node.scratch.word) = (last, 0);
+        node.scratch.pairs.clear();
+        if let Some((parent, mv)) = node.parent() {
+            let kept =
+                node.scratch.pairs.inherit(&parent.pairs, |target| !self.has_gap(target, mv));
+            node.cutoffs().add(INHERIT, kept as u64);
+        }
+        node.scratch.pairs.refute(one);
+        if self.shortcuts.allows(TWO_THREE)
+            && self.has_gap(node.position, two)
+            && self.has_gap(node.position, three)
+        {
+            node.count(TWO_THREE);
+            node.scratch.pairs.refute(two);
+            node.scratch.pairs.refute(three);
+        }
+    }
+}
+
+impl<L: Lanes, K: Keys> Knowledge for Kunz<L, K> {
+    type Key = K::Key;
+    type Scratch = Scratch<L::Vector>;
+    type Learning = ();
+
+    /// The note of a won position is its winning move.
+    fn layout(&self) -> Layout {
+        Layout::new(self.keys.bits()).with_note_bits(self.last.0.ilog2() + 1)
+    }
+
+    #[inline(always)]
+    fn key(&self, position: &L::Vector) -> K::Key {
+        self.keys.key(&self.lanes, position)
+    }
+
+    #[inline(always)]
+    fn expand(&self, node: &mut Node<'_, Self>) -> Step<L::Vector> {
+        let position = node.position.clone();
+        if node.is_fresh() {
+            let last = Gap(self.lanes.last(&position));
+            if self.is_won_ender(&position, last)
+                && self.shortcuts.allows(ENDERS)
+                && !node.needs_move()
+            {
+                node.count(ENDERS);
+                return Step::Won;
+            }
+            self.begin(node, last);
+        }
+        let (last, mut yielded) = (node.scratch.last, 0);
+        for word in node.scratch.word..=last.0 / 64 {
+            if yielded >= BATCH {
+                node.scratch.word = word;
+                return Step::More;
+            }
+            let open = self.lanes.members(&position, word) & !node.scratch.pairs.refuted(word);
+            yielded += open.count();
+            for gap in open.ones().map(|bit| Gap(64 * word + bit)) {
+                node.push(gap, self.close(&position, gap, last));
+            }
+        }
+        Step::Last
+    }
+
+    #[inline(always)]
+    fn refuted(&self, scratch: &mut Self::Scratch, mv: Gap, note: u32) {
+        if note != 0 && self.shortcuts.allows(PAIR_SKIP) {
+            scratch.pairs.add(mv, Gap(note));
+        }
+    }
+
+    /// Most positions are won by a look-up, so the pairs are worked out only before a descent.
+    #[inline(always)]
+    fn is_open(&self, scratch: &mut Self::Scratch, mv: Gap, cutoffs: &mut Cutoffs) -> bool {
+        if self.shortcuts.allows(INHERIT) {
+            let (position, last) = (&scratch.position, scratch.last);
+            scratch.pairs.close(
+                #[inline(always)]
+                |mv, reply| {
+                    let half = self.close(position, reply, last);
+                    if self.has_gap(&half, mv) { Some(self.close(&half, mv, last)) } else { None }
+                },
+            );
+        }
+        let is_refuted = scratch.pairs.refuted(mv.0 / 64).contains(mv.0 % 64);
+        cutoffs.add(PAIR_SKIP, is_refuted.into());
+        !is_refuted
+    }
+
+    #[inline(always)]
+    fn won(&self, (): &mut (), _: &L::Vector, mv: Gap, _: u64) -> u32 {
+        mv.0
+    }
+
+    /// A won position is proved again by one batch of look-ups if the lost ones are kept.
+    #[inline(always)]
+    fn worth(&self, wins: bool, states: u64) -> u32 {
+        if wins { 1 } else { 2 + (states | 1).ilog2() }
+    }
+
+    #[inline(always)]
+    fn looks_lost(&self, scratch: &Self::Scratch, next: Gap, _: u32) -> bool {
+        next.0 > scratch.last.0 / 4
+    }
+
+    fn heap_bytes(&self) -> usize {
+        2 * self.lanes.heap_bytes()
+    }
+
+    #[inline(always)]
+    fn dispatch<R>(&self, backend: Backend, task: impl FnOnce() -> R) -> R {
+        self.lanes.dispatch(backend, task)
+    }
+}

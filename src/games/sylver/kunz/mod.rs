@@ -1,0 +1,125 @@
+//! Sylver Coinage for the fast search, on Kunz coordinates.
+//!
+//! Every later position holds the root's multiplicity m, so it is fixed by how many gaps it has in
+//! each residue class of m. Those counts are one vector, a move is a few rotations of it, and since
+//! no count ever rises, the counts are the digits of an exact key.
+
+mod key;
+mod knowledge;
+mod pairs;
+mod width;
+
+use super::Position;
+use super::position::is_ender;
+use crate::bits::Bits;
+use crate::bits::lanes::Lanes;
+use crate::search::{Game, Shortcuts};
+pub(super) use key::Keys;
+pub use knowledge::SHORTCUTS;
+pub(super) use width::{KunzTask, on_kunz};
+
+/// A gap, by its index in the lanes. Indices ascend as the numbers do.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(super) struct Gap(u32);
+
+/// The positions that follow one root, on lanes `L`, with keys from `K`.
+pub(super) struct Kunz<L, K> {
+    lanes: L,
+    keys: K,
+    modulus: u32,
+    /// The root's largest gap.
+    last: Gap,
+    /// The indices of 1, 2 and 3.
+    first: [Gap; 3],
+    shortcuts: Shortcuts,
+}
+
+impl<L: Lanes, K: Keys> Kunz<L, K> {
+    fn new(lanes: L, keys: K, root: &[u32], shortcuts: Shortcuts) -> Self {
+        let last = Gap(lanes.last(&lanes.pack(root)));
+        let game =
+            Self { lanes, keys, modulus: root.len() as u32, last, first: [last; 3], shortcuts };
+        Self { first: [1, 2, 3].map(|number| game.gap(number)), ..game }
+    }
+
+    /// The coordinates of a position that holds the root.
+    pub(super) fn pack(&self, position: &Position) -> L::Vector {
+        self.lanes.pack(&position.gaps_by_residue(self.modulus))
+    }
+
+    /// The index of `number`.
+    #[inline(always)]
+    pub(super) fn gap(&self, number: u32) -> Gap {
+        Gap((number / self.modulus) << self.lanes.stride_bits() | (number % self.modulus))
+    }
+
+    /// The number at an index.
+    #[inline(always)]
+    pub(super) fn number(&self, gap: Gap) -> u32 {
+        let (row, lane) = self.split(gap);
+        row * self.modulus + lane
+    }
+
+    #[inline(always)]
+    fn split(&self, Gap(index): Gap) -> (u32, u32) {
+        let bits = self.lanes.stride_bits();
+        (index >> bits, index & ((1 << bits) - 1))
+    }
+
+    #[inline(always)]
+    pub(super) fn has_gap(&self, position: &L::Vector, gap: Gap) -> bool {
+        let (row, lane) = self.split(gap);
+        row < self.lanes.get(position, lane)
+    }
+
+    /// Adds the multiples of `gap` to a position with no gap past `last`, by doubling the step. Two
+    /// steps are always taken, which costs less than a mispredicted branch.
+    #[inline(always)]
+    fn close(&self, position: &L::Vector, gap: Gap, last: Gap) -> L::Vector {
+        let double = |(row, lane): (u32, u32)| {
+            let carry = 2 * lane >= self.modulus;
+            (2 * row + u32::from(carry), 2 * lane - if carry { self.modulus } else { 0 })
+        };
+        let (last_row, _) = self.split(last);
+        let mut step = self.split(gap);
+        let mut closed = self.lanes.relax(position, step.0, step.1);
+        step = double(step);
+        loop {
+            closed = self.lanes.relax(&closed, step.0, step.1);
+            if step.0 > last_row / 2 {
+                return closed;
+            }
+            step = double(step);
+        }
+    }
+
+    /// Whether a position whose largest gap is `last` is an ender other than {2,3}.
+    #[inline(always)]
+    fn is_won_ender(&self, position: &L::Vector, last: Gap) -> bool {
+        last != self.first[0] && is_ender(self.number(last).into(), self.lanes.sum(position).into())
+    }
+}
+
+impl<L: Lanes, K: Keys> Game for Kunz<L, K> {
+    type Position = L::Vector;
+    type Move = Gap;
+
+    #[inline(always)]
+    fn moves(&self, position: &L::Vector) -> impl Iterator<Item = Gap> {
+        let words = 0..=self.lanes.last(position) / 64;
+        let gaps = move |word| {
+            self.lanes.members(position, word).ones().map(move |bit| Gap(64 * word + bit))
+        };
+        words.flat_map(gaps).skip(1)
+    }
+
+    #[inline(always)]
+    fn play(&self, position: &L::Vector, gap: Gap) -> L::Vector {
+        self.close(position, gap, self.last)
+    }
+
+    #[inline(always)]
+    fn is_struck(&self, position: &L::Vector) -> bool {
+        self.is_won_ender(position, Gap(self.lanes.last(position)))
+    }
+}
