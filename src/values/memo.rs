@@ -1,0 +1,124 @@
+//! Lock-free caches of comparisons and sums.
+//!
+//! A slot is one atomic word that holds both operands and the result, so a hit is always right. A
+//! new entry replaces whatever its slot held: a cache may forget, and the work is then done again.
+
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
+
+use portable_atomic::AtomicU128;
+
+use super::arena::{Ledger, Padded, zeroed};
+
+/// The first table has 2¹⁰ slots, and each later one four times as many.
+const FIRST_BITS: u32 = 10;
+const GENERATIONS: usize = 11;
+
+/// Writes are counted in one slot of so many, which keeps threads off the counter.
+const SAMPLE: usize = 64;
+
+/// One entry. Keys have 63 bits and are never 0, which marks an empty slot.
+pub(super) trait Slot: Default {
+    type Answer: Copy;
+
+    fn read(&self) -> (u64, Self::Answer);
+    fn write(&self, key: u64, answer: Self::Answer);
+}
+
+impl Slot for AtomicU64 {
+    type Answer = bool;
+
+    #[inline(always)]
+    fn read(&self) -> (u64, bool) {
+        let word = self.load(Ordering::Relaxed);
+        (word >> 1, word & 1 == 1)
+    }
+
+    #[inline(always)]
+    fn write(&self, key: u64, answer: bool) {
+        self.store(key << 1 | u64::from(answer), Ordering::Relaxed);
+    }
+}
+
+/// The answer is a link, so the slot also publishes the node behind it.
+impl Slot for AtomicU128 {
+    type Answer = u64;
+
+    #[inline(always)]
+    fn read(&self) -> (u64, u64) {
+        let word = self.load(Ordering::Acquire);
+        (word as u64, (word >> 64) as u64)
+    }
+
+    #[inline(always)]
+    fn write(&self, key: u64, answer: u64) {
+        self.store(u128::from(answer) << 64 | u128::from(key), Ordering::Release);
+    }
+}
+
+/// A direct-mapped cache that grows with use. Outgrown tables stay, since a reader may be in one.
+pub(super) struct Memo<S> {
+    tables: [OnceLock<Box<[S]>>; GENERATIONS],
+    generation: AtomicUsize,
+    most_bytes: u64,
+    sampled_writes: Padded,
+}
+
+impl<S: Slot> Memo<S> {
+    /// A cache whose table stops growing at `most_bytes`.
+    pub(super) fn new(most_bytes: u64) -> Self {
+        let tables = [const { OnceLock::new() }; GENERATIONS];
+        tables[0].get_or_init(|| zeroed(1 << FIRST_BITS));
+        Self { tables, generation: 0.into(), most_bytes, sampled_writes: Padded::default() }
+    }
+
+    #[inline(always)]
+    pub(super) fn get(&self, key: u64) -> Option<S::Answer> {
+        let table = self.table();
+        let (held, answer) = table[index(key, table.len())].read();
+        (held == key).then_some(answer)
+    }
+
+    #[inline(always)]
+    pub(super) fn insert(&self, key: u64, answer: S::Answer, ledger: &Ledger) {
+        let table = self.table();
+        let index = index(key, table.len());
+        table[index].write(key, answer);
+        if index.is_multiple_of(SAMPLE) {
+            self.count_write(table, ledger);
+        }
+    }
+
+    #[inline(always)]
+    fn table(&self) -> &[S] {
+        let table = self.tables[self.generation.load(Ordering::Acquire)].get();
+        table.expect("a table is filled before it is named")
+    }
+
+    /// Moves on to a larger table once there has been a write for each slot, if the budget allows.
+    #[cold]
+    fn count_write(&self, table: &[S], ledger: &Ledger) {
+        let writes = self.sampled_writes.0.fetch_add(1, Ordering::Relaxed);
+        if writes != (table.len() / SAMPLE) as u64 {
+            return;
+        }
+        let next = ((table.len().ilog2() - FIRST_BITS) / 2 + 1) as usize;
+        let bytes = 4 * size_of_val(table) as u64;
+        let is_unused = self.tables.get(next).is_some_and(|table| table.get().is_none());
+        if is_unused && bytes <= self.most_bytes && ledger.charge(bytes).is_ok() {
+            let larger: &[S] = self.tables[next].get_or_init(|| zeroed(4 * table.len()));
+            for (key, answer) in table.iter().map(S::read).filter(|&(key, _)| key != 0) {
+                larger[index(key, larger.len())].write(key, answer);
+            }
+            self.generation.store(next, Ordering::Release);
+            self.sampled_writes.0.store(0, Ordering::Relaxed);
+        }
+    }
+}
+
+/// Multiplicative hashing, by the high bits, so that entries keep their order as a table grows.
+#[inline(always)]
+fn index(key: u64, slots: usize) -> usize {
+    let hash = (key ^ key >> 29).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    ((u128::from(hash) * slots as u128) >> 64) as usize
+}
