@@ -1,0 +1,111 @@
+//! The undirected edge game on trees, and on components with one cycle, in linear time.
+//!
+//! On a tree a position is `N` when some move leads to a `P`. Call a vertex of the cycle *hot* if
+//! it has a move off the cycle to a `P`. Whoever stands on a hot vertex wins, and nobody gains by
+//! leaving the cycle elsewhere. So a player who is not on a hot vertex picks a direction, and wins
+//! if the first hot vertex that way is an even distance off. With none, the token goes all the way
+//! round, which counts as a distance of the cycle's length plus one.
+
+use super::{Graph, Step};
+
+/// For each start, whether the first player wins the edge game, if its component has at most one
+/// cycle; otherwise `None`. A loop is a cycle, and so are two parallel edges.
+pub(crate) fn unicyclic_wins(graph: &Graph) -> Vec<Option<bool>> {
+    debug_assert!(!graph.is_directed());
+    let mut peeled = Peeled::new(graph);
+    // Whether a vertex has a winning move that is not into a tree below it.
+    let mut escapes: Vec<Option<bool>> =
+        peeled.degree.iter().map(|&degree| (degree == 0).then_some(false)).collect();
+    for vertex in 0..graph.vertex_count() {
+        if let Some(cycle) = peeled.take_cycle(vertex) {
+            let hot: Vec<bool> =
+                cycle.iter().map(|&vertex| peeled.lost_children[vertex] > 0).collect();
+            let forwards = wins_going_round(hot.iter().copied());
+            let backwards = wins_going_round(hot.iter().copied().rev());
+            for ((&vertex, forwards), backwards) in
+                cycle.iter().zip(forwards).zip(backwards.into_iter().rev())
+            {
+                escapes[vertex] = Some(forwards || backwards);
+            }
+        }
+    }
+    for &(child, parent) in peeled.order.iter().rev() {
+        let other_lost_children =
+            peeled.lost_children[parent] - u32::from(peeled.lost_children[child] == 0);
+        escapes[child] = escapes[parent].map(|escapes| !escapes && other_lost_children == 0);
+    }
+    escapes
+        .iter()
+        .zip(peeled.lost_children)
+        .map(|(escapes, lost)| escapes.map(|wins| wins || lost > 0))
+        .collect()
+}
+
+/// For each vertex of a cycle, whether setting off towards the next one wins, if it is not hot itself.
+pub(super) fn wins_going_round(
+    hot: impl DoubleEndedIterator<Item = bool> + ExactSizeIterator + Clone,
+) -> Vec<bool> {
+    let length = hot.len();
+    let mut next_hot = hot.clone().position(|hot| hot).map_or(usize::MAX, |first| first + length);
+    let mut wins = vec![false; length];
+    for (at, hot) in hot.enumerate().rev() {
+        let distance = if next_hot - at < length { next_hot - at } else { length + 1 };
+        wins[at] = distance % 2 == 0;
+        if hot {
+            next_hot = at;
+        }
+    }
+    wins
+}
+
+/// A graph whose leaves have been plucked, again and again, until none is left.
+struct Peeled<'a> {
+    graph: &'a Graph,
+    /// The ends of edges left at each vertex; a loop has two.
+    degree: Vec<u32>,
+    /// Each plucked vertex with the one that it hung from, leaves first.
+    order: Vec<(usize, usize)>,
+    /// How many of the vertices that hung from this one are `P` in the tree below them.
+    lost_children: Vec<u32>,
+}
+
+impl<'a> Peeled<'a> {
+    fn new(graph: &'a Graph) -> Self {
+        let n = graph.vertex_count();
+        let mut degree = vec![0; n];
+        for (a, b) in graph.edges() {
+            degree[a] += 1;
+            degree[b] += 1;
+        }
+        let mut peeled = Self { graph, degree, order: Vec::new(), lost_children: vec![0; n] };
+        for mut leaf in 0..n {
+            while peeled.degree[leaf] == 1 {
+                let parent = peeled.steps_left(leaf).next().expect("a leaf has an edge").to();
+                peeled.degree[leaf] = 0;
+                peeled.degree[parent] -= 1;
+                peeled.lost_children[parent] += u32::from(peeled.lost_children[leaf] == 0);
+                peeled.order.push((leaf, parent));
+                leaf = parent;
+            }
+        }
+        peeled
+    }
+
+    fn steps_left(&self, vertex: usize) -> impl Iterator<Item = Step> {
+        self.graph.steps(vertex).iter().copied().filter(|step| self.degree[step.to()] > 0)
+    }
+
+    /// Walks from `first` through vertices of degree two, and returns them if they close a cycle.
+    fn take_cycle(&mut self, first: usize) -> Option<Vec<usize>> {
+        /// Marks a vertex as walked, so that no later walk covers it again.
+        const WALKED: u32 = u32::MAX;
+        let (mut cycle, mut at, mut crossed) = (Vec::new(), first, None);
+        while self.degree[at] == 2 {
+            self.degree[at] = WALKED;
+            cycle.push(at);
+            let step = self.steps_left(at).find(|step| Some(step.edge()) != crossed)?;
+            (at, crossed) = (step.to(), Some(step.edge()));
+        }
+        (at == first && !cycle.is_empty()).then_some(cycle)
+    }
+}
