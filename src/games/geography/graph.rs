@@ -108,6 +108,19 @@ impl Graph {
         Self { labels, ..self }
     }
 
+    /// The graph with only the first of each set of parallel edges, or of loops at one vertex.
+    pub(super) fn without_repeats(self) -> Self {
+        let is_first = |&(edge, &[a, b]): &(usize, &[u32; 2])| {
+            let steps = self.steps(a as usize);
+            steps[steps.partition_point(|step| step.to < b)].edge() == edge
+        };
+        let edges = self.edges.iter().enumerate().filter(is_first).map(|(_, &ends)| ends).collect();
+        Self {
+            labels: self.labels,
+            ..Self::assemble(self.directed, self.first_step.len() - 1, edges)
+        }
+    }
+
     /// Whether an edge can be crossed in one direction only.
     pub fn is_directed(&self) -> bool {
         self.directed

@@ -8,7 +8,7 @@ mod matching;
 mod rules;
 mod unicyclic;
 
-pub use formats::Format;
+pub use formats::{Format, GraphReader, ReadOptions, Repeats};
 pub use graph::{Graph, MAX_EDGES, MAX_VERTICES, Step};
 pub use matching::Matching;
 pub use rules::{Geography, Position, Rule};

@@ -76,7 +76,7 @@ pub(super) fn is_bare_header(line: &str) -> bool {
     HEADERS.contains(&line)
 }
 
-pub(super) fn is_data(character: char) -> bool {
+fn is_data(character: char) -> bool {
     ('?'..='~').contains(&character)
 }
 
