@@ -39,6 +39,11 @@ pub struct Step {
 }
 
 impl Step {
+    #[inline(always)]
+    pub(super) fn new(to: u32, edge: u32) -> Self {
+        Self { to, edge }
+    }
+
     /// The vertex that the step reaches.
     pub fn to(self) -> usize {
         self.to as usize
@@ -119,6 +124,34 @@ impl Graph {
             labels: self.labels,
             ..Self::assemble(self.directed, self.first_step.len() - 1, edges)
         }
+    }
+
+    /// The graph with each arc turned round, under the same number.
+    pub(super) fn reversed(&self) -> Self {
+        Self::assemble(
+            self.directed,
+            self.vertex_count(),
+            self.edges.iter().map(|&[a, b]| [b, a]).collect(),
+        )
+    }
+
+    /// Whether `step` is the one way from `vertex` by which its edge is counted.
+    pub(super) fn is_forward(&self, vertex: usize, step: Step) -> bool {
+        self.directed || vertex <= step.to()
+    }
+
+    /// The labels, or none if each vertex goes by its number.
+    pub(super) fn labels(&self) -> &[Box<str>] {
+        &self.labels
+    }
+
+    /// The memory that the graph holds.
+    pub(super) fn bytes(&self) -> u64 {
+        let text: usize = self.labels.iter().map(|label| size_of_val(label) + label.len()).sum();
+        (size_of_val(&self.edges[..])
+            + size_of_val(&self.first_step[..])
+            + size_of_val(&self.steps[..])
+            + text) as u64
     }
 
     /// Whether an edge can be crossed in one direction only.

@@ -10,6 +10,8 @@
 //! matching misses: the set D of the Gallai–Edmonds decomposition.
 
 use super::Graph;
+use crate::Halt;
+use crate::run::Run;
 
 const NONE: u32 = u32::MAX;
 
@@ -36,15 +38,22 @@ impl Matching {
     ///
     /// If the graph is directed.
     pub fn maximum(graph: &Graph) -> Self {
-        Self::without(graph, None)
+        let mut forest = Forest::new(graph, []);
+        while forest.augment_phase() {}
+        forest.into_matching()
     }
 
-    /// Finds a maximum matching of the graph less one vertex, if one is given.
-    pub(crate) fn without(graph: &Graph, absent: Option<usize>) -> Self {
-        assert!(!graph.is_directed(), "a matching needs an undirected graph");
+    /// Finds a maximum matching of the graph less the `absent` vertices, unless `run` stops it.
+    pub(crate) fn within(
+        graph: &Graph,
+        absent: impl IntoIterator<Item = usize>,
+        run: &Run,
+    ) -> Result<Self, Halt> {
         let mut forest = Forest::new(graph, absent);
-        while forest.augment_phase() {}
-        Self { mate: forest.mate, label: forest.label }
+        while forest.augment_phase() {
+            run.check()?;
+        }
+        Ok(forest.into_matching())
     }
 
     /// The number of edges in the matching.
@@ -102,10 +111,11 @@ struct Forest<'a> {
 }
 
 impl<'a> Forest<'a> {
-    fn new(graph: &'a Graph, absent: Option<usize>) -> Self {
+    fn new(graph: &'a Graph, absent: impl IntoIterator<Item = usize>) -> Self {
+        assert!(!graph.is_directed(), "a matching needs an undirected graph");
         let n = graph.vertex_count();
         let mut label = vec![Label::Unreached; n];
-        if let Some(vertex) = absent {
+        for vertex in absent {
             label[vertex] = Label::Absent;
         }
         let blank = || vec![NONE; n];
@@ -121,6 +131,10 @@ impl<'a> Forest<'a> {
             blossoms: 0,
             queue: Vec::with_capacity(n),
         }
+    }
+
+    fn into_matching(self) -> Matching {
+        Matching { mate: self.mate, label: self.label }
     }
 
     /// Grows the trees as far as they go, and tells whether the matching grew.

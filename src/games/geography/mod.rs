@@ -2,14 +2,25 @@
 //! move loses. Under the edge rule no edge is crossed twice; under the vertex rule no vertex is
 //! entered twice.
 
+mod analysis;
 mod formats;
 mod graph;
+mod kernel;
+mod knowledge;
 mod matching;
+mod parts;
+mod picture;
+mod play;
 mod rules;
+mod shortcuts;
+mod solve;
 mod unicyclic;
 
 pub use formats::{Format, GraphReader, ReadOptions, Repeats};
 pub use graph::{Graph, MAX_EDGES, MAX_VERTICES, Step};
+pub use knowledge::MAX_SEARCHED_EDGES;
 pub use matching::Matching;
 pub use rules::{Geography, Position, Rule};
+pub use shortcuts::SHORTCUTS;
+pub use solve::{Effort, Solution, SolveOptions, StartSolution, solve, solve_from};
 pub(crate) use unicyclic::unicyclic_wins;

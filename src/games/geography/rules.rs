@@ -27,6 +27,23 @@ impl Rule {
             Self::Vertex => "vertex",
         }
     }
+
+    /// How many edges or vertices play can use up.
+    pub(super) fn items(self, graph: &Graph) -> usize {
+        match self {
+            Self::Edge => graph.edge_count(),
+            Self::Vertex => graph.vertex_count(),
+        }
+    }
+
+    /// The edge or vertex that a step uses up.
+    #[inline(always)]
+    pub(super) fn item(self, step: Step) -> usize {
+        match self {
+            Self::Edge => step.edge(),
+            Self::Vertex => step.to(),
+        }
+    }
 }
 
 impl fmt::Display for Rule {
@@ -54,6 +71,21 @@ pub struct Position<B> {
 }
 
 impl<B: Bits> Position<B> {
+    #[inline(always)]
+    pub(super) fn new(token: u32, used: B) -> Self {
+        Self { token, used }
+    }
+
+    #[inline(always)]
+    pub(super) fn has_used(&self, item: usize) -> bool {
+        self.used.contains(item as u32)
+    }
+
+    #[inline(always)]
+    pub(super) fn spend(&mut self, item: usize) {
+        self.used = self.used.with(item as u32);
+    }
+
     /// The vertex that holds the token.
     pub fn token(&self) -> usize {
         self.token as usize
@@ -94,10 +126,8 @@ impl<'a, B: Bits> Geography<'a, B> {
     ///
     /// If `B` cannot hold the graph's edges, or under the vertex rule its vertices.
     pub fn new(graph: &'a Graph, rule: Rule) -> Result<Self> {
-        let (count, items) = match rule {
-            Rule::Edge => (graph.edge_count(), "edges"),
-            Rule::Vertex => (graph.vertex_count(), "vertices"),
-        };
+        let (count, items) =
+            (rule.items(graph), if rule == Rule::Edge { "edges" } else { "vertices" });
         if count > B::CAPACITY as usize {
             return Err(Error::input(format!(
                 "the graph has {count} {items}, past the limit of {}",
@@ -110,6 +140,11 @@ impl<'a, B: Bits> Geography<'a, B> {
     /// The graph.
     pub fn graph(&self) -> &'a Graph {
         self.graph
+    }
+
+    /// The rule.
+    pub fn rule(&self) -> Rule {
+        self.rule
     }
 
     /// The position before the first move, with the token on `vertex`.
@@ -126,13 +161,10 @@ impl<'a, B: Bits> Geography<'a, B> {
         }
     }
 
-    /// The member of the used set that a step takes.
+    /// Whether nothing that a step needs has been used up.
     #[inline(always)]
-    fn item(&self, step: Step) -> u32 {
-        match self.rule {
-            Rule::Edge => step.edge() as u32,
-            Rule::Vertex => step.to() as u32,
-        }
+    pub(super) fn is_open(&self, position: &Position<B>, step: Step) -> bool {
+        !position.has_used(self.rule.item(step))
     }
 }
 
@@ -145,13 +177,13 @@ impl<B: Bits> Game for Geography<'_, B> {
         // Parallel edges are neighbours in the list, and under the vertex rule take the same item.
         let mut last = None;
         self.graph.steps(position.token()).iter().copied().filter(move |&step| {
-            let item = self.item(step);
-            last.replace(item) != Some(item) && !position.used.contains(item)
+            let item = self.rule.item(step);
+            last.replace(item) != Some(item) && !position.has_used(item)
         })
     }
 
     #[inline]
     fn play(&self, position: &Position<B>, step: Step) -> Position<B> {
-        Position { token: step.to() as u32, used: position.used.with(self.item(step)) }
+        Position { token: step.to() as u32, used: position.used.with(self.rule.item(step) as u32) }
     }
 }

@@ -11,45 +11,72 @@ use super::{Graph, Step};
 /// For each start, whether the first player wins the edge game, if its component has at most one
 /// cycle; otherwise `None`. A loop is a cycle, and so are two parallel edges.
 pub(crate) fn unicyclic_wins(graph: &Graph) -> Vec<Option<bool>> {
-    debug_assert!(!graph.is_directed());
-    let mut peeled = Peeled::new(graph);
-    // Whether a vertex has a winning move that is not into a tree below it.
-    let mut escapes: Vec<Option<bool>> =
-        peeled.degree.iter().map(|&degree| (degree == 0).then_some(false)).collect();
-    for vertex in 0..graph.vertex_count() {
-        if let Some(cycle) = peeled.take_cycle(vertex) {
-            let hot: Vec<bool> =
-                cycle.iter().map(|&vertex| peeled.lost_children[vertex] > 0).collect();
-            let forwards = wins_going_round(hot.iter().copied());
-            let backwards = wins_going_round(hot.iter().copied().rev());
+    let unicyclic = Unicyclic::new(graph);
+    (0..graph.vertex_count()).map(|vertex| unicyclic.wins(vertex)).collect()
+}
+
+/// The trees of a graph, each hung from a cycle or from a root of its own.
+pub(super) struct Unicyclic {
+    /// The vertex that each hangs from. One on a cycle, or a root, has itself.
+    parent: Vec<u32>,
+    /// How many of the vertices that hang from this one are `P` in the tree below them.
+    lost_children: Vec<u32>,
+    /// Whether a move up the tree, or round the cycle, wins. `None` where there are more cycles.
+    escapes: Vec<Option<bool>>,
+}
+
+impl Unicyclic {
+    pub(super) fn new(graph: &Graph) -> Self {
+        debug_assert!(!graph.is_directed());
+        let mut peeled = Peeled::new(graph);
+        let mut escapes: Vec<_> =
+            peeled.degree.iter().map(|&degree| (degree == 0).then_some(false)).collect();
+        for vertex in 0..graph.vertex_count() {
+            let Some(cycle) = peeled.take_cycle(vertex) else { continue };
+            let hot = cycle.iter().map(|&vertex| peeled.lost_children[vertex] > 0);
+            let forwards = wins_going_round(hot.clone(), cycle.len());
+            let backwards = wins_going_round(hot.rev(), cycle.len());
             for ((&vertex, forwards), backwards) in
                 cycle.iter().zip(forwards).zip(backwards.into_iter().rev())
             {
                 escapes[vertex] = Some(forwards || backwards);
             }
         }
+        let Peeled { order, parent, lost_children, .. } = peeled;
+        for child in order.into_iter().rev().map(|child| child as usize) {
+            let parent = parent[child] as usize;
+            let other_lost_children = lost_children[parent] - u32::from(lost_children[child] == 0);
+            escapes[child] = escapes[parent].map(|escapes| !escapes && other_lost_children == 0);
+        }
+        Self { parent, lost_children, escapes }
     }
-    for &(child, parent) in peeled.order.iter().rev() {
-        let other_lost_children =
-            peeled.lost_children[parent] - u32::from(peeled.lost_children[child] == 0);
-        escapes[child] = escapes[parent].map(|escapes| !escapes && other_lost_children == 0);
+
+    /// Whether the first player wins from `vertex`, if its component has at most one cycle.
+    pub(super) fn wins(&self, vertex: usize) -> Option<bool> {
+        self.escapes[vertex].map(|escapes| escapes || self.lost_children[vertex] > 0)
     }
-    escapes
-        .iter()
-        .zip(peeled.lost_children)
-        .map(|(escapes, lost)| escapes.map(|wins| wins || lost > 0))
-        .collect()
+
+    /// Whether the move between two neighbours in such a component wins, unless it is on the cycle.
+    pub(super) fn tree_step_wins(&self, from: usize, to: usize) -> Option<bool> {
+        if from != to && self.parent[to] as usize == from {
+            Some(self.lost_children[to] == 0)
+        } else {
+            self.escapes[from].filter(|_| from != to && self.parent[from] as usize == to)
+        }
+    }
 }
 
-/// For each vertex of a cycle, whether setting off towards the next one wins, if it is not hot itself.
+/// For each vertex of a cycle, whether setting off towards the next one wins, if it is not hot
+/// itself. With no hot vertex in the way, the game lasts `moves` moves.
 pub(super) fn wins_going_round(
     hot: impl DoubleEndedIterator<Item = bool> + ExactSizeIterator + Clone,
+    moves: usize,
 ) -> Vec<bool> {
     let length = hot.len();
     let mut next_hot = hot.clone().position(|hot| hot).map_or(usize::MAX, |first| first + length);
     let mut wins = vec![false; length];
     for (at, hot) in hot.enumerate().rev() {
-        let distance = if next_hot - at < length { next_hot - at } else { length + 1 };
+        let distance = if next_hot - at < length { next_hot - at } else { moves + 1 };
         wins[at] = distance % 2 == 0;
         if hot {
             next_hot = at;
@@ -63,9 +90,9 @@ struct Peeled<'a> {
     graph: &'a Graph,
     /// The ends of edges left at each vertex; a loop has two.
     degree: Vec<u32>,
-    /// Each plucked vertex with the one that it hung from, leaves first.
-    order: Vec<(usize, usize)>,
-    /// How many of the vertices that hung from this one are `P` in the tree below them.
+    /// The plucked vertices, leaves first.
+    order: Vec<u32>,
+    parent: Vec<u32>,
     lost_children: Vec<u32>,
 }
 
@@ -77,14 +104,21 @@ impl<'a> Peeled<'a> {
             degree[a] += 1;
             degree[b] += 1;
         }
-        let mut peeled = Self { graph, degree, order: Vec::new(), lost_children: vec![0; n] };
+        let mut peeled = Self {
+            graph,
+            degree,
+            order: Vec::new(),
+            parent: (0..n as u32).collect(),
+            lost_children: vec![0; n],
+        };
         for mut leaf in 0..n {
             while peeled.degree[leaf] == 1 {
                 let parent = peeled.steps_left(leaf).next().expect("a leaf has an edge").to();
                 peeled.degree[leaf] = 0;
                 peeled.degree[parent] -= 1;
                 peeled.lost_children[parent] += u32::from(peeled.lost_children[leaf] == 0);
-                peeled.order.push((leaf, parent));
+                peeled.parent[leaf] = parent as u32;
+                peeled.order.push(leaf as u32);
                 leaf = parent;
             }
         }

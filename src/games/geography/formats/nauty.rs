@@ -61,6 +61,17 @@ impl fmt::Display for Graph {
     }
 }
 
+impl Graph {
+    /// The graph as it displays, if that is short and loses no edge. It names the graph in a row.
+    pub(crate) fn short_text(&self) -> Option<String> {
+        let repeats_arc =
+            |vertex| self.steps(vertex).windows(2).any(|pair| pair[0].to() == pair[1].to());
+        let is_short = self.vertex_count() <= 100 && self.edge_count() <= 5000;
+        (is_short && !(self.is_directed() && (0..self.vertex_count()).any(repeats_arc)))
+            .then(|| self.to_string())
+    }
+}
+
 /// The format that a line's mark announces, and what follows the mark.
 pub(super) fn split_mark(line: &str) -> (Format, &str) {
     let line = HEADERS.iter().find_map(|header| line.strip_prefix(header)).unwrap_or(line);

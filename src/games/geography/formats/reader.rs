@@ -24,6 +24,29 @@ pub struct ReadOptions {
     pub repeats: Option<Repeats>,
 }
 
+impl ReadOptions {
+    /// Reads one graph in one of nauty's formats.
+    ///
+    /// # Errors
+    ///
+    /// If the text is no such graph, or not of the kind that these options name.
+    pub fn parse(&self, text: &str) -> Result<Graph> {
+        let (format, _) = nauty::split_mark(text);
+        if let Some(named) = self.format.filter(|&named| named != format) {
+            return Err(Error::input(format!(
+                "this line is not {named}: it begins as {format} does"
+            )));
+        }
+        let graph: Graph = text.parse()?;
+        if self.directed && !graph.is_directed() {
+            return Err(Error::input(format!(
+                "{format} holds undirected graphs, so `--directed` cannot apply"
+            )));
+        }
+        Ok(if self.repeats == Some(Repeats::Ignored) { graph.without_repeats() } else { graph })
+    }
+}
+
 /// What a repeated edge means.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Repeats {
@@ -83,26 +106,6 @@ impl<'a> GraphReader<'a> {
     pub fn line(&self) -> Option<usize> {
         self.line
     }
-
-    fn parse(&self, text: &str) -> Result<Graph> {
-        let (format, _) = nauty::split_mark(text);
-        if let Some(named) = self.options.format.filter(|&named| named != format) {
-            return Err(Error::input(format!(
-                "this line is not {named}: it begins as {format} does"
-            )));
-        }
-        let graph: Graph = text.parse()?;
-        if self.options.directed && !graph.is_directed() {
-            return Err(Error::input(format!(
-                "{format} holds undirected graphs, so `--directed` cannot apply"
-            )));
-        }
-        Ok(if self.options.repeats == Some(Repeats::Ignored) {
-            graph.without_repeats()
-        } else {
-            graph
-        })
-    }
 }
 
 impl Iterator for GraphReader<'_> {
@@ -131,7 +134,9 @@ impl Iterator for GraphReader<'_> {
         };
         Some(line.and_then(|line| {
             self.line = Some(line.number);
-            self.parse(unquoted(&line.text)).map_err(|error| line.locate(error, &self.source))
+            self.options
+                .parse(unquoted(&line.text))
+                .map_err(|error| line.locate(error, &self.source))
         }))
     }
 }

@@ -1,0 +1,162 @@
+//! Who wins from the starts of a graph, part by part, each by the cheapest method that applies.
+
+use super::kernel::{even_kernels, sides};
+use super::knowledge::Searcher;
+use super::parts::{Parts, Piece};
+use super::shortcuts::{BIPARTITE, UNICYCLIC};
+use super::unicyclic::{Unicyclic, wins_going_round};
+use super::{Graph, Rule, SolveOptions, Step};
+use crate::Result;
+use crate::run::Run;
+use crate::search::Stats;
+
+/// The outcomes of fresh starts, for every game but those that a matching decides.
+pub(super) struct Analysis<'a> {
+    pub(super) graph: &'a Graph,
+    pub(super) options: &'a SolveOptions,
+    pub(super) run: &'a Run,
+    pub(super) parts: Parts,
+    /// Whether each part has at most one cycle, and is solved without a search.
+    is_thin: Vec<bool>,
+    /// Present for the undirected edge game, if some part is thin.
+    unicyclic: Option<Unicyclic>,
+    /// Whether the first player wins from each vertex, as far as that is known.
+    pub(super) wins: Vec<Option<bool>>,
+    pub(super) stats: Stats,
+}
+
+impl<'a> Analysis<'a> {
+    /// Prepares to solve what can be reached from `start`, or everything. Refuses a part that is
+    /// past the limit before any search begins.
+    pub(super) fn new(
+        graph: &'a Graph,
+        start: Option<usize>,
+        options: &'a SolveOptions,
+        run: &'a Run,
+    ) -> Result<Self> {
+        let n = graph.vertex_count();
+        let parts = Parts::reachable(graph, start.map_or(0..n, |start| start..start + 1));
+        let has_rule = options.shortcuts.allows(UNICYCLIC)
+            && (graph.is_directed() || options.rule == Rule::Edge);
+        let check = |part| {
+            let edges = parts.edge_count(graph, part);
+            if has_rule && edges <= parts.vertices(part).len() {
+                Ok(true)
+            } else {
+                Searcher::check_size(edges).map(|()| false)
+            }
+        };
+        let is_thin: Vec<bool> = (0..parts.count()).map(check).collect::<Result<_>>()?;
+        let unicyclic =
+            (!graph.is_directed() && is_thin.contains(&true)).then(|| Unicyclic::new(graph));
+        Ok(Self {
+            graph,
+            options,
+            run,
+            parts,
+            is_thin,
+            unicyclic,
+            wins: vec![None; n],
+            stats: Stats::default(),
+        })
+    }
+
+    /// Solves every start.
+    pub(super) fn solve_all(&mut self) -> Result<()> {
+        (0..self.parts.count()).try_for_each(|part| self.solve_part(part, &|_| true))
+    }
+
+    /// Solves the starts that an exit leads to, which is all that later questions need.
+    pub(super) fn solve_exits(&mut self) -> Result<()> {
+        let mut is_entry = vec![false; self.graph.vertex_count()];
+        for part in 0..self.parts.count() {
+            let heads = self.parts.vertices(part).flat_map(|vertex| self.graph.neighbours(vertex));
+            heads
+                .filter(|&head| self.parts.of(head) != part)
+                .for_each(|head| is_entry[head] = true);
+        }
+        // The last part is the start's own, and nothing leads into it.
+        (0..self.parts.count() - 1)
+            .try_for_each(|part| self.solve_part(part, &|vertex| is_entry[vertex]))
+    }
+
+    /// Whether a step wins, if the token can never come back from it. It must be unused.
+    pub(super) fn exit_wins(&self, from: usize, step: Step) -> Option<bool> {
+        let part = self.parts.of(from);
+        match &self.unicyclic {
+            Some(unicyclic) if self.is_thin[part] => unicyclic.tree_step_wins(from, step.to()),
+            _ if self.parts.of(step.to()) == part => None,
+            _ => self.wins[step.to()].map(|wins| !wins),
+        }
+    }
+
+    /// Whether a vertex has a winning exit.
+    fn is_hot(&self, vertex: usize) -> bool {
+        self.graph.steps(vertex).iter().any(|&step| self.exit_wins(vertex, step) == Some(true))
+    }
+
+    /// What is left to search of a part, unless it is thin. Nobody moves to a hot vertex.
+    pub(super) fn piece(&self, part: usize) -> Option<Piece> {
+        let cold = self.parts.vertices(part).filter(|&vertex| !self.is_hot(vertex));
+        (!self.is_thin[part]).then(|| Piece::new(self.graph, cold.collect()))
+    }
+
+    fn solve_part(&mut self, part: usize, is_wanted: &dyn Fn(usize) -> bool) -> Result<()> {
+        let Some(piece) = self.piece(part) else {
+            self.solve_thin(part);
+            return Ok(());
+        };
+        for vertex in self.parts.vertices(part).filter(|&vertex| piece.vertex_of(vertex).is_none())
+        {
+            self.wins[vertex] = Some(true);
+        }
+        if self.solve_bipartite(&piece) {
+            return Ok(());
+        }
+        let mut searcher = Searcher::new(&piece.graph, self.options, self.run)?;
+        let mut wanted =
+            piece.vertices().iter().enumerate().filter(|&(_, &vertex)| is_wanted(vertex));
+        let searched = wanted.try_for_each(|(start, &vertex)| {
+            searcher.wins(start, &|_| false).map(|wins| self.wins[vertex] = Some(wins))
+        });
+        self.stats += &searcher.stats();
+        Ok(searched?)
+    }
+
+    fn solve_thin(&mut self, part: usize) {
+        self.stats.cutoffs.add(UNICYCLIC, 1);
+        let mut vertices = self.parts.vertices(part);
+        if let Some(unicyclic) = &self.unicyclic {
+            return vertices.for_each(|vertex| self.wins[vertex] = unicyclic.wins(vertex));
+        }
+        // A thin strong component is a directed cycle, or one vertex.
+        let length = vertices.len();
+        let next =
+            |&vertex: &usize| self.parts.inner_steps(self.graph, vertex).next().map(Step::to);
+        let cycle: Vec<usize> = std::iter::successors(vertices.next(), next).take(length).collect();
+        let closes = self.options.rule == Rule::Edge && next(&cycle[0]).is_some();
+        let hot: Vec<bool> = cycle.iter().map(|&vertex| self.is_hot(vertex)).collect();
+        let round = wins_going_round(hot.iter().copied(), length - usize::from(!closes));
+        for ((vertex, hot), round) in cycle.into_iter().zip(hot).zip(round) {
+            self.wins[vertex] = Some(hot || round);
+        }
+    }
+
+    /// Solves all the starts of a piece by two eliminations, if it is bipartite.
+    fn solve_bipartite(&mut self, piece: &Piece) -> bool {
+        let applies = self.options.rule == Rule::Edge
+            && !self.graph.is_directed()
+            && self.options.shortcuts.allows(BIPARTITE);
+        let Some(sides) = applies.then(|| sides(&piece.graph, 0, &|_| true)).flatten() else {
+            return false;
+        };
+        self.stats.cutoffs.add(BIPARTITE, 1);
+        piece.vertices().iter().for_each(|&vertex| self.wins[vertex] = Some(true));
+        for member in
+            sides.iter().flat_map(|side| even_kernels(&piece.graph, side, &|_| true)).flatten()
+        {
+            self.wins[piece.vertices()[member]] = Some(false);
+        }
+        true
+    }
+}

@@ -1,0 +1,190 @@
+//! What the fast search knows of geography, and a handle that asks it about one graph.
+//!
+//! A shortcut that drops an edge marks it as used, so positions are those of the plain rules and
+//! the key is the used set with the token. Each move's result is *settled* before it is looked up:
+//! reduced as far as the cheap shortcuts go, and often decided on the spot. [`dense`] does that on
+//! an adjacency matrix, for the undirected edge game on up to 64 vertices; [`sparse`] does it on
+//! adjacency lists, for every game.
+
+mod dense;
+mod pairs;
+mod searcher;
+mod sparse;
+mod survey;
+mod width;
+
+pub use searcher::MAX_SEARCHED_EDGES;
+pub(crate) use searcher::Searcher;
+
+use super::shortcuts::{ORDER, PAIRS};
+use super::{Geography, Position, Rule, Step};
+use crate::bits::Bits;
+use crate::search::{self, Cutoffs, Game, Knowledge, Node, Shortcuts};
+use crate::table::Layout;
+use dense::Dense;
+use sparse::Sparse;
+use width::Width;
+
+/// What an expansion found.
+type Finding<B> = search::Step<Position<B>>;
+
+/// Geography on one graph, with its shortcuts.
+struct Informed<'a, B> {
+    rules: Geography<'a, B>,
+    shortcuts: Shortcuts,
+    theory: Theory<'a, B>,
+    /// The members that a used set can have. In a key, the token stands above them.
+    items: u32,
+}
+
+enum Theory<'a, B> {
+    Dense(Dense<B>),
+    Sparse(Sparse<'a, B>),
+}
+
+/// A settled position that no shortcut decides.
+#[derive(Clone, Copy)]
+struct Open<B> {
+    position: Position<B>,
+    /// How costly it should be to prove it lost. The cheapest is tried first.
+    cost: i32,
+}
+
+/// A position is open, or known to be won (`true`) or lost for the player to move.
+enum Settled<B> {
+    Open(Open<B>),
+    Decided(bool),
+}
+
+/// One thread's working space.
+#[derive(Default)]
+struct Workspace<B> {
+    /// The open children of the position that is being expanded.
+    batch: Vec<(Step, Open<B>)>,
+    matrix: dense::Matrix,
+    walker: survey::Walker,
+}
+
+impl<'a, B: Width> Informed<'a, B> {
+    fn new(rules: Geography<'a, B>, shortcuts: Shortcuts) -> Self {
+        let theory = Dense::new(&rules, shortcuts)
+            .map_or_else(|| Theory::Sparse(Sparse::new(rules, shortcuts)), Theory::Dense);
+        Self { rules, shortcuts, theory, items: rules.rule().items(rules.graph()) as u32 }
+    }
+
+    /// Yields the workspace's batch, cheapest first.
+    #[inline(always)]
+    fn yield_batch(&self, node: &mut Node<'_, Self>) -> Finding<B> {
+        let batch = &mut node.learning.batch;
+        if self.shortcuts.allows(ORDER) && batch.len() > 1 {
+            // Batches are a few moves long, where a call of the library's sort would show.
+            for sorted in 1..batch.len() {
+                for at in (0..sorted).rev() {
+                    if batch[at].1.cost <= batch[at + 1].1.cost {
+                        break;
+                    }
+                    batch.swap(at, at + 1);
+                }
+            }
+            node.count(ORDER);
+        }
+        for index in 0..node.learning.batch.len() {
+            let (step, open) = node.learning.batch[index];
+            node.push(step, open.position);
+        }
+        Finding::Last
+    }
+}
+
+impl<B: Bits> Game for Informed<'_, B> {
+    type Position = Position<B>;
+    type Move = Step;
+
+    fn moves(&self, position: &Position<B>) -> impl Iterator<Item = Step> {
+        self.rules.moves(position)
+    }
+
+    fn play(&self, position: &Position<B>, step: Step) -> Position<B> {
+        self.rules.play(position, step)
+    }
+}
+
+impl<B: Width> Knowledge for Informed<'_, B> {
+    type Key = B;
+    /// The bridges whose far sides are still to be solved.
+    type Scratch = Vec<survey::Bridge>;
+    type Learning = Workspace<B>;
+
+    fn layout(&self) -> Layout {
+        Layout::new(width::key_bits(self.rules.graph(), self.rules.rule()))
+    }
+
+    #[inline(always)]
+    fn key(&self, position: &Position<B>) -> B {
+        position.used().with_number(position.token() as u64, self.items)
+    }
+
+    #[inline(always)]
+    fn expand(&self, node: &mut Node<'_, Self>) -> Finding<B> {
+        let mut cutoffs = Cutoffs::default();
+        let (is_fresh, needs_move, answer) = (node.is_fresh(), node.needs_move(), node.answer());
+        let is_root = is_fresh && node.parent().is_none();
+        if is_root && self.rules.rule() == Rule::Edge && self.shortcuts.allows(PAIRS) {
+            cutoffs.add(PAIRS, pairs::cancel(self.rules.graph(), node.position));
+        }
+        node.learning.batch.clear();
+        let (position, bridges, workspace) =
+            (&mut *node.position, &mut *node.scratch, &mut *node.learning);
+        let answer = (!is_fresh).then_some(answer);
+        let visit = Visit {
+            position,
+            bridges,
+            workspace,
+            cutoffs: &mut cutoffs,
+            is_root,
+            needs_move,
+            answer,
+        };
+        let found = match &self.theory {
+            Theory::Dense(dense) => dense.expand(visit),
+            Theory::Sparse(sparse) => sparse.expand(visit),
+        };
+        *node.cutoffs() += &cutoffs;
+        match found {
+            Expansion::Batch => self.yield_batch(node),
+            Expansion::Decided(true) => Finding::Won,
+            Expansion::Decided(false) => Finding::Lost,
+            Expansion::Winning(step) if needs_move => {
+                let plainly_lost = Position::new(step.to() as u32, B::below(self.items));
+                node.push(step, plainly_lost);
+                Finding::Last
+            }
+            Expansion::Winning(_) => Finding::Won,
+            Expansion::Ask(part) => Finding::Ask(part),
+        }
+    }
+}
+
+/// A position that is being expanded, with what a theory may use.
+struct Visit<'v, B> {
+    position: &'v mut Position<B>,
+    bridges: &'v mut Vec<survey::Bridge>,
+    workspace: &'v mut Workspace<B>,
+    cutoffs: &'v mut Cutoffs,
+    /// Whether no move led here, so that the position is not settled yet.
+    is_root: bool,
+    /// Whether a winning move is wanted, so that a bare verdict will not do.
+    needs_move: bool,
+    /// Whether the player to move wins the position that was last asked about, if one was.
+    answer: Option<bool>,
+}
+
+/// What a theory makes of a position.
+enum Expansion<B> {
+    /// The moves that may win are in the workspace's batch.
+    Batch,
+    Decided(bool),
+    Winning(Step),
+    /// The outcome of this other position is needed first.
+    Ask(Position<B>),
+}

@@ -1,0 +1,12 @@
+//! Geography: reading graphs, and solving them.
+
+#![cfg(feature = "cli")]
+
+#[path = "../common/mod.rs"]
+mod common;
+
+mod command;
+mod formats;
+mod large;
+mod plain;
+mod solving;
