@@ -125,7 +125,7 @@ impl Memory {
 
 /// Asks the processor to start loading `target`.
 #[inline(always)]
-pub(super) fn prefetch<T>(target: &[T]) {
+pub(crate) fn prefetch<T>(target: &[T]) {
     #[cfg(all(target_arch = "x86_64", not(lastmove_portable)))]
     // SAFETY: SSE is part of x86-64, and a prefetch changes no memory.
     unsafe {

@@ -20,6 +20,7 @@ use crate::run::{Reservation, Run};
 pub use entry::{Entry, Layout, Stored};
 pub use key::Key;
 use key::{Sizing, Store};
+pub(crate) use memory::prefetch;
 
 /// A key as the table has prepared it, so that it is hashed once for all its uses.
 pub(crate) type Hashed<K> = <<K as Key>::Store as Store<K>>::Hashed;

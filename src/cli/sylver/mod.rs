@@ -1,5 +1,6 @@
 //! `lastmove sylver`.
 
+mod census;
 mod solve;
 
 use crate::Result;
@@ -16,12 +17,14 @@ pub(super) struct Arguments {
 #[derive(clap::Subcommand)]
 enum Command {
     Solve(solve::Arguments),
+    Census(census::Arguments),
 }
 
 impl Arguments {
     pub(super) fn execute(self, session: &Session) -> Result<()> {
         match self.command {
             Command::Solve(arguments) => arguments.execute(session),
+            Command::Census(arguments) => arguments.execute(session),
         }
     }
 }

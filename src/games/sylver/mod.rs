@@ -4,6 +4,7 @@
 //! whoever names 1 loses. A position is the set of those sums. If the numbers have gcd 1 it is a
 //! numerical semigroup, and the moves are its *gaps* above 1.
 
+mod census;
 mod finite;
 mod kunz;
 mod notation;
@@ -11,6 +12,7 @@ mod position;
 mod rules;
 mod solve;
 
+pub use census::{CENSUS_SHORTCUTS, CensusOptions, GenusTotals, census};
 pub use kunz::SHORTCUTS;
 pub use position::Position;
 pub use rules::Sylver;

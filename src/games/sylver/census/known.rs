@@ -1,0 +1,175 @@
+//! The P-positions found so far, each as its set of gaps.
+//!
+//! Nine lookups in ten are of positions that are not P, so each genus has a Bloom filter before its
+//! exact tables. The filter's cache line depends only on a position's smaller gaps. Positions that are
+//! solved together differ in their larger ones, and so do their children: most lookups hit the cache.
+
+use serde::{Deserialize, Serialize};
+
+use crate::bits::Bits;
+use crate::table::prefetch;
+
+/// How many numbers up to the Frobenius number have no say in a position's line of the filter.
+const LOCAL_NUMBERS: u32 = 10;
+const WORDS_PER_LINE: usize = 8;
+/// Sixteen bits of filter for each position.
+const POSITIONS_PER_LINE: usize = 32;
+
+/// Sets of gaps, in one word where the Frobenius number is below 64.
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct Positions {
+    narrow: Vec<u64>,
+    wide: Vec<u128>,
+}
+
+impl Positions {
+    pub(super) fn push<B: Bits>(&mut self, gaps: B) {
+        match words(gaps) {
+            (low, 0) => self.narrow.push(low),
+            (low, high) => self.wide.push(u128::from(high) << 64 | u128::from(low)),
+        }
+    }
+
+    pub(super) fn bytes(&self) -> u64 {
+        (size_of_val(&self.narrow[..]) + size_of_val(&self.wide[..])) as u64
+    }
+
+    pub(super) fn shrink_to_fit(&mut self) {
+        self.narrow.shrink_to_fit();
+        self.wide.shrink_to_fit();
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+#[repr(align(64))]
+struct Line([u64; WORDS_PER_LINE]);
+
+/// The P-positions of one genus.
+pub(super) struct Layer {
+    filter: Vec<Line>,
+    narrow: Slots<u64>,
+    wide: Slots<u128>,
+}
+
+impl Layer {
+    /// The most memory that a layer takes for `bytes` of positions: a quarter more for the empty
+    /// slots, and another for the filter.
+    pub(super) fn bytes_for(bytes: u64) -> u64 {
+        bytes / 2 * 3
+    }
+
+    pub(super) fn new(found: Vec<Positions>) -> Self {
+        let narrow = found.iter().map(|some| some.narrow.len()).sum();
+        let wide = found.iter().map(|some| some.wide.len()).sum();
+        let filter = vec![Line::default(); (narrow + wide) / POSITIONS_PER_LINE + 1];
+        let mut layer =
+            Self { filter, narrow: Slots::with_room(narrow), wide: Slots::with_room(wide) };
+        for some in found {
+            some.narrow.iter().for_each(|&gaps| layer.mark(gaps));
+            some.wide.iter().for_each(|&gaps| layer.mark(gaps));
+            layer.narrow.extend(&some.narrow);
+            layer.wide.extend(&some.wide);
+        }
+        layer
+    }
+
+    /// The line, the word and the bits of the filter that stand for `gaps`.
+    #[inline(always)]
+    fn place<B: Bits>(&self, gaps: B) -> (usize, usize, u64) {
+        let frobenius = gaps.last().unwrap_or(0);
+        let smaller = gaps & (B::below(frobenius + 1) >> LOCAL_NUMBERS);
+        let line = scaled(hash(smaller.with(frobenius)), self.filter.len());
+        let choice = hash(gaps);
+        let bits = 1 << (choice >> 3 & 63) | 1 << (choice >> 9 & 63) | 1 << (choice >> 15 & 63);
+        (line, choice as usize % WORDS_PER_LINE, bits)
+    }
+
+    fn mark<B: Bits>(&mut self, gaps: B) {
+        let (line, word, bits) = self.place(gaps);
+        self.filter[line].0[word] |= bits;
+    }
+
+    /// False only if `gaps` is not here.
+    #[inline(always)]
+    pub(super) fn may_hold<B: Bits>(&self, gaps: B) -> bool {
+        let (line, word, bits) = self.place(gaps);
+        self.filter[line].0[word] & bits == bits
+    }
+
+    /// Starts to fetch what [`Layer::holds`] will read.
+    #[inline(always)]
+    pub(super) fn prefetch<B: Bits>(&self, gaps: B) {
+        match words(gaps) {
+            (_, 0) => self.narrow.prefetch(hash(gaps)),
+            _ => self.wide.prefetch(hash(gaps)),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn holds<B: Bits>(&self, gaps: B) -> bool {
+        match words(gaps) {
+            (low, 0) => self.narrow.holds(low),
+            (low, high) => self.wide.holds(u128::from(high) << 64 | u128::from(low)),
+        }
+    }
+}
+
+/// An exact set with linear probing. An empty slot is 0, and there is always one.
+struct Slots<B>(Vec<B>);
+
+impl<B: Bits> Slots<B> {
+    fn with_room(keys: usize) -> Self {
+        Self(vec![B::EMPTY; keys + keys / 4 + 1])
+    }
+
+    #[inline(always)]
+    fn prefetch(&self, hash: u64) {
+        prefetch(&self.0[scaled(hash, self.0.len())..]);
+    }
+
+    /// The slot that holds `key`, or else the empty one where it belongs.
+    #[inline(always)]
+    fn slot_of(&self, key: B) -> usize {
+        let mut slot = scaled(hash(key), self.0.len());
+        while self.0[slot] != key && !self.0[slot].is_empty() {
+            slot = if slot + 1 == self.0.len() { 0 } else { slot + 1 };
+        }
+        slot
+    }
+
+    #[inline(always)]
+    fn holds(&self, key: B) -> bool {
+        self.0[self.slot_of(key)] == key
+    }
+
+    fn extend(&mut self, keys: &[B]) {
+        const PREFETCHED: usize = 32;
+        for some in keys.chunks(PREFETCHED) {
+            some.iter().for_each(|&key| self.prefetch(hash(key)));
+            for &key in some {
+                let slot = self.slot_of(key);
+                self.0[slot] = key;
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn words<B: Bits>(set: B) -> (u64, u64) {
+    (set.word(0), if B::CAPACITY > 64 { set.word(1) } else { 0 })
+}
+
+/// The same for a set in either width.
+#[inline(always)]
+fn hash<B: Bits>(set: B) -> u64 {
+    const GOLDEN_RATIO: u64 = 0x9e37_79b9_7f4a_7c15;
+    let (low, high) = words(set);
+    let product = u128::from(low ^ high.wrapping_mul(GOLDEN_RATIO)) * u128::from(GOLDEN_RATIO);
+    (product >> 64) as u64 ^ product as u64
+}
+
+/// `hash` as an index below `length`.
+#[inline(always)]
+fn scaled(hash: u64, length: usize) -> usize {
+    ((u128::from(hash) * length as u128) >> 64) as usize
+}

@@ -1,0 +1,274 @@
+//! Visits every semigroup, a genus at a time, to solve it or to list it.
+
+use serde::{Deserialize, Serialize};
+
+use super::branch::{Branch, least_genus, resized};
+use super::known::{Layer, Positions};
+use super::outcomes::{BATCH, Judge, play_in_all};
+use super::{CensusOptions, Effort, FILTER, GenusTotals, LEARNED_ORDER};
+use crate::bits::{Bits, Words};
+use crate::census::{Driver, Listing, Plan, Stage};
+use crate::report::{Cell, Row};
+use crate::run::Run;
+use crate::search::Outcome;
+use crate::{Halt, Result};
+
+/// The most semigroups in a unit, and in one that holds its rows.
+const UNIT: f64 = (1 << 24) as f64;
+const LISTED_UNIT: f64 = (1 << 13) as f64;
+/// A little less than the factor by which the P-positions grow over two steps of the genus, which is
+/// 2.5 to 2.7 from genus 20 to 42. It only foretells memory.
+const GROWTH: f64 = 2.5;
+const STEADY_GENUS: usize = 20;
+
+/// What a unit, or a whole genus, holds.
+#[derive(Default, Serialize, Deserialize)]
+struct Tally {
+    semigroups: u64,
+    irreducible: u64,
+    p_positions: u64,
+    effort: Effort,
+}
+
+/// The work on one genus.
+struct Visit<'a> {
+    genus: u32,
+    /// The P-positions of each smaller genus, unless outcomes are not wanted.
+    known: Option<&'a [Layer]>,
+    /// Whether a later genus will look up the P-positions of this one.
+    is_kept: bool,
+    options: &'a CensusOptions,
+    run: &'a Run,
+}
+
+pub(super) fn visit(
+    options: &CensusOptions,
+    plan: &Plan,
+    run: &Run,
+    driver: &mut Driver,
+) -> Result<Vec<GenusTotals>> {
+    let solves = !options.count_only;
+    let mut known = vec![Layer::new(Vec::new())];
+    let mut bytes_by_genus = vec![0];
+    let mut memory = run.reservation();
+    let mut totals = Vec::new();
+    for genus in 1..=options.max_genus {
+        let is_kept = solves && genus < options.max_genus;
+        if solves {
+            let needed = foretold_bytes(bytes_by_genus.clone(), options.max_genus);
+            drop(run.reserve(needed.saturating_sub(memory.bytes()))?);
+        }
+        let stage = match is_kept {
+            true => Stage::whole(format!("genus {genus}")),
+            false => Stage::split(format!("genus {genus} alone")),
+        };
+        let units = units(genus, if plan.lists() { LISTED_UNIT } else { UNIT })?;
+        let visit = Visit { genus, known: solves.then_some(&known), is_kept, options, run };
+        let (mut tally, mut found, mut found_memory) =
+            (Tally::default(), Vec::new(), run.reservation());
+        driver.stage(
+            stage,
+            units.len(),
+            |unit, listing| Ok(visit.unit(&units[unit], listing)?),
+            |(some, positions): (Tally, Positions)| {
+                tally.add(&some);
+                found_memory.resize(found_memory.bytes() + positions.bytes())?;
+                found.push(positions);
+                Ok(())
+            },
+        )?;
+        let total = tally.totals(genus, solves);
+        driver.total(tally.effort.added_to(total.row(), [LEARNED_ORDER, FILTER], options))?;
+        totals.push(total);
+
+        memory.resize(memory.bytes() + Layer::bytes_for(found_memory.bytes()))?;
+        bytes_by_genus.push(found_memory.bytes());
+        known.push(Layer::new(found));
+    }
+    Ok(totals)
+}
+
+/// The least memory that a census to `max_genus` can be expected to need, from the bytes of the
+/// P-positions of each genus so far. It peaks while the last layer is made from its positions.
+fn foretold_bytes(mut bytes_by_genus: Vec<u64>, max_genus: u32) -> u64 {
+    let done = bytes_by_genus.len();
+    if done <= STEADY_GENUS || done >= max_genus as usize {
+        return 0;
+    }
+    for genus in done..max_genus as usize {
+        bytes_by_genus.push((bytes_by_genus[genus - 2] as f64 * GROWTH) as u64);
+    }
+    Layer::bytes_for(bytes_by_genus.iter().sum()) + bytes_by_genus[max_genus as usize - 1]
+}
+
+/// Branches of at most `most` semigroups of this genus, by Frobenius number.
+fn units(genus: u32, most: f64) -> Result<Vec<Branch<u128>>, Halt> {
+    let mut units = Vec::new();
+    for frobenius in genus..2 * genus {
+        Branch::root(frobenius).split(
+            |branch| most_semigroups(branch, genus) <= most,
+            |branch| {
+                units.extend((most_semigroups(&branch, genus) > 0.0).then_some(branch));
+                Ok(())
+            },
+        )?;
+    }
+    Ok(units)
+}
+
+/// A bound on the semigroups of this genus in a branch: each open number up to F/2 goes either way,
+/// and the missing gaps are chosen among the larger ones. It is 0 only if there are none.
+fn most_semigroups(branch: &Branch<u128>, genus: u32) -> f64 {
+    let small = branch.open_small_numbers();
+    let large = branch.open().count() - small;
+    let gaps = if small > 0 { least_genus(branch.frobenius()) } else { branch.gaps().count() };
+    let Some(missing) = genus.checked_sub(gaps).filter(|&missing| missing <= large) else {
+        return 0.0;
+    };
+    let choices = (0..missing).fold(1.0, |ways, k| ways * f64::from(large - k) / f64::from(k + 1));
+    choices * (1_u64 << small) as f64
+}
+
+impl Tally {
+    fn add(&mut self, other: &Self) {
+        self.semigroups += other.semigroups;
+        self.irreducible += other.irreducible;
+        self.p_positions += other.p_positions;
+        self.effort += other.effort;
+    }
+
+    fn totals(&self, genus: u32, is_solved: bool) -> GenusTotals {
+        GenusTotals {
+            genus,
+            semigroups: self.semigroups.into(),
+            irreducible: is_solved.then_some(self.irreducible),
+            p_positions: is_solved.then_some(self.p_positions),
+        }
+    }
+}
+
+impl Visit<'_> {
+    fn unit(&self, unit: &Branch<u128>, listing: &mut Listing) -> Result<(Tally, Positions), Halt> {
+        match unit.frobenius() {
+            0..64 => self.unit_in(unit.resized::<u64>(), listing),
+            _ => self.unit_in(*unit, listing),
+        }
+    }
+
+    fn unit_in<B: Bits>(
+        &self,
+        unit: Branch<B>,
+        listing: &mut Listing,
+    ) -> Result<(Tally, Positions), Halt> {
+        let frobenius = unit.frobenius();
+        let mut judge =
+            self.known.map(|known| Judge::new(known, frobenius, self.options.shortcuts));
+        let (mut tally, mut kept) = (Tally::default(), Positions::default());
+        self.each_batch(unit, &mut |batch| {
+            let lost = match &mut judge {
+                Some(judge) => self.run.backend().dispatch(
+                    #[inline(always)]
+                    move || judge.lost_among(batch),
+                ),
+                None => &[],
+            };
+            tally.semigroups += batch.len() as u64;
+            tally.p_positions += lost.len() as u64;
+            if self.is_kept {
+                lost.iter().for_each(|&gaps| kept.push(gaps));
+            }
+            if listing.is_wanted() {
+                let mut lost = lost.iter().peekable();
+                for gaps in batch {
+                    let is_lost = lost.next_if_eq(&gaps).is_some();
+                    listing.add(|| self.row(resized(*gaps), is_lost));
+                }
+            }
+            self.run.check()
+        })?;
+        tally.irreducible = if least_genus(frobenius) == self.genus { tally.semigroups } else { 0 };
+        tally.effort = judge.map(|judge| judge.effort).unwrap_or_default();
+        self.run.progress().add_states(tally.semigroups);
+        kept.shrink_to_fit();
+        Ok((tally, kept))
+    }
+
+    /// Hands over the gaps of each semigroup of this genus in `unit`, a batch at a time.
+    fn each_batch<B: Bits>(
+        &self,
+        unit: Branch<B>,
+        take: &mut dyn FnMut(&[B]) -> Result<(), Halt>,
+    ) -> Result<(), Halt> {
+        let mut batch = Vec::with_capacity(BATCH);
+        // Each is the gaps so far, the open numbers, and how many of those must still become gaps.
+        let mut later = Vec::new();
+        self.run.backend().dispatch(
+            #[inline(always)]
+            || {
+                unit.split(
+                    |branch| branch.open_small_numbers() == 0,
+                    #[inline(always)]
+                    |family| {
+                        let missing = self.genus.checked_sub(family.gaps().count());
+                        let missing = missing.filter(|&missing| missing <= family.open().count());
+                        later
+                            .extend(missing.map(|missing| (family.gaps(), family.open(), missing)));
+                        while let Some((mut gaps, mut open, mut missing)) = later.pop() {
+                            while missing > 0 && missing < open.count() {
+                                let number = open.first().unwrap_or(0);
+                                let if_member = open & !(family.members() << number);
+                                if if_member.count() >= missing {
+                                    later.push((gaps, if_member, missing));
+                                }
+                                (gaps, open, missing) =
+                                    (gaps.with(number), open.without_first(), missing - 1);
+                            }
+                            batch.push(if missing == 0 { gaps } else { gaps | open });
+                            if batch.len() == BATCH {
+                                take(&batch)?;
+                                batch.clear();
+                            }
+                        }
+                        Ok(())
+                    },
+                )
+            },
+        )?;
+        take(&batch)
+    }
+
+    fn row(&self, gaps: u128, is_lost: bool) -> Row {
+        let frobenius = gaps.last().unwrap_or(0);
+        let generators = generators(gaps);
+        let multiplicity = generators[0];
+        let row = Row::new()
+            .with("generators", generators)
+            .with("frobenius", frobenius)
+            .with("genus", self.genus)
+            .with("multiplicity", multiplicity)
+            .with("irreducible", least_genus(frobenius) == self.genus);
+        let Some(known) = self.known else { return row };
+        let wins = |&number: &u32| {
+            let mut child = [gaps];
+            play_in_all(&mut child, number, frobenius);
+            let layer = &known[child[0].count() as usize];
+            layer.may_hold(child[0]) && layer.holds(child[0])
+        };
+        let moves = if is_lost { 0 } else { gaps.without(1) };
+        row.with("outcome", Cell::text(if is_lost { Outcome::P } else { Outcome::N }))
+            .with("winning_moves", Cell::list(moves.ones().filter(wins)))
+    }
+}
+
+/// The members above 0 that are no sum of two such. None is past F + m, where m is the least.
+fn generators(gaps: u128) -> Vec<u32> {
+    let members = !resized::<u128, Words<4>>(gaps).with(0);
+    let end = gaps.last().unwrap_or(0) + members.first().unwrap_or(0) + 1;
+    let mut unexplained = members & Words::below(end);
+    let mut generators = Vec::new();
+    while let Some(generator) = unexplained.first() {
+        generators.push(generator);
+        unexplained &= !(members.with(0) << generator);
+    }
+    generators
+}
