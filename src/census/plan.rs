@@ -140,6 +140,11 @@ impl Plan {
         self.lists
     }
 
+    /// Whether results outlive this run, so that none may depend on its limits.
+    pub(crate) fn is_stored(&self) -> bool {
+        self.checkpoint.is_some()
+    }
+
     /// What a listed object must meet.
     pub fn condition(&self) -> Option<&Condition> {
         self.condition.as_ref().map(|(_, condition)| condition)

@@ -1,7 +1,7 @@
 //! The table format: aligned columns within 80 characters, from rows that arrive over time.
 //!
 //! Rows wait until the caller flushes or enough have come, and are then laid out together in the
-//! first way that fits: one grid; several grids that each repeat the first column, if no more rows
+//! first way that fits: one grid, with two spaces between columns or one; several grids that each repeat the first column, if no more rows
 //! will come; a record for each row, one field to a line.
 
 use std::io::{self, Write};
@@ -35,6 +35,8 @@ pub(super) struct Table {
 struct Column {
     name: String,
     width: usize,
+    /// The spaces after it.
+    gap: usize,
     is_numeric: bool,
     is_count: bool,
 }
@@ -72,6 +74,9 @@ impl Table {
         if self.open_grid_holds(&columns) {
             return lines.iter().try_for_each(|line| print_line(out, &self.open_grid, &all, line));
         }
+        if (WIDTH + 1..WIDTH + columns.len()).contains(&total_width(&columns, &all)) {
+            columns.iter_mut().for_each(|column| column.gap = 1);
+        }
         if total_width(&columns, &all) <= WIDTH {
             if !is_last {
                 leave_room_to_grow(&mut columns, &all);
@@ -95,7 +100,7 @@ impl Table {
             && self.open_grid.iter().zip(columns).enumerate().all(|(index, (open, new))| {
                 let is_ragged = index + 1 == columns.len() && !open.is_numeric;
                 let width = if is_ragged { room } else { open.width };
-                room = room.saturating_sub(open.width + GAP);
+                room = room.saturating_sub(open.width + open.gap);
                 open.name == new.name && new.width <= width
             })
     }
@@ -156,6 +161,7 @@ fn measure(rows: &[Row], lines: &[Vec<String>]) -> Vec<Column> {
     let column = |name: &str| Column {
         name: name.to_owned(),
         width: name.width(),
+        gap: GAP,
         is_numeric: false,
         is_count: false,
     };
@@ -171,7 +177,8 @@ fn measure(rows: &[Row], lines: &[Vec<String>]) -> Vec<Column> {
 }
 
 fn total_width(columns: &[Column], shown: &[usize]) -> usize {
-    shown.iter().map(|&index| columns[index].width + GAP).sum::<usize>().saturating_sub(GAP)
+    let last_gap = shown.last().map_or(0, |&index| columns[index].gap);
+    shown.iter().map(|&index| columns[index].width + columns[index].gap).sum::<usize>() - last_gap
 }
 
 /// Shares the spare width among the counts, so that later rows seldom need a new header.
@@ -217,7 +224,7 @@ fn align(columns: &[Column], shown: &[usize], line: &[String]) -> String {
         let before = if columns[index].is_numeric { padding } else { 0 };
         aligned.extend(std::iter::repeat_n(' ', before));
         aligned.push_str(&line[index]);
-        aligned.extend(std::iter::repeat_n(' ', padding - before + GAP));
+        aligned.extend(std::iter::repeat_n(' ', padding - before + columns[index].gap));
     }
     aligned.truncate(aligned.trim_end().len());
     aligned

@@ -84,7 +84,18 @@ impl Chart {
     }
 
     pub(crate) fn to_svg(&self) -> Result<String> {
-        render(SIZE, &|area| self.draw(area))
+        Self::stack(std::slice::from_ref(self))
+    }
+
+    /// One picture of `charts`, each below the one before.
+    pub(crate) fn stack(charts: &[Self]) -> Result<String> {
+        let panels = charts.len().max(1);
+        render((SIZE.0, SIZE.1 * panels as u32), &|area| {
+            charts
+                .iter()
+                .zip(area.split_evenly((panels, 1)))
+                .try_for_each(|(chart, panel)| chart.draw(&panel))
+        })
     }
 
     /// The points of `series` that can be drawn, on the axes' scales.
