@@ -1,21 +1,158 @@
 //! `lastmove value`.
 
-use crate::Result;
-use crate::cli::Session;
+use std::cell::Cell as Slot;
+use std::cmp::Ordering;
 
-/// The canonical form of a game value, with its stops and temperature
-#[derive(clap::Args)]
-#[command(after_help = "Example:\n  lastmove value '{2|0} + ^*'")]
-pub(super) struct Arguments {
-    #[command(subcommand)]
-    command: Command,
+use super::arguments::{InputArgs, ListArgs, PlotArgs, ShortcutArgs, TimeoutArgs};
+use super::batch::Task;
+use crate::cli::Session;
+use crate::input::Column;
+use crate::report::{Cell, Row};
+use crate::run::Run;
+use crate::values::{Description, Dyadic, SHORTCUTS, Spelling, Value, Values};
+use crate::{Error, Halt, Result};
+
+/// What a header calls a column of games.
+pub(super) const EXPRESSIONS: Column = Column::named(&["expression", "value", "game"]);
+
+/// A context serves for the next expression too, until it has taken this fraction of the budget.
+const KEPT_SHARE: u64 = 16;
+const MOST_KEPT_BYTES: u64 = 16 << 20;
+
+thread_local! {
+    static CONTEXT: Slot<Option<Values>> = const { Slot::new(None) };
 }
 
-#[derive(clap::Subcommand)]
-enum Command {}
+/// The canonical form of a game, with its stops and temperature
+#[derive(clap::Args)]
+#[command(after_help = "\
+Example:
+  lastmove value '{2|0} + ^*'
+  lastmove value '{4|0}' --cool 1 --compare 2 --options
+  lastmove value --day 2")]
+pub(super) struct Arguments {
+    /// A game or a sum, such as '{3||2|1} - 1/2^*'; quote it for the shell
+    #[arg(value_name = "EXPRESSION")]
+    expressions: Vec<String>,
+    #[command(flatten)]
+    input: InputArgs,
+    /// Take every value born by this day, from 0 to 3
+    #[arg(long, value_name = "N", conflicts_with_all = ["expressions", "input"])]
+    day: Option<u32>,
+    /// Print values as CGSuite reads them
+    #[arg(long)]
+    plain: bool,
+    /// First cool the game by this number
+    #[arg(long, value_name = "TAX", value_parser = parse_tax)]
+    cool: Option<Dyadic>,
+    /// Say whether the game is less than this one, equal, greater or confused with it
+    #[arg(long, value_name = "EXPRESSION")]
+    compare: Option<String>,
+    /// List each player's options in the canonical form
+    #[arg(long)]
+    options: bool,
+    #[command(flatten)]
+    plot: PlotArgs,
+    #[command(flatten)]
+    list: ListArgs,
+    #[command(flatten)]
+    timeout: TimeoutArgs,
+    #[command(flatten)]
+    shortcuts: ShortcutArgs,
+}
+
+fn parse_tax(text: &str) -> Result<Dyadic> {
+    let tax: Dyadic = text.trim().parse()?;
+    if tax < Dyadic::ZERO { Err(Error::input("a tax must not be negative")) } else { Ok(tax) }
+}
 
 impl Arguments {
-    pub(super) fn execute(self, _session: &Session) -> Result<()> {
-        match self.command {}
+    pub(super) fn execute(self, session: &Session) -> Result<()> {
+        if self.plot.plot.is_some() && self.expressions.len() != 1 {
+            return Err(Error::input("--plot draws the thermograph of one expression"));
+        }
+        self.list.begin(session);
+        // A fault in a flag is reported once, and not for each expression.
+        let values = self.new_context(session.run())?.with_run(self.timeout.start(session.run()));
+        if let Err(error @ Error::Input { .. }) = self.rival(&values) {
+            return Err(error);
+        }
+        let answer = |text: &str, task: Task| self.answer(text, task, session);
+        let Some(day) = self.day else {
+            drop(values);
+            return session.answer_each(&self.expressions, &self.input, EXPRESSIONS, &answer);
+        };
+        let texts = values.born_by(day)?.into_iter().map(|game| values.display(game));
+        session.answer_all(texts, &|text: String, task| answer(&text, task))
+    }
+
+    fn new_context(&self, run: &Run) -> Result<Values> {
+        let values = Values::with_shortcuts(run, self.shortcuts.shortcuts(SHORTCUTS)?);
+        Ok(if self.shortcuts.stats { values.counting() } else { values })
+    }
+
+    fn rival(&self, values: &Values) -> Result<Option<Value>> {
+        let rival = self.compare.as_ref().map(|text| values.parse(text.trim())).transpose();
+        rival.map_err(|error| error.in_source("--compare"))
+    }
+
+    fn answer(&self, text: &str, task: Task, session: &Session) -> Result<Row> {
+        let values = CONTEXT.take().map_or_else(|| self.new_context(task.run), Ok)?;
+        let values = values.with_run(self.timeout.start(task.run));
+        let described = match self.describe(&values, text) {
+            Err(Error::Halted(halt)) if halt != Halt::Interrupted => {
+                session.note(halt);
+                Ok(Description::unknown_row()
+                    .followed_by(self.extras(None, [Cell::Null, Cell::Null])))
+            }
+            described => described,
+        };
+        let given =
+            if self.day.is_none() { Row::new().with("expression", text) } else { Row::new() };
+        let row = described.map(|described| given.followed_by(described));
+        if self.shortcuts.stats {
+            let stats =
+                Row::new().with("values", values.count()).with("bytes", values.memory_bytes());
+            return Ok(row?.followed_by(stats).followed_by(values.cutoffs().row(SHORTCUTS)));
+        }
+        if values.memory_bytes() < MOST_KEPT_BYTES.min(task.run.memory_bytes() / KEPT_SHARE) {
+            CONTEXT.set(Some(values));
+        }
+        row
+    }
+
+    fn describe(&self, values: &Values, text: &str) -> Result<Row> {
+        let spelling = if self.plain { Spelling::Plain } else { Spelling::Display };
+        let game = values.parse(text)?;
+        let game = self.cool.map_or(Ok(game), |tax| values.cool(game, tax))?;
+        let description = values.describe(game, spelling)?;
+        self.plot.save(|| values.thermograph(game)?.plot(&description.value))?;
+        let comparison =
+            self.rival(values)?.map(|rival| values.compare(game, rival)).transpose()?;
+        let spelt = |options: Vec<Value>| {
+            let texts = options.into_iter().map(|option| values.spell(option, spelling));
+            texts.collect::<Result<Vec<_>>>().map(Cell::list)
+        };
+        let options = if self.options {
+            [spelt(values.left_options(game)?)?, spelt(values.right_options(game)?)?]
+        } else {
+            [Cell::Null, Cell::Null]
+        };
+        Ok(description.row().followed_by(self.extras(comparison, options)))
+    }
+
+    /// The fields that `--compare` and `--options` ask for.
+    fn extras(&self, comparison: Option<Option<Ordering>>, [left, right]: [Cell; 2]) -> Row {
+        let mut row = Row::new();
+        if self.compare.is_some() {
+            let name = |order| match order {
+                Some(Ordering::Less) => "less",
+                Some(Ordering::Equal) => "equal",
+                Some(Ordering::Greater) => "greater",
+                None => "confused",
+            };
+            row.push("comparison", comparison.map(name));
+        }
+        if self.options { row.with("left_options", left).with("right_options", right) } else { row }
     }
 }

@@ -191,8 +191,16 @@ impl Values {
 
     /// Who wins `g`: one of `L`, `R`, `N` and `P`.
     pub fn outcome(&self, g: Value) -> Outcome {
-        let (left, right) = self.marked_stops(g);
-        Outcome::of_starters(left.0 > 0, right.0 < 0)
+        MarkedStop::outcome(self.marked_stops(g))
+    }
+
+    /// The marked stops of `g + h`, for less time and memory than the sum takes.
+    pub(crate) fn marked_stops_of_sum(
+        &self,
+        g: Value,
+        h: Value,
+    ) -> Result<(MarkedStop, MarkedStop)> {
+        self.work(|work| work.stops_of_sum(self.link(g), self.link(h))).map(Into::into)
     }
 
     /// The height of the canonical form.

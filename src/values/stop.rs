@@ -5,6 +5,7 @@ use std::ops::Neg;
 
 use super::dyadic::{self, Dyadic, FRACTION_BITS, ONE};
 use crate::Result;
+use crate::search::Outcome;
 
 /// A key tells apart the multiples of 2⁻⁷.
 const KEY_SHIFT: u32 = FRACTION_BITS - 7;
@@ -39,6 +40,11 @@ impl MarkedStop {
     /// Whether the mark is `+`: Left has moved last.
     pub fn is_above(self) -> bool {
         self.0 & 3 == 1
+    }
+
+    /// Who wins a game with this left and this right stop.
+    pub(crate) fn outcome((left, right): (Self, Self)) -> Outcome {
+        Outcome::of_starters(left.0 > 0, right.0 < 0)
     }
 
     /// Sixteen bits whose order never contradicts that of the stops, and which negate with them.

@@ -4,6 +4,7 @@ use super::node::{FOLDED, Link, Links, NUMBER, Node};
 use super::nus::Nus;
 use super::shortcuts::{INCENTIVES, TRANSLATION};
 use super::side::Side::{self, Left, Right};
+use super::stop::MarkedStop;
 use super::work::{Fallible, Work};
 
 /// Up to this size, playing out an infinitesimal costs less than weighing its incentives.
@@ -72,6 +73,26 @@ impl<'a> Work<'a> {
         let [a, b, c, _] = ends;
         let (left, right) = ([&options[..a], &options[a..b]], [&options[b..c], &options[c..]]);
         self.game_of_antichains([left.into_iter(), right.into_iter()])
+    }
+
+    /// The stops of a sum, from the sums one move on. The sum itself is neither reduced nor stored.
+    pub(super) fn stops_of_sum(&mut self, g: Link, h: Link) -> Fallible<[MarkedStop; 2]> {
+        let (g_node, h_node) = (self.node(g), self.node(h));
+        if !(g_node.is(NUMBER | FOLDED) || h_node.is(NUMBER | FOLDED)) {
+            let mut stop = |side| -> Fallible<_> {
+                let in_g = g_node.options(side).map(|option| (option, h));
+                let moves = in_g.chain(h_node.options(side).map(|option| (g, option)));
+                let options = moves.map(|(g, h)| self.sum(g, h)).collect::<Fallible<Links>>()?;
+                Ok(self.store.best_stop(side, options.into_iter()))
+            };
+            if let (Some(left), Some(right)) = (stop(Left)?, stop(Right)?)
+                && left >= right
+            {
+                return Ok([left, right]);
+            }
+        }
+        let sum = self.sum(g, h)?;
+        Ok(Side::BOTH.map(|side| self.store.stop(sum, side)))
     }
 
     /// Whether one move in `other` gains `side` at least as much as any move in `folded`. Those are

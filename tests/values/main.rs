@@ -4,10 +4,14 @@
 mod common;
 
 mod arithmetic;
+#[cfg(feature = "cli")]
+mod command;
 mod known;
 mod limits;
 mod notation;
 mod plain;
+#[cfg(feature = "cli")]
+mod studies;
 
 use lastmove::run::Run;
 use lastmove::values::{Value, Values};

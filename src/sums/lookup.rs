@@ -1,0 +1,192 @@
+//! The best that any rule can do which reads only a summary of each part.
+//!
+//! Sums whose parts have the same summaries form a *cell*. A rule must give all of a cell one
+//! answer, so it cannot decide a cell that holds two outcomes.
+
+use ahash::{AHashMap, AHashSet};
+
+use super::part::{OUTCOMES, Part, expression};
+use super::study::Outcomes;
+use super::{Study, Summary};
+use crate::Result;
+use crate::census::{Listing, Plan, Stage};
+use crate::report::{Cell, Row, Sink};
+use crate::search::Outcome;
+
+/// How finely one summary tells sums apart.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Resolution {
+    /// What is known of each part.
+    pub summary: Summary,
+    /// The distinct summaries in the two pools together.
+    pub classes: u64,
+    /// The sums in cells that hold more than one outcome.
+    pub undecided: u64,
+    /// Two sums from the first such cell, with their different outcomes.
+    pub witness: Option<[(String, Outcome); 2]>,
+}
+
+impl Resolution {
+    /// The fields of `lastmove sums lookup`.
+    pub fn row(&self) -> Row {
+        let sum = |index: usize| self.witness.as_ref().map(|pair| &pair[index].0);
+        let outcome = |index: usize| self.witness.as_ref().map(|pair| pair[index].1.name());
+        Row::new()
+            .with("summary", Cell::text(&self.summary))
+            .with("classes", self.classes)
+            .with("undecided", self.undecided)
+            .with("witness", sum(0))
+            .with("witness_outcome", outcome(0))
+            .with("rival", sum(1))
+            .with("rival_outcome", outcome(1))
+    }
+}
+
+/// The result of [`Study::lookup`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Lookup {
+    /// How many sums there are.
+    pub sums: u64,
+    /// One for each summary, in the order given.
+    pub resolutions: Vec<Resolution>,
+}
+
+/// The members of one pool that share a summary.
+struct Class {
+    label: String,
+    members: Vec<usize>,
+}
+
+/// A sum, by the places of its parts in their pools.
+type Pair = (usize, usize);
+
+/// The first sum of a cell with each outcome.
+struct Examples([Option<Pair>; 4]);
+
+impl Examples {
+    fn of_cell(outcomes: &Outcomes, firsts: &Class, seconds: &Class) -> Self {
+        let mut examples = [None; 4];
+        for &first in &firsts.members {
+            let row = outcomes.row(first);
+            for &second in &seconds.members {
+                examples[usize::from(row[second])].get_or_insert((first, second));
+            }
+        }
+        Self(examples)
+    }
+
+    /// The first sum of the cell whose outcome is not `outcome`.
+    fn other_than(&self, outcome: Outcome) -> Option<Pair> {
+        let others = self.0.iter().zip(OUTCOMES).filter(|&(_, class)| class != outcome);
+        others.filter_map(|(&example, _)| example).min()
+    }
+}
+
+impl Study {
+    /// Counts the sums that each summary leaves undecided. A listing gives the sums, cell by cell.
+    pub fn lookup(
+        &self,
+        summaries: &[Summary],
+        plan: &Plan,
+        sink: &mut (dyn Sink + Send),
+    ) -> Result<Lookup> {
+        let mut driver = self.driver("lookup", plan, sink)?;
+        let outcomes = self.outcomes(&mut driver)?;
+        let mut resolutions = Vec::new();
+        for (index, summary) in summaries.iter().enumerate() {
+            let classes =
+                [self.classes(&self.first, summary)?, self.classes(&self.second, summary)?];
+            let resolution = self.resolve(summary, &classes, &outcomes)?;
+            driver.total(resolution.row())?;
+            resolutions.push(resolution);
+            if plan.lists() {
+                let [firsts, seconds] = &classes;
+                let list = |unit: usize, listing: &mut Listing| {
+                    let cell = [&firsts[unit / seconds.len()], &seconds[unit % seconds.len()]];
+                    self.list_cell(summary, cell, &outcomes, listing);
+                    Ok(())
+                };
+                let stage = Stage::split(format!("summary {}, {summary}", index + 1));
+                driver.stage(stage, firsts.len() * seconds.len(), list, Ok)?;
+            }
+        }
+        driver.finish()?;
+        Ok(Lookup { sums: self.first.len() as u64 * self.second.len() as u64, resolutions })
+    }
+
+    /// The classes of `pool`, in the order of their first members.
+    fn classes(&self, pool: &[Part], summary: &Summary) -> Result<Vec<Class>> {
+        let (mut classes, mut places) = (Vec::new(), AHashMap::new());
+        for (member, part) in pool.iter().enumerate() {
+            let label = summary.of(&self.values, part)?;
+            let place = *places.entry(label.clone()).or_insert(classes.len());
+            if place == classes.len() {
+                classes.push(Class { label, members: Vec::new() });
+            }
+            classes[place].members.push(member);
+        }
+        Ok(classes)
+    }
+
+    fn resolve(
+        &self,
+        summary: &Summary,
+        classes: &[Vec<Class>; 2],
+        outcomes: &Outcomes,
+    ) -> Result<Resolution> {
+        let (mut undecided, mut witness) = (0, None);
+        for firsts in &classes[0] {
+            self.values.run().check()?;
+            for seconds in &classes[1] {
+                let sum = (firsts.members[0], seconds.members[0]);
+                let examples = Examples::of_cell(outcomes, firsts, seconds);
+                if let Some(rival) = examples.other_than(outcomes.get(sum)) {
+                    undecided += firsts.members.len() as u64 * seconds.members.len() as u64;
+                    witness.get_or_insert([sum, rival]);
+                }
+            }
+        }
+        let labels: AHashSet<&str> = classes.iter().flatten().map(|class| &*class.label).collect();
+        let witness = witness.map(|pair| pair.map(|sum| (self.expression(sum), outcomes.get(sum))));
+        Ok(Resolution {
+            summary: summary.clone(),
+            classes: labels.len() as u64,
+            undecided,
+            witness,
+        })
+    }
+
+    fn list_cell(
+        &self,
+        summary: &Summary,
+        [firsts, seconds]: [&Class; 2],
+        outcomes: &Outcomes,
+        listing: &mut Listing,
+    ) {
+        let examples = Examples::of_cell(outcomes, firsts, seconds);
+        for &first in &firsts.members {
+            for &second in &seconds.members {
+                let outcome = outcomes.get((first, second));
+                let rival = examples.other_than(outcome);
+                listing.add(|| {
+                    Row::new()
+                        .with("summary", Cell::text(summary))
+                        .with("first", &self.first[first].text)
+                        .with("second", &self.second[second].text)
+                        .with("first_class", &firsts.label)
+                        .with("second_class", &seconds.label)
+                        .with("outcome", outcome.name())
+                        .with("undecided", rival.is_some())
+                        .with("rival", rival.map(|sum| self.expression(sum)))
+                        .with("rival_outcome", rival.map(|sum| outcomes.get(sum).name()))
+                });
+            }
+        }
+    }
+
+    fn expression(&self, (first, second): Pair) -> String {
+        expression([&self.first[first], &self.second[second]])
+    }
+}

@@ -1,0 +1,292 @@
+//! What the stops, the marks and the atomic weights of its parts say about one sum.
+//!
+//! The player who starts does no better than by starting in every part, and no worse than by
+//! starting in one part and only answering in the others. That bounds each stop of the sum.
+
+use std::ops::RangeInclusive;
+
+use super::part::{OUTCOMES, Part, class, expression};
+use crate::report::{Cell, Row};
+use crate::search::Outcome;
+use crate::values::{Dyadic, MarkedStop, Value, Values};
+use crate::{Error, Result};
+
+/// What the bounds on the stops make of a sum.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Verdict {
+    /// The outcomes of the parts already give that of the sum.
+    Forced,
+    /// Both ranges lie strictly on one side of 0.
+    Settled,
+    /// A range ends at 0, and the true stop is 0 in each range that does.
+    Level,
+    /// A range ends at 0, and its true stop is not 0.
+    Slack,
+    /// A range has 0 strictly inside.
+    Straddles,
+}
+
+impl Verdict {
+    /// The verdict as rows spell it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Forced => "forced",
+            Self::Settled => "settled",
+            Self::Level => "level",
+            Self::Slack => "slack",
+            Self::Straddles => "straddles",
+        }
+    }
+}
+
+/// What one rule says: whether Left wins by starting, and whether Right does.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Ruling([Option<bool>; 2]);
+
+impl Ruling {
+    /// This ruling, with `other` where it is silent.
+    pub(super) fn or(self, other: Self) -> Self {
+        Self([self.0[0].or(other.0[0]), self.0[1].or(other.0[1])])
+    }
+
+    pub(super) fn outcome(self) -> Option<Outcome> {
+        Some(Outcome::of_starters(self.0[0]?, self.0[1]?))
+    }
+
+    fn contradicts(self, outcome: Outcome) -> bool {
+        let wins = [Outcome::L, Outcome::R].map(|own| outcome == own || outcome == Outcome::N);
+        self.0[0] == Some(!wins[0]) || self.0[1] == Some(!wins[1])
+    }
+}
+
+/// What the rules say about a sum, beside the truth.
+#[derive(Clone, Debug)]
+pub(super) struct Findings {
+    pub(super) ranges: [RangeInclusive<Dyadic>; 2],
+    pub(super) stops: [Dyadic; 2],
+    pub(super) outcome: Outcome,
+    pub(super) verdict: Verdict,
+    pub(super) by_stops: Ruling,
+    pub(super) by_marks: Ruling,
+    pub(super) by_weight: Ruling,
+}
+
+impl Findings {
+    /// Reads the sum of `parts`, whose true stops are `truth`.
+    pub(super) fn new(
+        values: &Values,
+        parts: &[&Part],
+        truth: (MarkedStop, MarkedStop),
+    ) -> Result<Self> {
+        // Right's side is read in the mirror, where Right is Left.
+        let left = Prospect::new(parts.iter().map(|part| (part.left, part.right)))?;
+        let right = Prospect::new(parts.iter().map(|part| (-part.right, -part.left)))?;
+        let by_stops = Ruling([left.by_stops(), right.by_stops()]);
+        let stops = [truth.0.number(), truth.1.number()];
+        let is_level = |side: usize| by_stops.0[side].is_some() || stops[side] == Dyadic::ZERO;
+        let verdict = if is_forced(parts) {
+            Verdict::Forced
+        } else if by_stops.outcome().is_some() {
+            Verdict::Settled
+        } else if left.straddles() || right.straddles() {
+            Verdict::Straddles
+        } else if is_level(0) && is_level(1) {
+            Verdict::Level
+        } else {
+            Verdict::Slack
+        };
+        Ok(Self {
+            ranges: [left.least..=left.most, -right.most..=-right.least],
+            stops,
+            outcome: MarkedStop::outcome(truth),
+            verdict,
+            by_stops,
+            by_marks: by_stops.or(Ruling([left.by_marks(), right.by_marks()])),
+            by_weight: if left.most == Dyadic::ZERO {
+                weigh(values, parts)?
+            } else {
+                Ruling::default()
+            },
+        })
+    }
+
+    /// Whether any rule names a winner who in truth loses.
+    pub(super) fn is_wrong(&self) -> bool {
+        [self.by_stops, self.by_marks, self.by_weight]
+            .iter()
+            .any(|rule| rule.contradicts(self.outcome))
+    }
+
+    /// The fields that follow the parts. `value` is the text of the sum.
+    pub(super) fn row(&self, entry: String, value: String) -> Row {
+        let [left, right] = &self.ranges;
+        let named = |ruling: Ruling| ruling.outcome().map(Outcome::name);
+        Row::new()
+            .with("entry", entry)
+            .with("left_min", Cell::text(left.start()))
+            .with("left_max", Cell::text(left.end()))
+            .with("right_min", Cell::text(right.start()))
+            .with("right_max", Cell::text(right.end()))
+            .with("reading", self.verdict.name())
+            .with("by_stops", named(self.by_stops))
+            .with("by_weight", named(self.by_stops.or(self.by_weight)))
+            .with("by_marks", named(self.by_marks))
+            .with("by_both", named(self.by_marks.or(self.by_weight)))
+            .with("value", value)
+            .with("outcome", self.outcome.name())
+            .with("left_stop", Cell::text(self.stops[0]))
+            .with("right_stop", Cell::text(self.stops[1]))
+    }
+}
+
+/// What Left can expect from starting in a sum.
+struct Prospect {
+    least: Dyadic,
+    most: Dyadic,
+    /// Some way to get `least` leaves Left the last move in every part.
+    ends_above: bool,
+    /// Getting `most` leaves Right the last move in every part.
+    ends_below: bool,
+}
+
+impl Prospect {
+    /// From the left and the right stop of each part.
+    fn new(mut stops: impl Iterator<Item = (MarkedStop, MarkedStop)>) -> Result<Self> {
+        let (left, mut answering) =
+            stops.next().map(|(left, right)| (left, total(right))).expect("a part");
+        let (mut least, mut most) = (total(left), total(-left));
+        for (left, right) in stops {
+            least = plus(least, right)?.max(plus(answering, left)?);
+            answering = plus(answering, right)?;
+            most = plus(most, -left)?;
+        }
+        Ok(Self { least: least.0, most: -most.0, ends_above: least.1, ends_below: most.1 })
+    }
+
+    fn straddles(&self) -> bool {
+        self.least < Dyadic::ZERO && Dyadic::ZERO < self.most
+    }
+
+    fn by_stops(&self) -> Option<bool> {
+        wins(self.least > Dyadic::ZERO, self.most < Dyadic::ZERO)
+    }
+
+    /// What the marks add, at a bound of 0.
+    fn by_marks(&self) -> Option<bool> {
+        wins(
+            self.least == Dyadic::ZERO && self.ends_above,
+            self.most == Dyadic::ZERO && self.ends_below,
+        )
+    }
+}
+
+/// A sum of marked stops: its number, and whether every mark is `+`.
+type Total = (Dyadic, bool);
+
+fn total(stop: MarkedStop) -> Total {
+    (stop.number(), stop.is_above())
+}
+
+fn plus((number, is_above): Total, stop: MarkedStop) -> Result<Total> {
+    Ok((number.checked_add(stop.number())?, is_above && stop.is_above()))
+}
+
+fn wins(surely_wins: bool, surely_loses: bool) -> Option<bool> {
+    (surely_wins || surely_loses).then_some(surely_wins)
+}
+
+/// The two-ahead rule, for parts whose left stops add up to 0.
+fn weigh(values: &Values, parts: &[&Part]) -> Result<Ruling> {
+    let mut total = Value::ZERO;
+    for part in parts {
+        let Some(weight) = part.weight else { return Ok(Ruling::default()) };
+        total = values.sum(total, weight)?;
+    }
+    let two_behind = values.integer(-2)?;
+    let starter =
+        |weight| Ok(wins(!values.le(weight, Value::ZERO)?, values.le(weight, two_behind)?));
+    let [left, right]: [Result<_>; 2] = [starter(total), starter(values.negative(total)?)];
+    Ok(Ruling([left?, right?]))
+}
+
+/// Whether the outcomes of the parts give that of their sum.
+fn is_forced(parts: &[&Part]) -> bool {
+    let mut others = parts.iter().map(|part| part.outcome).filter(|&outcome| outcome != Outcome::P);
+    others.next().is_none_or(|first| others.all(|other| other == first && first != Outcome::N))
+}
+
+/// The outcomes of `parts` in their fixed order, such as `L+N`.
+pub(super) fn entry(parts: &[&Part]) -> String {
+    let mut classes: Vec<usize> = parts.iter().map(|part| class(part.outcome)).collect();
+    classes.sort_unstable();
+    classes.into_iter().map(|class| OUTCOMES[class].name()).collect::<Vec<_>>().join("+")
+}
+
+/// One sum of two or more parts, read by the rules and then solved.
+///
+/// ```
+/// use lastmove::run::Run;
+/// use lastmove::sums::{Reading, Verdict};
+/// use lastmove::values::{Dyadic, Values};
+///
+/// let values = Values::new(&Run::new());
+/// let reading = Reading::new(&values, &[values.parse("{2|0}")?, values.parse("{0|-1}")?])?;
+/// assert_eq!(reading.right_range(), Dyadic::from(-1)..=Dyadic::ZERO);
+/// assert_eq!(reading.verdict(), Verdict::Level);
+/// # Ok::<(), lastmove::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Reading {
+    pub(super) sum: String,
+    pub(super) findings: Findings,
+    entry: String,
+    value: String,
+}
+
+impl Reading {
+    /// Reads the sum of `parts`.
+    ///
+    /// # Errors
+    /// If there are fewer than two, or as for [`Values`].
+    pub fn new(values: &Values, parts: &[Value]) -> Result<Self> {
+        if parts.len() < 2 {
+            return Err(Error::input("a sum has two parts or more: give each on its own"));
+        }
+        let sum = parts.iter().try_fold(Value::ZERO, |sum, &part| values.sum(sum, part))?;
+        let parts = Part::all(values, parts)?;
+        let listed: Vec<&Part> = parts.iter().collect();
+        Ok(Self {
+            sum: expression(&parts),
+            findings: Findings::new(values, &listed, values.marked_stops(sum))?,
+            entry: entry(&listed),
+            value: values.display(sum)?,
+        })
+    }
+
+    /// Where the stops of the parts put the left stop of the sum.
+    pub fn left_range(&self) -> RangeInclusive<Dyadic> {
+        self.findings.ranges[0].clone()
+    }
+
+    /// Where the stops of the parts put the right stop of the sum.
+    pub fn right_range(&self) -> RangeInclusive<Dyadic> {
+        self.findings.ranges[1].clone()
+    }
+
+    /// What the two ranges make of the sum.
+    pub fn verdict(&self) -> Verdict {
+        self.findings.verdict
+    }
+
+    /// Who in truth wins the sum.
+    pub fn outcome(&self) -> Outcome {
+        self.findings.outcome
+    }
+
+    /// The sum, its ranges, what each rule says, and the truth.
+    pub fn row(&self) -> Row {
+        let findings = self.findings.row(self.entry.clone(), self.value.clone());
+        Row::new().with("sum", &self.sum).followed_by(findings)
+    }
+}

@@ -1,0 +1,92 @@
+//! Two pools of values, and who wins each sum of one from each.
+
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use super::part::{OUTCOMES, Part, class};
+use crate::census::{Driver, Plan, Stage};
+use crate::report::Sink;
+use crate::run::Reservation;
+use crate::search::Outcome;
+use crate::values::{MarkedStop, Value, Values};
+use crate::{Error, Result};
+
+/// Every ordered pair with a first part from one pool and a second from another.
+///
+/// Each study writes its rows to a sink: totals, or a row for each object if its [`Plan`] lists.
+/// It runs on the threads of the context's run, and nothing that it reports depends on them.
+///
+/// # Errors
+/// A study fails as [`Values`] and [`Driver`] do.
+#[derive(Clone, Debug)]
+pub struct Study {
+    pub(super) values: Values,
+    pub(super) first: Vec<Part>,
+    pub(super) second: Vec<Part>,
+}
+
+/// Who wins each sum, as a place in [`OUTCOMES`].
+pub(super) struct Outcomes {
+    rows: Vec<Vec<u8>>,
+    _held: Reservation,
+}
+
+impl Outcomes {
+    /// The classes of the sums with this first part.
+    pub(super) fn row(&self, first: usize) -> &[u8] {
+        &self.rows[first]
+    }
+
+    pub(super) fn get(&self, (first, second): (usize, usize)) -> Outcome {
+        OUTCOMES[usize::from(self.rows[first][second])]
+    }
+}
+
+impl Study {
+    /// The study of `first` against `second`.
+    ///
+    /// # Errors
+    /// If a pool is empty, or as for [`Values`].
+    pub fn new(values: &Values, first: &[Value], second: &[Value]) -> Result<Self> {
+        if first.is_empty() || second.is_empty() {
+            return Err(Error::input("a pool holds no values"));
+        }
+        let (first, second) = (Part::all(values, first)?, Part::all(values, second)?);
+        Ok(Self { values: values.clone(), first, second })
+    }
+
+    /// Starts or resumes the study called `name`. A checkpoint knows the pools by a hash.
+    pub(super) fn driver<'a>(
+        &'a self,
+        name: &str,
+        plan: &'a Plan,
+        sink: &'a mut (dyn Sink + Send),
+    ) -> Result<Driver<'a>> {
+        let texts = self.first.iter().chain(&self.second).map(|part| part.text.as_bytes());
+        let hash = texts.fold(0, |hash, text| xxh3_64_with_seed(text, hash));
+        let (first, second) = (self.first.len(), self.second.len());
+        let job = format!("sums {name} of {first} by {second} values ({hash:016x})");
+        Driver::new(&job, plan, self.values.run(), sink)
+    }
+
+    pub(super) fn stops_of(&self, first: &Part, second: &Part) -> Result<(MarkedStop, MarkedStop)> {
+        self.values.marked_stops_of_sum(first.value, second.value)
+    }
+
+    /// Solves every sum.
+    pub(super) fn outcomes(&self, driver: &mut Driver) -> Result<Outcomes> {
+        let held = self.values.run().reserve(self.first.len() as u64 * self.second.len() as u64)?;
+        let solve =
+            |first, second| Ok(class(MarkedStop::outcome(self.stops_of(first, second)?)) as u8);
+        let mut rows = Vec::new();
+        driver.stage(
+            Stage::whole("outcomes"),
+            self.first.len(),
+            |unit, _| self.second.iter().map(|second| solve(&self.first[unit], second)).collect(),
+            |row| {
+                rows.push(row);
+                Ok(())
+            },
+        )?;
+        Ok(Outcomes { rows, _held: held })
+    }
+}
