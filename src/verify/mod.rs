@@ -1,1 +1,91 @@
-//! The `verify` module.
+//! The checker of certificates, with plain rules of its own.
+//!
+//! A certificate lists positions that are lost for the player to move. The line of each either
+//! cites a theorem, or answers every move with a theorem or with a reply that leaves another listed
+//! position. Play always ends, so by induction on its length every listed position is indeed lost.
+//! Positions are never written down: the checker reaches each by playing from the root.
+//!
+//! Nothing here is shared with the solvers. `docs/certificates.md` defines the format.
+
+mod domineering;
+mod geography;
+mod periodicity;
+mod proof;
+mod reader;
+mod sylver;
+
+use crate::input::Lines;
+use crate::search::certificate::format::{TITLE, VERSION};
+use crate::{Error, Halt, Result};
+use reader::Reader;
+
+/// What a certificate claims, and whether it proves that.
+#[derive(Debug, Default)]
+#[non_exhaustive]
+pub struct Verdict {
+    /// The game, if the certificate is whole enough to name it.
+    pub game: Option<String>,
+    /// The root position, likewise.
+    pub position: Option<String>,
+    /// The outcome that it claims, likewise. In geography, a letter for each start.
+    pub outcome: Option<String>,
+    /// The lost positions whose lines were found right.
+    pub lost_positions: u64,
+    /// The first fault, with its place and cause.
+    pub fault: Option<Error>,
+}
+
+impl Verdict {
+    /// Whether the certificate proves its claim.
+    pub fn is_valid(&self) -> bool {
+        self.fault.is_none()
+    }
+}
+
+/// Checks the certificate in `lines`.
+///
+/// Now and then `limits` hears how many bytes the checker holds, and may stop it.
+///
+/// # Errors
+/// If the file cannot be read, or `limits` stops the check. An invalid certificate is no error.
+///
+/// ```
+/// use lastmove::{input::Lines, verify};
+///
+/// let text = "lastmove certificate 1\ngame sylver\nposition 3 4\noutcome N\n4+\n";
+/// let verdict = verify::check(Lines::new(text.as_bytes(), "proof"), |_| Ok(()))?;
+/// let fault = verdict.fault.unwrap().to_string();
+/// assert_eq!(fault, "proof, line 5, column 1: 4 is no move in {3,4}");
+/// # Ok::<(), lastmove::Error>(())
+/// ```
+pub fn check(lines: Lines, mut limits: impl FnMut(u64) -> Result<(), Halt>) -> Result<Verdict> {
+    let mut reader = Reader::new(lines, &mut limits);
+    let mut verdict = Verdict::default();
+    match check_all(&mut reader, &mut verdict) {
+        Ok(()) => {}
+        Err(fault @ Error::Input { .. }) => verdict.fault = Some(reader.locate(fault)),
+        Err(error) => return Err(error),
+    }
+    Ok(verdict)
+}
+
+fn check_all(reader: &mut Reader, verdict: &mut Verdict) -> Result<()> {
+    reader.heading(TITLE)?;
+    let version = reader.number()?;
+    ensure(version == VERSION as usize, || {
+        format!("the format is version {version}, and this lastmove reads version {VERSION}")
+    })?;
+    reader.heading("game")?;
+    match verdict.game.insert(reader.word()?.to_owned()).as_str() {
+        "sylver" => proof::check::<sylver::Sylver>(reader, verdict),
+        "geography" => proof::check::<geography::Geography>(reader, verdict),
+        "domineering" => proof::check::<domineering::Domineering>(reader, verdict),
+        game => Err(Error::input(format!("{} is no game", reader::quoted(game)))),
+    }?;
+    reader.finish()
+}
+
+/// A fault with this cause, unless `holds`.
+fn ensure<S: Into<String>>(holds: bool, cause: impl FnOnce() -> S) -> Result<()> {
+    if holds { Ok(()) } else { Err(Error::input(cause())) }
+}
