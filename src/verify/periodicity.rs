@@ -93,19 +93,23 @@ impl Recurrence {
         Ok(Self { next: start, live: (0..shapes.len()).collect(), shapes, lost, moves })
     }
 
-    /// Works out the outcomes at `next`, and goes on.
-    fn step(&mut self) {
-        let mut flagged = Vec::new();
+    /// Works out the outcomes at `next`.
+    fn work_out(&mut self) {
         for &shape in &self.live {
             let wins = |&(left, back): &(usize, usize)| self.lost[left] >> back & 1 == 1;
             let is_lost = !self.moves[shape].iter().any(wins);
             self.lost[shape] |= u128::from(is_lost);
+        }
+    }
+
+    /// Goes on to the next odd number, and flags each E whose winner has thereby become small.
+    fn advance(&mut self) {
+        let mut flagged = Vec::new();
+        for &shape in &self.live {
             let (evens, odds) = self.shapes[shape];
             if evens == odds && self.lost[shape] >> top(evens) & 1 == 1 {
                 flagged.push(evens);
             }
-        }
-        for &shape in &self.live {
             self.lost[shape] <<= 1;
         }
         self.next += 2;
@@ -133,7 +137,8 @@ impl Recurrence {
         ensure(odd % 2 == 1 && odd >= self.next, || format!("{odd} is even or comes too early"))?;
         while self.next < odd && !self.live.is_empty() {
             proof.reader.hold(0)?;
-            self.step();
+            self.work_out();
+            self.advance();
         }
         ensure(!self.live.is_empty(), || "an odd move wins the even part")
     }
@@ -196,7 +201,7 @@ pub(super) fn check_shape_is_lost(
     let odd = position.least_odd().unwrap_or(0);
     let mut recurrence = Recurrence::read(game, evens, start, proof)?;
     recurrence.run_to(odd, proof)?;
-    recurrence.step();
+    recurrence.work_out();
     let shape = recurrence.shapes.binary_search(&(evens, missing(position, odd)));
-    ensure(shape.is_ok_and(|shape| recurrence.lost[shape] & 2 != 0), || "its shape is won")
+    ensure(shape.is_ok_and(|shape| recurrence.lost[shape] & 1 == 1), || "its shape is won")
 }

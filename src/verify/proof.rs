@@ -23,7 +23,9 @@ pub(super) trait Rules: Sized {
     fn play(&self, position: &Self::Position, mv: usize) -> Option<Self::Position>;
 
     /// Whether the next word cites a theorem, in which case that must show `position` to be won.
-    fn cites_win(&self, position: &Self::Position, reader: &mut Reader) -> Result<bool>;
+    fn cites_win(&self, _position: &Self::Position, _reader: &mut Reader) -> Result<bool> {
+        Ok(false)
+    }
 
     /// Checks the line of a lost position.
     fn check_lost(&self, position: &Self::Position, proof: &mut Proof<Self>) -> Result<()>;
