@@ -3,10 +3,12 @@
 //! A [`Game`] supplies rules. There are two ways to search it: the measured searches follow a cost
 //! model to the letter, and the fast search takes every sound shortcut.
 
+mod expression;
 mod fast;
 mod game;
 mod shortcuts;
 
+pub use expression::Condition;
 pub use fast::{Answer, Knowledge, Node, Solver, Sorter, Stats, Step};
 pub use game::{Game, Outcome};
 pub use shortcuts::{Cutoffs, Shortcut, Shortcuts};
