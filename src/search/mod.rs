@@ -4,6 +4,7 @@
 //! model to the letter, and the fast search takes every sound shortcut.
 
 mod expression;
+pub(crate) mod certificate;
 mod fast;
 mod game;
 mod shortcuts;

@@ -1,0 +1,240 @@
+//! The search among positions with gcd above 1.
+//!
+//! Any move may be the cheap winner and any may be out of reach, so none gets unlimited time. The
+//! search goes in rounds of doubling *effort*, counted in states of the solver for gcd 1. A position
+//! gives half of its effort to its coprime moves, in ascending order. Of the rest, the k-th move
+//! that stays undecided gets the share 1/(k(k+1)). Every position keeps what it has learnt.
+
+use ahash::AHashMap;
+
+use super::finite::{Finite, Stop};
+use super::node::{Node, Win, prime_factors};
+use super::odd_moves::OddMoves;
+use super::theorem::{Theorem, Theorems};
+use crate::Halt;
+use crate::games::sylver::position::MOST_NUMBER;
+use crate::games::sylver::{HUTCHINGS, Position, QUIET_END};
+use crate::run::Reservation;
+
+/// The least effort worth a visit.
+const LEAST_EFFORT: u64 = 1 << 7;
+
+/// The effort of the last round in which replies may lie above the largest move to try.
+const FREE_EFFORT: u64 = 1 << 24;
+
+/// What is wanted of a position.
+#[derive(Clone, Copy)]
+pub(super) struct Goal {
+    /// Every winning move, not just one.
+    pub(super) all: bool,
+    /// The largest move to try.
+    pub(super) to: u32,
+}
+
+/// The positions met so far, all later than one root.
+pub(super) struct Search {
+    pub(super) finite: Finite,
+    nodes: Vec<Node>,
+    indices: AHashMap<Position, usize>,
+    /// The goal at every position but the one asked about.
+    inner: Goal,
+    memory: Reservation,
+}
+
+impl Search {
+    pub(super) fn new(finite: Finite) -> Self {
+        let (memory, inner) = (finite.run().reservation(), Goal { all: false, to: MOST_NUMBER });
+        Self { finite, nodes: Vec::new(), indices: AHashMap::new(), inner, memory }
+    }
+
+    pub(super) fn node(&self, index: usize) -> &Node {
+        &self.nodes[index]
+    }
+
+    /// The index of the node for `position`, which is made if it is new.
+    pub(super) fn index(&mut self, position: &Position) -> Result<usize, Halt> {
+        if let Some(&index) = self.indices.get(position) {
+            return Ok(index);
+        }
+        let multiplicity = u64::from(position.multiplicity());
+        self.memory.resize(self.memory.bytes() + 1024 + 32 * multiplicity)?;
+        self.finite.charge(16 + multiplicity / 2);
+        let shortcuts = self.finite.shortcuts();
+        let shortcut = |theorem| if theorem == Theorem::Hutchings { HUTCHINGS } else { QUIET_END };
+        let mut node = Node::new(position.clone(), |theorem| shortcuts.allows(shortcut(theorem)));
+        match node.quiet {
+            Some(theorem) => self.finite.count(shortcut(theorem)),
+            None => node.odd_moves = OddMoves::new(position, &self.finite),
+        }
+        // A prime of 5 or more that divides every generator leaves itself alone, which is lost.
+        for prime in prime_factors(node.gcd).filter(|&p| p >= 5 && !position.contains(p)) {
+            if let (true, Ok(left)) = (shortcuts.allows(HUTCHINGS), position.play(prime)) {
+                let mut theorems = Theorems::default();
+                theorems.add(Theorem::Hutchings);
+                node.add_win(Win { mv: prime, left }, theorems);
+                self.finite.count(HUTCHINGS);
+            }
+        }
+        self.indices.insert(position.clone(), self.nodes.len());
+        self.nodes.push(node);
+        Ok(self.nodes.len() - 1)
+    }
+
+    /// Works on a node until `goal` is met or no move that may be tried is left. Replies above
+    /// `replies_to` are tried only in the cheap rounds.
+    pub(super) fn pursue(&mut self, index: usize, goal: Goal, replies_to: u32) -> Result<(), Halt> {
+        let mut effort = 16 * LEAST_EFFORT;
+        loop {
+            let to = if effort <= FREE_EFFORT { MOST_NUMBER } else { replies_to };
+            if std::mem::replace(&mut self.inner.to, to) < to {
+                self.nodes.iter_mut().for_each(|node| (node.is_stuck, node.effort) = (false, 0));
+            }
+            let is_wanting = self.visit(index, goal, effort)?;
+            if !is_wanting {
+                return Ok(());
+            }
+            effort = effort.saturating_mul(2);
+        }
+    }
+
+    fn is_met(&self, index: usize, goal: Goal) -> bool {
+        let node = &self.nodes[index];
+        node.is_complete() || !goal.all && !node.wins.is_empty()
+    }
+
+    /// Spends about `effort` on a node. Returns whether more effort could tell more.
+    fn visit(&mut self, index: usize, goal: Goal, effort: u64) -> Result<bool, Halt> {
+        self.finite.run().check()?;
+        let coprime_want = self.try_coprime_moves(index, goal, effort / 2)?;
+        let shared_want = self.try_shared_moves(index, goal, effort / 2)?;
+        if self.is_met(index, goal) {
+            self.nodes[index].odd_moves = None;
+            return Ok(false);
+        }
+        Ok(coprime_want || shared_want)
+    }
+
+    /// Visits a later position, unless it has had about as much effort already.
+    fn visit_inner(&mut self, index: usize, effort: u64) -> Result<bool, Halt> {
+        let node = &self.nodes[index];
+        if node.outcome().is_some() || node.is_stuck {
+            return Ok(false);
+        }
+        if effort < LEAST_EFFORT.max(node.effort.saturating_add(node.effort / 2)) {
+            return Ok(true);
+        }
+        let is_wanting = self.visit(index, self.inner, effort)?;
+        (self.nodes[index].effort, self.nodes[index].is_stuck) = (effort, !is_wanting);
+        Ok(is_wanting)
+    }
+
+    fn try_coprime_moves(&mut self, index: usize, goal: Goal, effort: u64) -> Result<bool, Halt> {
+        let deadline = self.finite.spent().saturating_add(effort);
+        while !self.is_met(index, goal) {
+            let node = &mut self.nodes[index];
+            if node.next_coprime > node.last_coprime.min(goal.to.into()) {
+                break;
+            }
+            let mv = node.next_coprime as u32;
+            if node.is_coprime(mv) && node.is_candidate(mv) && !node.is_quietened(mv) {
+                match try_coprime_move(node, mv, &mut self.finite, deadline) {
+                    Ok(()) => {}
+                    Err(Stop::Spent) => return Ok(true),
+                    Err(Stop::OutOfRange) => break,
+                    Err(Stop::Halt(halt)) => return Err(halt),
+                }
+            }
+            node.next_coprime += 1;
+        }
+        Ok(false)
+    }
+
+    fn try_shared_moves(&mut self, index: usize, goal: Goal, effort: u64) -> Result<bool, Halt> {
+        let deadline = self.finite.spent().saturating_add(effort);
+        // The open moves passed so far, and how many of them want more effort.
+        let (mut passed, mut wanting) = (0, 0);
+        while !self.is_met(index, goal) {
+            let share = effort / ((wanting + 1) * (wanting + 2));
+            if share < LEAST_EFFORT || self.finite.spent() > deadline {
+                return Ok(true);
+            }
+            if passed == self.nodes[index].open.len() && !self.open_next(index, goal)? {
+                break;
+            }
+            let (mv, child) = self.nodes[index].open[passed];
+            if mv > goal.to {
+                break;
+            }
+            wanting += u64::from(self.visit_inner(child, share)?);
+            let Ok([node, child]) = self.nodes.get_disjoint_mut([index, child]) else { break };
+            match child.outcome() {
+                None => passed += 1,
+                Some(true) => {
+                    node.open.remove(passed);
+                    node.losses_rest_on |= child.theorems();
+                }
+                Some(false) => {
+                    node.add_win(Win { mv, left: child.position.clone() }, child.theorems());
+                    passed = node.open.partition_point(|&(open, _)| open < mv);
+                }
+            }
+        }
+        Ok(wanting > 0)
+    }
+
+    /// Opens the next move that shares a factor with the gcd, if there is one to try.
+    fn open_next(&mut self, index: usize, goal: Goal) -> Result<bool, Halt> {
+        let node = &self.nodes[index];
+        let last = node.last_shared.min(goal.to.into());
+        let is_wanted = |&mv: &u64| !node.is_coprime(mv as u32) && node.is_candidate(mv as u32);
+        let Some(mv) = (node.next_shared..=last).find(is_wanted) else {
+            self.nodes[index].next_shared = node.next_shared.max(last + 1);
+            return Ok(false);
+        };
+        let Ok(left) = node.position.play(mv as u32) else { return Ok(false) };
+        let child = self.index(&left)?;
+        self.nodes[index].open.push((mv as u32, child));
+        self.nodes[index].next_shared = mv + 1;
+        Ok(true)
+    }
+}
+
+/// Decides a coprime move, unless the effort spent passes `deadline` first.
+fn try_coprime_move(
+    node: &mut Node,
+    mv: u32,
+    finite: &mut Finite,
+    deadline: u64,
+) -> Result<(), Stop> {
+    if finite.spent() > deadline {
+        return Err(Stop::Spent);
+    }
+    let play = || node.position.play(mv).map_err(|_| Stop::OutOfRange);
+    let mut theorems = finite.theorems();
+    let answer = match &mut node.odd_moves {
+        Some(odd_moves) => odd_moves.answer(mv, finite)?,
+        None => None,
+    };
+    let loses = match (answer, &mut node.odd_moves) {
+        (Some(reply), Some(odd_moves)) => {
+            theorems.add(Theorem::Periodicity);
+            (node.start, node.repeat) = (odd_moves.start(), odd_moves.repeat());
+            reply.is_some()
+        }
+        (_, odd_moves) => {
+            let before = finite.spent();
+            let loses = finite.wins(&play()?, deadline);
+            odd_moves.iter_mut().for_each(|odd_moves| odd_moves.searched(finite.spent() - before));
+            loses?
+        }
+    };
+    if loses {
+        node.losses_rest_on |= theorems;
+    } else {
+        node.add_win(Win { mv, left: play()? }, theorems);
+    }
+    if node.repeat.is_some() {
+        (node.last_coprime, node.odd_moves) = (node.last_coprime.min(mv.into()), None);
+    }
+    Ok(())
+}

@@ -1,0 +1,141 @@
+//! Exact values of small boards, by the definitions of Conway's theory.
+
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use super::cells::{Cells, HORIZONTAL, VERTICAL};
+
+/// A game, by its index.
+pub(super) type Value = u32;
+
+/// Left's options and Right's, each ascending.
+type Options = Rc<[Vec<Value>; 2]>;
+
+type Map<K, V> = HashMap<K, V, ahash::RandomState>;
+
+/// The games met so far, and what is known of them.
+#[derive(Default)]
+pub(super) struct Values {
+    options: Vec<Options>,
+    games: Map<Options, Value>,
+    at_most: Map<(Value, Value), bool>,
+    sums: Map<(Value, Value), Value>,
+    negatives: Map<Value, Value>,
+    boards: Map<Cells, Value>,
+}
+
+impl Values {
+    /// Roughly the memory that they take.
+    pub(super) fn bytes(&self) -> usize {
+        let entries = self.at_most.capacity() + self.sums.capacity() + self.negatives.capacity();
+        24 * entries + 200 * (self.options.len() + self.boards.len())
+    }
+
+    fn game(&mut self, mut options: [Vec<Value>; 2]) -> Value {
+        for side in &mut options {
+            side.sort_unstable();
+            side.dedup();
+        }
+        *self.games.entry(Rc::new(options)).or_insert_with_key(|options| {
+            self.options.push(Rc::clone(options));
+            self.options.len() as Value - 1
+        })
+    }
+
+    fn options(&self, game: Value) -> Options {
+        Rc::clone(&self.options[game as usize])
+    }
+
+    /// Whether g ≤ h: no Left option of g is at least h, and no Right option of h is at most g.
+    pub(super) fn le(&mut self, g: Value, h: Value) -> bool {
+        if let Some(&known) = self.at_most.get(&(g, h)) {
+            return known;
+        }
+        let holds = !self.options(g)[0].iter().any(|&left| self.le(h, left))
+            && !self.options(h)[1].iter().any(|&right| self.le(right, g));
+        self.at_most.insert((g, h), holds);
+        holds
+    }
+
+    /// Whether `side`, which is 0 for Left, likes `g` at least as much as `h`.
+    fn prefers(&mut self, side: usize, g: Value, h: Value) -> bool {
+        if side == 0 { self.le(h, g) } else { self.le(g, h) }
+    }
+
+    /// The simplest form of a game: dominated options go, and reversible ones are bypassed.
+    fn simplest(&mut self, options: [Vec<Value>; 2]) -> Value {
+        let undominated = std::array::from_fn(|side| {
+            let mut kept: Vec<Value> = Vec::new();
+            for &option in &options[side] {
+                if !kept.iter().any(|&other| self.prefers(side, other, option)) {
+                    kept.retain(|&other| !self.prefers(side, option, other));
+                    kept.push(option);
+                }
+            }
+            kept
+        });
+        let game = self.game(undominated);
+        let mut options = (*self.options(game)).clone();
+        for side in 0..2 {
+            for index in 0..options[side].len() {
+                let replies = &self.options(options[side][index])[1 - side];
+                if let Some(&reply) = replies.iter().find(|&&r| self.prefers(side, game, r)) {
+                    options[side].splice(index..=index, self.options(reply)[side].clone());
+                    return self.simplest(options);
+                }
+            }
+        }
+        game
+    }
+
+    pub(super) fn integer(&mut self, number: usize) -> Value {
+        let zero = self.game(Default::default());
+        (0..number).fold(zero, |less, _| self.game([vec![less], Vec::new()]))
+    }
+
+    pub(super) fn negative(&mut self, game: Value) -> Value {
+        if let Some(&known) = self.negatives.get(&game) {
+            return known;
+        }
+        let options = self.options(game);
+        let swapped = [1, 0].map(|side| options[side].iter().map(|&o| self.negative(o)).collect());
+        let negative = self.game(swapped);
+        *self.negatives.entry(game).or_insert(negative)
+    }
+
+    pub(super) fn sum(&mut self, g: Value, h: Value) -> Value {
+        let (g, h) = (g.min(h), g.max(h));
+        if let Some(&known) = self.sums.get(&(g, h)) {
+            return known;
+        }
+        let (of_g, of_h) = (self.options(g), self.options(h));
+        let options = [0, 1].map(|side| {
+            let in_g = of_g[side].iter().map(|&option| (option, h));
+            let in_h = of_h[side].iter().map(|&option| (g, option));
+            in_g.chain(in_h).map(|(g, h)| self.sum(g, h)).collect()
+        });
+        let sum = self.simplest(options);
+        *self.sums.entry((g, h)).or_insert(sum)
+    }
+
+    /// The value of a board: the sum of its regions'.
+    pub(super) fn of_board(&mut self, cells: &Cells) -> Value {
+        if let Some(&known) = self.boards.get(cells) {
+            return known;
+        }
+        let regions = cells.regions();
+        let value = if regions == [cells.identity()] {
+            let options = [VERTICAL, HORIZONTAL].map(|direction| {
+                let moves = cells.moves(direction);
+                moves.map(|cell| self.of_board(&cells.play(cell, direction))).collect()
+            });
+            self.simplest(options)
+        } else {
+            regions.iter().fold(self.integer(0), |sum, region| {
+                let value = self.of_board(&region.identity());
+                self.sum(sum, value)
+            })
+        };
+        *self.boards.entry(cells.clone()).or_insert(value)
+    }
+}
