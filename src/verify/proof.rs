@@ -1,6 +1,6 @@
 //! The part of the check that is the same in every game: each listed position gets its line.
 
-use std::collections::{HashSet, VecDeque};
+use std::collections::HashSet;
 use std::hash::Hash;
 
 use super::reader::{Reader, number};
@@ -48,8 +48,8 @@ pub(super) struct Proof<'p, 'a, 'b, R: Rules> {
     rules: &'p R,
     /// The identity of every position that is said to be lost.
     listed: HashSet<R::Position, ahash::RandomState>,
-    /// Those whose lines are still to come.
-    waiting: VecDeque<R::Position>,
+    /// Those whose lines are still to come. The last comes first.
+    waiting: Vec<R::Position>,
 }
 
 /// Checks all from the root's lines to the last position's.
@@ -67,7 +67,7 @@ pub(super) fn check<R: Rules>(reader: &mut Reader, verdict: &mut Verdict) -> Res
         ensure(proof.is_lost(&position)? != is_won, || "this proves the opposite of the outcome")?;
     }
     proof.reader.end_of_line()?;
-    while let Some(position) = proof.waiting.pop_front() {
+    while let Some(position) = proof.waiting.pop() {
         proof.check_line(&position).map_err(|mut fault| {
             if let Error::Input { cause, .. } = &mut fault {
                 *cause += &format!(", in the proof that {} is lost", rules.show(&position));
@@ -121,10 +121,10 @@ impl<R: Rules> Proof<'_, '_, '_, R> {
                 format!("{} is not among the lost positions", self.rules.show(&position))
             });
         }
-        // The set's slots may be half empty, and the queue holds a copy for a while.
-        self.reader.hold(2 * R::heap_bytes(&position) + 4 * size_of::<R::Position>())?;
+        // The set's slots may be half empty.
+        self.reader.hold(R::heap_bytes(&position) + 4 * size_of::<R::Position>())?;
         self.listed.insert(identity);
-        self.waiting.push_back(position);
+        self.waiting.push(position);
         Ok(())
     }
 }

@@ -21,7 +21,7 @@ pub(crate) use heap::HeapLanes;
 /// The operations on vectors that are nowhere above one given vector, their *bounds*.
 ///
 /// A value of this type holds the modulus and any tables. Lanes past the modulus are 0.
-pub(crate) trait Lanes: Send + Sync + Sized + 'static {
+pub(crate) trait Lanes: Clone + Send + Sync + 'static {
     type Vector: Clone + Default + Eq + Hash + Send + Sync;
 
     /// The binary logarithm of the stride.

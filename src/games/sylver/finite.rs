@@ -1,6 +1,7 @@
 //! One solver for the positions after a root of gcd 1, whatever lanes it runs on.
 
-use super::kunz::{Keys, Kunz, KunzTask, on_kunz};
+use super::certificate::Prover;
+use super::kunz::{Keys, Kunz, KunzProver, KunzTask, on_kunz};
 use super::{Options, Position};
 use crate::Halt;
 use crate::bits::lanes::Lanes;
@@ -13,7 +14,14 @@ pub(super) trait Finite {
 
     fn wins_within(&mut self, position: &Position, states: u64) -> Result<Option<bool>, Halt>;
 
+    fn set_run(&mut self, run: &Run);
+
+    fn states(&self) -> u64;
+
     fn stats(&self) -> Stats;
+
+    /// The means to write proofs from what the table holds.
+    fn prover(&mut self, run: &Run) -> Box<dyn Prover + '_>;
 }
 
 /// The solver for `root`, which has gcd 1 and does not hold 1.
@@ -46,7 +54,19 @@ impl<L: Lanes, K: Keys> Finite for Solver<Kunz<L, K>> {
         self.wins_within(&self.game().pack(position), states)
     }
 
+    fn set_run(&mut self, run: &Run) {
+        self.set_run(run);
+    }
+
+    fn states(&self) -> u64 {
+        self.states()
+    }
+
     fn stats(&self) -> Stats {
         self.stats()
+    }
+
+    fn prover(&mut self, run: &Run) -> Box<dyn Prover + '_> {
+        Box::new(KunzProver::new(self, run))
     }
 }

@@ -4,14 +4,20 @@
 //! whoever names 1 loses. A position is the set of those sums. If the numbers have gcd 1 it is a
 //! numerical semigroup, and the moves are its *gaps* above 1.
 
+mod certificate;
 mod finite;
+mod infinite;
 mod kunz;
 mod notation;
 mod position;
 mod rules;
+mod shortcuts;
 mod solve;
+mod sweep;
 
-pub use kunz::SHORTCUTS;
+pub use infinite::{OpenMoves, Theorem};
 pub use position::Position;
 pub use rules::Sylver;
+pub use shortcuts::SHORTCUTS;
 pub use solve::{Options, Solution, solve};
+pub use sweep::{Sweep, SweptMove};

@@ -138,6 +138,11 @@ impl Position {
             .is_some_and(|(f, genus)| is_ender(f.into(), genus.into()))
     }
 
+    /// Whether this is an ender other than {2,3}.
+    pub(super) fn is_won_ender(&self) -> bool {
+        self.is_ender() && self.generators != [2, 3]
+    }
+
     /// The gaps, ascending, 1 included. With gcd above 1 they go on to 2³¹.
     pub fn gaps(&self) -> impl Iterator<Item = u32> {
         let last = if self.is_finished() { 0 } else { self.frobenius().unwrap_or(MOST_NUMBER) };

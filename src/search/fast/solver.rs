@@ -75,6 +75,12 @@ impl<K: Knowledge> Solver<K> {
         self.team.table_mut().probe(&self.game.key(position))
     }
 
+    /// Starts to fetch what [`look_up`](Self::look_up) will read.
+    #[inline(always)]
+    pub(crate) fn prefetch(&mut self, position: &K::Position) {
+        self.team.table_mut().prefetch(&self.game.key(position));
+    }
+
     /// Whether the player to move wins.
     ///
     /// # Errors

@@ -13,6 +13,8 @@ pub(super) const ENDLESS: u64 = u64::MAX;
 pub(super) struct Win {
     pub(super) mv: u32,
     pub(super) left: Position,
+    /// Where the recurrence started, if it was that which found the move.
+    pub(super) start: Option<u32>,
 }
 
 /// A position of gcd d. Its *coprime* moves leave gcd 1; its other moves share a factor with d.
@@ -60,9 +62,7 @@ impl Node {
         };
         let quiet = quiet.filter(|&theorem| allows(theorem));
         let last_gap = largest_missing_multiple(&position);
-        let mut losses_rest_on = Theorems::default();
-        quiet.inspect(|&theorem| losses_rest_on.add(theorem));
-        Self {
+                Self {
             position,
             gcd,
             wins: Vec::new(),
@@ -76,7 +76,7 @@ impl Node {
             start: None,
             repeat: None,
             wins_rest_on: Theorems::default(),
-            losses_rest_on,
+            losses_rest_on: quiet.into_iter().collect(),
             effort: 0,
             is_stuck: false,
         }
@@ -111,13 +111,8 @@ impl Node {
         self.quiet.is_some() && in_quotient && self.is_coprime(mv) && !is_exception
     }
 
-    /// A known winning move w that answers `mv`: if w leaves `mv` a sum, then `mv` followed by w
-    /// leaves the same as w alone.
-    pub(super) fn answer_by_win(&self, mv: u32) -> Option<u32> {
-        self.wins.iter().find(|win| win.mv != mv && win.left.contains(mv)).map(|win| win.mv)
-    }
-
-    /// Whether `mv` is a move that no known win settles.
+    /// Whether `mv` is a move that no known win settles. If a winning move makes it a sum, then that
+    /// move answers it.
     pub(super) fn is_candidate(&self, mv: u32) -> bool {
         !self.position.contains(mv) && !self.wins.iter().any(|win| win.left.contains(mv))
     }

@@ -4,12 +4,13 @@
 //! recurrence pays the same for every move, but works out every shape. Nobody knows beforehand which
 //! is cheaper, so from time to time the recurrence may spend on its start as much as the search has.
 
-use super::finite::{Finite, Stop};
+use super::endgames::{Endgames, Stop};
 use super::recurrence::{MOST_SHAPES, Recurrence, Repeat, SHAPE_BYTES};
 use super::seed::Seed;
 use super::shape::{self, Gaps};
 use crate::Halt;
-use crate::games::sylver::{PERIODICITY, Position};
+use crate::games::sylver::Position;
+use crate::games::sylver::shortcuts::PERIODICITY;
 
 /// The effort that the first try at a start may take.
 const FIRST_ALLOWANCE: u64 = 1 << 14;
@@ -18,7 +19,7 @@ const FIRST_ALLOWANCE: u64 = 1 << 14;
 const WORK_PER_STATE: u64 = 128;
 
 /// The means to answer the odd moves of one position, in ascending order.
-pub(super) struct OddMoves {
+pub(in crate::games::sylver) struct OddMoves {
     evens: Gaps,
     /// The odd number at which the recurrence tries next to start.
     start: u32,
@@ -28,28 +29,28 @@ pub(super) struct OddMoves {
 
 impl OddMoves {
     /// `None` unless the recurrence applies to `position`.
-    pub(super) fn new(position: &Position, finite: &Finite) -> Option<Box<Self>> {
-        let applies = position.gcd() == 2 && finite.shortcuts().allows(PERIODICITY);
+    pub(in crate::games::sylver) fn new(position: &Position, endgames: &Endgames) -> Option<Box<Self>> {
+        let applies = position.gcd() == 2 && endgames.shortcuts().allows(PERIODICITY);
         let evens = applies.then(|| shape::even_gaps(position))?.filter(|&evens| evens != 0)?;
         let start = Seed::least_start(evens);
         Some(Box::new(Self { evens, start, allowance: FIRST_ALLOWANCE, recurrence: None }))
     }
 
     /// Hears that the search has spent `effort` on an odd move.
-    pub(super) fn searched(&mut self, effort: u64) {
+    pub(in crate::games::sylver) fn searched(&mut self, effort: u64) {
         self.allowance += effort;
     }
 
     /// If the recurrence runs by now: a move that wins once `odd` is played, or none.
-    pub(super) fn answer(
+    pub(in crate::games::sylver) fn answer(
         &mut self,
         odd: u32,
-        finite: &mut Finite,
+        endgames: &mut Endgames,
     ) -> Result<Option<Option<u32>>, Halt> {
         while self.recurrence.is_none() && self.start <= odd {
             // A sweep may begin far out, where a search would cost at least this much.
             let allowance = self.allowance.max(u64::from(odd).pow(2));
-            match self.try_to_start(allowance, finite) {
+            match self.try_to_start(allowance, endgames) {
                 Ok(()) => {}
                 Err(Stop::Spent | Stop::OutOfRange | Stop::Halt(Halt::Memory { .. })) => {
                     self.start = self.start.saturating_add(self.start / 4 + 2) | 1;
@@ -59,20 +60,20 @@ impl OddMoves {
         }
         let Some(recurrence) = &mut self.recurrence else { return Ok(None) };
         let before = recurrence.work() / WORK_PER_STATE;
-        let reply = recurrence.winning_move(odd, finite.run())?;
-        finite.charge(recurrence.work() / WORK_PER_STATE - before + 1);
-        finite.count(PERIODICITY);
+        let reply = recurrence.winning_move(odd, endgames.run())?;
+        endgames.charge(recurrence.work() / WORK_PER_STATE - before + 1);
+        endgames.count(PERIODICITY);
         Ok(Some(reply))
     }
 
-    fn try_to_start(&mut self, allowance: u64, finite: &mut Finite) -> Result<(), Stop> {
-        let deadline = finite.spent().saturating_add(allowance);
-        let most_shapes = allowance.min(finite.run().available_bytes() / SHAPE_BYTES);
+    fn try_to_start(&mut self, allowance: u64, endgames: &mut Endgames) -> Result<(), Stop> {
+        let deadline = endgames.spent().saturating_add(allowance);
+        let most_shapes = allowance.min(endgames.run().available_bytes() / SHAPE_BYTES);
         let most_shapes = most_shapes.min(MOST_SHAPES as u64) as usize;
         let seed = Seed::gather(self.evens, self.start, most_shapes, |shape, odd| {
-            Ok::<_, Stop>(!finite.wins(&shape.at(odd).map_err(|_| Stop::OutOfRange)?, deadline)?)
+            Ok::<_, Stop>(!endgames.wins(&shape.at(odd).map_err(|_| Stop::OutOfRange)?, deadline)?)
         })?;
-        self.recurrence = Some(Recurrence::new(seed.ok_or(Stop::Spent)?, finite.run())?);
+        self.recurrence = Some(Recurrence::new(seed.ok_or(Stop::Spent)?, endgames.run())?);
         Ok(())
     }
 

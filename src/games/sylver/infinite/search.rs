@@ -7,13 +7,14 @@
 
 use ahash::AHashMap;
 
-use super::finite::{Finite, Stop};
+use super::endgames::{Endgames, Stop};
 use super::node::{Node, Win, prime_factors};
 use super::odd_moves::OddMoves;
 use super::theorem::{Theorem, Theorems};
 use crate::Halt;
 use crate::games::sylver::position::MOST_NUMBER;
-use crate::games::sylver::{HUTCHINGS, Position, QUIET_END};
+use crate::games::sylver::Position;
+use crate::games::sylver::shortcuts::{HUTCHINGS, QUIET_END};
 use crate::run::Reservation;
 
 /// The least effort worth a visit.
@@ -31,66 +32,94 @@ pub(super) struct Goal {
     pub(super) to: u32,
 }
 
-/// The positions met so far, all later than one root.
-pub(super) struct Search {
-    pub(super) finite: Finite,
-    nodes: Vec<Node>,
+/// The positions met so far.
+#[derive(Default)]
+pub(super) struct Nodes {
+    pub(super) list: Vec<Node>,
     indices: AHashMap<Position, usize>,
+}
+
+impl Nodes {
+    pub(super) fn find(&self, position: &Position) -> Option<usize> {
+        self.indices.get(position).copied()
+    }
+}
+
+/// Decides positions that follow one root.
+pub(in crate::games::sylver) struct Search {
+    pub(in crate::games::sylver) endgames: Endgames,
+    pub(super) nodes: Nodes,
     /// The goal at every position but the one asked about.
     inner: Goal,
     memory: Reservation,
 }
 
 impl Search {
-    pub(super) fn new(finite: Finite) -> Self {
-        let (memory, inner) = (finite.run().reservation(), Goal { all: false, to: MOST_NUMBER });
-        Self { finite, nodes: Vec::new(), indices: AHashMap::new(), inner, memory }
+    pub(in crate::games::sylver) fn new(endgames: Endgames) -> Self {
+        let (memory, inner) = (endgames.run().reservation(), Goal { all: false, to: MOST_NUMBER });
+        Self { endgames, nodes: Nodes::default(), inner, memory }
     }
 
     pub(super) fn node(&self, index: usize) -> &Node {
-        &self.nodes[index]
+        &self.nodes.list[index]
     }
 
     /// The index of the node for `position`, which is made if it is new.
     pub(super) fn index(&mut self, position: &Position) -> Result<usize, Halt> {
-        if let Some(&index) = self.indices.get(position) {
+        if let Some(index) = self.nodes.find(position) {
             return Ok(index);
         }
         let multiplicity = u64::from(position.multiplicity());
         self.memory.resize(self.memory.bytes() + 1024 + 32 * multiplicity)?;
-        self.finite.charge(16 + multiplicity / 2);
-        let shortcuts = self.finite.shortcuts();
+        self.endgames.charge(16 + multiplicity / 2);
+        let shortcuts = self.endgames.shortcuts();
         let shortcut = |theorem| if theorem == Theorem::Hutchings { HUTCHINGS } else { QUIET_END };
         let mut node = Node::new(position.clone(), |theorem| shortcuts.allows(shortcut(theorem)));
         match node.quiet {
-            Some(theorem) => self.finite.count(shortcut(theorem)),
-            None => node.odd_moves = OddMoves::new(position, &self.finite),
+            Some(theorem) => self.endgames.count(shortcut(theorem)),
+            None => node.odd_moves = OddMoves::new(position, &self.endgames),
         }
         // A prime of 5 or more that divides every generator leaves itself alone, which is lost.
         for prime in prime_factors(node.gcd).filter(|&p| p >= 5 && !position.contains(p)) {
             if let (true, Ok(left)) = (shortcuts.allows(HUTCHINGS), position.play(prime)) {
-                let mut theorems = Theorems::default();
-                theorems.add(Theorem::Hutchings);
-                node.add_win(Win { mv: prime, left }, theorems);
-                self.finite.count(HUTCHINGS);
+                let theorems = Theorems::from_iter([Theorem::Hutchings]);
+                node.add_win(Win { mv: prime, left, start: None }, theorems);
+                self.endgames.count(HUTCHINGS);
             }
         }
-        self.indices.insert(position.clone(), self.nodes.len());
-        self.nodes.push(node);
-        Ok(self.nodes.len() - 1)
+        self.nodes.indices.insert(position.clone(), self.nodes.list.len());
+        self.nodes.list.push(node);
+        Ok(self.nodes.list.len() - 1)
     }
 
-    /// Works on a node until `goal` is met or no move that may be tried is left. Replies above
-    /// `replies_to` are tried only in the cheap rounds.
-    pub(super) fn pursue(&mut self, index: usize, goal: Goal, replies_to: u32) -> Result<(), Halt> {
+    /// Whether the player to move wins, if that can be told, and with which move. Moves above `to`
+    /// are tried only in the cheap rounds.
+    pub(in crate::games::sylver) fn solve(
+        &mut self,
+        position: &Position,
+        to: u32,
+    ) -> Result<Option<(bool, Option<u32>)>, Halt> {
+        let index = self.index(position)?;
+        self.pursue(index, None, to)?;
+        let node = self.node(index);
+        Ok(node.outcome().map(|wins| (wins, node.wins.first().map(|win| win.mv))))
+    }
+
+    /// Works on a node until `goal` is met or no move that may be tried is left. Where no goal is
+    /// given, as at later positions, moves above `replies_to` are tried only in the cheap rounds.
+    pub(super) fn pursue(
+        &mut self,
+        index: usize,
+        goal: Option<Goal>,
+        replies_to: u32,
+    ) -> Result<(), Halt> {
         let mut effort = 16 * LEAST_EFFORT;
         loop {
             let to = if effort <= FREE_EFFORT { MOST_NUMBER } else { replies_to };
             if std::mem::replace(&mut self.inner.to, to) < to {
-                self.nodes.iter_mut().for_each(|node| (node.is_stuck, node.effort) = (false, 0));
+                self.nodes.list.iter_mut().for_each(|node| (node.is_stuck, node.effort) = (false, 0));
             }
-            let is_wanting = self.visit(index, goal, effort)?;
-            if !is_wanting {
+            if !self.visit(index, goal.unwrap_or(self.inner), effort)? {
                 return Ok(());
             }
             effort = effort.saturating_mul(2);
@@ -98,17 +127,17 @@ impl Search {
     }
 
     fn is_met(&self, index: usize, goal: Goal) -> bool {
-        let node = &self.nodes[index];
+        let node = &self.nodes.list[index];
         node.is_complete() || !goal.all && !node.wins.is_empty()
     }
 
     /// Spends about `effort` on a node. Returns whether more effort could tell more.
     fn visit(&mut self, index: usize, goal: Goal, effort: u64) -> Result<bool, Halt> {
-        self.finite.run().check()?;
+        self.endgames.run().check()?;
         let coprime_want = self.try_coprime_moves(index, goal, effort / 2)?;
         let shared_want = self.try_shared_moves(index, goal, effort / 2)?;
         if self.is_met(index, goal) {
-            self.nodes[index].odd_moves = None;
+            self.nodes.list[index].odd_moves = None;
             return Ok(false);
         }
         Ok(coprime_want || shared_want)
@@ -116,7 +145,7 @@ impl Search {
 
     /// Visits a later position, unless it has had about as much effort already.
     fn visit_inner(&mut self, index: usize, effort: u64) -> Result<bool, Halt> {
-        let node = &self.nodes[index];
+        let node = &self.nodes.list[index];
         if node.outcome().is_some() || node.is_stuck {
             return Ok(false);
         }
@@ -124,20 +153,20 @@ impl Search {
             return Ok(true);
         }
         let is_wanting = self.visit(index, self.inner, effort)?;
-        (self.nodes[index].effort, self.nodes[index].is_stuck) = (effort, !is_wanting);
+        (self.nodes.list[index].effort, self.nodes.list[index].is_stuck) = (effort, !is_wanting);
         Ok(is_wanting)
     }
 
     fn try_coprime_moves(&mut self, index: usize, goal: Goal, effort: u64) -> Result<bool, Halt> {
-        let deadline = self.finite.spent().saturating_add(effort);
+        let deadline = self.endgames.spent().saturating_add(effort);
         while !self.is_met(index, goal) {
-            let node = &mut self.nodes[index];
+            let node = &mut self.nodes.list[index];
             if node.next_coprime > node.last_coprime.min(goal.to.into()) {
                 break;
             }
             let mv = node.next_coprime as u32;
             if node.is_coprime(mv) && node.is_candidate(mv) && !node.is_quietened(mv) {
-                match try_coprime_move(node, mv, &mut self.finite, deadline) {
+                match try_coprime_move(node, mv, &mut self.endgames, deadline) {
                     Ok(()) => {}
                     Err(Stop::Spent) => return Ok(true),
                     Err(Stop::OutOfRange) => break,
@@ -150,23 +179,23 @@ impl Search {
     }
 
     fn try_shared_moves(&mut self, index: usize, goal: Goal, effort: u64) -> Result<bool, Halt> {
-        let deadline = self.finite.spent().saturating_add(effort);
+        let deadline = self.endgames.spent().saturating_add(effort);
         // The open moves passed so far, and how many of them want more effort.
         let (mut passed, mut wanting) = (0, 0);
         while !self.is_met(index, goal) {
             let share = effort / ((wanting + 1) * (wanting + 2));
-            if share < LEAST_EFFORT || self.finite.spent() > deadline {
+            if share < LEAST_EFFORT || self.endgames.spent() > deadline {
                 return Ok(true);
             }
-            if passed == self.nodes[index].open.len() && !self.open_next(index, goal)? {
+            if passed == self.nodes.list[index].open.len() && !self.open_next(index, goal)? {
                 break;
             }
-            let (mv, child) = self.nodes[index].open[passed];
+            let (mv, child) = self.nodes.list[index].open[passed];
             if mv > goal.to {
                 break;
             }
             wanting += u64::from(self.visit_inner(child, share)?);
-            let Ok([node, child]) = self.nodes.get_disjoint_mut([index, child]) else { break };
+            let Ok([node, child]) = self.nodes.list.get_disjoint_mut([index, child]) else { break };
             match child.outcome() {
                 None => passed += 1,
                 Some(true) => {
@@ -174,7 +203,7 @@ impl Search {
                     node.losses_rest_on |= child.theorems();
                 }
                 Some(false) => {
-                    node.add_win(Win { mv, left: child.position.clone() }, child.theorems());
+                    node.add_win(Win { mv, left: child.position.clone(), start: None }, child.theorems());
                     passed = node.open.partition_point(|&(open, _)| open < mv);
                 }
             }
@@ -184,17 +213,17 @@ impl Search {
 
     /// Opens the next move that shares a factor with the gcd, if there is one to try.
     fn open_next(&mut self, index: usize, goal: Goal) -> Result<bool, Halt> {
-        let node = &self.nodes[index];
+        let node = &self.nodes.list[index];
         let last = node.last_shared.min(goal.to.into());
         let is_wanted = |&mv: &u64| !node.is_coprime(mv as u32) && node.is_candidate(mv as u32);
         let Some(mv) = (node.next_shared..=last).find(is_wanted) else {
-            self.nodes[index].next_shared = node.next_shared.max(last + 1);
+            self.nodes.list[index].next_shared = node.next_shared.max(last + 1);
             return Ok(false);
         };
         let Ok(left) = node.position.play(mv as u32) else { return Ok(false) };
         let child = self.index(&left)?;
-        self.nodes[index].open.push((mv as u32, child));
-        self.nodes[index].next_shared = mv + 1;
+        self.nodes.list[index].open.push((mv as u32, child));
+        self.nodes.list[index].next_shared = mv + 1;
         Ok(true)
     }
 }
@@ -203,16 +232,16 @@ impl Search {
 fn try_coprime_move(
     node: &mut Node,
     mv: u32,
-    finite: &mut Finite,
+    endgames: &mut Endgames,
     deadline: u64,
 ) -> Result<(), Stop> {
-    if finite.spent() > deadline {
+    if endgames.spent() > deadline {
         return Err(Stop::Spent);
     }
     let play = || node.position.play(mv).map_err(|_| Stop::OutOfRange);
-    let mut theorems = finite.theorems();
+    let mut theorems = endgames.theorems();
     let answer = match &mut node.odd_moves {
-        Some(odd_moves) => odd_moves.answer(mv, finite)?,
+        Some(odd_moves) => odd_moves.answer(mv, endgames)?,
         None => None,
     };
     let loses = match (answer, &mut node.odd_moves) {
@@ -222,16 +251,16 @@ fn try_coprime_move(
             reply.is_some()
         }
         (_, odd_moves) => {
-            let before = finite.spent();
-            let loses = finite.wins(&play()?, deadline);
-            odd_moves.iter_mut().for_each(|odd_moves| odd_moves.searched(finite.spent() - before));
+            let before = endgames.spent();
+            let loses = endgames.wins(&play()?, deadline);
+            odd_moves.iter_mut().for_each(|odd_moves| odd_moves.searched(endgames.spent() - before));
             loses?
         }
     };
     if loses {
         node.losses_rest_on |= theorems;
     } else {
-        node.add_win(Win { mv, left: play()? }, theorems);
+        node.add_win(Win { mv, left: play()?, start: node.start }, theorems);
     }
     if node.repeat.is_some() {
         (node.last_coprime, node.odd_moves) = (node.last_coprime.min(mv.into()), None);

@@ -56,3 +56,9 @@ impl BitOrAssign for Theorems {
         self.0 |= other.0;
     }
 }
+
+impl FromIterator<Theorem> for Theorems {
+    fn from_iter<I: IntoIterator<Item = Theorem>>(theorems: I) -> Self {
+        Self(theorems.into_iter().fold(0, |set, theorem| set | 1 << theorem as u8))
+    }
+}

@@ -4,18 +4,9 @@ use super::pairs::Pairs;
 use super::{Gap, Keys, Kunz};
 use crate::bits::lanes::Lanes;
 use crate::bits::{Backend, Bits};
-use crate::search::{Cutoffs, Knowledge, Node, Shortcut, Shortcuts, Step};
+use crate::games::sylver::shortcuts::{ENDERS, INHERIT, PAIR_SKIP, TWO_THREE};
+use crate::search::{Cutoffs, Knowledge, Node, Step};
 use crate::table::Layout;
-
-const ENDERS: Shortcut =
-    Shortcut::new(0, "enders", "every ender but {2,3} is won, by strategy stealing");
-const TWO_THREE: Shortcut = Shortcut::new(1, "two-three", "2 and 3 answer each other");
-const PAIR_SKIP: Shortcut = Shortcut::new(2, "pair-skip", "if y answers x, then x answers y");
-const INHERIT: Shortcut =
-    Shortcut::new(3, "inherit", "a pair still holds after any move that it would have removed");
-
-/// The shortcuts of the search with gcd 1, all switched on.
-pub const SHORTCUTS: Shortcuts = Shortcuts::all(&[ENDERS, TWO_THREE, PAIR_SKIP, INHERIT]);
 
 /// A batch ends with the word in which it reaches this many children.
 const BATCH: u32 = 64;

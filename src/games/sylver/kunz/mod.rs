@@ -4,6 +4,7 @@
 //! each residue class of m. Those counts are one vector, a move is a few rotations of it, and since
 //! no count ever rises, the counts are the digits of an exact key.
 
+mod certificate;
 mod key;
 mod knowledge;
 mod pairs;
@@ -14,8 +15,8 @@ use super::position::is_ender;
 use crate::bits::Bits;
 use crate::bits::lanes::Lanes;
 use crate::search::{Game, Shortcuts};
+pub(super) use certificate::KunzProver;
 pub(super) use key::Keys;
-pub use knowledge::SHORTCUTS;
 pub(super) use width::{KunzTask, on_kunz};
 
 /// A gap, by its index in the lanes. Indices ascend as the numbers do.

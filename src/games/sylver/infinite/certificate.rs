@@ -1,0 +1,132 @@
+//! The part of a certificate that is about positions with gcd above 1.
+
+use ahash::AHashSet;
+
+use super::node::{Node, largest_missing_multiple};
+use super::search::{Nodes, Search};
+use super::seed::Seed;
+use super::shape;
+use crate::games::sylver::Position;
+use crate::games::sylver::certificate::{Prover, write_claim};
+use crate::search::certificate::{Text, contradiction};
+use crate::Result;
+
+/// A listed position that waits for its line.
+enum Lost {
+    /// It has gcd 1, and the search proves it.
+    Searched(Position),
+    /// It has gcd 1, and the recurrence proves it from this start.
+    Recurrent(Position, u32),
+    Infinite(Position),
+}
+
+struct Writer<'a> {
+    nodes: &'a Nodes,
+    prover: &'a mut dyn Prover,
+    text: &'a mut Text,
+    /// The listed positions, but for those that `prover` keeps.
+    listed: AHashSet<Position>,
+    waiting: Vec<Lost>,
+}
+
+/// Writes all that follows the outcome of the node `root`, which is decided.
+pub(super) fn write(search: &mut Search, root: usize, text: &mut Text) -> Result<()> {
+    let Search { endgames, nodes, .. } = search;
+    let run = endgames.run().clone();
+    let mut prover = endgames.solver(0).ok_or_else(contradiction)?.prover(&run);
+    let (listed, waiting) = Default::default();
+    let mut writer = Writer { nodes, prover: &mut *prover, text, listed, waiting };
+    let position = &nodes.list[root].position;
+    if nodes.list[root].wins.is_empty() {
+        writer.text.lost(true);
+        writer.waiting.push(Lost::Infinite(position.clone()));
+    } else {
+        writer.write_won(position)?;
+    }
+    writer.text.end_line()?;
+    while let Some(lost) = writer.waiting.pop() {
+        run.check()?;
+        match lost {
+            Lost::Searched(position) => writer.prover.write_lost(&position, writer.text)?,
+            Lost::Recurrent(position, start) => {
+                writer.text.word("shapes");
+                writer.write_seed(&position, [start].as_slice())?;
+                writer.text.end_line()?;
+            }
+            Lost::Infinite(position) => {
+                writer.write_infinite(&position)?;
+                writer.text.end_line()?;
+            }
+        }
+    }
+    Ok(())
+}
+
+impl<'a> Writer<'a> {
+    fn node(&self, position: &Position) -> Result<&'a Node> {
+        self.nodes.find(position).map(|index| &self.nodes.list[index]).ok_or_else(contradiction)
+    }
+
+    /// Writes the word for a position of gcd 1. Returns whether it is lost, and any winning move.
+    fn write_finite(&mut self, position: &Position) -> Result<(bool, Option<u32>)> {
+        let claim = write_claim(self.prover, position, self.text)?;
+        self.waiting.extend(claim.new.map(Lost::Searched));
+        Ok((claim.is_lost, claim.reply))
+    }
+
+    /// Writes the word for a won position. Returns the winning move, if the word names one.
+    fn write_won(&mut self, position: &Position) -> Result<Option<u32>> {
+        if position.gcd() == 1 {
+            return Ok(self.write_finite(position)?.1);
+        }
+        let win = self.node(position)?.wins.first().ok_or_else(contradiction)?;
+        let left = win.left.clone();
+        let (is_new, lost) = match (left.gcd(), win.start) {
+            (1, None) => (self.prover.list(&left), Lost::Searched(left)),
+            (1, Some(start)) => (self.listed.insert(left.clone()), Lost::Recurrent(left, start)),
+            _ => (self.listed.insert(left.clone()), Lost::Infinite(left)),
+        };
+        self.text.reply(win.mv, is_new);
+        self.waiting.extend(is_new.then_some(lost));
+        Ok(Some(win.mv))
+    }
+
+    fn write_infinite(&mut self, position: &Position) -> Result<()> {
+        if position.generators().len() == 1 {
+            self.text.word("hutchings");
+            return Ok(());
+        }
+        let (node, gcd) = (self.node(position)?, position.gcd());
+        let last = largest_missing_multiple(position) as u32;
+        let multiples = (gcd..=last).step_by(gcd as usize);
+        if let (Some(start), Some(repeat)) = (node.start, node.repeat) {
+            self.text.word("periodicity");
+            self.write_seed(position, &[start, repeat.first, repeat.again])?;
+            self.write_moves(position, multiples)
+        } else {
+            self.text.word("quiet-end");
+            self.write_moves(position, multiples)?;
+            let gaps = (2..=last / gcd).filter(|&mv| node.is_coprime(mv) && !node.is_quietened(mv));
+            self.write_moves(position, gaps)
+        }
+    }
+
+    /// Writes a word for each of `numbers` that is a move, and was no reply to an earlier one.
+    fn write_moves(&mut self, position: &Position, numbers: impl Iterator<Item = u32>) -> Result<()> {
+        let mut replies = AHashSet::new();
+        for mv in numbers.filter(|&number| !position.contains(number)) {
+            if !replies.contains(&mv) {
+                replies.extend(self.write_won(&position.play(mv)?)?);
+            }
+        }
+        Ok(())
+    }
+
+    /// Writes `numbers`, of which the first is the start, then the outcomes below the start.
+    fn write_seed(&mut self, position: &Position, numbers: &[u32]) -> Result<()> {
+        numbers.iter().for_each(|&number| self.text.number(number));
+        let evens = shape::even_gaps(position).ok_or_else(contradiction)?;
+        let is_lost = |shape: shape::Shape, odd| Ok(self.write_finite(&shape.at(odd)?)?.0);
+        Seed::gather(evens, numbers[0], usize::MAX, is_lost).map(drop)
+    }
+}

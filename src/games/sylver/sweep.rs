@@ -1,0 +1,224 @@
+//! A position plus each move in a range, on one table.
+
+use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use super::infinite::{Endgames, OddMoves, Search, Stop};
+use super::position::{MOST_NUMBER, too_large};
+use super::shortcuts::PAIR_SKIP;
+use super::{Options, Position, SHORTCUTS};
+use crate::report::{Cell, Row};
+use crate::run::{FileKind, Folder, Run};
+use crate::search::{Outcome, Shortcuts, Stats};
+use crate::{Error, Halt, Result};
+
+const SAVED_SWEEP: FileKind = FileKind { name: "sylver-sweep", version: 1 };
+
+/// Whether the player to move wins, and a winning move if one is known.
+type Answer = (bool, Option<u32>);
+
+/// How to sweep.
+///
+/// ```
+/// use lastmove::games::sylver::Sweep;
+/// use lastmove::run::Run;
+/// use lastmove::search::Outcome;
+///
+/// let mut winners = Vec::new();
+/// Sweep::new(2..=30).run(&"6 16".parse()?, &Run::new(), |swept| {
+///     winners.extend((swept.outcome == Outcome::P).then_some(swept.number));
+///     Ok(())
+/// })?;
+/// assert_eq!(winners, [4, 7]);
+/// # Ok::<(), lastmove::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Sweep {
+    /// The numbers to try. Those that are no moves are passed over.
+    pub numbers: RangeInclusive<u32>,
+    /// The time limit for each move.
+    pub timeout: Option<Duration>,
+    /// Which of [`SHORTCUTS`] to take.
+    pub shortcuts: Shortcuts,
+    /// A folder that keeps the answers, for any later sweep of the same position.
+    pub checkpoint: Option<PathBuf>,
+    /// How often the answers are saved.
+    pub checkpoint_every: Duration,
+}
+
+/// What one move of a [`Sweep`] leaves.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct SweptMove {
+    /// The move.
+    pub number: u32,
+    /// The outcome of the position that it leaves: `P` if the move wins.
+    pub outcome: Outcome,
+    /// A winning reply. An ender is `N` without one.
+    pub reply: Option<u32>,
+    /// The states that this move added to the search.
+    pub states: u64,
+    /// How long it took.
+    pub time: Duration,
+}
+
+impl SweptMove {
+    /// The row of `lastmove sylver sweep`.
+    pub fn row(&self) -> Row {
+        Row::new()
+            .with("move", self.number)
+            .with("outcome", self.outcome.name())
+            .with("winning_moves", Cell::list(self.reply))
+            .with("states", self.states)
+            .with("seconds", self.time)
+    }
+}
+
+impl Sweep {
+    /// A sweep of `numbers` with every shortcut, no time limit and no checkpoint.
+    pub fn new(numbers: RangeInclusive<u32>) -> Self {
+        let checkpoint_every = Duration::from_secs(30);
+        Self { numbers, timeout: None, shortcuts: SHORTCUTS, checkpoint: None, checkpoint_every }
+    }
+
+    /// Hands `emit` what each move from `position` leaves, in ascending order. Returns the counters
+    /// of the whole sweep.
+    ///
+    /// # Errors
+    /// If a number is above 2³¹, the checkpoint is damaged or of another position, `run` is
+    /// interrupted, or `emit` fails.
+    pub fn run(
+        &self,
+        position: &Position,
+        run: &Run,
+        mut emit: impl FnMut(SweptMove) -> Result<()>,
+    ) -> Result<Stats> {
+        let (first, mut last) = (2.max(*self.numbers.start()), *self.numbers.end());
+        if position.gcd() == 1 {
+            last = last.min(position.frobenius().unwrap_or(0));
+        } else if last > MOST_NUMBER {
+            return Err(too_large(last));
+        }
+        let mut saved = Saved::open(self, position)?;
+        let mut sweeper = Sweeper::new(self, position, last, run);
+        run.progress().begin(format!("moves of {position}"), Some((first..=last).count() as u64));
+        let swept = (first..=last).try_for_each(|number| {
+            run.progress().advance(1);
+            if position.contains(number) {
+                return Ok(());
+            }
+            run.check()?;
+            let (started, states) = (Instant::now(), sweeper.search.endgames.states());
+            let answer = match saved.as_ref().and_then(|saved| saved.answers.get(&number)) {
+                Some(&answer) => Some(answer),
+                None => sweeper.answer(number, run, self.timeout)?,
+            };
+            if let Some(answer) = answer {
+                sweeper.learn(number, answer);
+                saved.iter_mut().try_for_each(|saved| saved.add(number, answer))?;
+            }
+            emit(SweptMove {
+                number,
+                outcome: Outcome::of_mover(answer.map(|(wins, _)| wins)),
+                reply: answer.and_then(|(_, reply)| reply),
+                states: sweeper.search.endgames.states() - states,
+                time: started.elapsed(),
+            })
+        });
+        saved.iter_mut().try_for_each(Saved::save)?;
+        swept.map(|()| sweeper.search.endgames.stats())
+    }
+}
+
+/// What a sweep carries from one move to the next.
+struct Sweeper<'a> {
+    position: &'a Position,
+    last: u32,
+    search: Search,
+    odd_moves: Option<Box<OddMoves>>,
+    /// The winning moves so far, each with what it leaves, if they may answer other moves.
+    wins: Option<Vec<(u32, Position)>>,
+}
+
+impl<'a> Sweeper<'a> {
+    fn new(sweep: &Sweep, position: &'a Position, last: u32, run: &Run) -> Self {
+        let options = Options { shortcuts: sweep.shortcuts, ..Options::default() };
+        let search = Search::new(Endgames::new(position, &options, run));
+        let odd_moves = OddMoves::new(position, &search.endgames);
+        let wins = sweep.shortcuts.allows(PAIR_SKIP).then(Vec::new);
+        Self { position, last, search, odd_moves, wins }
+    }
+
+    fn learn(&mut self, number: u32, (loses, _): Answer) {
+        if let (false, Some(wins)) = (loses, &mut self.wins) {
+            wins.extend(self.position.play(number).map(|left| (number, left)));
+        }
+    }
+
+    /// What `number` leaves, or `None` if a limit other than the user's interruption comes first.
+    fn answer(&mut self, number: u32, run: &Run, timeout: Option<Duration>) -> Result<Option<Answer>> {
+        let limited = timeout.map(|timeout| run.clone().with_timeout(timeout));
+        limited.inspect(|run| self.search.endgames.set_run(run));
+        match self.solve(number) {
+            Ok(answer) => Ok(Some(answer)),
+            Err(Stop::Halt(Halt::Interrupted)) => Err(Error::from(Halt::Interrupted)),
+            Err(_) => Ok(None),
+        }
+    }
+
+    fn solve(&mut self, number: u32) -> Result<Answer, Stop> {
+        // A winning move that makes `number` a sum leaves the same after `number`.
+        if let Some(win) = self.wins.iter().flatten().find(|(_, left)| left.contains(number)) {
+            return Ok((true, Some(win.0)));
+        }
+        let left = self.position.play(number).map_err(|_| Stop::OutOfRange)?;
+        if left.gcd() > 1 {
+            return self.search.solve(&left, self.last)?.ok_or(Stop::Spent);
+        }
+        let endgames = &mut self.search.endgames;
+        let Some(odd_moves) = self.odd_moves.as_mut().filter(|_| !left.is_won_ender()) else {
+            return endgames.solve(&left);
+        };
+        if let Some(reply) = odd_moves.answer(number, endgames)? {
+            return Ok((reply.is_some(), reply));
+        }
+        let before = endgames.spent();
+        let answer = endgames.solve(&left);
+        odd_moves.searched(endgames.spent() - before);
+        answer
+    }
+}
+
+/// The answers that a checkpoint holds, by move.
+struct Saved {
+    answers: BTreeMap<u32, Answer>,
+    path: PathBuf,
+    every: Duration,
+    saved_at: Instant,
+    _folder: Folder,
+}
+
+impl Saved {
+    fn open(sweep: &Sweep, position: &Position) -> Result<Option<Self>> {
+        let Some(path) = &sweep.checkpoint else { return Ok(None) };
+        let folder = Folder::claim(path, &format!("sylver sweep {position}"))?;
+        let path = folder.path().join("moves");
+        let answers = if path.exists() { SAVED_SWEEP.load(&path)? } else { BTreeMap::new() };
+        let (every, saved_at) = (sweep.checkpoint_every, Instant::now());
+        Ok(Some(Self { answers, path, every, saved_at, _folder: folder }))
+    }
+
+    fn add(&mut self, number: u32, answer: Answer) -> Result<()> {
+        let is_new = self.answers.insert(number, answer).is_none();
+        if is_new && self.saved_at.elapsed() >= self.every { self.save() } else { Ok(()) }
+    }
+
+    fn save(&mut self) -> Result<()> {
+        SAVED_SWEEP.save(&self.path, &self.answers)?;
+        self.saved_at = Instant::now();
+        Ok(())
+    }
+}
