@@ -99,7 +99,8 @@ pub(super) fn store<W: Word>(
     for (way, slot) in (0..).zip(slots) {
         let held = slot.read();
         let worth = Entry::worth_in(held.word(0));
-        let rank = if (held ^ word) >> entry_bits == W::EMPTY { 0 } else { worth + 1 };
+        let is_same = (worth != 0) & ((held ^ word) >> entry_bits == W::EMPTY);
+        let rank = if is_same { 0 } else { worth + 1 };
         least = least.min(rank << 3 | (way ^ turn));
     }
     slots[((least & 7) ^ turn) as usize % slots.len()].write(word);

@@ -7,6 +7,8 @@
 mod key;
 mod knowledge;
 mod pairs;
+#[cfg(test)]
+mod tests;
 mod width;
 
 use super::Position;
