@@ -8,6 +8,8 @@ mod certificate;
 mod key;
 mod knowledge;
 mod pairs;
+#[cfg(test)]
+mod tests;
 mod width;
 
 use super::Position;
