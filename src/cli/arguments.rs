@@ -76,7 +76,7 @@ pub(super) struct InputArgs {
 pub(super) struct TimeoutArgs {
     /// Give up on a position after this long, such as 90s or 5m
     #[arg(long, value_name = "TIME", value_parser = parse_duration)]
-    timeout: Option<Duration>,
+    pub(super) timeout: Option<Duration>,
 }
 
 impl TimeoutArgs {

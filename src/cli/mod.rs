@@ -6,6 +6,7 @@
 mod arguments;
 mod batch;
 mod census;
+mod certificate;
 mod domineering;
 mod geography;
 mod manifest;

@@ -3,8 +3,8 @@
 //! A [`Game`] supplies rules. There are two ways to search it: the measured searches follow a cost
 //! model to the letter, and the fast search takes every sound shortcut.
 
-mod expression;
 pub(crate) mod certificate;
+mod expression;
 mod fast;
 mod game;
 mod shortcuts;

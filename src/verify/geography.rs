@@ -72,9 +72,10 @@ impl Position {
         let mut seen: BTreeSet<usize> = reader.numbers()?.into_iter().collect();
         let barrier = seen.len();
         let odd_parts = vertices.iter().filter(|&&v| explore(&self.arcs, v, &mut seen) % 2 == 1);
-        ensure(odd_parts.count() == barrier + vertices.len() - matched.len(), || {
-            "the barrier does not show the matching to be maximum"
-        })
+        ensure(
+            odd_parts.count() == barrier + vertices.len() - matched.len(),
+            || "the barrier does not show the matching to be maximum",
+        )
     }
 }
 
@@ -121,7 +122,8 @@ impl Rules for Geography {
             names.push(reader.word()?.to_owned());
             reader.hold(64)?;
         }
-        let known = |vertex: usize| ensure(vertex < names.len(), || format!("{vertex} is no vertex"));
+        let known =
+            |vertex: usize| ensure(vertex < names.len(), || format!("{vertex} is no vertex"));
 
         reader.next_line()?;
         let is_directed = reader.take("arcs");

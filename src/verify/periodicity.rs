@@ -158,7 +158,7 @@ fn missing(position: &Sums, from: usize) -> Missing {
 /// The even members of `position`.
 fn even_part(position: &Sums) -> Result<Missing> {
     let modulus = position.modulus();
-    ensure(modulus % 2 == 0, || "the root's smallest generator is odd")?;
+    ensure(modulus.is_multiple_of(2), || "the root's smallest generator is odd")?;
     let is_narrow = (256..256 + modulus).step_by(2).all(|even| position.holds(even));
     ensure(is_narrow, || "an even number above 254 is missing")?;
     Ok(missing(position, 0))

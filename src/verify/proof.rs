@@ -58,7 +58,8 @@ pub(super) fn check<R: Rules>(reader: &mut Reader, verdict: &mut Verdict) -> Res
     verdict.position = Some(root);
     reader.heading("outcome")?;
     let outcome = verdict.outcome.insert(reader.word()?.to_owned());
-    let claims = rules.claims(outcome).ok_or_else(|| Error::input("the root has no such outcome"))?;
+    let claims =
+        rules.claims(outcome).ok_or_else(|| Error::input("the root has no such outcome"))?;
 
     let (listed, waiting) = Default::default();
     let mut proof = Proof { reader, rules: &rules, listed, waiting };

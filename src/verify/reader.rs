@@ -103,9 +103,10 @@ impl<'a, 'b> Reader<'a, 'b> {
     /// Reads the last line.
     pub(super) fn finish(&mut self) -> Result<()> {
         self.heading(END)?;
-        ensure(self.text() == self.checksum.last_line(), || {
-            "the checksum is wrong: the file has changed since it was written"
-        })?;
+        ensure(
+            self.text() == self.checksum.last_line(),
+            || "the checksum is wrong: the file has changed since it was written",
+        )?;
         let Some(line) = self.lines.next() else { return Ok(()) };
         self.line = Some(line?);
         Err(Error::input("the file goes on after its last line"))

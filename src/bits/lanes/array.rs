@@ -63,6 +63,7 @@ impl<T: Count, const N: usize> Default for Counts<T, N> {
 }
 
 /// Up to `N` lanes of type `T`, where `N` is 16, 32 or 64.
+#[derive(Clone)]
 pub(crate) struct ArrayLanes<T, const N: usize> {
     modulus: usize,
     weights: [u128; N],

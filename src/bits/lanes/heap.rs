@@ -2,6 +2,7 @@
 
 use super::{Lanes, weights};
 
+#[derive(Clone)]
 pub(crate) struct HeapLanes {
     bounds: Vec<u32>,
     stride_bits: u32,

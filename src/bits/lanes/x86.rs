@@ -14,6 +14,7 @@ use crate::bits::backend::Level;
 type Bytes<const N: usize> = Counts<u8, N>;
 
 /// `N` byte lanes, 16 or 32. A value is proof that the processor has its back end.
+#[derive(Clone)]
 pub(super) struct X86Lanes<const N: usize, const AVX512: bool> {
     /// For each rotation, the lane that each lane comes from, and 1 where that wraps round.
     rotations: [(Bytes<N>, Bytes<N>); N],

@@ -1,6 +1,7 @@
 //! `lastmove sylver`.
 
 mod solve;
+mod sweep;
 
 use crate::Result;
 use crate::cli::Session;
@@ -16,12 +17,14 @@ pub(super) struct Arguments {
 #[derive(clap::Subcommand)]
 enum Command {
     Solve(solve::Arguments),
+    Sweep(sweep::Arguments),
 }
 
 impl Arguments {
     pub(super) fn execute(self, session: &Session) -> Result<()> {
         match self.command {
             Command::Solve(arguments) => arguments.execute(session),
+            Command::Sweep(arguments) => arguments.execute(session),
         }
     }
 }

@@ -1,11 +1,17 @@
 //! `lastmove sylver solve`.
 
+use std::time::Duration;
+
 use crate::Result;
 use crate::cli::Session;
 use crate::cli::arguments::{AllArgs, InputArgs, ShortcutArgs, TimeoutArgs};
+use crate::cli::certificate::CertificateArgs;
 use crate::cli::session::Status;
-use crate::games::sylver::{Options, SHORTCUTS, solve};
+use crate::games::sylver::{Options, Position, SHORTCUTS, solve};
 use crate::input::Column;
+
+/// The time limit of a search that might never end, unless the user sets a limit.
+const PATIENCE: Duration = Duration::from_secs(60);
 
 /// Who wins a position, and with which moves
 #[derive(clap::Args)]
@@ -18,22 +24,37 @@ pub(super) struct Arguments {
     input: InputArgs,
     #[command(flatten)]
     all: AllArgs,
+    /// With gcd above 1, the largest move to try. With gcd above 2 and no limit, --timeout is 60s
+    #[arg(long, value_name = "N")]
+    to: Option<u32>,
     #[command(flatten)]
     timeout: TimeoutArgs,
+    #[command(flatten)]
+    certificate: CertificateArgs,
     #[command(flatten)]
     shortcuts: ShortcutArgs,
 }
 
 impl Arguments {
     pub(super) fn execute(self, session: &Session) -> Result<()> {
-        let options =
-            Options { all: self.all.all, shortcuts: self.shortcuts.shortcuts(SHORTCUTS)? };
+        let options = Options {
+            all: self.all.all,
+            to: self.to,
+            certificate: self.certificate.path()?,
+            shortcuts: self.shortcuts.shortcuts(SHORTCUTS)?,
+        };
         let position =
             Vec::from_iter((!self.generators.is_empty()).then(|| self.generators.join(" ")));
         let column = Column::named(&["generators", "position"]);
         session.answer_each(&position, &self.input, column, &|text, task| {
-            let solution = solve(&text.parse()?, &options, &self.timeout.start(task.run))?;
-            if solution.halt.is_some() {
+            let position: Position = text.parse()?;
+            let mut run = self.timeout.start(task.run);
+            if position.gcd() > 2 && self.to.is_none() && self.timeout.timeout.is_none() {
+                run = run.with_timeout(PATIENCE);
+            }
+            let solution = solve(&position, &options, &run)?;
+            self.certificate.report(solution.is_certified, solution.halt, session);
+            if solution.halt.is_some() || solution.open.is_some() {
                 session.raise(Status::Unknown);
             }
             let mut row = solution.row();

@@ -1,12 +1,15 @@
 //! Who wins a position, and with which moves.
 
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use super::{Position, SHORTCUTS, finite};
+use super::shortcuts::ENDERS;
+use super::{OpenMoves, Position, SHORTCUTS, Theorem, certificate, finite, infinite};
 use crate::report::{Cell, Row};
 use crate::run::Run;
+use crate::search::certificate::solver_run;
 use crate::search::{Outcome, Shortcuts, Stats};
-use crate::{Error, Halt, Result};
+use crate::{Halt, Result};
 
 /// How to [`solve`].
 #[derive(Clone, Debug)]
@@ -16,11 +19,15 @@ pub struct Options {
     pub all: bool,
     /// Which of [`SHORTCUTS`] to take.
     pub shortcuts: Shortcuts,
+    /// With gcd above 1, the largest move to try. Replies may be larger while they cost little.
+    pub to: Option<u32>,
+    /// Where to write a proof of the outcome, for [`verify`](crate::verify).
+    pub certificate: Option<PathBuf>,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { all: false, shortcuts: SHORTCUTS }
+        Self { all: false, shortcuts: SHORTCUTS, to: None, certificate: None }
     }
 }
 
@@ -36,6 +43,12 @@ pub struct Solution {
     pub winning_moves: Vec<u32>,
     /// Whether no other move wins.
     pub complete: bool,
+    /// The theorems that the answer rests on.
+    pub theorems: Vec<Theorem>,
+    /// With gcd above 1, how far the search came, if a limit left some of the question open.
+    pub open: Option<OpenMoves>,
+    /// Whether a certificate was written.
+    pub is_certified: bool,
     /// The limit that stopped the search. An ender is `N` even then.
     pub halt: Option<Halt>,
     /// The counters of the search.
@@ -45,6 +58,8 @@ pub struct Solution {
 }
 
 /// Solves a position. A limit of `run` is no error: the solution holds what was proved before it.
+///
+/// With a gcd above 2 the search may never end, so give it [`Options::to`] or a time limit.
 ///
 /// ```
 /// use lastmove::games::sylver::{Options, solve};
@@ -57,7 +72,7 @@ pub struct Solution {
 /// ```
 ///
 /// # Errors
-/// If the generators have a gcd above 1.
+/// If the certificate cannot be written.
 pub fn solve(position: &Position, options: &Options, run: &Run) -> Result<Solution> {
     let started = Instant::now();
     let mut solution = Solution {
@@ -65,23 +80,30 @@ pub fn solve(position: &Position, options: &Options, run: &Run) -> Result<Soluti
         outcome: Outcome::Finished,
         winning_moves: Vec::new(),
         complete: true,
+        theorems: Vec::new(),
+        open: None,
+        is_certified: false,
         halt: None,
         stats: Stats::default(),
         time: Duration::ZERO,
     };
+    let (solver_run, _memory) = solver_run(run, options.certificate.is_some());
     if position.gcd() > 1 {
-        return Err(Error::input(format!(
-            "{position} has gcd {}, and must have 1",
-            position.gcd()
-        )));
-    }
-    if !position.is_finished() {
-        let mut solver = finite::solver(position, options, run);
+        infinite::solve(&mut solution, options, &solver_run, run)?;
+    } else if position.is_finished() {
+        solution.certify(options, run, |text| text.end_line())?;
+    } else {
+        let mut solver = finite::solver(position, options, &solver_run);
         let answer = solver.answer(position, options.all);
         solution.outcome = Outcome::of_mover(answer.wins);
         solution.winning_moves = answer.winning_moves;
         (solution.complete, solution.halt) = (answer.complete, answer.halt);
         solution.stats = solver.stats();
+        solution.theorems.extend(options.shortcuts.allows(ENDERS).then_some(Theorem::Enders));
+        let mv = solution.winning_moves.first().copied();
+        solution.certify(options, run, |text| {
+            certificate::write_finite(&mut *solver.prover(run), position, mv, text)
+        })?;
     }
     solution.time = started.elapsed();
     Ok(solution)
@@ -90,6 +112,7 @@ pub fn solve(position: &Position, options: &Options, run: &Run) -> Result<Soluti
 impl Solution {
     /// The row of `lastmove sylver solve`.
     pub fn row(&self) -> Row {
+        let open = self.open.as_ref();
         Row::new()
             .with("generators", Cell::list(self.position.generators().iter().copied()))
             .with("frobenius", self.position.frobenius())
@@ -99,5 +122,9 @@ impl Solution {
             .with("complete", self.complete)
             .with("states", self.stats.states)
             .with("seconds", self.time)
+            .with("theorems", Cell::list(self.theorems.iter().map(|theorem| theorem.name())))
+            .with("searched_to", open.map(|open| open.searched_to))
+            .with("remaining", open.map(|open| open.remaining.clone()))
+            .with("ruled_out", open.map(|open| open.ruled_out.clone()))
     }
 }

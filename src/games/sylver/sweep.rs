@@ -159,7 +159,12 @@ impl<'a> Sweeper<'a> {
     }
 
     /// What `number` leaves, or `None` if a limit other than the user's interruption comes first.
-    fn answer(&mut self, number: u32, run: &Run, timeout: Option<Duration>) -> Result<Option<Answer>> {
+    fn answer(
+        &mut self,
+        number: u32,
+        run: &Run,
+        timeout: Option<Duration>,
+    ) -> Result<Option<Answer>> {
         let limited = timeout.map(|timeout| run.clone().with_timeout(timeout));
         limited.inspect(|run| self.search.endgames.set_run(run));
         match self.solve(number) {

@@ -18,7 +18,7 @@ pub(crate) struct Listed<K> {
     lines: u64,
 }
 
-/// So many keys need no reservation: the solver's table may have taken the whole budget.
+/// So much is part of the program's own share of the budget.
 const FREE_BYTES: usize = 1 << 20;
 
 /// How many lines pass between two looks at the clock.
@@ -46,7 +46,7 @@ impl<K: Eq + Hash> Listed<K> {
     #[inline]
     pub(crate) fn check(&mut self) -> Result<(), Halt> {
         self.lines += 1;
-        if self.lines % LINES_PER_CHECK != 0 {
+        if !self.lines.is_multiple_of(LINES_PER_CHECK) {
             return Ok(());
         }
         self.run.progress().advance(LINES_PER_CHECK);

@@ -12,6 +12,18 @@ pub(crate) use listed::Listed;
 pub(crate) use text::Text;
 
 use crate::Error;
+use crate::run::{Reservation, Run};
+
+/// The limits for a solver, whose table would take the whole budget if it could. If a certificate
+/// `is_wanted` it gets half, which is taken from `run` while the reservation lasts.
+pub(crate) fn solver_run(run: &Run, is_wanted: bool) -> (Run, Option<Reservation>) {
+    if !is_wanted {
+        return (run.clone(), None);
+    }
+    let half = run.clone().with_memory(run.memory_bytes() / 2);
+    let reservation = run.reserve(half.available_bytes()).ok();
+    (half, reservation)
+}
 
 /// The error for a step of a proof that the solver denies, though its answer rests on it.
 pub(crate) fn contradiction() -> Error {

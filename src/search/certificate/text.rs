@@ -79,7 +79,8 @@ impl Text {
         // Four bytes are written and some taken back, since branches here would be coin tosses.
         let (tens, units) = (b'0' + (mv / 10 % 10) as u8, b'0' + (mv % 10) as u8);
         let ending = if is_new { [NEW.as_bytes()[0], b' '] } else { [b' ', 0] };
-        let word = u32::from_le_bytes([tens, units, ending[0], ending[1]]) >> (8 * u32::from(mv < 10));
+        let word =
+            u32::from_le_bytes([tens, units, ending[0], ending[1]]) >> (8 * u32::from(mv < 10));
         let length = self.bytes.len() + 2 + usize::from(mv >= 10) + usize::from(is_new);
         self.bytes.extend_from_slice(&word.to_le_bytes());
         self.bytes.truncate(length);

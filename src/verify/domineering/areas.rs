@@ -65,7 +65,9 @@ impl Areas {
         for &option in &self.options {
             let owners = [step(option, VERTICAL, -2), step(option, VERTICAL, 1)];
             let owner = safe.iter().position(|first| owners.contains(first));
-            safe.remove(owner.ok_or_else(|| Error::input("an option has no safe area of its own"))?);
+            safe.remove(
+                owner.ok_or_else(|| Error::input("an option has no safe area of its own"))?,
+            );
             ensure(!cells.is_sheltered(option, HORIZONTAL), || "an option is private")?;
             let is_apart = !touches(&[option], &self.covered) && !touches(&[option], &self.options);
             ensure(is_apart, || "an option touches an area or another option")?;

@@ -82,7 +82,8 @@ impl Rules for Domineering {
         reader.heading("position")?;
         let grid = reader.word()?.to_owned();
         let rows: Vec<&[u8]> = grid.as_bytes().split(|&byte| byte == b'|').collect();
-        let is_row = |row: &&[u8]| row.len() == rows[0].len() && row.iter().all(|c| b".#".contains(c));
+        let is_row =
+            |row: &&[u8]| row.len() == rows[0].len() && row.iter().all(|c| b".#".contains(c));
         ensure(rows.iter().all(is_row), || "a grid is rows of one length, made of . and #")?;
         let sizes = [rows.len(), rows[0].len(), grid.matches('.').count()];
         ensure(sizes.iter().all(|&size| size <= MOST_CELLS), || "the board is too large")?;
@@ -135,7 +136,9 @@ impl Rules for Domineering {
         };
         let (safe, others): (Vec<Cell>, Vec<Cell>) = cells.moves(HORIZONTAL).partition(is_safe);
         let moves = if others.is_empty() { safe } else { others };
-        moves.into_iter().try_for_each(|cell| proof.check_won(&cells.play(cell, HORIZONTAL)).map(drop))
+        moves
+            .into_iter()
+            .try_for_each(|cell| proof.check_won(&cells.play(cell, HORIZONTAL)).map(drop))
     }
 
     fn identity(&self, cells: &Cells) -> Cells {

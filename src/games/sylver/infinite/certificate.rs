@@ -6,10 +6,11 @@ use super::node::{Node, largest_missing_multiple};
 use super::search::{Nodes, Search};
 use super::seed::Seed;
 use super::shape;
+use crate::Result;
 use crate::games::sylver::Position;
 use crate::games::sylver::certificate::{Prover, write_claim};
+use crate::run::Run;
 use crate::search::certificate::{Text, contradiction};
-use crate::Result;
 
 /// A listed position that waits for its line.
 enum Lost {
@@ -30,10 +31,9 @@ struct Writer<'a> {
 }
 
 /// Writes all that follows the outcome of the node `root`, which is decided.
-pub(super) fn write(search: &mut Search, root: usize, text: &mut Text) -> Result<()> {
+pub(super) fn write(search: &mut Search, root: usize, run: &Run, text: &mut Text) -> Result<()> {
     let Search { endgames, nodes, .. } = search;
-    let run = endgames.run().clone();
-    let mut prover = endgames.solver(0).ok_or_else(contradiction)?.prover(&run);
+    let mut prover = endgames.solver(0).ok_or_else(contradiction)?.prover(run);
     let (listed, waiting) = Default::default();
     let mut writer = Writer { nodes, prover: &mut *prover, text, listed, waiting };
     let position = &nodes.list[root].position;
@@ -112,7 +112,11 @@ impl<'a> Writer<'a> {
     }
 
     /// Writes a word for each of `numbers` that is a move, and was no reply to an earlier one.
-    fn write_moves(&mut self, position: &Position, numbers: impl Iterator<Item = u32>) -> Result<()> {
+    fn write_moves(
+        &mut self,
+        position: &Position,
+        numbers: impl Iterator<Item = u32>,
+    ) -> Result<()> {
         let mut replies = AHashSet::new();
         for mv in numbers.filter(|&number| !position.contains(number)) {
             if !replies.contains(&mv) {

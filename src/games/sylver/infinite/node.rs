@@ -62,13 +62,17 @@ impl Node {
         };
         let quiet = quiet.filter(|&theorem| allows(theorem));
         let last_gap = largest_missing_multiple(&position);
-                Self {
+        Self {
             position,
             gcd,
             wins: Vec::new(),
             quiet,
             next_coprime: 2,
-            last_coprime: if quiet.is_some() { (last_gap / u64::from(gcd)).max(3) } else { ENDLESS },
+            last_coprime: if quiet.is_some() {
+                (last_gap / u64::from(gcd)).max(3)
+            } else {
+                ENDLESS
+            },
             next_shared: 2,
             last_shared: if prime_factors(gcd).eq([gcd]) { last_gap } else { ENDLESS },
             open: Vec::new(),
@@ -134,7 +138,7 @@ impl Node {
         self.wins.push(win);
         // The last multiple of `factor` that every win leaves open.
         let last = |factor: u32| {
-            let within = self.wins.iter().filter(|win| factor % win.left.gcd() == 0);
+            let within = self.wins.iter().filter(|win| factor.is_multiple_of(win.left.gcd()));
             within.map(|win| largest_missing_multiple(&win.left)).min().unwrap_or(ENDLESS)
         };
         let last_shared = prime_factors(self.gcd).map(last).max().unwrap_or(ENDLESS);
@@ -157,5 +161,6 @@ pub(super) fn largest_missing_multiple(position: &Position) -> u64 {
 
 /// The primes that divide `number`, ascending.
 pub(super) fn prime_factors(number: u32) -> impl Iterator<Item = u32> {
-    (2..=number).filter(move |&p| number % p == 0 && (2..=p.isqrt()).all(|factor| p % factor != 0))
+    (2..=number)
+        .filter(move |&p| number.is_multiple_of(p) && (2..=p.isqrt()).all(|factor| p % factor != 0))
 }

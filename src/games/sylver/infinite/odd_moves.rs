@@ -29,7 +29,10 @@ pub(in crate::games::sylver) struct OddMoves {
 
 impl OddMoves {
     /// `None` unless the recurrence applies to `position`.
-    pub(in crate::games::sylver) fn new(position: &Position, endgames: &Endgames) -> Option<Box<Self>> {
+    pub(in crate::games::sylver) fn new(
+        position: &Position,
+        endgames: &Endgames,
+    ) -> Option<Box<Self>> {
         let applies = position.gcd() == 2 && endgames.shortcuts().allows(PERIODICITY);
         let evens = applies.then(|| shape::even_gaps(position))?.filter(|&evens| evens != 0)?;
         let start = Seed::least_start(evens);

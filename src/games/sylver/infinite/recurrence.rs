@@ -124,7 +124,8 @@ impl Recurrence {
                 self.blocks[family].winner.get_or_insert(odd);
             }
             let marks = &self.marks[self.firsts[number]..self.firsts[number + 1]];
-            for bit in marks.iter().filter_map(|&mark| (mark as usize).checked_sub(lag * row_bits)) {
+            for bit in marks.iter().filter_map(|&mark| (mark as usize).checked_sub(lag * row_bits))
+            {
                 self.ring[bit / 64] |= 1 << (bit % 64);
             }
         }

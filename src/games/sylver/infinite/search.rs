@@ -12,8 +12,8 @@ use super::node::{Node, Win, prime_factors};
 use super::odd_moves::OddMoves;
 use super::theorem::{Theorem, Theorems};
 use crate::Halt;
-use crate::games::sylver::position::MOST_NUMBER;
 use crate::games::sylver::Position;
+use crate::games::sylver::position::MOST_NUMBER;
 use crate::games::sylver::shortcuts::{HUTCHINGS, QUIET_END};
 use crate::run::Reservation;
 
@@ -117,7 +117,10 @@ impl Search {
         loop {
             let to = if effort <= FREE_EFFORT { MOST_NUMBER } else { replies_to };
             if std::mem::replace(&mut self.inner.to, to) < to {
-                self.nodes.list.iter_mut().for_each(|node| (node.is_stuck, node.effort) = (false, 0));
+                self.nodes
+                    .list
+                    .iter_mut()
+                    .for_each(|node| (node.is_stuck, node.effort) = (false, 0));
             }
             if !self.visit(index, goal.unwrap_or(self.inner), effort)? {
                 return Ok(());
@@ -203,7 +206,10 @@ impl Search {
                     node.losses_rest_on |= child.theorems();
                 }
                 Some(false) => {
-                    node.add_win(Win { mv, left: child.position.clone(), start: None }, child.theorems());
+                    node.add_win(
+                        Win { mv, left: child.position.clone(), start: None },
+                        child.theorems(),
+                    );
                     passed = node.open.partition_point(|&(open, _)| open < mv);
                 }
             }
@@ -253,7 +259,9 @@ fn try_coprime_move(
         (_, odd_moves) => {
             let before = endgames.spent();
             let loses = endgames.wins(&play()?, deadline);
-            odd_moves.iter_mut().for_each(|odd_moves| odd_moves.searched(endgames.spent() - before));
+            odd_moves
+                .iter_mut()
+                .for_each(|odd_moves| odd_moves.searched(endgames.spent() - before));
             loses?
         }
     };

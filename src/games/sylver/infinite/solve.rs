@@ -50,9 +50,10 @@ impl OpenMoves {
 pub(in crate::games::sylver) fn solve(
     solution: &mut Solution,
     options: &Options,
+    solver_run: &Run,
     run: &Run,
 ) -> Result<()> {
-    let mut search = Search::new(Endgames::new(&solution.position, options, run));
+    let mut search = Search::new(Endgames::new(&solution.position, options, solver_run));
     let to = options.to.unwrap_or(MOST_NUMBER).min(MOST_NUMBER);
     (solution.outcome, solution.complete) = (Outcome::Unknown, false);
     let root = match search.index(&solution.position) {
@@ -76,5 +77,5 @@ pub(in crate::games::sylver) fn solve(
     solution.theorems = theorems.to_vec();
     let is_open = !node.is_complete() && (options.all || node.wins.is_empty());
     solution.open = is_open.then(|| OpenMoves::of(node, to));
-    solution.certify(options, run, |text| certificate::write(&mut search, root, text))
+    solution.certify(options, run, |text| certificate::write(&mut search, root, run, text))
 }

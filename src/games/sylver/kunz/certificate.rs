@@ -78,13 +78,14 @@ impl<'a, L: Lanes, K: Keys> KunzProver<'a, L, K> {
         let mut asked = std::mem::take(&mut self.asked);
         let game = self.solver.game();
         for mv in game.moves(&position) {
-            if self.replies[mv.0 as usize] == UNKNOWN {
-                let child = game.close(&position, mv, last);
-                self.solver.prefetch(&child);
-                asked.push((mv, child));
-            } else {
-                asked.push((mv, position.clone()));
-            }
+            let is_known = self.replies[mv.0 as usize] != UNKNOWN;
+            asked.push((
+                mv,
+                if is_known { position.clone() } else { game.close(&position, mv, last) },
+            ));
+        }
+        for (_, child) in asked.iter().filter(|(mv, _)| self.replies[mv.0 as usize] == UNKNOWN) {
+            self.solver.prefetch(child);
         }
         for (mv, child) in asked.drain(..) {
             let reply = match self.replies[mv.0 as usize] {

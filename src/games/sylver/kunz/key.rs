@@ -7,7 +7,7 @@ use crate::table::Key;
 
 /// A way to turn the coordinates of the positions after one root into keys.
 pub(in crate::games::sylver) trait Keys: Send + Sync + 'static {
-    type Key: Key;
+    type Key: Key + Eq + std::hash::Hash;
 
     fn bits(&self) -> u32;
 
