@@ -1,5 +1,6 @@
 //! `lastmove sylver`.
 
+mod census;
 mod solve;
 mod sweep;
 
@@ -18,6 +19,7 @@ pub(super) struct Arguments {
 enum Command {
     Solve(solve::Arguments),
     Sweep(sweep::Arguments),
+    Census(census::Arguments),
 }
 
 impl Arguments {
@@ -25,6 +27,7 @@ impl Arguments {
         match self.command {
             Command::Solve(arguments) => arguments.execute(session),
             Command::Sweep(arguments) => arguments.execute(session),
+            Command::Census(arguments) => arguments.execute(session),
         }
     }
 }

@@ -4,6 +4,7 @@
 //! whoever names 1 loses. A position is the set of those sums. If the numbers have gcd 1 it is a
 //! numerical semigroup, and the moves are its *gaps* above 1.
 
+mod census;
 mod certificate;
 mod finite;
 mod infinite;
@@ -15,6 +16,7 @@ mod shortcuts;
 mod solve;
 mod sweep;
 
+pub use census::{CENSUS_SHORTCUTS, CensusOptions, GenusTotals, census};
 pub use infinite::{OpenMoves, Theorem};
 pub use position::Position;
 pub use rules::Sylver;
