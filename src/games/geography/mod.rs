@@ -3,12 +3,14 @@
 //! entered twice.
 
 mod formats;
+mod generator;
 mod graph;
 mod matching;
 mod rules;
 mod unicyclic;
 
 pub use formats::Format;
+pub use generator::{ConnectedGraphs, MAX_SMALL_VERTICES, SmallGraph};
 pub use graph::{Graph, MAX_EDGES, MAX_VERTICES, Step};
 pub use matching::Matching;
 pub use rules::{Geography, Position, Rule};

@@ -1,0 +1,167 @@
+//! All the graphs with given numbers of vertices and edges, grown from those with one edge fewer.
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use rayon::prelude::*;
+
+use super::small::{PAIRS, SmallGraph, members, pair};
+use super::{Canoniser, graphs_by_edges};
+use crate::Halt;
+use crate::run::{Reservation, Run};
+
+/// About how many graphs a part holds at most: a few milliseconds of work, which fits in a cache.
+const PART_GRAPHS: u64 = 1 << 14;
+
+/// How many graphs are extended before their children are labelled together.
+const PARENTS_AT_ONCE: usize = 512;
+
+/// A canonical form, scrambled one to one, so that keys spread evenly over their 55 bits.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Key(pub(crate) u64);
+
+impl Key {
+    const MASK: u64 = (1 << PAIRS) - 1;
+    const FACTOR: u64 = 0x9e37_79b9_7f4a_7c15;
+    /// `FACTOR * INVERSE` is 1 modulo 2⁶⁴.
+    const INVERSE: u64 = 0xf1de_83e1_9937_733d;
+
+    #[inline(always)]
+    pub(crate) fn of(pairs: u64) -> Self {
+        Self((pairs ^ pairs >> 28).wrapping_mul(Self::FACTOR) & Self::MASK)
+    }
+
+    #[inline(always)]
+    pub(crate) fn pairs(self) -> u64 {
+        let folded = self.0.wrapping_mul(Self::INVERSE) & Self::MASK;
+        folded ^ folded >> 28
+    }
+
+    /// Which of `ranges` equal ranges of keys this one is in.
+    #[inline(always)]
+    pub(crate) fn range(self, ranges: usize) -> usize {
+        ((u128::from(self.0) * ranges as u128) >> PAIRS) as usize
+    }
+}
+
+/// How many parts a layer of this many graphs has: a power of two, and at least four.
+pub(crate) fn part_count(graphs: u64) -> usize {
+    graphs.div_ceil(PART_GRAPHS).next_power_of_two().max(4) as usize
+}
+
+/// One graph of each shape, connected or not, with given numbers of vertices and edges.
+///
+/// It is read in parts, each an equal range of keys, so no order depends on the threads.
+#[derive(Debug)]
+pub(crate) struct Layer {
+    vertices: usize,
+    parts: usize,
+    /// Open addressing, with a key's first slot rising with the key. A slot holds 0, or a key + 1.
+    /// Slots are only written while the layer grows, and publish nothing else.
+    slots: Vec<AtomicU64>,
+    _memory: Reservation,
+}
+
+impl Layer {
+    /// The memory that a layer of this many graphs takes.
+    pub(crate) fn bytes(graphs: u64) -> u64 {
+        8 * (graphs + graphs / 3 + 1)
+    }
+
+    /// Grows the layer with this many edges. `parent_part(index)` lists the graphs of each of the
+    /// `parent_parts` parts of the layer with one edge fewer.
+    pub(crate) fn grow(
+        (vertices, edges): (usize, usize),
+        parent_parts: usize,
+        parent_part: &(dyn Fn(usize) -> Vec<SmallGraph> + Sync),
+        run: &Run,
+    ) -> Result<Self, Halt> {
+        let graphs = graphs_by_edges(vertices)[edges];
+        let _memory = run.reserve(Self::bytes(graphs))?;
+        let slots = (0..Self::bytes(graphs) / 8).map(|_| AtomicU64::new(0)).collect();
+        let layer = Self { vertices, parts: part_count(graphs), slots, _memory };
+        if edges == 0 {
+            layer.insert(Key::of(0));
+            return Ok(layer);
+        }
+        let extend = |index| run.check().map(|()| layer.add_children(&parent_part(index), run));
+        run.install(|| (0..parent_parts).into_par_iter().try_for_each(extend))?;
+        Ok(layer)
+    }
+
+    pub(crate) fn parts(&self) -> usize {
+        self.parts
+    }
+
+    /// The graphs of one part, by ascending key.
+    pub(crate) fn part(&self, index: usize) -> Vec<SmallGraph> {
+        let slots = self.slots.len();
+        let (first, last) = (index * slots / self.parts, (index + 1) * slots / self.parts);
+        let held = |slot: usize| self.slots[slot % slots].load(Relaxed).checked_sub(1).map(Key);
+        let spilled = (last..).map_while(held);
+        let near = (first..last).filter_map(held).chain(spilled);
+        let mut keys: Vec<Key> = near.filter(|key| key.range(self.parts) == index).collect();
+        keys.sort_unstable();
+        // In a tiny table the spill can come all the way round.
+        keys.dedup();
+        keys.into_iter().map(|key| SmallGraph::new(self.vertices, key.pairs())).collect()
+    }
+
+    fn add_children(&self, parents: &[SmallGraph], run: &Run) {
+        let (mut canoniser, mut children) = (Canoniser::new(run.backend()), Vec::new());
+        for parents in parents.chunks(PARENTS_AT_ONCE) {
+            children.clear();
+            run.backend().dispatch(
+                #[inline(always)]
+                || {
+                    for &parent in parents {
+                        push_children(parent, &mut children);
+                    }
+                },
+            );
+            for form in canoniser.forms(self.vertices, &children) {
+                self.insert(Key::of(form.pairs));
+            }
+        }
+    }
+
+    fn insert(&self, key: Key) {
+        let (before, after) = self.slots.split_at(key.range(self.slots.len()));
+        let settles = |slot: &AtomicU64| match slot.load(Relaxed) {
+            0 => slot
+                .compare_exchange(0, key.0 + 1, Relaxed, Relaxed)
+                .err()
+                .is_none_or(|held| held == key.0 + 1),
+            held => held == key.0 + 1,
+        };
+        assert!(after.iter().chain(before).any(settles), "a layer has room for every graph");
+    }
+}
+
+/// Lists `parent` plus one edge, wherever that edge might be the child's heaviest.
+///
+/// Edges are weighed by the greater degree of their ends, and then by the lesser. Every graph has a
+/// heaviest edge, so none is missed, and each comes about twice rather than once for each edge.
+#[inline(always)]
+fn push_children(parent: SmallGraph, children: &mut Vec<u64>) {
+    let rows = parent.adjacency();
+    // The vertices of at least each degree.
+    let mut at_least = [0u16; 16];
+    for (vertex, row) in rows[..parent.vertex_count()].iter().enumerate() {
+        at_least[row.count_ones() as usize] |= 1 << vertex;
+    }
+    for degree in (0..15).rev() {
+        at_least[degree] |= at_least[degree + 1];
+    }
+    let top_degree = |set: u16| at_least[1..].iter().filter(|&&those| those & set != 0).count();
+    let most = top_degree(u16::MAX);
+    let beside_the_most = members(at_least[most]).fold(0, |beside, vertex| beside | rows[vertex]);
+
+    for u in members(at_least[most.saturating_sub(1)]) {
+        let degree = rows[u].count_ones() as usize;
+        let rivals = if degree == most { rows[u] } else { rows[u] | beside_the_most };
+        // Of two ends with one degree, the higher-numbered is `u`.
+        let heavier = at_least[degree + 1] | at_least[degree] & u16::MAX << u;
+        let far_ends = at_least[top_degree(rivals).saturating_sub(1)] & !heavier & !rows[u];
+        children.extend(members(far_ends).map(|v| parent.pairs() | pair(u, v)));
+    }
+}

@@ -1,0 +1,3 @@
+//! The graph generator, the geography census, and the studies of criteria and profiles.
+
+mod generator;
