@@ -9,7 +9,7 @@ mod matching;
 mod rules;
 mod unicyclic;
 
-pub use formats::Format;
+pub use formats::{Format, GraphReader, ReadOptions, Repeats};
 pub use generator::{ConnectedGraphs, MAX_SMALL_VERTICES, SmallGraph};
 pub use graph::{Graph, MAX_EDGES, MAX_VERTICES, Step};
 pub use matching::Matching;
