@@ -10,12 +10,13 @@ mod layer;
 mod refine;
 pub(super) mod small;
 
+use std::fmt;
 use std::ops::RangeInclusive;
 
 use crate::run::Run;
 use crate::{Error, Halt, Result};
 pub(super) use canon::Canoniser;
-pub(super) use counts::graphs_by_edges;
+use counts::graphs_by_edges;
 pub(super) use layer::{Key, Layer, part_count};
 use small::first_pair;
 pub use small::{MAX_SMALL_VERTICES, SmallGraph};
@@ -70,12 +71,11 @@ impl ConnectedGraphs {
     ///
     /// If the run is stopped, or its memory cannot hold the list.
     pub fn generate(&self, run: &Run) -> Result<Vec<SmallGraph>, Halt> {
-        let most = self.graphs_in_layers();
+        let most: u64 = self.layer_counts().sum();
         let _memory = run.reserve(most * size_of::<SmallGraph>() as u64)?;
-        let (mut graphs, mut below) = (Vec::with_capacity(most as usize), None::<Layer>);
+        let (mut graphs, mut below) = (Vec::with_capacity(most as usize), None);
         for size in self.layers() {
-            let parents = |index| below.as_ref().map_or_else(Vec::new, |layer| layer.part(index));
-            let layer = Layer::grow(size, below.as_ref().map_or(0, Layer::parts), &parents, run)?;
+let layer = Layer::above(below.as_ref(), size, run)?;
             let all = (0..layer.parts()).flat_map(|index| layer.part(index));
             graphs.extend(all.filter(|graph| graph.is_connected()));
             below = Some(layer);
@@ -92,10 +92,22 @@ impl ConnectedGraphs {
         })
     }
 
-    /// How many graphs those layers hold, the disconnected ones included.
-    pub(super) fn graphs_in_layers(&self) -> u64 {
-        let layers: Vec<_> = self.layers().collect();
-        let same_vertices = layers.chunk_by(|a, b| a.0 == b.0);
-        same_vertices.flat_map(|run| graphs_by_edges(run[0].0).into_iter().take(run.len())).sum()
+    /// How many graphs each of those layers holds, the disconnected ones included.
+ pub(super) fn layer_counts(&self) -> impl Iterator<Item = u64> + use<> {
+ let mut counts = Vec::new();
+ self.layers().map(move |(vertices, edges)| {
+ if edges == 0 { counts = graphs_by_edges(vertices); }
+ counts[edges] })
+ }
+}
+
+/// Writes the bounds, as in `1 to 6 vertices` or `10 vertices and at most 18 edges`.
+impl fmt::Display for ConnectedGraphs {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.vertices.start() != self.vertices.end() {
+            write!(f, "{} to ", self.vertices.start())?;
+        }
+        write!(f, "{} vertices", self.vertices.end())?;
+        self.max_edges.map_or(Ok(()), |edges| write!(f, " and at most {edges} edges"))
     }
 }

@@ -1,0 +1,159 @@
+//! Who wins the edge game on every graph of a layer, from the winners of the layer below.
+//!
+//! The start `u` is `N` when, for some edge `uv`, the start `v` is `P` on the graph without that
+//! edge. So a graph costs one canonical form and one lookup for each edge, and less once both ends
+//! of an edge are known to be `N`.
+
+use crate::bits::Backend;
+use crate::games::geography::generator::small::{PAIRS, ends, first_pair};
+use crate::games::geography::generator::{Canoniser, Key, MAX_SMALL_VERTICES, SmallGraph};
+
+/// How many graphs are solved side by side, so that their lookups overlap.
+const GRAPHS_AT_ONCE: usize = 2048;
+
+/// How many slots a lookup reads before it branches.
+const WINDOW: usize = 4;
+
+const WINNER_BITS: usize = MAX_SMALL_VERTICES;
+
+/// The pairs that lie within each set of vertices.
+static PAIRS_WITHIN: [u64; 1 << MAX_SMALL_VERTICES] = {
+    let mut pairs = [0; 1 << MAX_SMALL_VERTICES];
+    let mut set = 1_usize;
+    while set < pairs.len() {
+        let last = set.ilog2() as usize;
+        let rest = set ^ 1 << last;
+        pairs[set] = pairs[rest] | (rest as u64) << first_pair(last);
+        set += 1;
+    }
+    pairs
+};
+
+/// A graph, and the starts on it that are `N`.
+pub(super) type Solved = (SmallGraph, u16);
+
+/// One part of a solved layer, ready for lookups.
+///
+/// An entry holds the low 53 bits of a key above the 11 bits of its winners. A layer has at least
+/// four parts, so the part tells the other two bits and keys stay exact. Entries ascend; each
+/// stands at or after the slot that its key's size suggests, and fills any gap before it.
+#[derive(Debug, Default)]
+pub(super) struct Part {
+    homes: usize,
+    slots: Vec<u64>,
+}
+
+impl Part {
+    /// The memory that the parts of a layer take for this many graphs.
+    pub(super) fn bytes(graphs: u64) -> u64 {
+        13 * graphs
+    }
+
+    /// Packs solved graphs, which come by ascending key, into entries.
+    pub(super) fn entries(solved: &[Solved]) -> Vec<u64> {
+        let entry = |&(graph, wins): &Solved| Key::of(graph.pairs()).0 << WINNER_BITS | u64::from(wins);
+        solved.iter().map(entry).collect()
+    }
+
+    /// Lays out the entries of one of `parts` parts.
+    pub(super) fn new(entries: &[u64], parts: usize) -> Self {
+        let homes = entries.len() * 3 / 2;
+        let mut part = Self { homes, slots: Vec::with_capacity(homes + homes / 64 + WINDOW) };
+        for &entry in entries {
+            let end = part.home(entry, parts).max(part.slots.len()) + 1;
+            part.slots.resize(end, entry);
+        }
+        part.slots.extend(entries.last().into_iter().flat_map(|&last| [last; WINDOW]));
+        part.slots.shrink_to_fit();
+        part
+    }
+
+    /// The graphs of the part at `index` among `parts`.
+    pub(super) fn graphs(&self, vertices: usize, index: usize, parts: usize) -> Vec<SmallGraph> {
+        let top_bits = ((index * 4 / parts) as u64) << (PAIRS - 2);
+        let keys = self.slots.chunk_by(u64::eq).map(|run| Key(top_bits | run[0] >> WINNER_BITS));
+        keys.map(|key| SmallGraph::new(vertices, key.pairs())).collect()
+    }
+
+    #[inline(always)]
+    fn home(&self, entry: u64, parts: usize) -> usize {
+        let within_part = (entry >> WINNER_BITS << WINNER_BITS).wrapping_mul(parts as u64 / 4);
+        ((u128::from(within_part) * self.homes as u128) >> 64) as usize
+    }
+}
+
+/// The winners of the graph with this canonical form, which the layer must hold.
+#[inline(always)]
+fn look_up(layer: &[Part], pairs: u64) -> u16 {
+    let key = Key::of(pairs);
+    let (part, least) = (&layer[key.range(layer.len())], key.0 << WINNER_BITS);
+    let home = part.home(least, layer.len());
+    let mut slot = home + part.slots[home..home + WINDOW].iter().filter(|&&entry| entry < least).count();
+    while part.slots[slot] < least {
+        slot += 1;
+    }
+    let winners = part.slots[slot] - least;
+    assert!(winners >> WINNER_BITS == 0, "a layer holds every graph of its size");
+    winners as u16
+}
+
+/// A graph that still has edges worth trying.
+#[derive(Clone, Copy)]
+struct Unsettled {
+    index: usize,
+    untried: u64,
+}
+
+/// Solves `graphs`, which are of one layer. Also returns the number of lookups.
+pub(super) fn solve(graphs: &[SmallGraph], below: &[Part], backend: Backend) -> (Vec<Solved>, u64) {
+    let mut solved: Vec<Solved> = graphs.iter().map(|&graph| (graph, 0)).collect();
+    let (mut canoniser, mut lookups) = (Canoniser::new(backend), 0);
+    for block in solved.chunks_mut(GRAPHS_AT_ONCE) {
+        lookups += backend.dispatch(
+            #[inline(always)]
+            || solve_block(block, below, &mut canoniser),
+        );
+    }
+    (solved, lookups)
+}
+
+/// In each round, every graph that is still unsettled tries one edge.
+#[inline(always)]
+fn solve_block(block: &mut [Solved], below: &[Part], canoniser: &mut Canoniser) -> u64 {
+    let vertices = block[0].0.vertex_count();
+    let within = |set: u16| PAIRS_WITHIN[usize::from(set) % PAIRS_WITHIN.len()];
+    let all = block.iter().enumerate().map(|(index, (graph, _))| Unsettled { index, untried: graph.pairs() });
+    let mut unsettled: Vec<Unsettled> = all.filter(|graph| graph.untried != 0).collect();
+    let (mut tried, mut rests, mut replies, mut lookups) = (Vec::new(), Vec::new(), Vec::new(), 0);
+    while !unsettled.is_empty() {
+        tried.clear();
+        rests.clear();
+        replies.clear();
+        for Unsettled { index, untried } in &mut unsettled {
+            // An edge with neither end settled may settle both.
+            let (graph, wins) = block[*index];
+            let both_open = *untried & within(!wins);
+            let edge = if both_open == 0 { *untried } else { both_open }.trailing_zeros();
+            *untried ^= 1 << edge;
+            tried.push(edge);
+            rests.push(graph.pairs() ^ 1 << edge);
+        }
+        let forms = canoniser.forms(vertices, &rests);
+        for form in forms {
+            replies.push(look_up(below, form.pairs));
+        }
+        lookups += forms.len() as u64;
+
+        let mut kept = 0;
+        for (place, ((form, &edge), &reply)) in forms.iter().zip(&tried).zip(&replies).enumerate() {
+            let (Unsettled { index, untried }, (u, v)) = (unsettled[place], ends(edge));
+            let is_lost = |vertex| !reply >> form.label(vertex) & 1;
+            let wins = &mut block[index].1;
+            *wins |= is_lost(v) << u | is_lost(u) << v;
+            unsettled[kept] = Unsettled { index, untried: untried & !within(*wins) };
+            kept += usize::from(unsettled[kept].untried != 0);
+        }
+        unsettled.truncate(kept);
+    }
+    lookups
+}

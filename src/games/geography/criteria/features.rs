@@ -1,0 +1,167 @@
+//! Everything that the criteria read about one start.
+
+use num_bigint::BigUint;
+
+use super::shape::{Grouping, Shape};
+use super::states::states;
+use crate::games::geography::collection::{Collection};
+use crate::games::geography::solve::label_cells;
+use crate::games::geography::trails::counts::{Sum, entries, total};
+use crate::games::geography::trails::{Lists, ProfileLevel, Trees};
+use crate::games::geography::{Graph, Matching, Rule, unicyclic_wins};
+use crate::report::{Cell, Row};
+use crate::run::Run;
+use crate::search::Outcome;
+use crate::{Halt, Result};
+
+/// The members of a multiset of forks: who stands at the fork.
+const FIRST: usize = 0;
+const SECOND: usize = 1;
+
+/// What is known of the game tree of every start.
+#[derive(Debug)]
+pub(super) struct Evidence {
+    trees: Trees,
+    lengths: ProfileLevel,
+    /// For each tree, the forks that each player meets, summed over its maximal trails.
+    forks: Lists,
+}
+
+impl Evidence {
+    pub(super) fn gather(graphs: &Collection, run: &Run) -> Result<Self, Halt> {
+        let trees = Trees::of(graphs, run)?;
+        let lengths = ProfileLevel::lengths(&trees, run)?;
+        let (mut forks, mut sum) = (Lists::new(run), Sum::default());
+        for (tree, subtrees) in (0..).zip(trees.subtrees().iter()) {
+            if subtrees.len() > 1 {
+                sum.add(lengths.profile(tree), |_| FIRST);
+            }
+            for &subtree in subtrees {
+                sum.add(&forks[subtree], |player| FIRST + SECOND - player);
+            }
+            forks.push(sum.take())?;
+        }
+        Ok(Self { trees, lengths, forks })
+    }
+
+    /// The features of each start of `graph`, whose first has this number in the collection.
+    pub(super) fn starts<'a>(&self, graph: &'a Graph, shape: Shape, first_start: usize, run: &Run) -> Result<Vec<Start<'a>>> {
+        let matching = Matching::maximum(graph);
+        let unicyclic = if shape.cycle_rank == 1 { unicyclic_wins(graph) } else { Vec::new() };
+        let (vertex_states, edge_states) = (states(graph, Rule::Vertex, run)?, states(graph, Rule::Edge, run)?);
+        let features = |vertex: usize| {
+            let tree = self.trees.of_start[first_start + vertex];
+            let lengths = |tree| entries(self.lengths.profile(tree)).map(|(length, _)| length);
+            let subtrees = &self.trees.subtrees()[tree];
+            Start {
+                graph,
+                vertex,
+                shape,
+                edge_wins: self.trees.wins(tree),
+                criterion: matching.is_essential(vertex),
+                matching: matching.size(),
+                unicyclic: unicyclic.get(vertex).copied().flatten(),
+                certified: subtrees.iter().any(|&subtree| lengths(subtree).all(|length| length % 2 == 0)),
+                vertex_states: vertex_states[vertex],
+                edge_states: edge_states[vertex],
+                profile: self.lengths.number(tree),
+                trails: [0, 1].map(|parity| total(self.lengths.profile(tree), |length| length % 2 == parity)),
+                shortest_play: lengths(tree).next().unwrap_or(0),
+                longest_play: lengths(tree).last().unwrap_or(0),
+                fork_depth: self.fork_depth(tree),
+                forks: [FIRST, SECOND].map(|player| total(&self.forks[tree], |who| who == player)),
+            }
+        };
+        Ok((0..graph.vertex_count()).map(features).collect())
+    }
+
+    fn fork_depth(&self, mut tree: u32) -> Option<usize> {
+        let mut depth = 0;
+        while let [only] = self.trees.subtrees()[tree] {
+            (tree, depth) = (only, depth + 1);
+        }
+        (!self.trees.subtrees()[tree].is_empty()).then_some(depth)
+    }
+}
+
+#[derive(Debug)]
+pub(super) struct Start<'a> {
+    pub(super) graph: &'a Graph,
+    pub(super) vertex: usize,
+    shape: Shape,
+    pub(super) edge_wins: bool,
+    /// Whether every maximum matching covers the start, which is whether it wins the vertex game.
+    pub(super) criterion: bool,
+    matching: usize,
+    pub(super) unicyclic: Option<bool>,
+    pub(super) certified: bool,
+    pub(super) vertex_states: u64,
+    pub(super) edge_states: u64,
+    /// The number of the level-0 profile.
+    pub(super) profile: u32,
+    /// The maximal trails of even length, and of odd length.
+    trails: [BigUint; 2],
+    shortest_play: usize,
+    pub(super) longest_play: usize,
+    /// The moves before the first position that offers a choice, if one does.
+    fork_depth: Option<usize>,
+    forks: [BigUint; 2],
+}
+
+impl Start<'_> {
+    /// The number of first moves, which in a simple graph is the degree.
+    pub(super) fn degree(&self) -> usize {
+        self.graph.steps(self.vertex).len()
+    }
+
+    pub(super) fn maximal_trails(&self) -> BigUint {
+        &self.trails[0] + &self.trails[1]
+    }
+
+    /// `N` when the first choice is the first player's. With no choice, the one play decides.
+    pub(super) fn first_fork_reading(&self) -> bool {
+        self.fork_depth.map_or(self.edge_wins, |depth| depth % 2 == 0)
+    }
+
+    /// `N` when the first player meets more forks per trail. With no choice, the one play decides.
+    pub(super) fn forks_per_trail_reading(&self) -> bool {
+        self.fork_depth.map_or(self.edge_wins, |_| self.forks[FIRST] > self.forks[SECOND])
+    }
+
+    /// `name` is the graph in graph6, or in sparse6 if it is not simple.
+    pub(super) fn row(&self, name: &str) -> Row {
+        let (graph, winner) = (self.graph, |wins: bool| Outcome::of_mover(wins).name());
+        let degree = |vertex| graph.steps(vertex).len();
+        let neighbour_degrees = graph.neighbours(self.vertex).map(degree);
+        Row::new()
+            .with("graph6", name)
+            .with("start", label_cells(graph)(self.vertex))
+            .with("vertex_winner", winner(self.criterion))
+            .with("edge_winner", winner(self.edge_wins))
+            .with("criterion", winner(self.criterion))
+            .with("cycle_rank", self.shape.cycle_rank)
+            .with("vertex_states", self.vertex_states)
+            .with("edge_states", self.edge_states)
+            .with("maximal_trails", Cell::big_count(&self.maximal_trails()))
+            .with("vertices", graph.vertex_count())
+            .with("edges", graph.edge_count())
+            .with("class", self.shape.group(Grouping::Class))
+            .with("matching", self.matching)
+            .with("odd_vertices", (0..graph.vertex_count()).filter(|&v| degree(v) % 2 == 1).count())
+            .with("degree", self.degree())
+            .with("odd_neighbours", neighbour_degrees.clone().filter(|degree| degree % 2 == 1).count())
+            .with("min_neighbour_degree", neighbour_degrees.clone().min())
+            .with("max_neighbour_degree", neighbour_degrees.max())
+            .with("certified", self.certified)
+            .with("unicyclic", self.unicyclic.map(winner))
+            .with("even_trails", Cell::big_count(&self.trails[0]))
+            .with("odd_trails", Cell::big_count(&self.trails[1]))
+            .with("shortest_play", self.shortest_play)
+            .with("longest_play", self.longest_play)
+            .with("fork_depth", self.fork_depth)
+            .with("first_player_forks", Cell::big_count(&self.forks[FIRST]))
+            .with("second_player_forks", Cell::big_count(&self.forks[SECOND]))
+            .with("first_fork", winner(self.first_fork_reading()))
+            .with("forks_per_trail", winner(self.forks_per_trail_reading()))
+    }
+}

@@ -1,0 +1,162 @@
+//! Which simple readings of a graph name the winner of the edge game, and how often.
+
+mod features;
+mod plot;
+mod score;
+mod shape;
+mod states;
+
+use std::collections::BTreeMap;
+
+use super::collection::{Collection, Member};
+use super::trails::{Mixing, make_room};
+use crate::Result;
+use crate::census::{Driver, Listing, Plan, Stage};
+use crate::report::Sink;
+use crate::run::Run;
+use crate::search::{Condition, Outcome};
+use features::Evidence;
+pub use score::{CriteriaScore, PredictionScore};
+use shape::Shape;
+pub use shape::{Group, Grouping};
+
+/// A score, and for each of its starts the number of its profile and whether it is `N`.
+type Tally = (CriteriaScore, Vec<(u32, bool)>);
+
+/// The study of the matching criterion, the parity rules and their kin.
+///
+/// ```
+/// use lastmove::census::Plan;
+/// use lastmove::games::geography::{Collection, ConnectedGraphs, Criteria};
+/// use lastmove::run::Run;
+///
+/// let (run, mut rows) = (Run::new(), Vec::new());
+/// let graphs = Collection::generate(&ConnectedGraphs::new(1..=6)?, &run)?;
+/// let scores = Criteria::new().score(&graphs, &Plan::new(), &run, &mut rows)?;
+/// let all = scores.last().unwrap();
+/// assert_eq!((all.criterion_right(), all.starts), (545, 810));
+/// # Ok::<(), lastmove::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Criteria {
+    grouping: Grouping,
+    prediction: Option<(String, Condition)>,
+}
+
+impl Criteria {
+    /// The study by cycle rank, with no prediction.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Splits the scores this way.
+    #[must_use]
+    pub fn by(self, grouping: Grouping) -> Self {
+        Self { grouping, ..self }
+    }
+
+    /// Also scores a conjecture: a [`Condition`] on the fields of a listed start, which says `N`
+    /// where it holds.
+    ///
+    /// # Errors
+    ///
+    /// If the text is no condition.
+    pub fn predicting(self, condition: &str) -> Result<Self> {
+        Ok(Self { prediction: Some((condition.trim().to_owned(), condition.parse()?)), ..self })
+    }
+
+    /// Scores each group that has a graph, and then all of them. The rows of the scores go to
+    /// `sink`, or if the plan asks for a listing, a row for each start.
+    ///
+    /// # Errors
+    ///
+    /// If a condition names a field that starts lack, the run is stopped or out of memory, or the
+    /// checkpoint or the sink fails.
+    pub fn score(
+        &self,
+        graphs: &Collection,
+        plan: &Plan,
+        run: &Run,
+        sink: &mut (dyn Sink + Send),
+    ) -> Result<Vec<CriteriaScore>> {
+        let (identity, stage) = graphs.identity();
+        let predicting = self.prediction.as_ref().map(|(text, _)| format!(", predicting {text}"));
+        let by = self.grouping.field();
+        let job = format!("geography criteria of {identity} by {by}{}", predicting.unwrap_or_default());
+        let (mut driver, stage) = (Driver::new(&job, plan, run, sink)?, Stage::split(stage));
+        let units = graphs.units();
+        let evidence = driver.has_work(&stage, units.len()).then(|| Evidence::gather(graphs, run)).transpose()?;
+
+        let (mut tallies, mut memory) = (BTreeMap::new(), run.reservation());
+        tallies.insert(Group::All, self.empty(Group::All));
+        let compute = |unit: usize, listing: &mut Listing| {
+            let evidence = evidence.as_ref().expect("a stage with work has its evidence");
+            self.tally(units[unit], evidence, listing, run)
+        };
+        driver.stage(stage, units.len(), compute, |unit| {
+            for (group, (score, profiles)) in unit {
+                for group in [group, Group::All] {
+                    let total = tallies.entry(group).or_insert_with(|| self.empty(group));
+                    total.0.add(&score);
+                    make_room(&mut total.1, profiles.len(), &mut memory)?;
+                    total.1.extend(&profiles);
+                }
+            }
+            Ok(())
+        })?;
+
+        let scores: Vec<CriteriaScore> = tallies.into_values().map(with_profiles).collect();
+        scores.iter().try_for_each(|score| driver.total(score.row(self.grouping)))?;
+        driver.finish().map(|()| scores)
+    }
+
+    /// Draws the share of starts that each reading gets right in each group, as SVG.
+///
+/// # Errors
+///
+/// If the drawing library fails.
+ pub fn plot(&self, scores: &[CriteriaScore]) -> Result<String> {
+ plot::draw(scores, self.grouping)
+}
+
+    fn empty(&self, group: Group) -> Tally {
+        (CriteriaScore::empty(group, self.prediction.is_some()), Vec::new())
+    }
+
+    fn tally(
+        &self,
+        members: &[Member],
+        evidence: &Evidence,
+        listing: &mut Listing,
+        run: &Run,
+    ) -> Result<BTreeMap<Group, Tally>> {
+        let mut tallies = BTreeMap::new();
+        for member in members {
+            let graph = member.graph();
+            let shape = Shape::of(&graph);
+            let group = shape.group(self.grouping);
+            let (score, profiles) = tallies.entry(group).or_insert_with(|| self.empty(group));
+            score.graphs += 1;
+            let name = (listing.is_wanted() || self.prediction.is_some()).then(|| graph.to_string());
+            for start in evidence.starts(&graph, shape, member.first_start, run)? {
+                let mut predicted = None;
+                if let Some(mut row) = name.as_ref().map(|name| start.row(name)) {
+                    if let Some((_, condition)) = &self.prediction {
+                        predicted = Some(condition.holds(&row).map_err(|error| error.in_source("--predict"))?);
+                        row.push("predicted", Outcome::of_mover(predicted).name());
+                    }
+                    listing.add(|| row);
+                }
+                score.count(&start, predicted);
+                profiles.push((start.profile, start.edge_wins));
+            }
+        }
+        Ok(tallies)
+    }
+}
+
+fn with_profiles((mut score, mut profiles): Tally) -> CriteriaScore {
+    let mixing = Mixing::of(&mut profiles);
+    (score.profiles_0, score.mixed_profiles_0, score.best_rule_0) = (mixing.profiles, mixing.mixed, mixing.best_rule);
+    score
+}

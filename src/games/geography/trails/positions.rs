@@ -1,0 +1,141 @@
+//! Every position that the edge game can reach from some starts, and the moves between them.
+
+use super::lists::{Interner, Lists};
+use crate::Halt;
+use crate::bits::Bits;
+use crate::games::geography::Graph;
+use crate::games::geography::generator::small::{members, pair};
+use crate::games::geography::generator::{Canoniser, SmallGraph};
+use crate::run::Run;
+
+/// How many positions are expanded before their children are labelled together.
+const POSITIONS_AT_ONCE: u32 = 256;
+
+/// Positions, numbered from 0. Each is the token's vertex, and then the edges left as a set of bits.
+#[derive(Debug)]
+pub(crate) struct Positions {
+    keys: Interner,
+    /// For each position, what each of its moves leaves.
+    pub(crate) children: Lists,
+    /// The position of each start, graph by graph.
+    pub(crate) starts: Vec<u32>,
+}
+
+impl Positions {
+    fn new(run: &Run) -> Self {
+        Self { keys: Interner::new(run), children: Lists::new(run), starts: Vec::new() }
+    }
+
+    pub(crate) fn token(&self, position: u32) -> usize {
+        self.keys.lists()[position][0] as usize
+    }
+
+    /// Every move lowers this.
+    pub(crate) fn edges_left(&self, position: u32) -> u32 {
+        self.keys.lists()[position][1..].iter().map(|word| word.count_ones()).sum()
+    }
+
+    /// The positions from these starts of graphs that all have this many vertices. Each is kept
+    /// under its canonical labelling, so that the graphs share their positions.
+    pub(crate) fn up_to_shape(vertices: usize, graphs: &[SmallGraph], starts: &[usize], run: &Run) -> Result<Self, Halt> {
+        let key = |token: usize, pairs: u64| [token as u32, pairs as u32, (pairs >> 32) as u32];
+        let (mut all, mut canoniser) = (Self::new(run), Canoniser::new(run.backend()));
+        for graphs in graphs.chunks(POSITIONS_AT_ONCE as usize) {
+            run.check()?;
+            let pairs: Vec<u64> = graphs.iter().map(|graph| graph.pairs()).collect();
+            for form in canoniser.forms(vertices, &pairs) {
+                for &start in starts {
+                    all.starts.push(all.keys.intern(&key(form.label(start), form.pairs))?);
+                }
+            }
+        }
+        let (mut exits, mut rests, mut children) = (Vec::new(), Vec::new(), Vec::new());
+        while all.children.len() < all.keys.lists().len() {
+            run.check()?;
+            let first = all.children.len();
+            for position in first..all.keys.lists().len().min(first.saturating_add(POSITIONS_AT_ONCE)) {
+                let (token, words) = (all.token(position), &all.keys.lists()[position]);
+                let pairs = u64::from(words[1]) | u64::from(words[2]) << 32;
+                let neighbours = SmallGraph::new(vertices, pairs).adjacency()[token];
+                exits.push(neighbours);
+                rests.extend(members(neighbours).map(|to| pairs ^ pair(token, to)));
+            }
+            run.progress().add_states(exits.len() as u64);
+            let mut forms = canoniser.forms(vertices, &rests).iter();
+            for neighbours in exits.drain(..) {
+                children.clear();
+                for (to, form) in members(neighbours).zip(forms.by_ref()) {
+                    children.push(all.keys.intern(&key(form.label(to), form.pairs))?);
+                }
+                all.children.push(&children)?;
+            }
+            rests.clear();
+        }
+        Ok(all)
+    }
+
+    /// The positions of any graph, under its own labelling, less the edges out of the token's reach.
+    pub(crate) fn of_graph(graph: &Graph, starts: &[usize], run: &Run) -> Result<Self, Halt> {
+        let (mut all, mut reach) = (Self::new(run), Reach::new(graph));
+        let mut left = vec![u32::MAX; graph.edge_count().div_ceil(32)];
+        for &start in starts {
+            run.check()?;
+            all.starts.push(all.keys.intern(reach.key(start, &left))?);
+        }
+        let mut children = Vec::new();
+        while all.children.len() < all.keys.lists().len() {
+            run.check()?;
+            let position = all.children.len();
+            left.copy_from_slice(&all.keys.lists()[position][1..]);
+            children.clear();
+            for step in graph.steps(all.token(position)) {
+                let (word, bit) = (step.edge() / 32, 1 << (step.edge() % 32));
+                if left[word] & bit != 0 {
+                    left[word] ^= bit;
+                    children.push(all.keys.intern(reach.key(step.to(), &left))?);
+                    left[word] ^= bit;
+                }
+            }
+            all.children.push(&children)?;
+        }
+        run.progress().add_states(all.children.len().into());
+        Ok(all)
+    }
+}
+
+/// Finds the edges that a token can reach.
+struct Reach<'a> {
+    graph: &'a Graph,
+    key: Vec<u32>,
+    is_reached: Vec<bool>,
+    reached: Vec<usize>,
+}
+
+impl<'a> Reach<'a> {
+    fn new(graph: &'a Graph) -> Self {
+        let key = vec![0; 1 + graph.edge_count().div_ceil(32)];
+        Self { graph, key, is_reached: vec![false; graph.vertex_count()], reached: Vec::new() }
+    }
+
+    fn key(&mut self, token: usize, left: &[u32]) -> &[u32] {
+        self.key.fill(0);
+        self.key[0] = token as u32;
+        self.reached.push(token);
+        self.is_reached[token] = true;
+        let mut next = 0;
+        while let Some(&vertex) = self.reached.get(next) {
+            next += 1;
+            for step in self.graph.steps(vertex) {
+                let (word, bit) = (step.edge() / 32, step.edge() as u32 % 32);
+                if u64::from(left[word]).contains(bit) {
+                    self.key[1 + word] |= 1 << bit;
+                    if !std::mem::replace(&mut self.is_reached[step.to()], true) {
+                        self.reached.push(step.to());
+                    }
+                }
+            }
+        }
+        self.reached.drain(..).for_each(|vertex| self.is_reached[vertex] = false);
+        &self.key
+    }
+}

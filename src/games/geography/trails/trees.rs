@@ -1,0 +1,100 @@
+//! The game trees of many positions, with equal trees stored once.
+
+use rayon::prelude::*;
+
+use super::{Interner, Lists, Positions, make_room};
+use crate::Halt;
+use crate::games::geography::collection::{Collection, Member};
+use crate::games::geography::MAX_SMALL_VERTICES;
+use crate::run::{Reservation, Run};
+
+/// Game trees, numbered from 0 with each after its subtrees. No number depends on the threads.
+#[derive(Debug)]
+pub(crate) struct Trees {
+    /// A tree is the ascending list of its subtrees, one for each move.
+    subtrees: Interner,
+    wins: Vec<bool>,
+    /// The tree of each start of the collection.
+    pub(crate) of_start: Vec<u32>,
+    memory: Reservation,
+}
+
+impl Trees {
+    pub(crate) fn new(run: &Run) -> Self {
+        Self { subtrees: Interner::new(run), wins: Vec::new(), of_start: Vec::new(), memory: run.reservation() }
+    }
+
+    /// The trees of every start of `graphs`.
+    pub(crate) fn of(graphs: &Collection, run: &Run) -> Result<Self, Halt> {
+        let mut trees = Self::new(run);
+        trees.memory.resize(4 * graphs.start_count() as u64)?;
+        trees.of_start = vec![0; graphs.start_count()];
+        run.progress().begin("game trees", Some(graphs.graph_count() as u64));
+
+        let _memory = run.reserve(32 * graphs.graph_count() as u64)?;
+        let (mut small, mut others) = (vec![(Vec::new(), Vec::new()); MAX_SMALL_VERTICES + 1], Vec::new());
+        for member in graphs.members() {
+            match member.small() {
+                Some(graph) => small[graph.vertex_count()].extend([(member, graph)]),
+                None => others.push(member),
+            }
+        }
+        for (vertices, (members, shapes)) in small.into_iter().enumerate() {
+            let starts = Vec::from_iter(0..vertices);
+ trees.add_starts(&members, &Positions::up_to_shape(vertices, &shapes, &starts, run)?, run)?;
+        }
+        let explore = |member: &&Member| {
+            Positions::of_graph(&member.graph(), &Vec::from_iter(0..member.size().0), run)
+        };
+        for members in others.chunks(2 * run.threads()) {
+            let explored: Result<Vec<_>, _> = run.install(|| members.par_iter().map(explore).collect());
+            for (&member, positions) in members.iter().zip(explored?) {
+                trees.add_starts(&[member], &positions, run)?;
+            }
+        }
+        Ok(trees)
+    }
+
+    fn add_starts(&mut self, members: &[&Member], positions: &Positions, run: &Run) -> Result<(), Halt> {
+        let tree_of = self.add(positions, run)?;
+        let starts = members.iter().flat_map(|member| (member.first_start..).take(member.size().0));
+        for (start, &position) in starts.zip(&positions.starts) {
+            self.of_start[start] = tree_of[position as usize];
+        }
+        run.progress().advance(members.len() as u64);
+        Ok(())
+    }
+
+    /// Adds the trees of `positions`, and returns the tree of each.
+    pub(crate) fn add(&mut self, positions: &Positions, run: &Run) -> Result<Vec<u32>, Halt> {
+        let count = positions.children.len();
+        let _memory = run.reserve(12 * u64::from(count))?;
+        let mut order: Vec<(u32, u32)> = (0..count).map(|position| (positions.edges_left(position), position)).collect();
+        order.sort_unstable();
+        let (mut tree_of, mut subtrees) = (vec![0; count as usize], Vec::new());
+        for some in order.chunks(1 << 12) {
+            run.check()?;
+            for &(_, position) in some {
+                subtrees.clear();
+                subtrees.extend(positions.children[position].iter().map(|&child| tree_of[child as usize]));
+                subtrees.sort_unstable();
+                tree_of[position as usize] = self.subtrees.intern(&subtrees)?;
+                if self.wins.len() < self.subtrees().len() as usize {
+                    make_room(&mut self.wins, 1, &mut self.memory)?;
+                    self.wins.push(subtrees.iter().any(|&subtree| !self.wins(subtree)));
+                }
+            }
+        }
+        Ok(tree_of)
+    }
+
+    /// For each tree, its subtrees.
+    pub(crate) fn subtrees(&self) -> &Lists {
+        self.subtrees.lists()
+    }
+
+    /// Whether the player to move at the root wins.
+    pub(crate) fn wins(&self, tree: u32) -> bool {
+        self.wins[tree as usize]
+    }
+}
