@@ -3,7 +3,9 @@ use lastmove::games::geography::Graph;
 use serde_json::json;
 
 use crate::common::{self, spelt};
-use crate::{assert_table, column, expected, geography, graphs_up_to_six_vertices, plain, rows, rows_of};
+use crate::{
+    assert_table, column, expected, geography, graphs_up_to_six_vertices, plain, rows, rows_of,
+};
 
 #[test]
 fn each_size_up_to_eight_vertices_has_its_expected_totals() {
@@ -13,7 +15,10 @@ fn each_size_up_to_eight_vertices_has_its_expected_totals() {
 #[test]
 fn a_bound_pools_the_sizes_in_one_row() {
     let pooled = json!({"graphs": 143, "starts": 810, "edge_wins": 495, "vertex_wins": 648, "criterion_right": 545});
-    assert_eq!(rows_of("census --input -", &graphs_up_to_six_vertices()), std::slice::from_ref(&pooled));
+    assert_eq!(
+        rows_of("census --input -", &graphs_up_to_six_vertices()),
+        std::slice::from_ref(&pooled)
+    );
     assert_eq!(rows("census --max-vertices 6"), [pooled]);
 }
 
@@ -27,7 +32,8 @@ fn nine_vertices_and_ten_with_few_edges_have_their_expected_totals() {
 
 #[test]
 fn the_sweep_agrees_with_a_plain_search() {
-    for bounds in ["--max-vertices 6", "--vertices 8 --max-edges 9", "--vertices 11 --max-edges 11"] {
+    for bounds in ["--max-vertices 6", "--vertices 8 --max-edges 9", "--vertices 11 --max-edges 11"]
+    {
         for row in rows(&format!("census --list {bounds}")) {
             let graph: Graph = spelt(&row["graph6"]).parse().unwrap();
             assert_eq!(row["edge_winners"], plain::winners(&graph, true), "{graph}");
@@ -40,14 +46,19 @@ fn the_sweep_agrees_with_a_plain_search() {
 fn the_sweep_agrees_with_the_solver_on_every_back_end() {
     let solved = rows("census --vertices 7 --list --without sweep");
     for backend in Backend::available() {
-        assert!(rows(&format!("census --vertices 7 --list --threads 3 --simd {backend}")) == solved, "{backend}");
+        assert!(
+            rows(&format!("census --vertices 7 --list --threads 3 --simd {backend}")) == solved,
+            "{backend}"
+        );
     }
 }
 
 #[test]
 fn the_counter_of_the_sweep_follows_its_switch() {
-    let both = [rows("census --vertices 5 --stats"), rows("census --vertices 5 --stats --without all")].concat();
-    assert!(matches!(column(&both, "cutoffs_sweep")[..], [1.., 0]));
+    let both =
+        [rows("census --vertices 5 --stats"), rows("census --vertices 5 --stats --without all")]
+            .concat();
+    assert!(matches!(column(&both, "cutoffs_sweep")[..], [(1..), 0]));
     assert_eq!(column(&both, "edge_wins"), [63, 63]);
 }
 
@@ -65,14 +76,21 @@ fn any_kind_of_graph_can_be_streamed() {
 
 #[test]
 fn a_listing_can_be_read_back() {
-    let listing = common::run(&["geography", "census", "--vertices", "5", "--list", "--format", "csv"]);
-    assert_eq!(rows_of("census --input - --by edges", &listing.stdout), rows("census --vertices 5 --by edges"));
+    let listing =
+        common::run(&["geography", "census", "--vertices", "5", "--list", "--format", "csv"]);
+    assert_eq!(
+        rows_of("census --input - --by edges", &listing.stdout),
+        rows("census --vertices 5 --by edges")
+    );
 }
 
 #[test]
 fn a_condition_selects_graphs() {
     let all_lost = rows("census --max-vertices 4 --where edge_wins==0");
-    assert_eq!((column(&all_lost, "vertices"), column(&all_lost, "edges")), (vec![1, 4], vec![0, 4]));
+    assert_eq!(
+        (column(&all_lost, "vertices"), column(&all_lost, "edges")),
+        (vec![1, 4], vec![0, 4])
+    );
 }
 
 #[test]
@@ -88,7 +106,8 @@ fn too_few_edges_to_connect_leave_an_empty_census() {
 
 #[test]
 fn what_cannot_be_done_is_refused_at_once() {
-    geography(&["census", "--vertices", "11", "--memory", "1GiB"], "").expect_error(3, "needs at least 3");
+    geography(&["census", "--vertices", "11", "--memory", "1GiB"], "")
+        .expect_error(3, "needs at least 3");
     geography(&["census", "--vertices", "12"], "").expect_error(2, "limit of 11");
     geography(&["census", "--vertices", "0"], "").expect_error(2, "at least 1 vertex");
     geography(&["census"], "").expect_error(2, "--max-vertices");
@@ -99,7 +118,10 @@ fn what_cannot_be_done_is_refused_at_once() {
 fn a_checkpoint_serves_a_larger_bound() {
     let folder = tempfile::tempdir().unwrap();
     let census = |bound: &str| {
-        rows(&format!("census --vertices 7 --stats --checkpoint {}{bound}", folder.path().display()))
+        rows(&format!(
+            "census --vertices 7 --stats --checkpoint {}{bound}",
+            folder.path().display()
+        ))
     };
     let runs = [census(" --max-edges 10"), census(""), census("")].concat();
     assert_eq!(column(&runs[1..], "edge_wins"), [3771, 3771]);

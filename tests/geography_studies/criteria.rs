@@ -21,9 +21,14 @@ fn every_start_up_to_six_vertices_has_its_expected_features() {
 
 #[test]
 fn each_size_has_its_published_states_and_trails() {
-    for (vertices, figures) in [(4, [178, 281, 160]), (5, [1505, 4611, 5886]), (6, [19_220, 148_362, 2_421_824])] {
+    for (vertices, figures) in
+        [(4, [178, 281, 160]), (5, [1505, 4611, 5886]), (6, [19_220, 148_362, 2_421_824])]
+    {
         let all = rows(&format!("criteria --vertices {vertices}")).pop().unwrap();
-        assert_eq!(["vertex_states", "edge_states", "maximal_trails"].map(|field| &all[field]), figures.map(|figure| json!(figure)).each_ref());
+        assert_eq!(
+            ["vertex_states", "edge_states", "maximal_trails"].map(|field| &all[field]),
+            figures.map(|figure| json!(figure)).each_ref()
+        );
     }
 }
 
@@ -32,14 +37,18 @@ fn the_unicyclic_rule_is_right_on_every_unicyclic_start() {
     let ranks = rows("criteria --max-vertices 9 --max-edges 9");
     for row in &ranks {
         let has_them = row["cycle_rank"] == 1 || row["cycle_rank"] == "all";
-        assert_eq!(row["unicyclic_right"], if has_them { ranks[1]["starts"].clone() } else { json!(0) });
+        assert_eq!(
+            row["unicyclic_right"],
+            if has_them { ranks[1]["starts"].clone() } else { json!(0) }
+        );
     }
 }
 
 #[test]
 fn the_features_of_random_graphs_are_those_of_their_listed_trails() {
     let graphs = plain::random_graphs(2, 300);
-    let (listed, starts) = (rows_of("criteria --input - --list", &plain::lines(&graphs)), plain::starts(&graphs));
+    let (listed, starts) =
+        (rows_of("criteria --input - --list", &plain::lines(&graphs)), plain::starts(&graphs));
     assert_eq!(listed.len(), starts.len());
     for (row, (graph, start)) in listed.iter().zip(starts) {
         let (tree, vertex_game) = (Tree::new(graph, start), plain::search(graph, start, false));
@@ -49,7 +58,9 @@ fn the_features_of_random_graphs_are_those_of_their_listed_trails() {
             turns.filter(|&&choices| choices > 1).count()
         };
         let fork_depth = trails[0].iter().position(|&choices| choices > 1);
-        let reading = |says_win| letter(if fork_depth.is_some() { says_win } else { trails[0].len() % 2 == 1 });
+        let reading = |says_win| {
+            letter(if fork_depth.is_some() { says_win } else { trails[0].len() % 2 == 1 })
+        };
         let features = json!({
             "edge_winner": letter(tree.wins()),
             "vertex_winner": letter(vertex_game.0),
@@ -88,7 +99,10 @@ fn classes_and_ranks_allow_for_components_loops_and_parallel_edges() {
     let graph = |edges: &[_]| Graph::undirected(4, edges.iter().copied()).unwrap();
     let graphs = [graph(&[(0, 1), (2, 3)]), graph(&[(0, 1), (0, 1)]), graph(&[(0, 0), (1, 1)])];
     let firsts = rows_of("criteria --input - --where start==0", &plain::lines(&graphs));
-    assert_eq!(firsts.iter().map(|row| spelt(&row["class"])).collect::<Vec<_>>(), ["tree", "even_cycle", "odd_cycle"]);
+    assert_eq!(
+        firsts.iter().map(|row| spelt(&row["class"])).collect::<Vec<_>>(),
+        ["tree", "even_cycle", "odd_cycle"]
+    );
     assert_eq!(column(&firsts, "cycle_rank"), [0, 1, 2]);
 }
 
@@ -122,7 +136,8 @@ fn the_smallest_counterexamples_to_the_criterion_are_the_square_and_the_triangle
 
 #[test]
 fn every_counterexample_can_be_listed() {
-    let wrong = rows("criteria --max-vertices 6 --predict criterion --where predicted!=edge_winner");
+    let wrong =
+        rows("criteria --max-vertices 6 --predict criterion --where predicted!=edge_winner");
     assert_eq!(wrong.len(), 810 - 545);
 }
 
@@ -145,7 +160,9 @@ fn the_help_names_every_field_of_a_start() {
 fn graphs_that_no_study_takes_are_named_and_left_out() {
     let path = Graph::undirected(4098, (0..4097).map(|v| (v, v + 1))).unwrap();
     let ran = geography(&["criteria", "--input", "-"], &format!("Bw\n&AO\n{path}\n"));
-    let ran = ran.expect_error(2, "line 2: the studies take undirected").expect_error(2, "line 3: the graph is past");
+    let ran = ran
+        .expect_error(2, "line 2: the studies take undirected")
+        .expect_error(2, "line 3: the graph is past");
     assert_eq!(column(&ran.rows(), "graphs"), [1, 1]);
 }
 
@@ -165,6 +182,10 @@ fn the_plot_names_each_reading() {
     for by in ["class", "cycle-rank"] {
         rows(&format!("criteria --max-vertices 5 --by {by} --predict 1 --plot {}", plot.display()));
         let svg = std::fs::read_to_string(&plot).unwrap();
-        assert!(["matching criterion", "first fork", "prediction"].iter().all(|name| svg.contains(name)));
+        assert!(
+            ["matching criterion", "first fork", "prediction"]
+                .iter()
+                .all(|name| svg.contains(name))
+        );
     }
 }

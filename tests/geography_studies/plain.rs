@@ -47,7 +47,8 @@ impl Tree {
 fn multiset<T: Ord + ToString>(members: impl Iterator<Item = T>) -> String {
     let mut counts = BTreeMap::new();
     members.for_each(|member| *counts.entry(member).or_insert(0) += 1);
-    let entries: Vec<_> = counts.iter().map(|(member, count)| format!("{}:{count}", member.to_string())).collect();
+    let entries: Vec<_> =
+        counts.iter().map(|(member, count)| format!("{}:{count}", member.to_string())).collect();
     format!("{{{}}}", entries.join(", "))
 }
 
@@ -60,7 +61,12 @@ pub fn search(graph: &Graph, start: usize, uses_edges: bool) -> (bool, usize) {
 
 type State = (usize, u128);
 
-fn wins(graph: &Graph, uses_edges: bool, (token, used): State, known: &mut BTreeMap<State, bool>) -> bool {
+fn wins(
+    graph: &Graph,
+    uses_edges: bool,
+    (token, used): State,
+    known: &mut BTreeMap<State, bool>,
+) -> bool {
     if let Some(&wins) = known.get(&(token, used)) {
         return wins;
     }
@@ -104,5 +110,8 @@ pub fn lines(graphs: &[Graph]) -> String {
 
 /// Every start of `graphs`, in the order of a listing.
 pub fn starts(graphs: &[Graph]) -> Vec<(&Graph, usize)> {
-    graphs.iter().flat_map(|graph| (0..graph.vertex_count()).map(move |start| (graph, start))).collect()
+    graphs
+        .iter()
+        .flat_map(|graph| (0..graph.vertex_count()).map(move |start| (graph, start)))
+        .collect()
 }

@@ -58,13 +58,16 @@ fn the_published_pairs_are_alike_at_their_level_and_apart_at_the_next() {
         assert_eq!((n.outcome, p.outcome, n.text), (Outcome::N, Outcome::P, p.text));
         assert_ne!(n_above.text, p_above.text, "level {level}");
     }
-    let lengths = [("ECZ?", 1), ("ECqg", 1), ("EEjo", 3)].map(|(graph, start)| profile(graph, start, 0).text);
+    let lengths =
+        [("ECZ?", 1), ("ECqg", 1), ("EEjo", 3)].map(|(graph, start)| profile(graph, start, 0).text);
     assert_eq!(lengths, ["{2:1, 3:1}", "{3:2, 4:4}", "{5:2, 8:16}"]);
 }
 
 #[test]
 fn the_smallest_pairs_are_as_small_as_the_published_ones() {
-    let edges = |graphs: [&str; 2]| graphs.iter().map(|graph| graph.parse::<Graph>().unwrap().edge_count() as u64).sum();
+    let edges = |graphs: [&str; 2]| {
+        graphs.iter().map(|graph| graph.parse::<Graph>().unwrap().edge_count() as u64).sum()
+    };
     let published: [u64; 3] = [["ECZ?", "DCw"], ["ECqg", "E?qw"], ["EEjo", "ECzo"]].map(edges);
     assert_eq!(column(&rows("profiles --max-vertices 6")[..3], "pair_edges"), published);
 }
@@ -74,7 +77,8 @@ fn the_levels_of_random_graphs_are_those_of_their_listed_trails() {
     let graphs = plain::random_graphs(3, 300);
     let (input, starts) = (plain::lines(&graphs), plain::starts(&graphs));
     let trees: Vec<Tree> = starts.iter().map(|&(graph, start)| Tree::new(graph, start)).collect();
-    let (levels, mut deciding_levels) = (rows_of("profiles --input -", &input), vec![0; starts.len()]);
+    let (levels, mut deciding_levels) =
+        (rows_of("profiles --input -", &input), vec![0; starts.len()]);
     assert!(levels.len() > 2);
     for (level, row) in levels.iter().enumerate() {
         // For each profile, its `P` starts and its `N` starts.
@@ -82,19 +86,33 @@ fn the_levels_of_random_graphs_are_those_of_their_listed_trails() {
         for (index, tree) in trees.iter().enumerate() {
             sharing.entry(tree.profile(level)).or_default()[usize::from(tree.wins())].push(index);
         }
-        let mixed: Vec<_> = sharing.values().filter(|[p, n]| !p.is_empty() && !n.is_empty()).collect();
+        let mixed: Vec<_> =
+            sharing.values().filter(|[p, n]| !p.is_empty() && !n.is_empty()).collect();
         mixed.iter().flat_map(|sides| sides.concat()).for_each(|index| deciding_levels[index] += 1);
-        let fewest = |side: &Vec<usize>| side.iter().map(|&index| starts[index].0.edge_count() as u64).min().unwrap();
+        let fewest = |side: &Vec<usize>| {
+            side.iter().map(|&index| starts[index].0.edge_count() as u64).min().unwrap()
+        };
         assert_eq!(row["profiles"], sharing.len());
         assert_eq!(row["mixed"], mixed.len());
-        assert_eq!(row["best_rule"], sharing.values().map(|[p, n]| p.len().max(n.len())).sum::<usize>());
-        assert_eq!(row["pair_edges"].as_u64(), mixed.iter().map(|[p, n]| fewest(p) + fewest(n)).min());
+        assert_eq!(
+            row["best_rule"],
+            sharing.values().map(|[p, n]| p.len().max(n.len())).sum::<usize>()
+        );
+        assert_eq!(
+            row["pair_edges"].as_u64(),
+            mixed.iter().map(|[p, n]| fewest(p) + fewest(n)).min()
+        );
         if !mixed.is_empty() {
-            let [n, p] = ["n", "p"].map(|side| witness(row, side)).map(|(graph, start)| Tree::new(&graph, start));
+            let [n, p] = ["n", "p"]
+                .map(|side| witness(row, side))
+                .map(|(graph, start)| Tree::new(&graph, start));
             assert_eq!((n.wins(), p.wins(), n.profile(level)), (true, false, p.profile(level)));
         }
     }
-    assert_eq!(column(&rows_of("profiles --input - --list", &input), "deciding_level"), deciding_levels);
+    assert_eq!(
+        column(&rows_of("profiles --input - --list", &input), "deciding_level"),
+        deciding_levels
+    );
 }
 
 #[test]
@@ -102,7 +120,11 @@ fn a_written_profile_is_that_of_the_listed_trails() {
     let graphs = plain::random_graphs(4, 60);
     for (index, (graph, start)) in plain::starts(&graphs).into_iter().enumerate() {
         let (level, name) = (index % 4, graph.to_string());
-        assert_eq!(profile(&name, start, level).text, Tree::new(graph, start).profile(level), "{name} from {start}");
+        assert_eq!(
+            profile(&name, start, level).text,
+            Tree::new(graph, start).profile(level),
+            "{name} from {start}"
+        );
     }
 }
 
@@ -119,7 +141,9 @@ fn one_start_prints_its_profile() {
 fn counts_go_past_128_bits() {
     // Each square can be crossed to the next in two ways. A trail that goes on round it ends there.
     let squares = 140;
-    let links = (0..squares).flat_map(|square| [(0, 1), (0, 2), (1, 3), (2, 3), (3, 4)].map(|(u, v)| (4 * square + u, 4 * square + v)));
+    let links = (0..squares).flat_map(|square| {
+        [(0, 1), (0, 2), (1, 3), (2, 3), (3, 4)].map(|(u, v)| (4 * square + u, 4 * square + v))
+    });
     let chain = Graph::undirected(4 * squares + 1, links).unwrap();
     let trails = (BigUint::from(3_u8) << squares) - 2_u8;
     let ran = geography(&["profiles", &chain.to_string(), "--start", "0"], "").expect_status(0);
@@ -128,7 +152,8 @@ fn counts_go_past_128_bits() {
 
 #[test]
 fn a_study_that_outgrows_its_memory_says_so() {
-    geography(&["profiles", "--vertices", "8", "--memory", "10MiB"], "").expect_error(3, "memory budget");
+    geography(&["profiles", "--vertices", "8", "--memory", "10MiB"], "")
+        .expect_error(3, "memory budget");
 }
 
 #[test]
@@ -136,7 +161,10 @@ fn a_resumed_study_gives_the_same_rows() {
     let folder = tempfile::tempdir().unwrap();
     for bound in [5, 6, 6] {
         let command = format!("profiles --max-vertices {bound}");
-        assert_eq!(rows(&format!("{command} --checkpoint {}", folder.path().display())), rows(&command));
+        assert_eq!(
+            rows(&format!("{command} --checkpoint {}", folder.path().display())),
+            rows(&command)
+        );
     }
 }
 
@@ -146,6 +174,9 @@ fn the_plot_draws_the_pair_of_each_mixed_level() {
     let plot = folder.path().join("pairs.svg");
     for (bound, pairs) in [(3, 0), (6, 3)] {
         rows(&format!("profiles --max-vertices {bound} --plot {}", plot.display()));
-        assert_eq!(std::fs::read_to_string(&plot).unwrap().matches("Alike at level").count(), pairs);
+        assert_eq!(
+            std::fs::read_to_string(&plot).unwrap().matches("Alike at level").count(),
+            pairs
+        );
     }
 }

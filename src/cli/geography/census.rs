@@ -43,7 +43,8 @@ impl Arguments {
             Some(By::Edges) => CensusRows::Edges,
         };
         let shortcuts = self.shortcuts.shortcuts(Census::shortcuts())?;
-        let census = Census::new().by(rows).with_shortcuts(shortcuts).with_stats(self.shortcuts.stats);
+        let census =
+            Census::new().by(rows).with_shortcuts(shortcuts).with_stats(self.shortcuts.stats);
         let (plan, run) = (self.census.plan(session)?, session.run());
         match self.graphs.open(session)? {
             Graphs::Connected(family) => census.of_connected(&family, &plan, run, &mut session),

@@ -54,7 +54,8 @@ impl Arguments {
             By::Class => Grouping::Class,
         });
         if let Some(conjecture) = &self.predict {
-            criteria = criteria.predicting(conjecture).map_err(|error| error.in_source("--predict"))?;
+            criteria =
+                criteria.predicting(conjecture).map_err(|error| error.in_source("--predict"))?;
         }
         let (plan, graphs) = (self.census.plan(session)?, self.graphs.collect(session)?);
         let scores = criteria.score(&graphs, &plan, session.run(), &mut session)?;

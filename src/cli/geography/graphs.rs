@@ -38,13 +38,21 @@ impl GraphsArgs {
         let (flag, vertices) = match (self.vertices, self.max_vertices) {
             (Some(exactly), _) => ("--vertices", exactly..=exactly),
             (None, Some(most)) => ("--max-vertices", 1..=most),
-            (None, None) => return Err(Error::input("which graphs? Give --vertices N, --max-vertices N or --input FILE")),
+            (None, None) => {
+                return Err(Error::input(
+                    "which graphs? Give --vertices N, --max-vertices N or --input FILE",
+                ));
+            }
         };
         if self.read.options() != Default::default() {
-            return Err(Error::input(format!("{flag} makes simple undirected graphs; the flags about files need --input")));
+            return Err(Error::input(format!(
+                "{flag} makes simple undirected graphs; the flags about files need --input"
+            )));
         }
         let family = ConnectedGraphs::new(vertices).map_err(|error| error.in_source(flag))?;
-        Ok(Graphs::Connected(self.max_edges.into_iter().fold(family, ConnectedGraphs::with_max_edges)))
+        Ok(Graphs::Connected(
+            self.max_edges.into_iter().fold(family, ConnectedGraphs::with_max_edges),
+        ))
     }
 
     /// All the graphs, in memory.

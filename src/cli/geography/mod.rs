@@ -1,5 +1,9 @@
 //! `lastmove geography`.
 
+mod census;
+mod criteria;
+mod graphs;
+mod profiles;
 mod reading;
 mod solve;
 
@@ -17,12 +21,18 @@ pub(super) struct Arguments {
 #[derive(clap::Subcommand)]
 enum Command {
     Solve(solve::Arguments),
+    Census(census::Arguments),
+    Criteria(criteria::Arguments),
+    Profiles(profiles::Arguments),
 }
 
 impl Arguments {
     pub(super) fn execute(self, session: &Session) -> Result<()> {
         match self.command {
             Command::Solve(arguments) => arguments.execute(session),
+            Command::Census(arguments) => arguments.execute(session),
+            Command::Criteria(arguments) => arguments.execute(session),
+            Command::Profiles(arguments) => arguments.execute(session),
         }
     }
 }

@@ -107,7 +107,10 @@ impl Collection {
         while let Some(graph) = reader.next() {
             run.check()?;
             match graph.and_then(|graph| all.push(graph)) {
-                Err(error @ Error::Input { .. }) => { let error = error.in_source(reader.source()); sink.reject(reader.line().into_iter().fold(error, Error::at_line))?; }
+                Err(error @ Error::Input { .. }) => {
+                    let error = error.in_source(reader.source());
+                    sink.reject(reader.line().into_iter().fold(error, Error::at_line))?;
+                }
                 other => other?,
             }
         }
@@ -122,11 +125,11 @@ impl Collection {
     pub fn push(&mut self, graph: Graph) -> Result<()> {
         check_for_study(&graph)?;
         self.family = None;
-                match SmallGraph::from_graph(&graph) {
+        match SmallGraph::from_graph(&graph) {
             Some(small) if graph.labels().is_empty() => self.store(Stored::Small(small)),
             _ => {
                 let bytes = size_of::<Graph>() as u64 + graph.bytes();
- self.memory.resize(self.memory.bytes() + bytes)?;
+                self.memory.resize(self.memory.bytes() + bytes)?;
                 self.store(Stored::Whole(Box::new(graph)))
             }
         }
@@ -161,7 +164,8 @@ impl Collection {
 
     /// The graph and the vertex of the start with this number.
     pub(super) fn start(&self, start: usize) -> (&Member, usize) {
-        let member = &self.members[self.members.partition_point(|member| member.first_start <= start) - 1];
+        let member =
+            &self.members[self.members.partition_point(|member| member.first_start <= start) - 1];
         (member, start - member.first_start)
     }
 
@@ -176,7 +180,10 @@ impl Collection {
         for member in &self.members {
             checksum.update(format!("{}\n", member.graph()).as_bytes());
         }
-        (format!("graphs with checksum {:016x}", checksum.digest()), format!("{} graphs", self.members.len()))
+        (
+            format!("graphs with checksum {:016x}", checksum.digest()),
+            format!("{} graphs", self.members.len()),
+        )
     }
 }
 
@@ -206,7 +213,12 @@ pub struct NamedStart {
 
 impl NamedStart {
     pub(super) fn new(graph: &Graph, vertex: usize) -> Self {
-        Self { graph6: graph.to_string(), vertex, vertices: graph.vertex_count(), edges: graph.edge_count() }
+        Self {
+            graph6: graph.to_string(),
+            vertex,
+            vertices: graph.vertex_count(),
+            edges: graph.edge_count(),
+        }
     }
 
     pub(super) fn size(&self) -> (usize, usize) {

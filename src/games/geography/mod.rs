@@ -3,6 +3,9 @@
 //! entered twice.
 
 mod analysis;
+mod census;
+mod collection;
+mod criteria;
 mod formats;
 mod generator;
 mod graph;
@@ -12,16 +15,22 @@ mod matching;
 mod parts;
 mod picture;
 mod play;
+mod profiles;
 mod rules;
 mod shortcuts;
 mod solve;
+mod trails;
 mod unicyclic;
 
+pub use census::{Census, CensusRows, CensusTotals};
+pub use collection::{Collection, NamedStart};
+pub use criteria::{Criteria, CriteriaScore, Group, Grouping, PredictionScore};
 pub use formats::{Format, GraphReader, ReadOptions, Repeats};
 pub use generator::{ConnectedGraphs, MAX_SMALL_VERTICES, SmallGraph};
 pub use graph::{Graph, MAX_EDGES, MAX_VERTICES, Step};
 pub use knowledge::MAX_SEARCHED_EDGES;
 pub use matching::Matching;
+pub use profiles::{LevelScore, Profile};
 pub use rules::{Geography, Position, Rule};
 pub use shortcuts::SHORTCUTS;
 pub use solve::{Effort, Solution, SolveOptions, StartSolution, solve, solve_from};

@@ -6,8 +6,8 @@ use super::totals::{CensusTotals, Winners};
 use super::{Ledger, Worker};
 use crate::Result;
 use crate::census::{Driver, Listing, Stage};
-use crate::games::geography::generator::{Layer, part_count};
 use crate::games::geography::ConnectedGraphs;
+use crate::games::geography::generator::{Layer, part_count};
 
 /// What a thread needs beside the layers, for each graph of the part in its hands.
 const WORK_BYTES_PER_GRAPH: u64 = 80;
@@ -20,20 +20,30 @@ fn stage_name((vertices, edges): (usize, usize)) -> String {
 }
 
 /// Solves each layer from the one below. Every shard needs every layer, so none is split.
-pub(super) fn by_sweep(family: &ConnectedGraphs, worker: &Worker, driver: &mut Driver, ledger: &mut Ledger) -> Result<()> {
+pub(super) fn by_sweep(
+    family: &ConnectedGraphs,
+    worker: &Worker,
+    driver: &mut Driver,
+    ledger: &mut Ledger,
+) -> Result<()> {
     let run = worker.run;
     let sizes: Vec<_> = family.layers().collect();
     let counts: Vec<u64> = family.layer_counts().collect();
-    let work_bytes = counts.iter().map(|&graphs| graphs / part_count(graphs) as u64).max().unwrap_or(0);
+    let work_bytes =
+        counts.iter().map(|&graphs| graphs / part_count(graphs) as u64).max().unwrap_or(0);
     let _work = run.reserve(work_bytes * WORK_BYTES_PER_GRAPH * run.threads() as u64)?;
-    let peaks = counts.windows(2).map(|pair| Part::bytes(pair[0] + pair[1]) + Layer::bytes(pair[1]));
+    let peaks =
+        counts.windows(2).map(|pair| Part::bytes(pair[0] + pair[1]) + Layer::bytes(pair[1]));
     drop(run.reserve(peaks.max().unwrap_or(0))?);
 
     let (mut below, mut _memory) = (Vec::<Part>::new(), run.reservation());
     for (size @ (vertices, _), graphs) in sizes.into_iter().zip(counts) {
         let (stage, parts) = (Stage::whole(stage_name(size)), part_count(graphs));
         let parents = |index: usize| below[index].graphs(vertices, index, below.len());
-        let layer = driver.has_work(&stage, parts).then(|| Layer::grow(size, below.len(), &parents, run)).transpose()?;
+        let layer = driver
+            .has_work(&stage, parts)
+            .then(|| Layer::grow(size, below.len(), &parents, run))
+            .transpose()?;
         let solve = |index, listing: &mut Listing| {
             let graphs = layer.as_ref().expect("a stage with work has its layer").part(index);
             let (solved, lookups) = sweep::solve(&graphs, &below, run.backend());
@@ -62,7 +72,9 @@ fn tally(solved: &[sweep::Solved], worker: &Worker, listing: &mut Listing) -> Ce
                 if graph.is_connected() {
                     let vertex_wins = essential_vertices(graph);
                     totals += CensusTotals::of_sets(graph, edge_wins, vertex_wins);
-                    listing.add(|| Winners::of_sets(graph, edge_wins, vertex_wins).row(&graph.to_graph()));
+                    listing.add(|| {
+                        Winners::of_sets(graph, edge_wins, vertex_wins).row(&graph.to_graph())
+                    });
                 }
             }
         },
@@ -71,19 +83,28 @@ fn tally(solved: &[sweep::Solved], worker: &Worker, listing: &mut Listing) -> Ce
 }
 
 /// Hands each connected graph to the solver. The shards share that work, and each generates all.
-pub(super) fn one_by_one(family: &ConnectedGraphs, worker: &Worker, driver: &mut Driver, ledger: &mut Ledger) -> Result<()> {
+pub(super) fn one_by_one(
+    family: &ConnectedGraphs,
+    worker: &Worker,
+    driver: &mut Driver,
+    ledger: &mut Ledger,
+) -> Result<()> {
     let mut below = None;
     for size in family.layers() {
         let layer = Layer::above(below.as_ref(), size, worker.run)?;
         let solve = |unit: usize, listing: &mut Listing| {
             let (mut totals, part) = (CensusTotals::default(), layer.part(unit / SLICES));
-            let slice = &part[unit % SLICES * part.len() / SLICES..(unit % SLICES + 1) * part.len() / SLICES];
+            let slice = &part
+                [unit % SLICES * part.len() / SLICES..(unit % SLICES + 1) * part.len() / SLICES];
             for graph in slice.iter().filter(|graph| graph.is_connected()) {
                 totals += worker.solve(&graph.to_graph(), listing)?;
             }
             Ok(totals)
         };
-        let add = |totals| Ok(ledger.add(size, totals));
+        let add = |totals| {
+            ledger.add(size, totals);
+            Ok(())
+        };
         driver.stage(Stage::split(stage_name(size)), layer.parts() * SLICES, solve, add)?;
         ledger.close_layer(size, family, worker, driver)?;
         below = Some(layer);

@@ -32,7 +32,8 @@ pub(super) fn essential_vertices(graph: SmallGraph) -> u16 {
     if spared != 0 {
         return all ^ spared;
     }
-    let sets = (0..).zip(family).flat_map(|(index, word)| word.ones().map(move |bit| 64 * index + bit));
+    let sets =
+        (0..).zip(family).flat_map(|(index, word)| word.ones().map(move |bit| 64 * index + bit));
     let most = sets.clone().map(u32::count_ones).max();
     sets.filter(|set| Some(set.count_ones()) == most).fold(all, |common, set| common & set as u16)
 }
@@ -52,7 +53,11 @@ fn matchable_sets(graph: SmallGraph) -> Family {
         let neighbours = graph.lower_neighbours(v);
         for (index, word) in with_v.iter_mut().enumerate() {
             for (u, lacking) in LACKING.into_iter().enumerate() {
-                *word |= if neighbours >> u & 1 == 0 { 0 } else { (earlier[index] & lacking) << (1 << u) };
+                *word |= if neighbours >> u & 1 == 0 {
+                    0
+                } else {
+                    (earlier[index] & lacking) << (1 << u)
+                };
             }
             for high in members(neighbours >> 6 & index as u16) {
                 *word |= earlier[index ^ 1 << high];

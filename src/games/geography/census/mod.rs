@@ -124,15 +124,22 @@ impl Census {
         sink: &mut (dyn Sink + Send),
     ) -> Result<CensusTotals> {
         let source = reader.source().to_owned();
-        let graphs = std::iter::from_fn(|| Some(reader.next()?.map(|graph| Entry { graph, line: reader.line() })));
+        let graphs = std::iter::from_fn(|| {
+            Some(reader.next()?.map(|graph| Entry { graph, line: reader.line() }))
+        });
         let driver = Driver::new("geography census of input", plan, run, sink)?;
         self.conduct(driver, run, |worker, driver, ledger| {
             let count = |entries: Vec<Entry>, listing: &mut Listing| {
                 let mut sizes = BTreeMap::<_, CensusTotals>::new();
                 for Entry { graph, line } in entries {
                     match worker.solve(&graph, listing) {
-                        Ok(totals) => *sizes.entry((graph.vertex_count(), graph.edge_count())).or_default() += totals,
-                        Err(error) => listing.reject(line.into_iter().fold(error.in_source(&source), Error::at_line)),
+                        Ok(totals) => {
+                            *sizes.entry((graph.vertex_count(), graph.edge_count())).or_default() +=
+                                totals
+                        }
+                        Err(error) => listing.reject(
+                            line.into_iter().fold(error.in_source(&source), Error::at_line),
+                        ),
                     }
                 }
                 Ok(sizes)
@@ -151,7 +158,8 @@ impl Census {
         count: impl FnOnce(&Worker, &mut Driver, &mut Ledger) -> Result<()>,
     ) -> Result<CensusTotals> {
         let worker = Worker { census: self, run, stats: Mutex::default() };
-        let mut ledger = Ledger { rows: self.rows, open: BTreeMap::new(), whole: CensusTotals::default() };
+        let mut ledger =
+            Ledger { rows: self.rows, open: BTreeMap::new(), whole: CensusTotals::default() };
         count(&worker, &mut driver, &mut ledger)?;
         ledger.write_open_rows(&worker, &mut driver)?;
         if self.rows == CensusRows::Whole {
@@ -190,9 +198,9 @@ impl Worker<'_> {
     /// Solves, lists and counts one graph.
     fn solve(&self, graph: &Graph, listing: &mut Listing) -> Result<CensusTotals> {
         // With one budget between them, the table of a hard graph would starve the other threads.
- let share = self.run.memory_bytes() / self.run.threads() as u64;
- let alone = self.run.clone().with_threads(1).with_memory(share);
-let winners = |rule| -> Result<_> {
+        let share = self.run.memory_bytes() / self.run.threads() as u64;
+        let alone = self.run.clone().with_threads(1).with_memory(share);
+        let winners = |rule| -> Result<_> {
             let mut options = SolveOptions::new(rule);
             options.shortcuts = self.census.shortcuts;
             let solution = solve(graph, &options, &alone)?;
@@ -216,7 +224,8 @@ let winners = |rule| -> Result<_> {
 
     fn take_stats(&self) -> Row {
         let stats = std::mem::take(&mut *lock(&self.stats));
-        let row = || Row::new().with("states", stats.states).followed_by(stats.row(Census::shortcuts()));
+        let row =
+            || Row::new().with("states", stats.states).followed_by(stats.row(Census::shortcuts()));
         self.census.shows_stats.then(row).unwrap_or_default()
     }
 }
@@ -233,19 +242,31 @@ impl Ledger {
     fn add(&mut self, (vertices, edges): (usize, usize), totals: CensusTotals) {
         self.whole += totals;
         if self.rows != CensusRows::Whole && totals.graphs > 0 {
-            *self.open.entry((vertices, (self.rows == CensusRows::Edges).then_some(edges))).or_default() += totals;
+            *self
+                .open
+                .entry((vertices, (self.rows == CensusRows::Edges).then_some(edges)))
+                .or_default() += totals;
         }
     }
 
     /// Writes the row that the end of this layer completes, if there is one.
-    fn close_layer(&mut self, size: (usize, usize), family: &ConnectedGraphs, worker: &Worker, driver: &mut Driver) -> Result<()> {
-        let has_more = self.rows == CensusRows::Vertices && family.layers().any(|next| next == (size.0, size.1 + 1));
+    fn close_layer(
+        &mut self,
+        size: (usize, usize),
+        family: &ConnectedGraphs,
+        worker: &Worker,
+        driver: &mut Driver,
+    ) -> Result<()> {
+        let has_more = self.rows == CensusRows::Vertices
+            && family.layers().any(|next| next == (size.0, size.1 + 1));
         if has_more { Ok(()) } else { self.write_open_rows(worker, driver) }
     }
 
     fn write_open_rows(&mut self, worker: &Worker, driver: &mut Driver) -> Result<()> {
         std::mem::take(&mut self.open).into_iter().try_for_each(|((vertices, edges), totals)| {
-            let size = edges.into_iter().fold(Row::new().with("vertices", vertices), |row, edges| row.with("edges", edges));
+            let size = edges
+                .into_iter()
+                .fold(Row::new().with("vertices", vertices), |row, edges| row.with("edges", edges));
             driver.total(size.followed_by(totals.row()).followed_by(worker.take_stats()))
         })
     }

@@ -51,7 +51,8 @@ impl Part {
 
     /// Packs solved graphs, which come by ascending key, into entries.
     pub(super) fn entries(solved: &[Solved]) -> Vec<u64> {
-        let entry = |&(graph, wins): &Solved| Key::of(graph.pairs()).0 << WINNER_BITS | u64::from(wins);
+        let entry =
+            |&(graph, wins): &Solved| Key::of(graph.pairs()).0 << WINNER_BITS | u64::from(wins);
         solved.iter().map(entry).collect()
     }
 
@@ -88,7 +89,8 @@ fn look_up(layer: &[Part], pairs: u64) -> u16 {
     let key = Key::of(pairs);
     let (part, least) = (&layer[key.range(layer.len())], key.0 << WINNER_BITS);
     let home = part.home(least, layer.len());
-    let mut slot = home + part.slots[home..home + WINDOW].iter().filter(|&&entry| entry < least).count();
+    let mut slot =
+        home + part.slots[home..home + WINDOW].iter().filter(|&&entry| entry < least).count();
     while part.slots[slot] < least {
         slot += 1;
     }
@@ -122,7 +124,10 @@ pub(super) fn solve(graphs: &[SmallGraph], below: &[Part], backend: Backend) -> 
 fn solve_block(block: &mut [Solved], below: &[Part], canoniser: &mut Canoniser) -> u64 {
     let vertices = block[0].0.vertex_count();
     let within = |set: u16| PAIRS_WITHIN[usize::from(set) % PAIRS_WITHIN.len()];
-    let all = block.iter().enumerate().map(|(index, (graph, _))| Unsettled { index, untried: graph.pairs() });
+    let all = block
+        .iter()
+        .enumerate()
+        .map(|(index, (graph, _))| Unsettled { index, untried: graph.pairs() });
     let mut unsettled: Vec<Unsettled> = all.filter(|graph| graph.untried != 0).collect();
     let (mut tried, mut rests, mut replies, mut lookups) = (Vec::new(), Vec::new(), Vec::new(), 0);
     while !unsettled.is_empty() {

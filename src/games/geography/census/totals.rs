@@ -71,23 +71,29 @@ pub(super) struct Winners {
 
 impl Winners {
     pub(super) fn of_sets(graph: SmallGraph, edge_wins: u16, vertex_wins: u16) -> Self {
-        let spread = |wins: u16| (0..graph.vertex_count()).map(|v| Outcome::of_mover(wins >> v & 1 == 1)).collect();
+        let spread = |wins: u16| {
+            (0..graph.vertex_count()).map(|v| Outcome::of_mover(wins >> v & 1 == 1)).collect()
+        };
         Self { edge: spread(edge_wins), vertex: spread(vertex_wins) }
     }
 
     pub(super) fn totals(&self) -> CensusTotals {
-        let wins = |winners: &[Outcome]| winners.iter().filter(|&&winner| winner == Outcome::N).count() as u64;
+        let wins = |winners: &[Outcome]| {
+            winners.iter().filter(|&&winner| winner == Outcome::N).count() as u64
+        };
         CensusTotals {
             graphs: 1,
             starts: self.edge.len() as u64,
             edge_wins: wins(&self.edge),
             vertex_wins: wins(&self.vertex),
-            criterion_right: self.edge.iter().zip(&self.vertex).filter(|(a, b)| a == b).count() as u64,
+            criterion_right: self.edge.iter().zip(&self.vertex).filter(|(a, b)| a == b).count()
+                as u64,
         }
     }
 
     pub(super) fn row(&self, graph: &Graph) -> Row {
-        let letters = |winners: &[Outcome]| winners.iter().map(|winner| winner.name()).collect::<String>();
+        let letters =
+            |winners: &[Outcome]| winners.iter().map(|winner| winner.name()).collect::<String>();
         Row::new()
             .with("graph6", graph.short_text())
             .with("vertices", graph.vertex_count())

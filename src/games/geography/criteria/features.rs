@@ -4,7 +4,7 @@ use num_bigint::BigUint;
 
 use super::shape::{Grouping, Shape};
 use super::states::states;
-use crate::games::geography::collection::{Collection};
+use crate::games::geography::collection::Collection;
 use crate::games::geography::solve::label_cells;
 use crate::games::geography::trails::counts::{Sum, entries, total};
 use crate::games::geography::trails::{Lists, ProfileLevel, Trees};
@@ -45,10 +45,17 @@ impl Evidence {
     }
 
     /// The features of each start of `graph`, whose first has this number in the collection.
-    pub(super) fn starts<'a>(&self, graph: &'a Graph, shape: Shape, first_start: usize, run: &Run) -> Result<Vec<Start<'a>>> {
+    pub(super) fn starts<'a>(
+        &self,
+        graph: &'a Graph,
+        shape: Shape,
+        first_start: usize,
+        run: &Run,
+    ) -> Result<Vec<Start<'a>>> {
         let matching = Matching::maximum(graph);
         let unicyclic = if shape.cycle_rank == 1 { unicyclic_wins(graph) } else { Vec::new() };
-        let (vertex_states, edge_states) = (states(graph, Rule::Vertex, run)?, states(graph, Rule::Edge, run)?);
+        let (vertex_states, edge_states) =
+            (states(graph, Rule::Vertex, run)?, states(graph, Rule::Edge, run)?);
         let features = |vertex: usize| {
             let tree = self.trees.of_start[first_start + vertex];
             let lengths = |tree| entries(self.lengths.profile(tree)).map(|(length, _)| length);
@@ -61,11 +68,14 @@ impl Evidence {
                 criterion: matching.is_essential(vertex),
                 matching: matching.size(),
                 unicyclic: unicyclic.get(vertex).copied().flatten(),
-                certified: subtrees.iter().any(|&subtree| lengths(subtree).all(|length| length % 2 == 0)),
+                certified: subtrees
+                    .iter()
+                    .any(|&subtree| lengths(subtree).all(|length| length % 2 == 0)),
                 vertex_states: vertex_states[vertex],
                 edge_states: edge_states[vertex],
                 profile: self.lengths.number(tree),
-                trails: [0, 1].map(|parity| total(self.lengths.profile(tree), |length| length % 2 == parity)),
+                trails: [0, 1]
+                    .map(|parity| total(self.lengths.profile(tree), |length| length % 2 == parity)),
                 shortest_play: lengths(tree).next().unwrap_or(0),
                 longest_play: lengths(tree).last().unwrap_or(0),
                 fork_depth: self.fork_depth(tree),
@@ -149,7 +159,10 @@ impl Start<'_> {
             .with("matching", self.matching)
             .with("odd_vertices", (0..graph.vertex_count()).filter(|&v| degree(v) % 2 == 1).count())
             .with("degree", self.degree())
-            .with("odd_neighbours", neighbour_degrees.clone().filter(|degree| degree % 2 == 1).count())
+            .with(
+                "odd_neighbours",
+                neighbour_degrees.clone().filter(|degree| degree % 2 == 1).count(),
+            )
             .with("min_neighbour_degree", neighbour_degrees.clone().min())
             .with("max_neighbour_degree", neighbour_degrees.max())
             .with("certified", self.certified)

@@ -82,10 +82,14 @@ impl Criteria {
         let (identity, stage) = graphs.identity();
         let predicting = self.prediction.as_ref().map(|(text, _)| format!(", predicting {text}"));
         let by = self.grouping.field();
-        let job = format!("geography criteria of {identity} by {by}{}", predicting.unwrap_or_default());
+        let job =
+            format!("geography criteria of {identity} by {by}{}", predicting.unwrap_or_default());
         let (mut driver, stage) = (Driver::new(&job, plan, run, sink)?, Stage::split(stage));
         let units = graphs.units();
-        let evidence = driver.has_work(&stage, units.len()).then(|| Evidence::gather(graphs, run)).transpose()?;
+        let evidence = driver
+            .has_work(&stage, units.len())
+            .then(|| Evidence::gather(graphs, run))
+            .transpose()?;
 
         let (mut tallies, mut memory) = (BTreeMap::new(), run.reservation());
         tallies.insert(Group::All, self.empty(Group::All));
@@ -111,13 +115,13 @@ impl Criteria {
     }
 
     /// Draws the share of starts that each reading gets right in each group, as SVG.
-///
-/// # Errors
-///
-/// If the drawing library fails.
- pub fn plot(&self, scores: &[CriteriaScore]) -> Result<String> {
- plot::draw(scores, self.grouping)
-}
+    ///
+    /// # Errors
+    ///
+    /// If the drawing library fails.
+    pub fn plot(&self, scores: &[CriteriaScore]) -> Result<String> {
+        plot::draw(scores, self.grouping)
+    }
 
     fn empty(&self, group: Group) -> Tally {
         (CriteriaScore::empty(group, self.prediction.is_some()), Vec::new())
@@ -137,12 +141,15 @@ impl Criteria {
             let group = shape.group(self.grouping);
             let (score, profiles) = tallies.entry(group).or_insert_with(|| self.empty(group));
             score.graphs += 1;
-            let name = (listing.is_wanted() || self.prediction.is_some()).then(|| graph.to_string());
+            let name =
+                (listing.is_wanted() || self.prediction.is_some()).then(|| graph.to_string());
             for start in evidence.starts(&graph, shape, member.first_start, run)? {
                 let mut predicted = None;
                 if let Some(mut row) = name.as_ref().map(|name| start.row(name)) {
                     if let Some((_, condition)) = &self.prediction {
-                        predicted = Some(condition.holds(&row).map_err(|error| error.in_source("--predict"))?);
+                        predicted = Some(
+                            condition.holds(&row).map_err(|error| error.in_source("--predict"))?,
+                        );
                         row.push("predicted", Outcome::of_mover(predicted).name());
                     }
                     listing.add(|| row);
@@ -157,6 +164,7 @@ impl Criteria {
 
 fn with_profiles((mut score, mut profiles): Tally) -> CriteriaScore {
     let mixing = Mixing::of(&mut profiles);
-    (score.profiles_0, score.mixed_profiles_0, score.best_rule_0) = (mixing.profiles, mixing.mixed, mixing.best_rule);
+    (score.profiles_0, score.mixed_profiles_0, score.best_rule_0) =
+        (mixing.profiles, mixing.mixed, mixing.best_rule);
     score
 }

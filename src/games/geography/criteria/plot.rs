@@ -18,8 +18,13 @@ const READINGS: [Reading; 7] = [
 ];
 
 pub(super) fn draw(scores: &[CriteriaScore], grouping: Grouping) -> Result<String> {
-    let groups: Vec<&CriteriaScore> = scores.iter().filter(|score| score.group != Group::All).collect();
-    let mut chart = Chart::new("Who wins edge geography?", &grouping.field().replace('_', " "), "starts right, %");
+    let groups: Vec<&CriteriaScore> =
+        scores.iter().filter(|score| score.group != Group::All).collect();
+    let mut chart = Chart::new(
+        "Who wins edge geography?",
+        &grouping.field().replace('_', " "),
+        "starts right, %",
+    );
     if grouping == Grouping::Class {
         chart = chart.categories(groups.iter().map(|score| Cell::from(score.group).for_people()));
     }

@@ -76,9 +76,9 @@ impl CriteriaScore {
     }
 
     /// Where the prediction is right, if there is one.
- pub fn predicted_right(&self) -> Option<u64> {
- self.prediction.as_ref().map(|score| self.starts - score.false_wins - score.false_losses)
-}
+    pub fn predicted_right(&self) -> Option<u64> {
+        self.prediction.as_ref().map(|score| self.starts - score.false_wins - score.false_losses)
+    }
 
     /// The plays of the edge game, summed over starts, in decimal: no integer type holds them all.
     pub fn maximal_trails(&self) -> String {
@@ -121,8 +121,8 @@ impl CriteriaScore {
     }
 
     pub(super) fn empty(group: Group, predicts: bool) -> Self {
- Self { group, prediction: predicts.then(PredictionScore::default), ..Self::default() }
-}
+        Self { group, prediction: predicts.then(PredictionScore::default), ..Self::default() }
+    }
 
     /// Counts one start. The fields about profiles are not sums, and are left alone.
     pub(super) fn count(&mut self, start: &Start, predicted: Option<bool>) {
@@ -177,11 +177,15 @@ impl CriteriaScore {
         self.forks_per_trail_right += later.forks_per_trail_right;
         self.unicyclic_right += later.unicyclic_right;
         if let (Some(score), Some(later)) = (&mut self.prediction, &later.prediction) {
-            let smaller = |a: &Option<NamedStart>, b| a.iter().chain(b).min_by_key(|start| start.size()).cloned();
+            let smaller = |a: &Option<NamedStart>, b| {
+                a.iter().chain(b).min_by_key(|start| start.size()).cloned()
+            };
             score.false_wins += later.false_wins;
             score.false_losses += later.false_losses;
-            score.smallest_false_win = smaller(&score.smallest_false_win, &later.smallest_false_win);
-            score.smallest_false_loss = smaller(&score.smallest_false_loss, &later.smallest_false_loss);
+            score.smallest_false_win =
+                smaller(&score.smallest_false_win, &later.smallest_false_win);
+            score.smallest_false_loss =
+                smaller(&score.smallest_false_loss, &later.smallest_false_loss);
         }
     }
 }

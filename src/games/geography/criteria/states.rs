@@ -2,12 +2,12 @@
 
 use ahash::AHashSet;
 
+use crate::Result;
 use crate::bits::{Bits, Words};
 use crate::games::geography::generator::small::members;
 use crate::games::geography::{Geography, Graph, Rule, SmallGraph};
 use crate::run::Run;
 use crate::search::Game;
-use crate::Result;
 
 /// The number of states that each start can reach, itself included.
 pub(super) fn states(graph: &Graph, rule: Rule, run: &Run) -> Result<Vec<u64>> {
@@ -36,7 +36,9 @@ fn visit_states<B: Bits>(graph: &Graph, rule: Rule, run: &Run) -> Result<Vec<u64
                     next.extend(game.moves(position).map(|step| game.play(position, step)));
                 }
                 // A set that doubles holds three times its old size for a moment.
-                memory.resize(((ply.capacity() + 4 * next.capacity()) * size_of_val(&ply[0])) as u64)?;
+                memory.resize(
+                    ((ply.capacity() + 4 * next.capacity()) * size_of_val(&ply[0])) as u64,
+                )?;
             }
             ply.clear();
             ply.extend(next.drain());

@@ -89,10 +89,14 @@ impl Layer {
     }
 
     /// Grows the layer of this size from the one with an edge fewer, which only the first lacks.
- pub(crate) fn above(below: Option<&Self>, size: (usize, usize), run: &Run) -> Result<Self, Halt> {
- let parents = |index| below.map_or_else(Vec::new, |layer| layer.part(index));
- Self::grow(size, below.map_or(0, Self::parts), &parents, run)
-}
+    pub(crate) fn above(
+        below: Option<&Self>,
+        size: (usize, usize),
+        run: &Run,
+    ) -> Result<Self, Halt> {
+        let parents = |index| below.map_or_else(Vec::new, |layer| layer.part(index));
+        Self::grow(size, below.map_or(0, Self::parts), &parents, run)
+    }
 
     pub(crate) fn parts(&self) -> usize {
         self.parts

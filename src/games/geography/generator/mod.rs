@@ -75,7 +75,7 @@ impl ConnectedGraphs {
         let _memory = run.reserve(most * size_of::<SmallGraph>() as u64)?;
         let (mut graphs, mut below) = (Vec::with_capacity(most as usize), None);
         for size in self.layers() {
-let layer = Layer::above(below.as_ref(), size, run)?;
+            let layer = Layer::above(below.as_ref(), size, run)?;
             let all = (0..layer.parts()).flat_map(|index| layer.part(index));
             graphs.extend(all.filter(|graph| graph.is_connected()));
             below = Some(layer);
@@ -93,12 +93,15 @@ let layer = Layer::above(below.as_ref(), size, run)?;
     }
 
     /// How many graphs each of those layers holds, the disconnected ones included.
- pub(super) fn layer_counts(&self) -> impl Iterator<Item = u64> + use<> {
- let mut counts = Vec::new();
- self.layers().map(move |(vertices, edges)| {
- if edges == 0 { counts = graphs_by_edges(vertices); }
- counts[edges] })
- }
+    pub(super) fn layer_counts(&self) -> impl Iterator<Item = u64> + use<> {
+        let mut counts = Vec::new();
+        self.layers().map(move |(vertices, edges)| {
+            if edges == 0 {
+                counts = graphs_by_edges(vertices);
+            }
+            counts[edges]
+        })
+    }
 }
 
 /// Writes the bounds, as in `1 to 6 vertices` or `10 vertices and at most 18 edges`.

@@ -29,7 +29,11 @@ pub(super) struct Ladder<'a> {
 
 impl<'a> Ladder<'a> {
     /// The ladder in `slot`, which is built if it is not there yet.
-    pub(super) fn prepare<'s>(slot: &'s mut Option<Self>, graphs: &'a Collection, run: &Run) -> Result<&'s mut Self, Halt> {
+    pub(super) fn prepare<'s>(
+        slot: &'s mut Option<Self>,
+        graphs: &'a Collection,
+        run: &Run,
+    ) -> Result<&'s mut Self, Halt> {
         match slot {
             Some(ladder) => Ok(ladder),
             None => Ok(slot.insert(Self::new(graphs, run)?)),
@@ -40,9 +44,19 @@ impl<'a> Ladder<'a> {
         let _memory = run.reserve(2 * graphs.start_count() as u64)?;
         let trees = Trees::of(graphs, run)?;
         let lengths = ProfileLevel::lengths(&trees, run)?;
-        let maximal_trails = trees.of_start.iter().map(|&tree| total(lengths.profile(tree), |_| true)).sum();
+        let maximal_trails =
+            trees.of_start.iter().map(|&tree| total(lengths.profile(tree), |_| true)).sum();
         let mixed_levels = vec![0; graphs.start_count()];
-        Ok(Self { graphs, trees, lengths, top: None, scores: Vec::new(), mixed_levels, maximal_trails, _memory })
+        Ok(Self {
+            graphs,
+            trees,
+            lengths,
+            top: None,
+            scores: Vec::new(),
+            mixed_levels,
+            maximal_trails,
+            _memory,
+        })
     }
 
     /// Climbs as far as `level`, and returns its score.
@@ -129,6 +143,7 @@ fn smallest_pair(mut suspects: Vec<Suspect>) -> Option<[usize; 2]> {
     suspects.sort_unstable();
     let alike = suspects.chunk_by(|a, b| a.profile == b.profile);
     let pairs = alike.map(|alike| (alike[alike.partition_point(|start| !start.wins)], alike[0]));
-    let (n, p) = pairs.min_by_key(|(n, p)| (n.edges + p.edges, n.vertices + p.vertices, n.start))?;
+    let (n, p) =
+        pairs.min_by_key(|(n, p)| (n.edges + p.edges, n.vertices + p.vertices, n.start))?;
     Some([n.start, p.start])
 }

@@ -10,10 +10,10 @@ use num_bigint::BigUint;
 use serde::{Deserialize, Serialize};
 
 use super::collection::{Collection, NamedStart};
+use crate::Result;
 use crate::census::{Driver, Listing, Plan, Stage};
 use crate::report::{Cell, Row, Sink};
 use crate::run::{Run, lock};
-use crate::Result;
 use ladder::Ladder;
 pub use text::Profile;
 
@@ -55,9 +55,15 @@ impl LevelScore {
     /// # Errors
     ///
     /// If the run is stopped or out of memory, or the checkpoint or the sink fails.
-    pub fn of_levels(graphs: &Collection, plan: &Plan, run: &Run, sink: &mut (dyn Sink + Send)) -> Result<Vec<Self>> {
+    pub fn of_levels(
+        graphs: &Collection,
+        plan: &Plan,
+        run: &Run,
+        sink: &mut (dyn Sink + Send),
+    ) -> Result<Vec<Self>> {
         let (identity, name) = graphs.identity();
-        let mut driver = Driver::new(&format!("geography profiles of {identity}"), plan, run, sink)?;
+        let mut driver =
+            Driver::new(&format!("geography profiles of {identity}"), plan, run, sink)?;
         let (mut ladder, mut scores) = (None, Vec::<Self>::new());
         while scores.last().is_none_or(|score| score.mixed > 0) {
             let level = scores.len();
@@ -67,9 +73,15 @@ impl LevelScore {
             }
             let ladder = Mutex::new(ladder.as_mut());
             let compute = |_, _: &mut Listing| {
-                Ok(lock(&ladder).as_mut().expect("a stage with work has its trees").score(level, run)?)
+                Ok(lock(&ladder)
+                    .as_mut()
+                    .expect("a stage with work has its trees")
+                    .score(level, run)?)
             };
-            driver.stage(stage, 1, compute, |score| Ok(scores.push(score)))?;
+            driver.stage(stage, 1, compute, |score| {
+                scores.push(score);
+                Ok(())
+            })?;
             driver.total(scores[level].row())?;
         }
         if plan.lists() {
@@ -88,13 +100,13 @@ impl LevelScore {
     }
 
     /// Draws the smallest pair of each level, with their game trees down to where they differ, as SVG.
-///
-/// # Errors
-///
-/// If the run is stopped or out of memory.
- pub fn plot(levels: &[Self], run: &Run) -> Result<String> {
- plot::draw(levels, run)
-}
+    ///
+    /// # Errors
+    ///
+    /// If the run is stopped or out of memory.
+    pub fn plot(levels: &[Self], run: &Run) -> Result<String> {
+        plot::draw(levels, run)
+    }
 
     /// The row of `geography profiles`.
     pub fn row(&self) -> Row {

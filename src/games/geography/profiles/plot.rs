@@ -9,8 +9,8 @@ use std::collections::BTreeMap;
 use super::LevelScore;
 use super::text::lengths_text;
 use crate::Result;
-use crate::games::geography::trails::{Positions, ProfileLevel, Trees};
 use crate::games::geography::picture::Drawing;
+use crate::games::geography::trails::{Positions, ProfileLevel, Trees};
 use crate::games::geography::{Graph, NamedStart};
 use crate::report::plot::{Anchor, Canvas, Colour, Point};
 use crate::run::Run;
@@ -59,7 +59,8 @@ impl Node {
         let (here, mut child_top) = ((x, middle(self, top)), top);
         for child in &self.children {
             let (there, bend) = ((x + PLY_WIDTH, middle(child, child_top)), x + 1.8 * RADIUS);
-            let (colour, width) = if child.is_unmatched { (Colour::Red, 2) } else { (Colour::Grey, 1) };
+            let (colour, width) =
+                if child.is_unmatched { (Colour::Red, 2) } else { (Colour::Grey, 1) };
             canvas.line([here, (bend, there.1), there], colour, width);
             if child.copies > 1 {
                 let at = (there.0 - 1.2 * RADIUS, there.1 - 7.0);
@@ -68,7 +69,8 @@ impl Node {
             child.draw(canvas, (there.0, child_top));
             child_top += LEAF_HEIGHT * child.leaves() as f64;
         }
-        let (fill, ink) = if self.wins { (Colour::Blue, Colour::White) } else { (Colour::White, Colour::Black) };
+        let (fill, ink) =
+            if self.wins { (Colour::Blue, Colour::White) } else { (Colour::White, Colour::Black) };
         canvas.circle(here, RADIUS, fill, Colour::Black);
         canvas.text(here, &self.token.to_string(), 11.0, Anchor::Middle, ink);
         if self.children.is_empty() {
@@ -113,7 +115,8 @@ impl Comparison {
             for (tree, count) in frontier {
                 *by_profile.entry(level.number(tree)).or_default() += count;
                 // Ten moves with at most 4,096 choices each stay within 127 bits.
-                for &subtree in trees.subtrees()[tree].iter().filter(|_| surplus.len() < MOST_DEPTH) {
+                for &subtree in trees.subtrees()[tree].iter().filter(|_| surplus.len() < MOST_DEPTH)
+                {
                     *next.entry(subtree).or_default() += count;
                 }
             }
@@ -126,14 +129,18 @@ impl Comparison {
     fn node(&self, side: &Side, position: u32, depth: usize, nodes: &mut usize) -> Node {
         let tree_of = |position: u32| side.tree_of[position as usize];
         let (tree, level) = (tree_of(position), &self.levels[self.levels.len() - 1 - depth]);
-        let is_unmatched = self.surplus[depth].get(&level.number(tree)).is_some_and(|&surplus| surplus != 0);
+        let is_unmatched =
+            self.surplus[depth].get(&level.number(tree)).is_some_and(|&surplus| surplus != 0);
         let mut children = Vec::new();
         if is_unmatched && depth + 1 < self.surplus.len() && *nodes < MOST_NODES {
             let mut moves = side.positions.children[position].to_vec();
             moves.sort_by_key(|&child| tree_of(child));
             for equal in moves.chunk_by(|&a, &b| tree_of(a) == tree_of(b)) {
                 *nodes += 1;
-                children.push(Node { copies: equal.len(), ..self.node(side, equal[0], depth + 1, nodes) });
+                children.push(Node {
+                    copies: equal.len(),
+                    ..self.node(side, equal[0], depth + 1, nodes)
+                });
             }
             children.sort_by_key(|child| child.token);
         }
@@ -141,7 +148,14 @@ impl Comparison {
         if lengths.len() > MOST_NOTE_CHARACTERS {
             lengths.replace_range(MOST_NOTE_CHARACTERS.., "…");
         }
-        Node { token: side.positions.token(position), wins: self.trees.wins(tree), copies: 1, is_unmatched, lengths, children }
+        Node {
+            token: side.positions.token(position),
+            wins: self.trees.wins(tree),
+            copies: 1,
+            is_unmatched,
+            lengths,
+            children,
+        }
     }
 }
 
@@ -159,35 +173,58 @@ pub(super) fn draw(levels: &[LevelScore], run: &Run) -> Result<String> {
     for score in levels.iter().take(MOST_LEVELS) {
         let Some(pair) = &score.smallest_pair else { continue };
         let comparison = Comparison::new(pair, run)?;
-        let draft = |(start, side): (_, &Side)| (start, side.graph.clone(), comparison.node(side, 0, 0, &mut 0));
+        let draft = |(start, side): (_, &Side)| {
+            (start, side.graph.clone(), comparison.node(side, 0, 0, &mut 0))
+        };
         panels.push(Panel {
-            heading: format!("Alike at level {}, apart at level {}", score.level, comparison.levels.len() - 1),
+            heading: format!(
+                "Alike at level {}, apart at level {}",
+                score.level,
+                comparison.levels.len() - 1
+            ),
             starts: pair.iter().zip(&comparison.sides).map(draft).collect(),
         });
     }
 
     let roots = || panels.iter().flat_map(|panel| &panel.starts).map(|(_, _, root)| root);
-    let (tree_left, depth) = (3.0 * MARGIN + GRAPH_SIDE, roots().map(Node::depth).max().unwrap_or(0));
+    let (tree_left, depth) =
+        (3.0 * MARGIN + GRAPH_SIDE, roots().map(Node::depth).max().unwrap_or(0));
     let width = tree_left + PLY_WIDTH * depth.max(3) as f64 + NOTE_WIDTH;
-    let height = 4.0 * MARGIN + HEADING_HEIGHT * panels.len() as f64 + roots().map(start_height).sum::<f64>();
+    let height = 4.0 * MARGIN
+        + HEADING_HEIGHT * panels.len() as f64
+        + roots().map(start_height).sum::<f64>();
     let (mut canvas, mut top) = (Canvas::new(width, height), MARGIN);
-    let legend = if panels.is_empty() { &["No profile is mixed, even at level 0."][..] } else { &LEGEND };
+    let legend =
+        if panels.is_empty() { &["No profile is mixed, even at level 0."][..] } else { &LEGEND };
     for line in legend {
         canvas.text((MARGIN, top), line, 11.0, Anchor::Start, Colour::Black);
         top += MARGIN;
     }
     for Panel { heading, starts } in &panels {
         canvas.line([(MARGIN, top), (width - MARGIN, top)], Colour::Grey, 1);
-        canvas.text((MARGIN, top + HEADING_HEIGHT / 2.0), heading, 15.0, Anchor::Start, Colour::Black);
+        canvas.text(
+            (MARGIN, top + HEADING_HEIGHT / 2.0),
+            heading,
+            15.0,
+            Anchor::Start,
+            Colour::Black,
+        );
         top += HEADING_HEIGHT;
         for ((start, graph, root), winner) in starts.iter().zip(["N", "P"]) {
-            let (height, graph_top) = (start_height(root), top + (start_height(root) - GRAPH_SIDE) / 2.0);
+            let (height, graph_top) =
+                (start_height(root), top + (start_height(root) - GRAPH_SIDE) / 2.0);
             let name = format!("{winner}: {:.20} from {}", start.graph6, start.vertex);
             canvas.text((MARGIN, graph_top - 6.0), &name, 12.0, Anchor::Start, Colour::Black);
             let fill = |vertex| if vertex == start.vertex { Colour::Orange } else { Colour::White };
- let (corner, size) = ((2.0 * MARGIN, graph_top + MARGIN), (GRAPH_SIDE - 2.0 * MARGIN, GRAPH_SIDE - 2.0 * MARGIN));
- Drawing::new(graph).fitted(corner, size, GRAPH_SIDE / 3.0).draw(&mut canvas, fill);
-            root.draw(&mut canvas, (tree_left, top + (height - LEAF_HEIGHT * root.leaves() as f64) / 2.0));
+            let (corner, size) = (
+                (2.0 * MARGIN, graph_top + MARGIN),
+                (GRAPH_SIDE - 2.0 * MARGIN, GRAPH_SIDE - 2.0 * MARGIN),
+            );
+            Drawing::new(graph).fitted(corner, size, GRAPH_SIDE / 3.0).draw(&mut canvas, fill);
+            root.draw(
+                &mut canvas,
+                (tree_left, top + (height - LEAF_HEIGHT * root.leaves() as f64) / 2.0),
+            );
             top += height;
         }
     }

@@ -35,7 +35,7 @@ const MAX_TEXT_BYTES: usize = 1 << 20;
 #[non_exhaustive]
 pub struct Profile {
     /// The vertex where the token starts.
- pub start: usize,
+    pub start: usize,
     /// Who wins the edge game.
     pub outcome: Outcome,
     /// The level.
@@ -52,7 +52,12 @@ impl Profile {
     ///
     /// If no study takes the graph (see [`Collection`](crate::games::geography::Collection)), it
     /// lacks a start, a text would pass 1 MiB, or the run is stopped or out of memory.
-    pub fn of_starts(graph: &Graph, starts: &[usize], level: usize, run: &Run) -> Result<Vec<Self>> {
+    pub fn of_starts(
+        graph: &Graph,
+        starts: &[usize],
+        level: usize,
+        run: &Run,
+    ) -> Result<Vec<Self>> {
         check_for_study(graph)?;
         if let Some(start) = starts.iter().find(|&&start| start >= graph.vertex_count()) {
             return Err(Error::input(format!("the graph has no vertex {start}")));
@@ -66,7 +71,12 @@ impl Profile {
         let lengths = ProfileLevel::lengths(&trees, run)?;
         let describe = |(&start, &position): (&usize, &u32)| {
             let tree = tree_of[position as usize];
-            let mut writer = Writer { trees: &trees, lengths: &lengths, written: AHashMap::new(), memory: run.reservation() };
+            let mut writer = Writer {
+                trees: &trees,
+                lengths: &lengths,
+                written: AHashMap::new(),
+                memory: run.reservation(),
+            };
             Ok(Self {
                 start,
                 outcome: Outcome::of_mover(trees.wins(tree)),
@@ -79,7 +89,7 @@ impl Profile {
     }
 
     /// The fields `start`, `outcome`, `maximal_trails`, `level` and `profile`, with the labels of `graph`.
- pub fn row(&self, graph: &Graph) -> Row {
+    pub fn row(&self, graph: &Graph) -> Row {
         Row::new()
             .with("start", label_cells(graph)(self.start))
             .with("outcome", self.outcome.name())
@@ -91,7 +101,10 @@ impl Profile {
 
 /// The text of a profile at level 0.
 pub(super) fn lengths_text(profile: &[u32]) -> String {
-    braces(entries(profile).map(|(length, digits)| format!("{length}:{}", BigUint::from_slice(digits))))
+    braces(
+        entries(profile)
+            .map(|(length, digits)| format!("{length}:{}", BigUint::from_slice(digits))),
+    )
 }
 
 fn braces(entries: impl Iterator<Item = String>) -> String {
@@ -124,7 +137,8 @@ impl Writer<'_> {
     /// The multiset of the profiles of a tree's subtrees.
     fn multiset(&mut self, tree: u32, level: usize) -> Result<String> {
         let subtrees = self.trees.subtrees()[tree].iter();
-        let mut texts = subtrees.map(|&subtree| self.text(subtree, level)).collect::<Result<Vec<_>>>()?;
+        let mut texts =
+            subtrees.map(|&subtree| self.text(subtree, level)).collect::<Result<Vec<_>>>()?;
         texts.sort_unstable();
         Ok(braces(texts.chunk_by(Rc::eq).map(|same| format!("{}:{}", same[0], same.len()))))
     }

@@ -63,7 +63,9 @@ impl Sum {
     pub(crate) fn take(&mut self) -> &[u32] {
         self.written.clear();
         let end = std::mem::take(&mut self.end);
-        for (member, places) in (0..).zip(&mut self.places[..end]).filter(|(_, places)| !places.is_empty()) {
+        for (member, places) in
+            (0..).zip(&mut self.places[..end]).filter(|(_, places)| !places.is_empty())
+        {
             let (header, mut carry) = (self.written.len(), 0);
             self.written.push(member << 16);
             for place in places.drain(..) {

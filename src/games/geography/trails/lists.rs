@@ -52,7 +52,11 @@ impl Index<u32> for Lists {
 }
 
 /// Makes room in `items` for `more`, paying for any growth out of `memory`.
-pub(crate) fn make_room<T>(items: &mut Vec<T>, more: usize, memory: &mut Reservation) -> Result<(), Halt> {
+pub(crate) fn make_room<T>(
+    items: &mut Vec<T>,
+    more: usize,
+    memory: &mut Reservation,
+) -> Result<(), Halt> {
     if items.capacity() - items.len() < more {
         // While the items move, the old buffer and the new one both exist.
         let (old, new) = (items.capacity(), (items.len() + more) * 3 / 2);
@@ -76,7 +80,12 @@ pub(crate) struct Interner {
 
 impl Interner {
     pub(crate) fn new(run: &Run) -> Self {
-        Self { lists: Lists::new(run), slots: Vec::new(), hasher: RandomState::new(), memory: run.reservation() }
+        Self {
+            lists: Lists::new(run),
+            slots: Vec::new(),
+            hasher: RandomState::new(),
+            memory: run.reservation(),
+        }
     }
 
     /// The distinct lists, in the order in which they first came.

@@ -37,7 +37,12 @@ impl Positions {
 
     /// The positions from these starts of graphs that all have this many vertices. Each is kept
     /// under its canonical labelling, so that the graphs share their positions.
-    pub(crate) fn up_to_shape(vertices: usize, graphs: &[SmallGraph], starts: &[usize], run: &Run) -> Result<Self, Halt> {
+    pub(crate) fn up_to_shape(
+        vertices: usize,
+        graphs: &[SmallGraph],
+        starts: &[usize],
+        run: &Run,
+    ) -> Result<Self, Halt> {
         let key = |token: usize, pairs: u64| [token as u32, pairs as u32, (pairs >> 32) as u32];
         let (mut all, mut canoniser) = (Self::new(run), Canoniser::new(run.backend()));
         for graphs in graphs.chunks(POSITIONS_AT_ONCE as usize) {
@@ -53,7 +58,9 @@ impl Positions {
         while all.children.len() < all.keys.lists().len() {
             run.check()?;
             let first = all.children.len();
-            for position in first..all.keys.lists().len().min(first.saturating_add(POSITIONS_AT_ONCE)) {
+            for position in
+                first..all.keys.lists().len().min(first.saturating_add(POSITIONS_AT_ONCE))
+            {
                 let (token, words) = (all.token(position), &all.keys.lists()[position]);
                 let pairs = u64::from(words[1]) | u64::from(words[2]) << 32;
                 let neighbours = SmallGraph::new(vertices, pairs).adjacency()[token];

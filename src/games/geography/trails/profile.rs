@@ -48,7 +48,8 @@ impl ProfileLevel {
     ) -> Result<Self, Halt> {
         let count = trees.subtrees().len() as usize;
         let _memory = run.reserve(4 * count as u64)?;
-        let mut level = Self { profiles: Interner::new(run), of_tree: Vec::with_capacity(count), _memory };
+        let mut level =
+            Self { profiles: Interner::new(run), of_tree: Vec::with_capacity(count), _memory };
         for (tree, subtrees) in trees.subtrees().iter().enumerate() {
             if tree % 1024 == 0 {
                 run.check()?;

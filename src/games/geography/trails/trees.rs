@@ -4,8 +4,8 @@ use rayon::prelude::*;
 
 use super::{Interner, Lists, Positions, make_room};
 use crate::Halt;
-use crate::games::geography::collection::{Collection, Member};
 use crate::games::geography::MAX_SMALL_VERTICES;
+use crate::games::geography::collection::{Collection, Member};
 use crate::run::{Reservation, Run};
 
 /// Game trees, numbered from 0 with each after its subtrees. No number depends on the threads.
@@ -21,7 +21,12 @@ pub(crate) struct Trees {
 
 impl Trees {
     pub(crate) fn new(run: &Run) -> Self {
-        Self { subtrees: Interner::new(run), wins: Vec::new(), of_start: Vec::new(), memory: run.reservation() }
+        Self {
+            subtrees: Interner::new(run),
+            wins: Vec::new(),
+            of_start: Vec::new(),
+            memory: run.reservation(),
+        }
     }
 
     /// The trees of every start of `graphs`.
@@ -32,7 +37,8 @@ impl Trees {
         run.progress().begin("game trees", Some(graphs.graph_count() as u64));
 
         let _memory = run.reserve(32 * graphs.graph_count() as u64)?;
-        let (mut small, mut others) = (vec![(Vec::new(), Vec::new()); MAX_SMALL_VERTICES + 1], Vec::new());
+        let (mut small, mut others) =
+            (vec![(Vec::new(), Vec::new()); MAX_SMALL_VERTICES + 1], Vec::new());
         for member in graphs.members() {
             match member.small() {
                 Some(graph) => small[graph.vertex_count()].extend([(member, graph)]),
@@ -41,13 +47,18 @@ impl Trees {
         }
         for (vertices, (members, shapes)) in small.into_iter().enumerate() {
             let starts = Vec::from_iter(0..vertices);
- trees.add_starts(&members, &Positions::up_to_shape(vertices, &shapes, &starts, run)?, run)?;
+            trees.add_starts(
+                &members,
+                &Positions::up_to_shape(vertices, &shapes, &starts, run)?,
+                run,
+            )?;
         }
         let explore = |member: &&Member| {
             Positions::of_graph(&member.graph(), &Vec::from_iter(0..member.size().0), run)
         };
         for members in others.chunks(2 * run.threads()) {
-            let explored: Result<Vec<_>, _> = run.install(|| members.par_iter().map(explore).collect());
+            let explored: Result<Vec<_>, _> =
+                run.install(|| members.par_iter().map(explore).collect());
             for (&member, positions) in members.iter().zip(explored?) {
                 trees.add_starts(&[member], &positions, run)?;
             }
@@ -55,7 +66,12 @@ impl Trees {
         Ok(trees)
     }
 
-    fn add_starts(&mut self, members: &[&Member], positions: &Positions, run: &Run) -> Result<(), Halt> {
+    fn add_starts(
+        &mut self,
+        members: &[&Member],
+        positions: &Positions,
+        run: &Run,
+    ) -> Result<(), Halt> {
         let tree_of = self.add(positions, run)?;
         let starts = members.iter().flat_map(|member| (member.first_start..).take(member.size().0));
         for (start, &position) in starts.zip(&positions.starts) {
@@ -69,14 +85,17 @@ impl Trees {
     pub(crate) fn add(&mut self, positions: &Positions, run: &Run) -> Result<Vec<u32>, Halt> {
         let count = positions.children.len();
         let _memory = run.reserve(12 * u64::from(count))?;
-        let mut order: Vec<(u32, u32)> = (0..count).map(|position| (positions.edges_left(position), position)).collect();
+        let mut order: Vec<(u32, u32)> =
+            (0..count).map(|position| (positions.edges_left(position), position)).collect();
         order.sort_unstable();
         let (mut tree_of, mut subtrees) = (vec![0; count as usize], Vec::new());
         for some in order.chunks(1 << 12) {
             run.check()?;
             for &(_, position) in some {
                 subtrees.clear();
-                subtrees.extend(positions.children[position].iter().map(|&child| tree_of[child as usize]));
+                subtrees.extend(
+                    positions.children[position].iter().map(|&child| tree_of[child as usize]),
+                );
                 subtrees.sort_unstable();
                 tree_of[position as usize] = self.subtrees.intern(&subtrees)?;
                 if self.wins.len() < self.subtrees().len() as usize {
