@@ -1,1 +1,6 @@
-//! The `domineering` module.
+//! Domineering: Left places vertical dominoes, Right horizontal ones, and who cannot move loses.
+
+mod board;
+mod notation;
+
+pub use board::{Board, Cell, Move, Player};
