@@ -2,5 +2,7 @@
 
 mod board;
 mod notation;
+mod rules;
 
 pub use board::{Board, Cell, Move, Player};
+pub use rules::{Domineering, Position};
