@@ -4,9 +4,11 @@
 //! model to the letter, and the fast search takes every sound shortcut.
 
 mod expression;
+mod fast;
 mod game;
 mod shortcuts;
 
 pub use expression::Condition;
+pub use fast::{Answer, Knowledge, Node, Solver, Sorter, Stats, Step};
 pub use game::{Game, Outcome};
 pub use shortcuts::{Cutoffs, Shortcut, Shortcuts};
