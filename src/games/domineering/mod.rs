@@ -1,8 +1,18 @@
 //! Domineering: Left places vertical dominoes, Right horizontal ones, and who cannot move loses.
 
 mod board;
+mod census;
+mod gallery;
 mod notation;
+mod readings;
+mod regions;
 mod rules;
+mod sweep;
+mod value;
 
 pub use board::{Board, Cell, Move, Player};
 pub use rules::{Domineering, Position};
+pub use census::{Census, CensusTotals};
+pub use readings::{MixedClass, Reading, ReadingTotals, Readings};
+pub use sweep::{Along, Station, Sweep, SweepCensus, SweepTotals};
+pub use value::Evaluator;

@@ -1,0 +1,186 @@
+//! Every region up to a size, with its value.
+//!
+//! Each size is a stage. A region's options are sums of regions at least two cells smaller, which
+//! the table holds from earlier stages; a shard or a resumed run finds those that it lacks as it
+//! needs them. So no stage depends on another, and all of them are split among shards.
+
+pub(super) mod fraction;
+mod tally;
+
+use ahash::RandomState;
+use dashmap::DashSet;
+use serde::{Deserialize, Serialize};
+
+use super::Evaluator;
+use super::regions::{Cropped, Growth};
+use crate::Result;
+use crate::census::{Driver, Listing, Plan, Stage};
+use crate::report::Sink;
+use crate::report::plot::Chart;
+use crate::run::Run;
+use crate::search::Shortcuts;
+use crate::values::{Value, Values};
+pub use tally::CensusTotals;
+pub(super) use tally::region_row;
+
+/// A census of regions, each counted once up to shifts, reflections and the half turn.
+///
+/// ```
+/// use lastmove::census::Plan;
+/// use lastmove::games::domineering::Census;
+/// use lastmove::run::Run;
+///
+/// let mut rows = Vec::new();
+/// let totals = Census::new(8)?.run(&Plan::new(), &Run::new(), &mut rows)?;
+/// assert_eq!(totals.iter().map(|size| size.regions).sum::<u64>(), 1042);
+/// # Ok::<(), lastmove::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Census {
+    max_cells: usize,
+    shortcuts: Shortcuts,
+    has_statistics: bool,
+    /// The one value to list, as it is displayed.
+    listed_value: Option<String>,
+}
+
+/// What one unit finds.
+#[derive(Default, Serialize, Deserialize)]
+struct Findings {
+    totals: CensusTotals,
+    /// If the unit is to be stored: the values that it was the first in its process to meet, less
+    /// their negatives. Whichever units are stored and whichever redone, each value is in one.
+    new_values: Vec<String>,
+}
+
+/// The work on one size.
+struct Layer<'a> {
+    evaluator: &'a Evaluator,
+    values: &'a Values,
+    /// Whether a larger size will look these regions up.
+    is_needed: bool,
+    is_stored: bool,
+    listed_value: Option<Value>,
+    seen: DashSet<Value, RandomState>,
+}
+
+impl Census {
+    /// The greatest size that a census can have.
+    pub const MAX_CELLS: usize = Growth::MAX_CELLS;
+
+    /// The census of the regions of 1 to `max_cells` cells.
+    ///
+    /// # Errors
+    /// If `max_cells` is 0 or past [`Self::MAX_CELLS`].
+    pub fn new(max_cells: usize) -> Result<Self> {
+        Growth::check(max_cells)?;
+        Ok(Self { max_cells, shortcuts: Evaluator::SHORTCUTS, has_statistics: false, listed_value: None })
+    }
+
+    /// Takes only `shortcuts`, a choice from [`Evaluator::SHORTCUTS`].
+    #[must_use]
+    pub fn with_shortcuts(self, shortcuts: Shortcuts) -> Self {
+        Self { shortcuts, ..self }
+    }
+
+    /// Adds to each row of totals the counters of this process so far.
+    #[must_use]
+    pub fn with_statistics(self) -> Self {
+        Self { has_statistics: true, ..self }
+    }
+
+    /// Keeps in a listing only the regions whose value equals `expression`.
+    ///
+    /// # Errors
+    /// If that is no game value, or is too large for `run`.
+    pub fn listing_value(self, expression: &str, run: &Run) -> Result<Self> {
+        let values = Values::new(run);
+        Ok(Self { listed_value: Some(values.display(values.parse(expression)?)?), ..self })
+    }
+
+    /// Writes to `sink` a row for each size as it is done, or for each region if `plan` lists.
+    ///
+    /// # Errors
+    /// If the run is halted, the table cannot fit its budget, or the sink or the checkpoint fails.
+    pub fn run(&self, plan: &Plan, run: &Run, sink: &mut (dyn Sink + Send)) -> Result<Vec<CensusTotals>> {
+        let values = &Values::new(run);
+        let stored_cells = self.max_cells.saturating_sub(2);
+        let evaluator = &Evaluator::for_census(values, stored_cells)?.with_shortcuts(self.shortcuts);
+        let listed_value = self.listed_value.as_deref().map(|text| values.parse(text)).transpose()?;
+        let worth = self.listed_value.as_ref().map_or_else(String::new, |value| format!(" worth {value}"));
+        let mut driver = Driver::new(&format!("Domineering regions{worth}"), plan, run, sink)?;
+        let mut sizes = Vec::new();
+        for cells in 1..=self.max_cells {
+            let growth = Growth::new(cells);
+            let (is_needed, is_stored) = (cells <= stored_cells, plan.is_stored());
+            let layer = Layer { evaluator, values, is_needed, is_stored, listed_value, seen: DashSet::default() };
+            let mut totals = CensusTotals::default();
+            driver.stage(
+                Stage::split(format!("{cells} cells")),
+                growth.units(),
+                |unit, listing| layer.survey(growth.unit(unit), listing),
+                |findings: Findings| {
+                    totals.absorb(findings.totals);
+                    findings.new_values.iter().try_for_each(|text| layer.is_new(values.parse(text)?).map(drop))
+                },
+            )?;
+            (totals.cells, totals.values) = (cells, layer.seen.len() as u64);
+            let statistics = self.has_statistics.then(|| evaluator.statistics());
+            driver.total(totals.row().followed_by(statistics.unwrap_or_default()))?;
+            sizes.push(totals);
+        }
+        driver.finish()?;
+        Ok(sizes)
+    }
+
+    /// An SVG chart of how the counts grow with the size.
+    ///
+    /// # Errors
+    /// If it cannot be drawn.
+    pub fn plot(sizes: &[CensusTotals]) -> Result<String> {
+        let series = |count: fn(&CensusTotals) -> u64| sizes.iter().map(move |size| (size.cells as f64, count(size) as f64));
+        Chart::new("Domineering regions", "cells", "count")
+            .log_y()
+            .line("regions", series(|size| size.regions))
+            .line("worth a number", series(|size| size.numbers))
+            .line("distinct values", series(|size| size.values))
+            .to_svg()
+    }
+}
+
+impl Layer<'_> {
+    /// Notes that some region has `value`, and its transpose the negative.
+    fn is_new(&self, value: Value) -> Result<bool> {
+        if self.seen.contains(&value) {
+            return Ok(false);
+        }
+        self.seen.insert(self.values.negative(value)?);
+        self.seen.insert(value);
+        Ok(true)
+    }
+
+    fn survey(&self, regions: Vec<Cropped>, listing: &mut Listing) -> Result<Findings> {
+        let (mut findings, mut listed) = (Findings::default(), Vec::new());
+        let mut worker = self.evaluator.worker();
+        for region in regions {
+            let both = worker.census_regions(region, self.is_needed)?;
+            let value = both.clone().next().map_or(Value::ZERO, |(_, value)| value);
+            if self.is_new(value)? && self.is_stored {
+                findings.new_values.push(self.values.display(value)?);
+            }
+            let temperature = self.values.temperature(value)?;
+            for (region, value) in both {
+                findings.totals.count(region, value, temperature, self.values);
+                if listing.is_wanted() && self.listed_value.is_none_or(|listed| listed == value) {
+                    listed.push((region, value));
+                }
+            }
+        }
+        listed.sort_by_cached_key(|(region, _)| region.name());
+        for (region, value) in listed {
+            let row = region_row(region, value, self.values)?;
+            listing.add(|| row);
+        }
+        Ok(findings)
+    }
+}

@@ -1,0 +1,206 @@
+//! How much of a region's value can be read off its shape.
+//!
+//! Regions with the same run multisets form a group, and a reading divides each group into classes.
+//! A group's regions have one size, and are dealt to one unit by a hash of their runs, so that the
+//! totals of units simply add up.
+
+mod features;
+mod picture;
+mod reading;
+mod tally;
+
+use std::collections::BTreeMap;
+use std::sync::Mutex;
+
+use rayon::prelude::*;
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::census::region_row;
+use super::regions::{Growth, Packed};
+use super::{Evaluator, Player};
+use crate::Result;
+use crate::census::{Driver, Listing, Plan, Stage};
+use crate::report::{Cell, Row, Sink};
+use crate::run::{Reservation, Run, lock};
+use crate::values::{Dyadic, Values};
+use features::Features;
+pub use reading::Reading;
+use tally::Member;
+pub use tally::{MixedClass, ReadingTotals};
+
+/// A study of readings over all regions up to a size.
+///
+/// ```
+/// use lastmove::census::Plan;
+/// use lastmove::games::domineering::Readings;
+/// use lastmove::run::Run;
+///
+/// let study = Readings::new(8)?.with_readings(vec!["junctions".parse()?]);
+/// let totals = study.run(&Plan::new(), &Run::new(), &mut Vec::new())?;
+/// assert_eq!((totals[0].groups, totals[0].separated), (21, 19));
+/// # Ok::<(), lastmove::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Readings {
+    max_cells: usize,
+    readings: Vec<Reading>,
+    takes_all_values: bool,
+    lists_left_over: bool,
+}
+
+impl Readings {
+    /// The [standard](Reading::standard) readings of the regions of 1 to `max_cells` cells that are
+    /// worth a number.
+    ///
+    /// # Errors
+    /// If `max_cells` is 0 or past [`Census::MAX_CELLS`](super::Census::MAX_CELLS).
+    pub fn new(max_cells: usize) -> Result<Self> {
+        Growth::check(max_cells)?;
+        Ok(Self { max_cells, readings: Reading::standard(), takes_all_values: false, lists_left_over: false })
+    }
+
+    /// Studies these readings. A listing tells the mixed classes of the last.
+    #[must_use]
+    pub fn with_readings(self, readings: Vec<Reading>) -> Self {
+        Self { readings, ..self }
+    }
+
+    /// Takes every region, whatever its value.
+    #[must_use]
+    pub fn of_all_values(self) -> Self {
+        Self { takes_all_values: true, ..self }
+    }
+
+    /// Keeps in a listing only the regions in mixed classes, class by class.
+    #[must_use]
+    pub fn listing_left_over(self) -> Self {
+        Self { lists_left_over: true, ..self }
+    }
+
+    /// Writes to `sink` a row for each reading, or for each region if `plan` lists.
+    ///
+    /// # Errors
+    /// If the run is halted, the regions cannot fit its budget, or the sink or the checkpoint fails.
+    pub fn run(&self, plan: &Plan, run: &Run, sink: &mut (dyn Sink + Send)) -> Result<Vec<ReadingTotals>> {
+        let values = &Values::new(run);
+        let evaluator = &Evaluator::for_census(values, self.max_cells.saturating_sub(2))?;
+        run.reserve(dealt_bytes(self.max_cells))?;
+        let mut driver = Driver::new(&self.job(), plan, run, sink)?;
+        let named = |reading: &Reading| ReadingTotals { reading: reading.to_string(), ..ReadingTotals::default() };
+        let mut totals: Vec<ReadingTotals> = self.readings.iter().map(named).collect();
+        for cells in 1..=self.max_cells {
+            let (stage, units) = (Stage::split(format!("{cells} cells")), 1 << (2 * cells.saturating_sub(10)));
+            let dealt = driver.has_work(&stage, units).then(|| deal(cells, units, run)).transpose()?;
+            driver.stage(
+                stage,
+                units,
+                |unit, listing| {
+                    let regions = dealt.as_ref().map_or(&[][..], |(hands, _)| &hands[unit]);
+                    self.study(&self.groups(regions, evaluator, values)?, values, listing)
+                },
+                |found: Vec<ReadingTotals>| {
+                    totals.iter_mut().zip(found).for_each(|(totals, found)| totals.absorb(found));
+                    Ok(())
+                },
+            )?;
+        }
+        for (index, totals) in totals.iter().enumerate() {
+            let is_drawn = index + 1 == self.readings.len() && totals.mixed > 0;
+            driver.total(if is_drawn { totals.row().with_picture(totals.picture()) } else { totals.row() })?;
+        }
+        driver.finish()?;
+        Ok(totals)
+    }
+
+    fn job(&self) -> String {
+        let names: Vec<String> = self.readings.iter().map(Reading::to_string).collect();
+        let values = if self.takes_all_values { "all values" } else { "numbers" };
+        let left_over = if self.lists_left_over { ", left over" } else { "" };
+        format!("Domineering readings {} of {values}{left_over}", names.join(","))
+    }
+
+    /// The groups of `regions` and their transposes, each in the order of its members' names.
+    fn groups(&self, regions: &[Packed], evaluator: &Evaluator, values: &Values) -> Result<Vec<Vec<Member>>> {
+        let mut groups: BTreeMap<[Vec<u8>; 2], Vec<Member>> = BTreeMap::new();
+        let mut worker = evaluator.worker();
+        for region in regions.iter().map(|region| region.cropped()) {
+            for (region, value) in worker.census_regions(region, region.size() + 2 <= self.max_cells)? {
+                if self.takes_all_values || values.as_number(value).is_some() {
+                    let features = Features(region);
+                    let [low, high] = features.packing_interval().map(Dyadic::from);
+                    let (left_stop, right_stop) = values.stops(value);
+                    let member = Member { region, value, is_inside: low <= right_stop && left_stop <= high };
+                    groups.entry(Player::BOTH.map(|player| features.run_lengths(player))).or_default().push(member);
+                }
+            }
+        }
+        groups.values_mut().for_each(|group| group.sort_by_cached_key(|member| member.region.name()));
+        Ok(groups.into_values().collect())
+    }
+
+    fn study(&self, groups: &[Vec<Member>], values: &Values, listing: &mut Listing) -> Result<Vec<ReadingTotals>> {
+        let mut totals = vec![ReadingTotals::default(); self.readings.len()];
+        for group in groups {
+            let mut mixed = Vec::new();
+            for (reading, totals) in self.readings.iter().zip(&mut totals) {
+                values.run().check()?;
+                mixed = totals.count(reading, group, values)?;
+            }
+            if listing.is_wanted() {
+                self.list(group, &mixed, values, listing)?;
+            }
+        }
+        Ok(totals)
+    }
+
+    /// Lists a group: its `mixed` classes, each called by its first member, and then the rest.
+    fn list(&self, group: &[Member], mixed: &[Vec<&Member>], values: &Values, listing: &mut Listing) -> Result<()> {
+        let mut rest: BTreeMap<String, &Member> = group.iter().map(|member| (member.region.name(), member)).collect();
+        for class in mixed {
+            for member in class {
+                rest.remove(&member.region.name());
+                let row = member_row(member, Some(class[0].region.name()), values)?;
+                listing.add(|| row);
+            }
+        }
+        for member in rest.into_values().filter(|_| !self.lists_left_over) {
+            let row = member_row(member, None, values)?;
+            listing.add(|| row);
+        }
+        Ok(())
+    }
+}
+
+fn member_row(member: &Member, mixed_class: Option<String>, values: &Values) -> Result<Row> {
+    let features = Features(member.region);
+    let [low, high] = features.packing_interval();
+    Ok(region_row(member.region, member.value, values)?
+        .with("vertical_runs", Cell::list(features.run_lengths(Player::Left)))
+        .with("horizontal_runs", Cell::list(features.run_lengths(Player::Right)))
+        .with("packing_low", low)
+        .with("packing_high", high)
+        .with("inside", member.is_inside)
+        .followed_by(reading::fields(features))
+        .with("left_over", mixed_class.is_some())
+        .with("mixed_class", mixed_class))
+}
+
+/// The most that the regions of one size take while they are dealt, in vectors that double.
+fn dealt_bytes(cells: usize) -> u64 {
+    2 * size_of::<Packed>() as u64 * Growth::estimate(cells)
+}
+
+/// Deals the regions of one size to `units` hands, so that a group and its transpose stay together.
+fn deal(cells: usize, units: usize, run: &Run) -> Result<(Vec<Vec<Packed>>, Reservation)> {
+    let (growth, reservation) = (Growth::new(cells), run.reserve(dealt_bytes(cells))?);
+    let hands: Vec<Mutex<Vec<Packed>>> = (0..units).map(|_| Mutex::default()).collect();
+    let deal_unit = |unit| {
+        for region in growth.unit(unit) {
+            let [left, right] = Player::BOTH.map(|player| xxh3_64(&Features(region).run_lengths(player)));
+            lock(&hands[(left.wrapping_add(right) >> 1) as usize % units]).push(region.packed);
+        }
+        run.check()
+    };
+    run.install(|| (0..growth.units()).into_par_iter().try_for_each(deal_unit))?;
+    Ok((hands.iter().map(|hand| std::mem::take(&mut *lock(hand))).collect(), reservation))
+}

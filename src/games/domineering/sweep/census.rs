@@ -1,0 +1,201 @@
+//! Every sweep of every region up to a size, and how their values move.
+
+use serde::{Deserialize, Serialize};
+
+use super::slide::{Along, Slide};
+use crate::Result;
+use crate::census::{Driver, Listing, Plan, Stage};
+use crate::games::domineering::census::fraction;
+use crate::games::domineering::regions::{Cropped, Growth, Packed, Shape};
+use crate::games::domineering::value::Worker;
+use crate::games::domineering::{Board, Cell, Evaluator};
+use crate::report::plot::Chart;
+use crate::report::{self, Row, Sink};
+use crate::run::Run;
+use crate::values::{Dyadic, Value, Values};
+
+/// How the values of a sweep go: the first of these that holds.
+const PATTERNS: [&str; 5] = ["short", "constant", "parity", "monotone", "irregular"];
+
+/// What the difference of two values is: the first of these that holds.
+const CHANGES: [&str; 4] = ["level", "numeric", "tepid", "hot"];
+
+/// How the values of all sweeps of one size move.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct SweepTotals {
+    /// The size of the regions.
+    pub cells: usize,
+    /// The sweeps that have just two offsets; and those of more whose value is constant, depends
+    /// on the offset's parity alone, never falls or never rises, or does none of these.
+    pub patterns: [u64; 5],
+    /// The steps from an offset to the next that change the value by nothing, by a number, by a
+    /// game of temperature 0, and by a hot game.
+    pub changes: [u64; 4],
+    /// The steps from an offset to the next but one.
+    pub double_steps: u64,
+    /// Those that change nothing.
+    pub double_level: u64,
+    /// The most by which one step moves the mean.
+    #[serde(with = "fraction")]
+    pub largest_step: Dyadic,
+}
+
+impl SweepTotals {
+    fn absorb(&mut self, other: &Self) {
+        let counts = self.patterns.iter_mut().chain(&mut self.changes);
+        counts.zip(other.patterns.iter().chain(&other.changes)).for_each(|(count, more)| *count += more);
+        self.double_steps += other.double_steps;
+        self.double_level += other.double_level;
+        self.largest_step = self.largest_step.max(other.largest_step);
+    }
+
+    /// Counts a sweep with these values at these offsets, and returns its pattern.
+    fn count(&mut self, sweep: &[(usize, Value)], values: &Values) -> Result<&'static str> {
+        let at = |wanted| sweep.iter().find(|&&(offset, _)| offset == wanted).map(|&(_, value)| value);
+        for &(offset, value) in sweep {
+            if let Some(next) = at(offset + 1) {
+                let change = values.difference(next, value)?;
+                let (temperature, mean) = (values.temperature(change)?, values.mean(change)?);
+                let holds = [next == value, temperature < Dyadic::ZERO, temperature == Dyadic::ZERO];
+                self.changes[first_that(holds)] += 1;
+                self.largest_step = self.largest_step.max(mean).max(-mean);
+            }
+            self.double_steps += u64::from(at(offset + 2).is_some());
+            self.double_level += u64::from(at(offset + 2) == Some(value));
+        }
+        let repeats = |period| sweep.iter().all(|a| sweep.iter().all(|b| a.0 % period != b.0 % period || a.1 == b.1));
+        let (mut rises, mut falls) = (true, true);
+        for pair in sweep.windows(2) {
+            rises &= values.le(pair[0].1, pair[1].1)?;
+            falls &= values.le(pair[1].1, pair[0].1)?;
+        }
+        let pattern = first_that([sweep.len() == 2, repeats(1), repeats(2), rises || falls]);
+        self.patterns[pattern] += 1;
+        Ok(PATTERNS[pattern])
+    }
+
+    /// The fields of `lastmove domineering sweep --max-cells`.
+    pub fn row(&self) -> Row {
+        let counts = |total, names: &[&'static str], counts: &[u64]| {
+            let row = Row::new().with(total, counts.iter().sum::<u64>());
+            names.iter().zip(counts).fold(row, |row, (&name, &count)| row.with(name, count))
+        };
+        Row::new()
+            .with("cells", self.cells)
+            .followed_by(counts("sweeps", &PATTERNS, &self.patterns))
+            .followed_by(counts("steps", &CHANGES, &self.changes))
+            .with("largest_step", report::Cell::text(self.largest_step))
+            .with("double_steps", self.double_steps)
+            .with("double_level", self.double_level)
+    }
+}
+
+/// The index of the first condition that holds, or the one after the last.
+fn first_that<const N: usize>(conditions: [bool; N]) -> usize {
+    conditions.into_iter().position(|holds| holds).unwrap_or(N)
+}
+
+/// A census of the sweeps along a row that have two offsets or more, up to reflections.
+///
+/// The sweeps along a column are their transposes, and have the same totals.
+#[derive(Clone, Debug)]
+pub struct SweepCensus {
+    max_cells: usize,
+}
+
+impl SweepCensus {
+    /// The census over the regions of 1 to `max_cells` cells.
+    ///
+    /// # Errors
+    /// If `max_cells` is 0 or past [`Census::MAX_CELLS`](crate::games::domineering::Census::MAX_CELLS).
+    pub fn new(max_cells: usize) -> Result<Self> {
+        Growth::check(max_cells).map(|()| Self { max_cells })
+    }
+
+    /// Writes to `sink` a row for each size as it is done, or for each sweep if `plan` lists.
+    ///
+    /// # Errors
+    /// If the run is halted, the table cannot fit its budget, or the sink or the checkpoint fails.
+    pub fn run(&self, plan: &Plan, run: &Run, sink: &mut (dyn Sink + Send)) -> Result<Vec<SweepTotals>> {
+        let values = &Values::new(run);
+        let evaluator = Evaluator::for_census(values, self.max_cells)?;
+        let mut driver = Driver::new("Domineering sweeps", plan, run, sink)?;
+        let mut sizes = Vec::new();
+        for cells in 1..=self.max_cells {
+            let (growth, mut totals) = (Growth::new(cells), SweepTotals { cells, ..SweepTotals::default() });
+            let survey = |unit, listing: &mut Listing| {
+                let (mut worker, mut found) = (evaluator.worker(), SweepTotals::default());
+                for region in growth.unit(unit).into_iter().flat_map(|region| [Some(region), region.twin()]).flatten() {
+                    run.check()?;
+                    survey_region(region, &mut worker, values, &mut found, listing)?;
+                }
+                Ok(found)
+            };
+            driver.stage(Stage::split(format!("{cells} cells")), growth.units(), survey, |found| {
+                totals.absorb(&found);
+                Ok(())
+            })?;
+            driver.total(totals.row())?;
+            sizes.push(totals);
+        }
+        driver.finish()?;
+        Ok(sizes)
+    }
+
+    /// An SVG chart of how often a step of one offset, and of two, leaves the value as it is.
+    ///
+    /// # Errors
+    /// If it cannot be drawn.
+    pub fn plot(sizes: &[SweepTotals]) -> Result<String> {
+        let shares = |counts: fn(&SweepTotals) -> (u64, u64)| {
+            sizes.iter().filter(move |size| counts(size).1 > 0).map(move |size| {
+                (size.cells as f64, 100.0 * counts(size).0 as f64 / counts(size).1 as f64)
+            })
+        };
+        Chart::new("Slides of a junction that keep the value", "cells", "per cent")
+            .line("by one cell", shares(|size| (size.changes[0], size.changes.iter().sum())))
+            .line("by two cells", shares(|size| (size.double_level, size.double_steps)))
+            .to_svg()
+    }
+}
+
+/// A region with one cell marked, in each of its four images.
+fn marked_images(board: &Board, mark: Cell) -> [(Packed, Packed); 4] {
+    let region = Packed::of(board).expect("every region of a census can be packed").cropped();
+    let bit = mark.row * region.packed.stride() as usize + mark.column;
+    let marks = Cropped { packed: region.packed.with_cells(1 << bit), ..region }.images();
+    let images = region.images();
+    std::array::from_fn(|index| (images[index], marks[index]))
+}
+
+/// Counts the sweeps that `region` stands for: those of which it is the greater end.
+fn survey_region(region: Cropped, worker: &mut Worker, values: &Values, totals: &mut SweepTotals, listing: &mut Listing) -> Result<()> {
+    let board = region.named().to_board();
+    let greatest = |board: &Board, junction| marked_images(board, junction).into_iter().max();
+    let mut counted = Vec::new();
+    for &junction in board.cells() {
+        let Ok(slide) = Slide::of_region(&board, junction, Along::Row) else { continue };
+        let offsets: Vec<usize> = slide.offsets().collect();
+        let other_end = match offsets[..] {
+            [first, .., last] if first == slide.given_offset() => slide.board(last),
+            [first, .., last] if last == slide.given_offset() => slide.board(first),
+            _ => continue,
+        };
+        let this_end = greatest(&board, junction);
+        if this_end < greatest(&other_end.0, other_end.1) || counted.contains(&this_end) {
+            continue;
+        }
+        counted.push(this_end);
+        let valued = |&offset: &usize| Ok((offset, worker.total(&Shape::of(&slide.board(offset).0))?));
+        let sweep: Vec<(usize, Value)> = offsets.iter().map(valued).collect::<Result<_>>()?;
+        let pattern = totals.count(&sweep, values)?;
+        if listing.is_wanted() {
+            let displayed: Vec<String> = sweep.iter().map(|&(_, value)| values.display(value)).collect::<Result<_>>()?;
+            let row = Row::new().with("grid", board.to_string()).with("cells", region.size());
+            let row = row.with("at", junction.to_string()).with("pattern", pattern);
+            listing.add(|| row.with("offsets", offsets).with("values", displayed));
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,115 @@
+//! What a board is worth.
+//!
+//! A board is the sum of its regions, and one table holds each region's value up to symmetry. A
+//! small region's value comes from those of all its options. A large one has only a few options that
+//! matter, and `exact` values just those: `contest` shows of each other one, by a search for who
+//! wins, that it would change nothing.
+
+mod contest;
+mod exact;
+mod shortcuts;
+mod table;
+mod worker;
+
+use std::sync::Mutex;
+
+use super::Board;
+use super::regions::{Growth, Shape};
+use crate::Result;
+use crate::report::Row;
+use crate::run::lock;
+use crate::search::Shortcuts;
+use crate::values::{Value, Values};
+use table::Table;
+pub(super) use worker::Worker;
+use worker::{Counters, SHARED_CELLS};
+
+/// Regions of at most this many cells recur so often that they are valued whenever they arise.
+const SMALL_CELLS: u32 = 8;
+
+/// Finds the values of boards, and remembers their regions from one board to the next.
+///
+/// ```
+/// use lastmove::games::domineering::Evaluator;
+/// use lastmove::run::Run;
+/// use lastmove::values::Values;
+///
+/// let values = Values::new(&Run::new());
+/// let value = Evaluator::new(&values).value(&"5x6".parse()?)?;
+/// assert_eq!(value, values.parse("-3/2")?);
+/// # Ok::<(), lastmove::Error>(())
+/// ```
+#[derive(Debug)]
+pub struct Evaluator {
+    values: Values,
+    shortcuts: Shortcuts,
+    small_cells: u32,
+    table: Table,
+    counters: Mutex<Counters>,
+}
+
+impl Evaluator {
+    /// Every shortcut that it knows, switched on.
+    pub const SHORTCUTS: Shortcuts = shortcuts::ALL;
+
+    /// An evaluator that makes its values in `values`, and keeps to the limits of that context's run.
+    pub fn new(values: &Values) -> Self {
+        Self {
+            values: values.clone(),
+            shortcuts: Self::SHORTCUTS,
+            small_cells: SMALL_CELLS,
+            table: Table::new(values.run()),
+            counters: Mutex::default(),
+        }
+    }
+
+    /// Takes only `shortcuts`, a choice from [`Self::SHORTCUTS`].
+    #[must_use]
+    pub fn with_shortcuts(self, shortcuts: Shortcuts) -> Self {
+        Self { shortcuts, ..self }
+    }
+
+    /// An evaluator for every region up to some size, which will store those of `stored_cells`
+    /// or fewer. As all will be wanted, none is worth a search.
+    ///
+    /// # Errors
+    /// At once, if the table cannot fit the budget.
+    pub(super) fn for_census(values: &Values, stored_cells: usize) -> Result<Self> {
+        values.run().reserve(Table::bytes_for((1..=stored_cells).map(Growth::estimate).sum()))?;
+        Ok(Self { small_cells: u32::MAX, ..Self::new(values) })
+    }
+
+    /// The value of `board`.
+    ///
+    /// # Errors
+    /// [`Error::Halted`](crate::Error::Halted) if time, memory or the stop flag ends the search.
+    pub fn value(&self, board: &Board) -> Result<Value> {
+        let (run, shape) = (self.values.run(), Shape::of(board));
+        let total = || self.worker().total(&shape);
+        if run.threads() > 1 && shape.size() >= SHARED_CELLS { run.install(total) } else { total() }
+    }
+
+    pub(super) fn worker(&self) -> Worker<'_> {
+        Worker::new(self)
+    }
+
+    /// How many regions it has expanded, for their values or for who wins.
+    ///
+    /// On one thread the count is the same on every run.
+    pub fn states(&self) -> u64 {
+        lock(&self.counters).states()
+    }
+
+    /// The counters of the table and of each shortcut.
+    pub fn statistics(&self) -> Row {
+        let counters = lock(&self.counters);
+        let row = Row::new()
+            .with("valued", counters.valued)
+            .with("contests", counters.contests)
+            .with("table_hits", counters.hits)
+            .with("table_bytes", self.table.bytes())
+            .with("values_made", self.values.count())
+            .with("threads", self.values.run().threads());
+        row.followed_by(counters.cutoffs.row(self.shortcuts))
+    }
+}
