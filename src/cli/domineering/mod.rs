@@ -1,5 +1,10 @@
 //! `lastmove domineering`.
 
+mod census;
+mod readings;
+mod sweep;
+mod value;
+
 use crate::Result;
 use crate::cli::Session;
 
@@ -12,10 +17,20 @@ pub(super) struct Arguments {
 }
 
 #[derive(clap::Subcommand)]
-enum Command {}
+enum Command {
+    Value(value::Arguments),
+    Census(census::Arguments),
+    Readings(readings::Arguments),
+    Sweep(sweep::Arguments),
+}
 
 impl Arguments {
-    pub(super) fn execute(self, _session: &Session) -> Result<()> {
-        match self.command {}
+    pub(super) fn execute(self, session: &Session) -> Result<()> {
+        match self.command {
+            Command::Value(arguments) => arguments.execute(session),
+            Command::Census(arguments) => arguments.execute(session),
+            Command::Readings(arguments) => arguments.execute(session),
+            Command::Sweep(arguments) => arguments.execute(session),
+        }
     }
 }
