@@ -35,6 +35,9 @@ impl Arguments {
         if self.shortcuts.stats {
             census = census.with_statistics();
         }
+        if session.shows_pictures() {
+            census = census.drawn();
+        }
         if let Some(value) = &self.value {
             census = census.listing_value(value.trim(), run).map_err(|error| error.in_source("--value"))?;
             plan = plan.listing();

@@ -1,5 +1,6 @@
 //! `lastmove domineering sweep`.
 
+use super::boards::read_board;
 use crate::Result;
 use crate::cli::Session;
 use crate::cli::arguments::{PlotArgs, TimeoutArgs};
@@ -50,7 +51,7 @@ impl Arguments {
             Direction::Row => Along::Row,
             Direction::Column => Along::Column,
         };
-        let sweep = Sweep::new(&grid.parse()?, junction, along)?;
+        let sweep = Sweep::new(&read_board(session, &grid)?, junction, along)?;
         let sweep = self.timeout.timeout.into_iter().fold(sweep, Sweep::with_timeout);
         let stations = sweep.run(&plan, run, &mut session)?;
         self.plot.save(|| Sweep::plot(&stations))

@@ -12,10 +12,11 @@ use dashmap::DashSet;
 use serde::{Deserialize, Serialize};
 
 use super::Evaluator;
+use super::gallery::{Exhibit, Gallery};
 use super::regions::{Cropped, Growth};
 use crate::Result;
 use crate::census::{Driver, Listing, Plan, Stage};
-use crate::report::Sink;
+use crate::report::{Row, Sink};
 use crate::report::plot::Chart;
 use crate::run::Run;
 use crate::search::Shortcuts;
@@ -40,6 +41,7 @@ pub struct Census {
     max_cells: usize,
     shortcuts: Shortcuts,
     has_statistics: bool,
+    is_drawn: bool,
     /// The one value to list, as it is displayed.
     listed_value: Option<String>,
 }
@@ -74,7 +76,7 @@ impl Census {
     /// If `max_cells` is 0 or past [`Self::MAX_CELLS`].
     pub fn new(max_cells: usize) -> Result<Self> {
         Growth::check(max_cells)?;
-        Ok(Self { max_cells, shortcuts: Evaluator::SHORTCUTS, has_statistics: false, listed_value: None })
+        Ok(Self { max_cells, shortcuts: Evaluator::SHORTCUTS, has_statistics: false, is_drawn: false, listed_value: None })
     }
 
     /// Takes only `shortcuts`, a choice from [`Evaluator::SHORTCUTS`].
@@ -87,6 +89,13 @@ impl Census {
     #[must_use]
     pub fn with_statistics(self) -> Self {
         Self { has_statistics: true, ..self }
+    }
+
+    /// Fits the totals to a terminal: leaves out the outcomes, and draws the hottest regions under
+    /// the last row in place of naming them.
+    #[must_use]
+    pub fn drawn(self) -> Self {
+        Self { is_drawn: true, ..self }
     }
 
     /// Keeps in a listing only the regions whose value equals `expression`.
@@ -125,12 +134,30 @@ impl Census {
                 },
             )?;
             (totals.cells, totals.values) = (cells, layer.seen.len() as u64);
-            let statistics = self.has_statistics.then(|| evaluator.statistics());
-            driver.total(totals.row().followed_by(statistics.unwrap_or_default()))?;
             sizes.push(totals);
+            let statistics = self.has_statistics.then(|| evaluator.statistics());
+            driver.total(self.last_row(&sizes).followed_by(statistics.unwrap_or_default()))?;
         }
         driver.finish()?;
         Ok(sizes)
+    }
+
+    /// The row of the last of `sizes`.
+    fn last_row(&self, sizes: &[CensusTotals]) -> Row {
+        let last = &sizes[sizes.len() - 1];
+        if !self.is_drawn {
+            return last.row();
+        }
+        if last.cells < self.max_cells {
+            return last.narrow_row();
+        }
+        let exhibit = |size: &CensusTotals| {
+            Some(Exhibit::new(size.hottest()?, &format!("{}: {}", size.cells, size.max_temperature()?)))
+        };
+        let records = sizes.chunk_by(|smaller, larger| smaller.max_temperature() >= larger.max_temperature());
+        let sets = vec![records.filter_map(|sizes| exhibit(&sizes[0])).collect()];
+        let title = "The first region of each greatest temperature (cells: temperature)".to_owned();
+        last.narrow_row().with_picture(Gallery { title, sets }.to_text())
     }
 
     /// An SVG chart of how the counts grow with the size.

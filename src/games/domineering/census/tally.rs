@@ -86,19 +86,21 @@ impl CensusTotals {
         OUTCOMES.iter().position(|&kind| kind == outcome).map_or(0, |index| self.outcomes[index])
     }
 
-    /// The fields of `lastmove domineering census`.
-    pub fn row(&self) -> Row {
-        let row = Row::new()
+    /// As many fields as fit a terminal.
+    pub(super) fn narrow_row(&self) -> Row {
+        Row::new()
             .with("cells", self.cells)
             .with("regions", self.regions)
             .with("numbers", self.numbers)
             .with("values", self.values)
-            .with("max_temperature", self.max_temperature().map(Cell::text));
-        OUTCOMES
-            .into_iter()
-            .fold(row, |row, outcome| row.with(outcome.name(), self.with_outcome(outcome)))
+            .with("max_temperature", self.max_temperature().map(Cell::text))
             .with("at_max", self.hottest.as_ref().map_or(0, |hottest| hottest.regions))
-            .with("hottest", self.hottest())
+    }
+
+    /// The fields of `lastmove domineering census`.
+    pub fn row(&self) -> Row {
+        let row = self.narrow_row().with("hottest", self.hottest());
+        OUTCOMES.into_iter().fold(row, |row, outcome| row.with(outcome.name(), self.with_outcome(outcome)))
     }
 }
 

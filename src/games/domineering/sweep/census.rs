@@ -113,7 +113,7 @@ impl SweepCensus {
         Growth::check(max_cells).map(|()| Self { max_cells })
     }
 
-    /// Writes to `sink` a row for each size as it is done, or for each sweep if `plan` lists.
+    /// Writes to `sink` a row for each size, or for each sweep if `plan` lists.
     ///
     /// # Errors
     /// If the run is halted, the table cannot fit its budget, or the sink or the checkpoint fails.
@@ -136,9 +136,9 @@ impl SweepCensus {
                 totals.absorb(&found);
                 Ok(())
             })?;
-            driver.total(totals.row())?;
             sizes.push(totals);
         }
+        sizes.iter().try_for_each(|size| driver.total(size.row()))?;
         driver.finish()?;
         Ok(sizes)
     }
