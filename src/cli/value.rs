@@ -39,9 +39,8 @@ pub(super) struct Arguments {
     /// Take every value born by this day, from 0 to 3
     #[arg(long, value_name = "N", conflicts_with_all = ["expressions", "input"])]
     day: Option<u32>,
-    /// Print values as CGSuite reads them
-    #[arg(long)]
-    plain: bool,
+    #[command(flatten)]
+    spelling: SpellingArgs,
     /// First cool the game by this number
     #[arg(long, value_name = "TAX", value_parser = parse_tax)]
     cool: Option<Dyadic>,
@@ -59,6 +58,19 @@ pub(super) struct Arguments {
     timeout: TimeoutArgs,
     #[command(flatten)]
     shortcuts: ShortcutArgs,
+}
+
+#[derive(clap::Args)]
+pub(super) struct SpellingArgs {
+    /// Print values as CGSuite reads them
+    #[arg(long)]
+    plain: bool,
+}
+
+impl SpellingArgs {
+    pub(super) fn spelling(&self) -> Spelling {
+        if self.plain { Spelling::Plain } else { Spelling::Display }
+    }
 }
 
 fn parse_tax(text: &str) -> Result<Dyadic> {
@@ -122,7 +134,7 @@ impl Arguments {
     }
 
     fn describe(&self, values: &Values, text: &str) -> Result<Row> {
-        let spelling = if self.plain { Spelling::Plain } else { Spelling::Display };
+        let spelling = self.spelling.spelling();
         let game = values.parse(text)?;
         let game = self.cool.map_or(Ok(game), |tax| values.cool(game, tax))?;
         let description = values.describe(game, spelling)?;

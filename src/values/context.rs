@@ -4,7 +4,9 @@ use std::cmp::Ordering;
 use std::fmt;
 use std::sync::{Arc, PoisonError};
 
-use super::node::{ALL_SMALL, Link, Links, NUS};
+use smallvec::SmallVec;
+
+use super::node::{ALL_SMALL, FOLDED, Link, Links, NUMBER, NUS};
 use super::side::Side::{self, Left, Right};
 use super::store::Store;
 use super::work::{Fallible, Work};
@@ -169,6 +171,24 @@ impl Values {
             }
         })?;
         Ok(options.into_iter().map(Value::of).collect())
+    }
+
+    /// Left's options, quickly, in an order that depends on when they were made.
+    pub(crate) fn unsorted_left_options(&self, g: Value) -> Result<SmallVec<[Value; 8]>> {
+        self.unsorted_options(g, Left)
+    }
+
+    /// Right's options, quickly, in an order that depends on when they were made.
+    pub(crate) fn unsorted_right_options(&self, g: Value) -> Result<SmallVec<[Value; 8]>> {
+        self.unsorted_options(g, Right)
+    }
+
+    fn unsorted_options(&self, g: Value, side: Side) -> Result<SmallVec<[Value; 8]>> {
+        let node = self.store.node(self.link(g));
+        if node.is(NUMBER | FOLDED) {
+            return self.options(g, side).map(SmallVec::from_vec);
+        }
+        Ok(node.options(side).map(Value::of).collect())
     }
 
     /// The number that `g` equals, if it is one.
