@@ -1,0 +1,27 @@
+//! `lastmove sylver`.
+
+mod solve;
+
+use crate::Result;
+use crate::cli::Session;
+
+/// Sylver Coinage: name a number that is no sum of earlier ones; 1 loses
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  lastmove sylver solve 16 23")]
+pub(super) struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(clap::Subcommand)]
+enum Command {
+    Solve(solve::Arguments),
+}
+
+impl Arguments {
+    pub(super) fn execute(self, session: &Session) -> Result<()> {
+        match self.command {
+            Command::Solve(arguments) => arguments.execute(session),
+        }
+    }
+}

@@ -1,0 +1,188 @@
+//! The questions that a caller can put to the fast search.
+
+use std::sync::PoisonError;
+
+use super::team::{Question, Team};
+use super::worker::Verdict;
+use super::{Knowledge, Sorter, Stats};
+use crate::Halt;
+use crate::run::Run;
+use crate::table::Entry;
+
+/// Answers questions about the positions of one game, on one table.
+///
+/// A question that the table has seen costs one probe, and threads start only when a search has
+/// lasted a while, so many small questions are cheap.
+pub struct Solver<K: Knowledge> {
+    game: K,
+    team: Team<K>,
+}
+
+/// What a search proved about a position, even if a limit stopped it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Answer<M> {
+    /// Whether the player to move wins, if that is known.
+    pub wins: Option<bool>,
+    /// Moves that are proved to win.
+    pub winning_moves: Vec<M>,
+    /// Whether no other move wins.
+    pub complete: bool,
+    /// The limit that stopped the search.
+    pub halt: Option<Halt>,
+}
+
+impl<M> Answer<M> {
+    /// The same answer, with its moves in other terms.
+    pub fn map_moves<T>(self, rename: impl FnMut(M) -> T) -> Answer<T> {
+        let Self { wins, winning_moves, complete, halt } = self;
+        Answer {
+            wins,
+            winning_moves: winning_moves.into_iter().map(rename).collect(),
+            complete,
+            halt,
+        }
+    }
+}
+
+impl<K: Knowledge> Solver<K> {
+    /// A solver with an empty table, within the limits of `run`.
+    pub fn new(game: K, run: &Run) -> Self {
+        Self { team: Team::new(&game, run), game }
+    }
+
+    /// Tries moves in another order than the game's own. `make` is called once for each thread.
+    pub fn sort_with(&mut self, make: impl Fn() -> Box<dyn Sorter<K>> + Send + Sync + 'static) {
+        for worker in &mut self.team.workers {
+            worker.sorter = Some(make());
+        }
+        self.team.make_sorter = Some(Box::new(make));
+    }
+
+    /// Puts later questions under the limits of `run`, such as a new deadline.
+    pub fn set_run(&mut self, run: &Run) {
+        self.team.run = run.clone();
+    }
+
+    /// The game.
+    pub fn game(&self) -> &K {
+        &self.game
+    }
+
+    /// What the table holds for `position`, without a search.
+    #[inline(always)]
+    pub fn look_up(&mut self, position: &K::Position) -> Option<Entry> {
+        self.team.table_mut().probe(&self.game.key(position))
+    }
+
+    /// Whether the player to move wins.
+    ///
+    /// # Errors
+    /// The limit that stopped the search.
+    pub fn wins(&mut self, position: &K::Position) -> Result<bool, Halt> {
+        match self.look_up(position) {
+            Some(entry) => Ok(entry.wins()),
+            None => Ok(decide(&self.game, &mut self.team, position, false)?.wins),
+        }
+    }
+
+    /// Whether the player to move wins, or `None` if about `states` new states do not tell. What
+    /// they prove stays in the table, so asking again goes further.
+    ///
+    /// # Errors
+    /// The limit that stopped the search.
+    pub fn wins_within(
+        &mut self,
+        position: &K::Position,
+        states: u64,
+    ) -> Result<Option<bool>, Halt> {
+        if let Some(entry) = self.look_up(position) {
+            return Ok(Some(entry.wins()));
+        }
+        let verdict =
+            self.team.search(&self.game, position, Question { needs_move: false, states })?;
+        Ok(verdict.map(|verdict| verdict.wins))
+    }
+
+    /// A winning move, or `None` if the position is lost.
+    ///
+    /// # Errors
+    /// The limit that stopped the search.
+    pub fn winning_move(&mut self, position: &K::Position) -> Result<Option<K::Move>, Halt> {
+        let answer = self.answer(position, false);
+        answer.halt.map_or(Ok(answer.winning_moves.first().copied()), Err)
+    }
+
+    /// The outcome with a winning move, or with `all` every one, in the game's natural order.
+    pub fn answer(&mut self, position: &K::Position, all: bool) -> Answer<K::Move> {
+        let wins = self.game.is_struck(position).then_some(true);
+        let mut answer = Answer { wins, winning_moves: Vec::new(), complete: false, halt: None };
+        answer.halt = self.fill(&mut answer, position, all).err();
+        answer
+    }
+
+    fn fill(
+        &mut self,
+        answer: &mut Answer<K::Move>,
+        position: &K::Position,
+        all: bool,
+    ) -> Result<(), Halt> {
+        let Verdict { wins, mv: found } = match self.look_up(position) {
+            Some(entry) if !entry.wins() => Verdict { wins: false, mv: None },
+            _ => decide(&self.game, &mut self.team, position, true)?,
+        };
+        (answer.wins, answer.complete) = (Some(wins), !wins);
+        answer.winning_moves.extend(found);
+        if !wins || (found.is_some() && !all) {
+            return Ok(());
+        }
+        let Self { game, team } = self;
+        let mut earlier_winners = 0;
+        for mv in game.moves(position) {
+            team.run.check()?;
+            if Some(mv) != found {
+                let child = game.play(position, mv);
+                let child_wins = match team.table_mut().probe(&game.key(&child)) {
+                    Some(entry) => entry.wins(),
+                    None => decide(game, team, &child, false)?.wins,
+                };
+                if child_wins {
+                    continue;
+                }
+                answer.winning_moves.insert(earlier_winners, mv);
+                if !all {
+                    return Ok(());
+                }
+            }
+            earlier_winners += 1;
+        }
+        answer.complete = true;
+        Ok(())
+    }
+
+    /// The positions expanded so far.
+    pub fn states(&self) -> u64 {
+        self.team.workers.iter().map(|worker| worker.stats.states).sum()
+    }
+
+    /// The counters of every search so far.
+    pub fn stats(&self) -> Stats {
+        let table = self.team.table.read().unwrap_or_else(PoisonError::into_inner);
+        let mut stats =
+            Stats { table_bytes: table.bytes(), load: table.load(), ..Stats::default() };
+        for worker in &self.team.workers {
+            stats += &worker.stats;
+        }
+        stats
+    }
+}
+
+fn decide<K: Knowledge>(
+    game: &K,
+    team: &mut Team<K>,
+    position: &K::Position,
+    needs_move: bool,
+) -> Result<Verdict<K::Move>, Halt> {
+    let verdict = team.search(game, position, Question { needs_move, states: u64::MAX })?;
+    Ok(verdict.expect("no search spends 2^64 states"))
+}
