@@ -1,5 +1,8 @@
 //! `lastmove domineering`.
 
+mod boards;
+mod solve;
+
 use crate::Result;
 use crate::cli::Session;
 
@@ -12,10 +15,14 @@ pub(super) struct Arguments {
 }
 
 #[derive(clap::Subcommand)]
-enum Command {}
+enum Command {
+    Solve(solve::Arguments),
+}
 
 impl Arguments {
-    pub(super) fn execute(self, _session: &Session) -> Result<()> {
-        match self.command {}
+    pub(super) fn execute(self, session: &Session) -> Result<()> {
+        match self.command {
+            Command::Solve(arguments) => arguments.execute(session),
+        }
     }
 }

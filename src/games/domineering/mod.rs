@@ -2,16 +2,25 @@
 
 mod board;
 mod census;
+mod file;
 mod gallery;
+mod knowledge;
 mod notation;
+mod picture;
 mod readings;
 mod regions;
 mod rules;
+mod searcher;
+mod solve;
+mod sparse;
+mod squeeze;
 mod sweep;
 mod value;
 
 pub use board::{Board, Cell, Move, Player};
+pub use knowledge::SHORTCUTS;
 pub use rules::{Domineering, Position};
+pub use solve::{Solution, SolveOptions, solve};
 pub use census::{Census, CensusTotals};
 pub use readings::{MixedClass, Reading, ReadingTotals, Readings};
 pub use sweep::{Along, Station, Sweep, SweepCensus, SweepTotals};

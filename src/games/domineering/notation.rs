@@ -85,10 +85,7 @@ impl Grid {
                 '…' => (3, true),
                 '#' => (1, false),
                 _ => {
-                    let cause = format!(
-                        "unexpected {symbol:?} in row {}: a cell is '.' (empty) or '#' (blocked)",
-                        row + 1
-                    );
+                    let cause = format!("unexpected {symbol:?}: a cell is '.' (empty) or '#' (blocked)");
                     return Err(Error::input(cause).at_column(start + offset));
                 }
             };

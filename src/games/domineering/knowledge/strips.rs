@@ -1,0 +1,212 @@
+//! A lower bound on a board's value, from the exact play of its horizontal strips.
+//!
+//! If Left promises never to place a domino across some horizontal lines, she cannot gain, and Right
+//! loses no move. The board is then a sum of strips, so its value is at least the sum of theirs.
+//! Strips are few enough to keep a [`Floor`] for each, and one pass down the board finds the best
+//! lines. A pair of cells that is a region of its own counts 1 wherever the lines fall.
+
+use ahash::AHashMap;
+
+use super::View;
+use super::floor::{Floor, ONE, Options};
+use crate::bits::Bits;
+
+/// The place of a floor that holds for every strip.
+const WORTHLESS: u16 = 1;
+
+/// About the most that a first move across a line improves on the others. Past it, none is tried.
+const CROSSING_GAIN: i16 = 5 * ONE / 4;
+
+/// About the most that Right's move raises a floor. Past it, none is tried.
+const BLUNDER: i16 = 3 * ONE / 2;
+
+/// The floors of all strips of one width and at most some height, each worked out when first wanted.
+///
+/// A strip is its rows, packed as in a [`View`].
+#[derive(Debug, Default)]
+pub(super) struct Strips {
+    columns: u32,
+    height: u32,
+    /// The cells outside the last column.
+    inner: u32,
+    /// For each strip, where its floor stands in `floors`; or 0 if it is not known yet.
+    places: Vec<u16>,
+    floors: Vec<Floor>,
+    place_of: AHashMap<[i16; 8], u16>,
+    /// The floors of the rows above each line of the board in hand, and of those below it.
+    above: Vec<Floor>,
+    below: Vec<Floor>,
+}
+
+impl Strips {
+    /// The most rows in a strip; 0 until the first [`Self::heighten`].
+    #[inline(always)]
+    pub(super) fn height(&self) -> u32 {
+        self.height
+    }
+
+    /// The memory that strips of this many cells may take.
+    pub(super) fn bytes(cells: u32) -> u64 {
+        (size_of::<u16>() as u64) << cells
+    }
+
+    /// Allows strips of `height` rows, for which the caller has found the memory.
+    pub(super) fn heighten<B: Bits>(&mut self, view: &View<B>, height: u32) {
+        let (columns, lines) = (view.columns(), view.rows as usize + 1);
+        let inner = (0..height * columns).filter(|cell| (cell + 1) % columns != 0).map(|cell| 1 << cell).sum();
+        // Zeroed memory costs nothing until it is touched.
+        let mut places = vec![0; 1 << (height * columns)];
+        places[..self.places.len()].copy_from_slice(&self.places);
+        let all_for_right = Floor::ZERO.raised(-((height * columns / 2) as i16) * ONE);
+        self.floors.resize(self.floors.len().max(2), all_for_right);
+        self.floors[usize::from(WORTHLESS)] = all_for_right;
+        (self.columns, self.height, self.inner, self.places) = (columns, height, inner, places);
+        (self.above, self.below) = (vec![Floor::ZERO; lines], vec![Floor::ZERO; lines]);
+    }
+
+    /// Whether Left is sure to win `cells` moving first. Her first move, one of `moves`, may cross a line.
+    #[inline(always)]
+    pub(super) fn wins_first<B: Bits>(&mut self, view: &View<B>, cells: B, moves: B) -> bool {
+        let cells = self.sweep_down(view, cells);
+        let margin = self.above[view.rows as usize].moving_first();
+        if margin >= 0 || margin < -CROSSING_GAIN {
+            return margin >= 0;
+        }
+        self.sweep_up(view, cells);
+        let row_mask = B::below(self.columns);
+        for line in 1..view.rows {
+            if !self.above[line as usize].raised(CROSSING_GAIN).wins_first_with(self.below[line as usize]) {
+                continue;
+            }
+            let crossing = (moves & cells) >> ((line - 1) * self.columns) & row_mask;
+            for column in crossing.ones() {
+                let after = cells ^ view.covered(B::single((line - 1) * self.columns + column));
+                if self.ending_at(after, line).wins_second_with(self.starting_at(after, line, view.rows)) {
+                    return true;
+                }
+            }
+        }
+        false
+    }
+
+    /// A floor of `cells`.
+    pub(super) fn floor_of<B: Bits>(&mut self, view: &View<B>, cells: B) -> Floor {
+        self.sweep_down(view, cells);
+        self.above[view.rows as usize]
+    }
+
+    /// Those of Right's `moves` on `cells` after which Left is not sure to win moving first.
+    #[inline(always)]
+    pub(super) fn unrefuted<B: Bits>(&mut self, view: &View<B>, cells: B, moves: B) -> B {
+        let cells = self.sweep_down(view, cells);
+        self.sweep_up(view, cells);
+        let mut open = moves;
+        for height in (1..=self.height.min(view.rows)).rev() {
+            for top in 0..=view.rows - height {
+                let inside = self.cut(open, top, height);
+                if inside == 0 {
+                    continue;
+                }
+                let outside = self.above[top as usize].plus(self.below[(top + height) as usize]);
+                let strip = self.cut(cells, top, height);
+                if !outside.raised(BLUNDER).wins_first_with(self.floor(strip)) {
+                    continue;
+                }
+                for cell in u64::from(inside).ones() {
+                    if outside.wins_first_with(self.floor(strip ^ 3 << cell)) {
+                        open = open.without(top * self.columns + cell);
+                    }
+                }
+            }
+        }
+        open
+    }
+
+    /// Fills `above`, and returns `cells` less the pairs that it has counted apart.
+    #[inline(always)]
+    fn sweep_down<B: Bits>(&mut self, view: &View<B>, cells: B) -> B {
+        let lone = view.moves(view.private(cells)) & !view.down(cells) & !view.up(view.up(cells));
+        let cells = cells ^ view.covered(lone);
+        self.above[0] = Floor::ZERO.raised(lone.count() as i16 * ONE);
+        for line in 1..=view.rows {
+            self.above[line as usize] = self.ending_at(cells, line);
+        }
+        cells
+    }
+
+    /// Fills `below`.
+    #[inline(always)]
+    fn sweep_up<B: Bits>(&mut self, view: &View<B>, cells: B) {
+        for line in (0..view.rows).rev() {
+            self.below[line as usize] = self.starting_at(cells, line, view.rows);
+        }
+    }
+
+    /// The best floor of the rows above `line`, over the heights of the last strip.
+    #[inline(always)]
+    fn ending_at<B: Bits>(&mut self, cells: B, line: u32) -> Floor {
+        let mut best = Floor::LEAST;
+        for height in 1..self.height.min(line) + 1 {
+            let strip = self.floor(self.cut(cells, line - height, height));
+            best = best.max(self.above[(line - height) as usize].plus(strip));
+        }
+        best
+    }
+
+    /// The best floor of the rows below `line`, over the heights of the first strip.
+    #[inline(always)]
+    fn starting_at<B: Bits>(&mut self, cells: B, line: u32, rows: u32) -> Floor {
+        let mut best = Floor::LEAST;
+        for height in 1..self.height.min(rows - line) + 1 {
+            let strip = self.floor(self.cut(cells, line, height));
+            best = best.max(self.below[(line + height) as usize].plus(strip));
+        }
+        best
+    }
+
+    /// The strip of `height` rows that starts at row `top`.
+    #[inline(always)]
+    fn cut<B: Bits>(&self, cells: B, top: u32, height: u32) -> u32 {
+        (cells >> (top * self.columns)).word(0) as u32 & ((1 << (height * self.columns)) - 1)
+    }
+
+    #[inline(always)]
+    fn floor(&mut self, strip: u32) -> Floor {
+        let place = match self.places[strip as usize] {
+            0 => self.learn(strip),
+            place => place,
+        };
+        self.floors[usize::from(place)]
+    }
+
+    /// Works out the floor of a strip from those of its options, and returns its place.
+    #[cold]
+    fn learn(&mut self, strip: u32) -> u16 {
+        let (vertical, horizontal) = (strip & strip >> self.columns, strip & strip >> 1 & self.inner);
+        let live = vertical | vertical << self.columns | horizontal | horizontal << 1;
+        let place = if live != strip {
+            self.floor(live);
+            self.places[live as usize]
+        } else {
+            let mut options = Options::NONE;
+            for cell in u64::from(vertical).ones() {
+                options.add_left(self.floor(strip ^ (1 | 1 << self.columns) << cell));
+            }
+            for cell in u64::from(horizontal).ones() {
+                options.add_right(self.floor(strip ^ 3 << cell));
+            }
+            self.place(options.floor())
+        };
+        self.places[strip as usize] = place;
+        place
+    }
+
+    /// Where `floor` stands in the list of floors. Should the list fill up, a worthless floor serves.
+    fn place(&mut self, floor: Floor) -> u16 {
+        let Ok(next) = u16::try_from(self.floors.len()) else { return WORTHLESS };
+        *self.place_of.entry(floor.bounds()).or_insert_with(|| {
+            self.floors.push(floor);
+            next
+        })
+    }
+}

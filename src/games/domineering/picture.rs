@@ -1,0 +1,124 @@
+//! A board with its winning moves, drawn for a terminal or in SVG.
+
+use super::{Board, Cell, Move, Player, Solution};
+use crate::Result;
+use crate::report::highlight;
+use crate::report::plot::{Anchor, Canvas, Colour};
+
+/// The most rows, and the most columns, that a terminal is shown. A column takes two characters.
+const TERMINAL_SIDE: usize = 36;
+
+/// In pixels: the side of a cell at most, of a board at most, and the space around a board.
+const CELL: f64 = 40.0;
+const BOARD: f64 = 2048.0;
+const MARGIN: f64 = 36.0;
+
+impl Solution {
+    /// Returns the board for a terminal, with a line along each winning move; or `None` if it is too large.
+    pub fn picture(&self) -> Option<String> {
+        let board = &self.board;
+        if board.rows().max(board.columns()) > TERMINAL_SIDE {
+            return None;
+        }
+        let numbers: String = (1..=board.columns()).map(|column| format!(" {}", column % 10)).collect();
+        let rows = (0..board.rows()).map(|row| {
+            let cells: String = (0..board.columns()).map(|column| self.symbols(Cell::new(row, column))).collect();
+            format!("{:2} {}", row + 1, cells.trim_end())
+        });
+        Some([format!("  {numbers}")].into_iter().chain(rows).collect::<Vec<_>>().join("\n"))
+    }
+
+    /// The character for a cell, and the one for the gap to its right.
+    fn symbols(&self, cell: Cell) -> String {
+        /// By the winning moves that leave the cell: up 1, down 2, left 4 and right 8.
+        const LINES: [char; 16] = ['.', '╹', '╻', '┃', '╸', '┛', '┓', '┫', '╺', '┗', '┏', '┣', '━', '┻', '┳', '╋'];
+
+        let wins = |player, row, column| self.winning_moves.contains(&Move { player, cell: Cell::new(row, column) });
+        let Cell { row, column } = cell;
+        let ways = [
+            wins(Player::Left, row.wrapping_sub(1), column),
+            wins(Player::Left, row, column),
+            wins(Player::Right, row, column.wrapping_sub(1)),
+            wins(Player::Right, row, column),
+        ];
+        match ways.iter().rev().fold(0, |index, &way| 2 * index + usize::from(way)) {
+            0 => if self.board.is_free(cell) { ". " } else { "# " }.to_owned(),
+            index if ways[3] => highlight(&format!("{}━", LINES[index])),
+            index => highlight(&LINES[index].to_string()) + " ",
+        }
+    }
+
+    /// Returns an SVG picture of the board for each starter, with that player's winning moves on it.
+    ///
+    /// # Errors
+    ///
+    /// If the drawing library fails.
+    pub fn plot(&self) -> Result<String> {
+        let starters = self.first.map_or(Player::BOTH.to_vec(), |first| vec![first]);
+        let (rows, columns) = (self.board.rows() as f64, self.board.columns() as f64);
+        let side = CELL.min(BOARD / rows.max(columns));
+        let panel = (columns * side).max(8.0 * CELL) + MARGIN;
+        let mut canvas = Canvas::new(MARGIN + panel * starters.len() as f64, rows * side + 3.0 * MARGIN);
+        for (place, &starter) in starters.iter().enumerate() {
+            let sheet = Sheet { left: MARGIN + panel * place as f64, top: 2.0 * MARGIN, side };
+            let moves: Vec<Move> = self.winning_moves.iter().copied().filter(|domino| domino.player == starter).collect();
+            canvas.text((sheet.left, 0.7 * MARGIN), &self.caption(starter, moves.len()), 15.0, Anchor::Start, Colour::Black);
+            sheet.draw_board(&mut canvas, &self.board);
+            moves.into_iter().for_each(|domino| sheet.draw_move(&mut canvas, domino));
+        }
+        canvas.to_svg()
+    }
+
+    fn caption(&self, starter: Player, moves: usize) -> String {
+        let name = if starter == Player::Left { "Left" } else { "Right" };
+        match self.winner(starter) {
+            None => format!("{name} starts: unknown"),
+            Some(winner) if winner != starter => format!("{name} starts and loses"),
+            Some(_) if !self.complete => format!("{name} starts and wins, for example so"),
+            Some(_) if moves == 1 => format!("{name} starts and wins by one move only"),
+            Some(_) => format!("{name} starts and wins by any of {moves} moves"),
+        }
+    }
+}
+
+/// Where a board lies on the canvas, and the side of its cells.
+struct Sheet {
+    left: f64,
+    top: f64,
+    side: f64,
+}
+
+impl Sheet {
+    /// The point this many rows down and columns across from the board's corner.
+    fn point(&self, rows: f64, columns: f64) -> (f64, f64) {
+        (self.left + columns * self.side, self.top + rows * self.side)
+    }
+
+    fn draw_board(&self, canvas: &mut Canvas, board: &Board) {
+        let far_corner = self.point(board.rows() as f64, board.columns() as f64);
+        canvas.rectangle(self.point(0.0, 0.0), far_corner, Colour::Grey, Colour::Grey);
+        for cell in board.cells() {
+            let (row, column) = (cell.row as f64, cell.column as f64);
+            canvas.rectangle(self.point(row, column), self.point(row + 1.0, column + 1.0), Colour::White, Colour::Grey);
+        }
+        let numbered = |lines: usize| (0..lines).step_by((CELL / self.side).ceil() as usize);
+        for row in numbered(board.rows()) {
+            let (x, y) = self.point(row as f64 + 0.5, 0.0);
+            canvas.text((x - 6.0, y), &(row + 1).to_string(), 12.0, Anchor::End, Colour::Grey);
+        }
+        for column in numbered(board.columns()) {
+            let (x, y) = self.point(0.0, column as f64 + 0.5);
+            canvas.text((x, y - 11.0), &(column + 1).to_string(), 12.0, Anchor::Middle, Colour::Grey);
+        }
+    }
+
+    /// A bar that stops short of the middles of its two cells, so that moves which overlap stay apart.
+    fn draw_move(&self, canvas: &mut Canvas, Move { player, cell }: Move) {
+        let (row, column) = (cell.row as f64, cell.column as f64);
+        let (corner, opposite, colour) = match player {
+            Player::Left => (self.point(row + 0.53, column + 0.28), self.point(row + 1.47, column + 0.72), Colour::Blue),
+            Player::Right => (self.point(row + 0.28, column + 0.53), self.point(row + 0.72, column + 1.47), Colour::Red),
+        };
+        canvas.rectangle(corner, opposite, colour, colour);
+    }
+}

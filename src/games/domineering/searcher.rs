@@ -1,0 +1,64 @@
+//! The solver that suits a board, behind one interface.
+
+use super::knowledge::{Informed, Packed, REGIONS};
+use super::squeeze::Squeeze;
+use super::sparse::Sparse;
+use super::{Board, Cell, Move, Player, SolveOptions};
+use crate::Result;
+use crate::bits::{Bits, Words};
+use crate::run::Run;
+use crate::search::{Answer, Solver, Stats};
+use crate::table::Key;
+
+/// Answers questions about one board and the positions that follow it, and remembers what it learns.
+pub(super) trait Searcher {
+    /// Whether `player` wins moving first when just `cells` are empty, and with which move or moves.
+    fn answer(&mut self, cells: &[Cell], player: Player, all: bool) -> Result<Answer<Move>>;
+
+    fn stats(&self) -> Stats;
+}
+
+/// The searcher for `board`: on the narrowest bits that hold it, or else by the values of its regions.
+pub(super) fn searcher(board: &Board, options: &SolveOptions, run: &Run) -> Box<dyn Searcher> {
+    let squeeze = Squeeze::new(board);
+    let squeezed = squeeze.board();
+    if Packed::<u64>::fits(squeezed) {
+        Box::new(Dense::<u64>::new(squeeze, options, run))
+    } else if Packed::<u128>::fits(squeezed) {
+        Box::new(Dense::<u128>::new(squeeze, options, run))
+    } else if !Packed::<Words<17>>::fits(squeezed) || (options.shortcuts.allows(REGIONS) && Sparse::suits(squeezed)) {
+        Box::new(Sparse::new(board, options.shortcuts, run))
+    } else if Packed::<Words<4>>::fits(squeezed) {
+        Box::new(Dense::<Words<4>>::new(squeeze, options, run))
+    } else {
+        Box::new(Dense::<Words<17>>::new(squeeze, options, run))
+    }
+}
+
+/// The fast search, on a board whose bounding box fits in `B`.
+struct Dense<B: Bits + Key> {
+    squeeze: Squeeze,
+    solver: Solver<Informed<B>>,
+}
+
+impl<B: Bits + Key> Dense<B> {
+    fn new(squeeze: Squeeze, options: &SolveOptions, run: &Run) -> Self {
+        let solver = Solver::new(Informed::new(squeeze.board(), options.shortcuts, run), run);
+        Self { squeeze, solver }
+    }
+}
+
+impl<B: Bits + Key> Searcher for Dense<B> {
+    fn answer(&mut self, cells: &[Cell], player: Player, all: bool) -> Result<Answer<Move>> {
+        let cells: Vec<Cell> = cells.iter().filter_map(|&cell| self.squeeze.cell(cell)).collect();
+        let position = self.solver.game().rules.sight(&cells, player);
+        let answer = self.solver.answer(&position, all);
+        let mut answer = answer.map_moves(|bit| self.squeeze.original(self.solver.game().rules.domino(player, bit)));
+        answer.winning_moves.sort_unstable();
+        Ok(answer)
+    }
+
+    fn stats(&self) -> Stats {
+        self.solver.stats()
+    }
+}

@@ -1,0 +1,10 @@
+//! Domineering boards, and who wins them.
+
+#[path = "../common/mod.rs"]
+mod common;
+
+#[cfg(feature = "cli")]
+mod command;
+mod notation;
+mod plain;
+mod solve;
