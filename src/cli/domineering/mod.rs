@@ -1,7 +1,9 @@
 //! `lastmove domineering`.
 
+mod boards;
 mod census;
 mod readings;
+mod solve;
 mod sweep;
 mod value;
 
@@ -18,6 +20,7 @@ pub(super) struct Arguments {
 
 #[derive(clap::Subcommand)]
 enum Command {
+    Solve(solve::Arguments),
     Value(value::Arguments),
     Census(census::Arguments),
     Readings(readings::Arguments),
@@ -27,6 +30,7 @@ enum Command {
 impl Arguments {
     pub(super) fn execute(self, session: &Session) -> Result<()> {
         match self.command {
+            Command::Solve(arguments) => arguments.execute(session),
             Command::Value(arguments) => arguments.execute(session),
             Command::Census(arguments) => arguments.execute(session),
             Command::Readings(arguments) => arguments.execute(session),
