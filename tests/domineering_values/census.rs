@@ -10,18 +10,23 @@ use crate::{assert_matches, column, fields, new_values, rows, run};
 
 #[test]
 fn totals_to_eleven_cells_are_the_known_ones() {
-    let (rows, expected) = (rows("census --max-cells 11"), read_tsv(data("domineering/region-counts.tsv")));
+    let (rows, expected) =
+        (rows("census --max-cells 11"), read_tsv(data("domineering/region-counts.tsv")));
     assert_eq!(rows.len(), expected.len());
     for (row, record) in rows.iter().zip(expected) {
         let known = "cells regions numbers distinct_values max_temperature L R N P".split(' ');
         let known: Vec<&str> = known.map(|field| record[field].as_str()).collect();
-        assert_eq!(fields(row, "cells regions numbers values max_temperature L R N P"), known.join(" "));
+        assert_eq!(
+            fields(row, "cells regions numbers values max_temperature L R N P"),
+            known.join(" ")
+        );
     }
 }
 
 #[test]
 fn the_listing_to_eight_cells_is_the_known_one() {
-    let (rows, expected) = (rows("census --max-cells 8 --list"), read_tsv(data("domineering/regions-8.tsv")));
+    let (rows, expected) =
+        (rows("census --max-cells 8 --list"), read_tsv(data("domineering/regions-8.tsv")));
     assert_eq!(rows.len(), 1042);
     let values = new_values();
     for (row, record) in rows.iter().zip(expected) {
@@ -46,14 +51,17 @@ fn every_region_to_ten_cells_has_the_value_of_the_plain_search() {
 #[test]
 fn shortcuts_and_threads_do_not_change_the_totals() {
     let expected = rows("census --max-cells 9 --threads 1");
-    for flags in ["--without all", "--without symmetry", "--without bridges,dominated", "--threads 3"] {
+    for flags in
+        ["--without all", "--without symmetry", "--without bridges,dominated", "--threads 3"]
+    {
         assert_eq!(rows(&format!("census --max-cells 9 {flags}")), expected, "{flags}");
     }
 }
 
 #[test]
 fn a_listing_is_filtered_by_temperature_or_by_value() {
-    let (hottest, totals) = (rows("census --max-cells 8 --where temperature>=3/2"), rows("census --max-cells 8"));
+    let (hottest, totals) =
+        (rows("census --max-cells 8 --where temperature>=3/2"), rows("census --max-cells 8"));
     let greatest = column(&hottest, "grid").into_iter().max().unwrap();
     assert_eq!(fields(&totals[7], "at_max hottest"), format!("{} {greatest}", hottest.len()));
 
@@ -67,7 +75,8 @@ fn a_listing_is_filtered_by_temperature_or_by_value() {
 /// resumes to them.
 pub fn assert_shards_and_checkpoints_agree(command: &str, max_cells: usize) {
     let folder = tempfile::tempdir().unwrap();
-    let [one, two, resumed] = ["one", "two", "resumed"].map(|name| folder.path().join(name).display().to_string());
+    let [one, two, resumed] =
+        ["one", "two", "resumed"].map(|name| folder.path().join(name).display().to_string());
     let whole = format!("{command} --max-cells {max_cells}");
     let expected = rows(&whole);
     assert_ne!(rows(&format!("{whole} --shard 1/2 --checkpoint {one}")), expected);

@@ -19,7 +19,9 @@ impl<'a> Plain<'a> {
     }
 
     pub fn value(&mut self, board: &Board) -> Value {
-        board.regions().iter().fold(Value::ZERO, |sum, region| self.values.sum(sum, self.region(region.cropped())).unwrap())
+        board.regions().iter().fold(Value::ZERO, |sum, region| {
+            self.values.sum(sum, self.region(region.cropped())).unwrap()
+        })
     }
 
     fn region(&mut self, region: Board) -> Value {
@@ -27,7 +29,10 @@ impl<'a> Plain<'a> {
             return value;
         }
         let [left, right] = Player::BOTH.map(|player| {
-            region.moves(player).map(|domino| self.value(&region.play(domino).unwrap())).collect::<Vec<_>>()
+            region
+                .moves(player)
+                .map(|domino| self.value(&region.play(domino).unwrap()))
+                .collect::<Vec<_>>()
         });
         let value = self.values.from_options(&left, &right).unwrap();
         self.known.insert(region, value);
@@ -39,7 +44,9 @@ impl<'a> Plain<'a> {
 pub fn board_of(cells: impl IntoIterator<Item = (i32, i32)> + Clone) -> Board {
     let top = cells.clone().into_iter().map(|cell| cell.0).min().unwrap();
     let left = cells.clone().into_iter().map(|cell| cell.1).min().unwrap();
-    let cells = cells.into_iter().map(|(row, column)| Cell::new((row - top) as usize, (column - left) as usize));
+    let cells = cells
+        .into_iter()
+        .map(|(row, column)| Cell::new((row - top) as usize, (column - left) as usize));
     Board::new(1024, 1024, cells).unwrap().cropped()
 }
 
@@ -52,7 +59,8 @@ pub const STEPS: [(i32, i32); 4] = [(-1, 0), (1, 0), (0, -1), (0, 1)];
 /// A board on which each cell is empty with this chance.
 pub fn scattered(random: &mut Random, rows: usize, columns: usize, percent: u64) -> Board {
     let cells = (0..rows * columns).filter(|_| random.below(100) < percent);
-    Board::new(rows, columns, cells.map(|index| Cell::new(index / columns, index % columns))).unwrap()
+    Board::new(rows, columns, cells.map(|index| Cell::new(index / columns, index % columns)))
+        .unwrap()
 }
 
 /// A region of `size` cells or a few more, drawn in random strokes of up to `longest` cells.

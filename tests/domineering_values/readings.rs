@@ -33,7 +33,10 @@ fn the_junction_descriptor_has_its_known_figures_on_larger_sets() {
         ("10", "2594 1870 97 70 1310 797 12 48 266"),
         ("11", "7225 5071 229 167 3230 2116 14 144 820"),
     ] {
-        assert_eq!(fields(&rows(&format!("readings --reading junctions --max-cells {flags}"))[0], TOTALS), expected);
+        assert_eq!(
+            fields(&rows(&format!("readings --reading junctions --max-cells {flags}"))[0], TOTALS),
+            expected
+        );
     }
 }
 
@@ -41,7 +44,8 @@ fn the_junction_descriptor_has_its_known_figures_on_larger_sets() {
 fn three_regions_and_their_transposes_are_left_over() {
     let left_over = rows("readings --max-cells 8 --left-over");
     let found: BTreeSet<String> = left_over.iter().map(|row| fields(row, "grid value")).collect();
-    for region in [".###|.###|....|##.#|##.# 1", ".###|.###|....|#.##|#.## 1/2", "....|.#.#|.#.# 1"] {
+    for region in [".###|.###|....|##.#|##.# 1", ".###|.###|....|#.##|#.## 1/2", "....|.#.#|.#.# 1"]
+    {
         assert!(found.contains(region), "{region}");
     }
     let mut values = column(&left_over, "value");
@@ -60,16 +64,24 @@ fn the_packing_interval_is_no_bound_and_seldom_a_point() {
 
     let mut groups: BTreeMap<String, Vec<&Json>> = BTreeMap::new();
     for row in &listed {
-        groups.entry(format!("{}{}", row["vertical_runs"], row["horizontal_runs"])).or_default().push(row);
+        groups
+            .entry(format!("{}{}", row["vertical_runs"], row["horizontal_runs"]))
+            .or_default()
+            .push(row);
     }
-    groups.retain(|_, group| group.len() > 1 && group.iter().all(|row| row["value"] == group[0]["value"]));
-    let points = groups.values().filter(|group| group[0]["packing_low"] == group[0]["packing_high"]);
+    groups.retain(|_, group| {
+        group.len() > 1 && group.iter().all(|row| row["value"] == group[0]["value"])
+    });
+    let points =
+        groups.values().filter(|group| group[0]["packing_low"] == group[0]["packing_high"]);
     assert_eq!((groups.len(), points.count()), (39, 13));
 }
 
 /// Every set of dominoes that fits on `board`, each once, as its size.
 fn packing_sizes(board: &Board, from: usize, dominoes: &[Move]) -> Vec<usize> {
-    let with = (from..dominoes.len()).filter_map(|index| Some(packing_sizes(&board.play(dominoes[index])?, index + 1, dominoes)));
+    let with = (from..dominoes.len()).filter_map(|index| {
+        Some(packing_sizes(&board.play(dominoes[index])?, index + 1, dominoes))
+    });
     with.flatten().map(|size| size + 1).chain([0]).collect()
 }
 
@@ -78,24 +90,35 @@ fn the_listed_statistics_are_those_of_their_definitions() {
     for row in rows("readings --max-cells 7 --values all --list") {
         let board: Board = spelt(&row["grid"]).parse().unwrap();
         let cells = cells_of(&board);
-        let count = |holds: &dyn Fn(i32, i32) -> bool| cells.iter().filter(|cell| holds(cell.0, cell.1)).count();
+        let count = |holds: &dyn Fn(i32, i32) -> bool| {
+            cells.iter().filter(|cell| holds(cell.0, cell.1)).count()
+        };
         let has = |row, column| cells.contains(&(row, column));
         let degree = |r, c| STEPS.iter().filter(|step| has(r + step.0, c + step.1)).count();
-        let dominoes: Vec<_> = Player::BOTH.into_iter().flat_map(|player| board.moves(player)).collect();
+        let dominoes: Vec<_> =
+            Player::BOTH.into_iter().flat_map(|player| board.moves(player)).collect();
         let sizes = packing_sizes(&board, 0, &dominoes);
         let mut after_two = BTreeSet::new();
         for child in board.moves(Player::Left).filter_map(|domino| board.play(domino)) {
-            after_two.extend(child.moves(Player::Right).map(|reply| cells_of(&child.play(reply).unwrap())));
+            after_two.extend(
+                child.moves(Player::Right).map(|reply| cells_of(&child.play(reply).unwrap())),
+            );
         }
         let expected = [
-            ("crossings", count(&|r, c| (has(r - 1, c) || has(r + 1, c)) && (has(r, c - 1) || has(r, c + 1)))),
+            (
+                "crossings",
+                count(&|r, c| (has(r - 1, c) || has(r + 1, c)) && (has(r, c - 1) || has(r, c + 1))),
+            ),
             ("perimeter", cells.iter().map(|cell| 4 - degree(cell.0, cell.1)).sum()),
             ("height", board.rows()),
             ("width", board.columns()),
             ("squares", count(&|r, c| has(r + 1, c) && has(r, c + 1) && has(r + 1, c + 1))),
             ("degree1", count(&|r, c| degree(r, c) == 1)),
             ("degree4", count(&|r, c| degree(r, c) == 4)),
-            ("imbalance", count(&|r, c| (r + c) % 2 == 0).abs_diff(count(&|r, c| (r + c) % 2 == 1))),
+            (
+                "imbalance",
+                count(&|r, c| (r + c) % 2 == 0).abs_diff(count(&|r, c| (r + c) % 2 == 1)),
+            ),
             ("packings", sizes.iter().filter(|&size| Some(size) == sizes.iter().max()).count()),
             ("two_moves", after_two.len()),
         ];
@@ -120,17 +143,29 @@ fn a_combination_has_the_classes_of_its_parts_together() {
         let names = ["vertical_runs", "horizontal_runs"].into_iter().chain(reading.split('+'));
         let mut classes: BTreeMap<Vec<String>, Vec<&Json>> = BTreeMap::new();
         for row in &listed {
-            classes.entry(names.clone().map(|name| row[name].to_string()).collect()).or_default().push(row);
+            classes
+                .entry(names.clone().map(|name| row[name].to_string()).collect())
+                .or_default()
+                .push(row);
         }
-        let is_mixed = |class: &&Vec<&Json>| class.iter().any(|row| row["value"] != class[0]["value"]);
+        let is_mixed =
+            |class: &&Vec<&Json>| class.iter().any(|row| row["value"] != class[0]["value"]);
         let mixed: Vec<_> = classes.values().filter(is_mixed).collect();
         let row = &rows(&format!("readings --max-cells 9 --values all --reading {reading}"))[0];
-        assert_eq!(fields(row, "reading classes mixed"), format!("{reading} {} {}", classes.len(), mixed.len()));
+        assert_eq!(
+            fields(row, "reading classes mixed"),
+            format!("{reading} {} {}", classes.len(), mixed.len())
+        );
 
         let confused = row["confused"].as_array().unwrap();
         let smallest = mixed.iter().map(|class| class[0]["cells"].as_u64().unwrap()).min();
-        let holds_both = |class: &&&Vec<&Json>| confused.iter().all(|grid| class.iter().any(|row| row["grid"] == *grid));
-        assert_eq!(mixed.iter().find(holds_both).map(|class| class[0]["cells"].as_u64().unwrap()), smallest);
+        let holds_both = |class: &&&Vec<&Json>| {
+            confused.iter().all(|grid| class.iter().any(|row| row["grid"] == *grid))
+        };
+        assert_eq!(
+            mixed.iter().find(holds_both).map(|class| class[0]["cells"].as_u64().unwrap()),
+            smallest
+        );
         assert_eq!(confused.len(), 2 * mixed.len().min(1));
     }
 }
@@ -142,5 +177,6 @@ fn shards_and_checkpoints_give_the_rows_of_the_whole() {
 
 #[test]
 fn an_unknown_reading_is_refused_with_the_known_ones() {
-    run("readings --max-cells 4 --reading runs+colour").expect_error(2, "`colour` is no reading; try runs, cells");
+    run("readings --max-cells 4 --reading runs+colour")
+        .expect_error(2, "`colour` is no reading; try runs, cells");
 }

@@ -20,7 +20,10 @@ fn the_published_sweep_alternates() {
 #[test]
 fn offsets_on_or_next_to_a_fixed_piece_are_skipped() {
     let rows = rows("sweep .....|.#.##|.#.## --at 1,3");
-    assert_eq!(rows.iter().map(|row| fields(row, "offset value")).collect::<Vec<_>>(), ["2 0", "3 1/2", "4 0"]);
+    assert_eq!(
+        rows.iter().map(|row| fields(row, "offset value")).collect::<Vec<_>>(),
+        ["2 0", "3 1/2", "4 0"]
+    );
 }
 
 #[test]
@@ -33,7 +36,12 @@ fn a_sweep_along_a_column_is_the_transpose() {
 /// The lengths of the horizontal runs and of the vertical ones.
 fn run_multisets(board: &Board) -> [Vec<usize>; 2] {
     [board.clone(), board.transposed()].map(|board| {
-        let mut lengths: Vec<usize> = board.to_string().split(['#', '|']).map(str::len).filter(|&length| length > 0).collect();
+        let mut lengths: Vec<usize> = board
+            .to_string()
+            .split(['#', '|'])
+            .map(str::len)
+            .filter(|&length| length > 0)
+            .collect();
         lengths.sort_unstable();
         lengths
     })
@@ -43,11 +51,17 @@ fn run_multisets(board: &Board) -> [Vec<usize>; 2] {
 fn every_offset_is_one_region_with_the_same_runs() {
     let (mut random, mut moved) = (Random::new(5), 0);
     for board in (0..300).map(|_| scribbled(&mut random, 20, 5)) {
-        for (&cell, along) in board.cells().iter().zip([Along::Row, Along::Column].into_iter().cycle()) {
+        for (&cell, along) in
+            board.cells().iter().zip([Along::Row, Along::Column].into_iter().cycle())
+        {
             let Ok(sweep) = Sweep::new(&board, cell, along) else { continue };
             assert!(sweep.boards().any(|(_, slid)| slid == board), "{board} --at {cell}");
             for (offset, slid) in sweep.boards().filter(|(_, slid)| *slid != board) {
-                assert_eq!(run_multisets(&slid), run_multisets(&board), "{board} --at {cell}, offset {offset}");
+                assert_eq!(
+                    run_multisets(&slid),
+                    run_multisets(&board),
+                    "{board} --at {cell}, offset {offset}"
+                );
                 assert_eq!(slid.regions().len(), 1);
                 moved += 1;
             }
@@ -85,25 +99,43 @@ fn the_census_has_each_sweep_once_up_to_reflections() {
         let board: Board = record["grid"].parse().unwrap();
         for &junction in board.cells() {
             let images = [(1, 1), (1, -1), (-1, 1), (-1, -1)].map(|(down, right)| {
-                let image = board_of(cells_of(&board).iter().map(|cell| (cell.0 * down, cell.1 * right)));
+                let image =
+                    board_of(cells_of(&board).iter().map(|cell| (cell.0 * down, cell.1 * right)));
                 let place = |at, side: usize, sign| if sign == 1 { at } else { side - 1 - at };
-                let at = Cell::new(place(junction.row, board.rows(), down), place(junction.column, board.columns(), right));
+                let at = Cell::new(
+                    place(junction.row, board.rows(), down),
+                    place(junction.column, board.columns(), right),
+                );
                 let sweep = Sweep::new(&image, at, Along::Row).ok()?;
-                let grids: Vec<_> = sweep.boards().map(|(offset, slid)| (offset, slid.to_string())).collect();
+                let grids: Vec<_> =
+                    sweep.boards().map(|(offset, slid)| (offset, slid.to_string())).collect();
                 (grids.len() > 1).then_some((grids, at.row))
             });
             if let Some(Some(key)) = images.into_iter().min() {
-                let worth: Vec<_> = key.0.iter().map(|(offset, grid)| (*offset, plain.value(&grid.parse().unwrap()))).collect();
+                let worth: Vec<_> = key
+                    .0
+                    .iter()
+                    .map(|(offset, grid)| (*offset, plain.value(&grid.parse().unwrap())))
+                    .collect();
                 sweeps.insert(key, (board.cells().len(), worth));
             }
         }
     }
     for row in rows("sweep --max-cells 8") {
-        let of_size = || sweeps.values().filter(|(cells, _)| row["cells"] == *cells).map(|(_, worth)| worth);
-        let steps = || of_size().flat_map(|worth| worth.windows(2)).filter(|pair| pair[0].0 + 1 == pair[1].0);
+        let of_size =
+            || sweeps.values().filter(|(cells, _)| row["cells"] == *cells).map(|(_, worth)| worth);
+        let steps = || {
+            of_size().flat_map(|worth| worth.windows(2)).filter(|pair| pair[0].0 + 1 == pair[1].0)
+        };
         let level = steps().filter(|pair| pair[0].1 == pair[1].1).count();
-        let is_constant = |worth: &&Vec<(usize, _)>| worth.len() > 2 && worth.iter().all(|at| at.1 == worth[0].1);
-        let expected = format!("{} {} {} {level}", of_size().count(), of_size().filter(is_constant).count(), steps().count());
+        let is_constant =
+            |worth: &&Vec<(usize, _)>| worth.len() > 2 && worth.iter().all(|at| at.1 == worth[0].1);
+        let expected = format!(
+            "{} {} {} {level}",
+            of_size().count(),
+            of_size().filter(is_constant).count(),
+            steps().count()
+        );
         assert_eq!(fields(&row, "sweeps constant steps level"), expected, "{} cells", row["cells"]);
     }
 }
@@ -118,7 +150,8 @@ fn a_listed_sweep_can_be_run_alone() {
         assert_eq!(column(&alone, "offset").join(" "), spelt(&row["offsets"]));
     }
     let published = |row: &&crate::common::Json| spelt(&row["values"]) == "-1 -1/2 -1 -1/2 -1";
-    let patterns: BTreeSet<String> = listed.iter().filter(published).map(|row| spelt(&row["pattern"])).collect();
+    let patterns: BTreeSet<String> =
+        listed.iter().filter(published).map(|row| spelt(&row["pattern"])).collect();
     assert_eq!(Vec::from_iter(patterns), ["parity"]);
 }
 

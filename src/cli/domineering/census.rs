@@ -31,7 +31,8 @@ pub(super) struct Arguments {
 impl Arguments {
     pub(super) fn execute(self, mut session: &Session) -> Result<()> {
         let (run, mut plan) = (session.run(), self.census.plan(session)?);
-        let mut census = Census::new(self.max_cells)?.with_shortcuts(self.shortcuts.shortcuts(Evaluator::SHORTCUTS)?);
+        let mut census = Census::new(self.max_cells)?
+            .with_shortcuts(self.shortcuts.shortcuts(Evaluator::SHORTCUTS)?);
         if self.shortcuts.stats {
             census = census.with_statistics();
         }
@@ -39,7 +40,9 @@ impl Arguments {
             census = census.drawn();
         }
         if let Some(value) = &self.value {
-            census = census.listing_value(value.trim(), run).map_err(|error| error.in_source("--value"))?;
+            census = census
+                .listing_value(value.trim(), run)
+                .map_err(|error| error.in_source("--value"))?;
             plan = plan.listing();
         }
         let sizes = census.run(&plan, run, &mut session)?;

@@ -48,7 +48,8 @@ impl Arguments {
     pub(super) fn execute(self, mut session: &Session) -> Result<()> {
         let (mut study, mut plan) = (Readings::new(self.max_cells)?, self.census.plan(session)?);
         if !self.reading.is_empty() {
-            study = study.with_readings(self.readings().map_err(|error| error.in_source("--reading"))?);
+            study =
+                study.with_readings(self.readings().map_err(|error| error.in_source("--reading"))?);
         }
         if self.values == Scope::All {
             study = study.of_all_values();
@@ -61,7 +62,9 @@ impl Arguments {
     }
 
     fn readings(&self) -> Result<Vec<Reading>> {
-        let named = |name: &String| if name == "all" { Ok(Reading::all()) } else { Ok(vec![name.parse()?]) };
+        let named = |name: &String| {
+            if name == "all" { Ok(Reading::all()) } else { Ok(vec![name.parse()?]) }
+        };
         Ok(self.reading.iter().map(named).collect::<Result<Vec<_>>>()?.concat())
     }
 }

@@ -44,7 +44,8 @@ impl Arguments {
     pub(super) fn execute(self, mut session: &Session) -> Result<()> {
         let (run, plan) = (session.run(), self.census.plan(session)?);
         let Some((grid, junction)) = self.grid.zip(self.at) else {
-            let sizes = SweepCensus::new(self.max_cells.unwrap_or(0))?.run(&plan, run, &mut session)?;
+            let sizes =
+                SweepCensus::new(self.max_cells.unwrap_or(0))?.run(&plan, run, &mut session)?;
             return self.plot.save(|| SweepCensus::plot(&sizes));
         };
         let along = match self.along {

@@ -5,9 +5,10 @@ use std::time::Instant;
 use super::boards::BoardArgs;
 use crate::cli::Session;
 use crate::cli::arguments::{PlotArgs, ShortcutArgs, TimeoutArgs};
+use crate::cli::value::SpellingArgs;
 use crate::games::domineering::{Board, Evaluator};
 use crate::report::Row;
-use crate::values::{Description, Spelling, Value, Values};
+use crate::values::{Description, Value, Values};
 use crate::{Error, Halt, Result};
 
 /// What a board is worth: its canonical form, stops, mean and temperature
@@ -19,9 +20,8 @@ Examples:
 pub(super) struct Arguments {
     #[command(flatten)]
     boards: BoardArgs,
-    /// Print values as CGSuite reads them
-    #[arg(long)]
-    plain: bool,
+    #[command(flatten)]
+    spelling: SpellingArgs,
     #[command(flatten)]
     plot: PlotArgs,
     #[command(flatten)]
@@ -39,7 +39,10 @@ impl Arguments {
         self.boards.answer_each(session, &|board, task| {
             let (started, values) = (Instant::now(), Values::new(&self.timeout.start(task.run)));
             let evaluator = Evaluator::new(&values).with_shortcuts(shortcuts);
-            let described = match evaluator.value(&board).and_then(|value| self.describe(&board, value, &values)) {
+            let described = match evaluator
+                .value(&board)
+                .and_then(|value| self.describe(&board, value, &values))
+            {
                 Err(Error::Halted(halt)) if halt != Halt::Interrupted => {
                     session.note(halt);
                     Description::unknown_row()
@@ -54,6 +57,6 @@ impl Arguments {
 
     fn describe(&self, board: &Board, value: Value, values: &Values) -> Result<Row> {
         self.plot.save(|| values.thermograph(value)?.plot(&board.name()))?;
-        Ok(values.describe(value, if self.plain { Spelling::Plain } else { Spelling::Display })?.row())
+        Ok(values.describe(value, self.spelling.spelling())?.row())
     }
 }

@@ -16,8 +16,8 @@ use super::gallery::{Exhibit, Gallery};
 use super::regions::{Cropped, Growth};
 use crate::Result;
 use crate::census::{Driver, Listing, Plan, Stage};
-use crate::report::{Row, Sink};
 use crate::report::plot::Chart;
+use crate::report::{Row, Sink};
 use crate::run::Run;
 use crate::search::Shortcuts;
 use crate::values::{Value, Values};
@@ -76,7 +76,13 @@ impl Census {
     /// If `max_cells` is 0 or past [`Self::MAX_CELLS`].
     pub fn new(max_cells: usize) -> Result<Self> {
         Growth::check(max_cells)?;
-        Ok(Self { max_cells, shortcuts: Evaluator::SHORTCUTS, has_statistics: false, is_drawn: false, listed_value: None })
+        Ok(Self {
+            max_cells,
+            shortcuts: Evaluator::SHORTCUTS,
+            has_statistics: false,
+            is_drawn: false,
+            listed_value: None,
+        })
     }
 
     /// Takes only `shortcuts`, a choice from [`Evaluator::SHORTCUTS`].
@@ -111,18 +117,33 @@ impl Census {
     ///
     /// # Errors
     /// If the run is halted, the table cannot fit its budget, or the sink or the checkpoint fails.
-    pub fn run(&self, plan: &Plan, run: &Run, sink: &mut (dyn Sink + Send)) -> Result<Vec<CensusTotals>> {
+    pub fn run(
+        &self,
+        plan: &Plan,
+        run: &Run,
+        sink: &mut (dyn Sink + Send),
+    ) -> Result<Vec<CensusTotals>> {
         let values = &Values::new(run);
         let stored_cells = self.max_cells.saturating_sub(2);
-        let evaluator = &Evaluator::for_census(values, stored_cells)?.with_shortcuts(self.shortcuts);
-        let listed_value = self.listed_value.as_deref().map(|text| values.parse(text)).transpose()?;
-        let worth = self.listed_value.as_ref().map_or_else(String::new, |value| format!(" worth {value}"));
+        let evaluator =
+            &Evaluator::for_census(values, stored_cells)?.with_shortcuts(self.shortcuts);
+        let listed_value =
+            self.listed_value.as_deref().map(|text| values.parse(text)).transpose()?;
+        let worth =
+            self.listed_value.as_ref().map_or_else(String::new, |value| format!(" worth {value}"));
         let mut driver = Driver::new(&format!("Domineering regions{worth}"), plan, run, sink)?;
         let mut sizes = Vec::new();
         for cells in 1..=self.max_cells {
             let growth = Growth::new(cells);
             let (is_needed, is_stored) = (cells <= stored_cells, plan.is_stored());
-            let layer = Layer { evaluator, values, is_needed, is_stored, listed_value, seen: DashSet::default() };
+            let layer = Layer {
+                evaluator,
+                values,
+                is_needed,
+                is_stored,
+                listed_value,
+                seen: DashSet::default(),
+            };
             let mut totals = CensusTotals::default();
             driver.stage(
                 Stage::split(format!("{cells} cells")),
@@ -130,7 +151,10 @@ impl Census {
                 |unit, listing| layer.survey(growth.unit(unit), listing),
                 |findings: Findings| {
                     totals.absorb(findings.totals);
-                    findings.new_values.iter().try_for_each(|text| layer.is_new(values.parse(text)?).map(drop))
+                    findings
+                        .new_values
+                        .iter()
+                        .try_for_each(|text| layer.is_new(values.parse(text)?).map(drop))
                 },
             )?;
             (totals.cells, totals.values) = (cells, layer.seen.len() as u64);
@@ -152,9 +176,13 @@ impl Census {
             return last.narrow_row();
         }
         let exhibit = |size: &CensusTotals| {
-            Some(Exhibit::new(size.hottest()?, &format!("{}: {}", size.cells, size.max_temperature()?)))
+            Some(Exhibit::new(
+                size.hottest()?,
+                &format!("{}: {}", size.cells, size.max_temperature()?),
+            ))
         };
-        let records = sizes.chunk_by(|smaller, larger| smaller.max_temperature() >= larger.max_temperature());
+        let records =
+            sizes.chunk_by(|smaller, larger| smaller.max_temperature() >= larger.max_temperature());
         let sets = vec![records.filter_map(|sizes| exhibit(&sizes[0])).collect()];
         let title = "The first region of each greatest temperature (cells: temperature)".to_owned();
         last.narrow_row().with_picture(Gallery { title, sets }.to_text())
@@ -165,7 +193,9 @@ impl Census {
     /// # Errors
     /// If it cannot be drawn.
     pub fn plot(sizes: &[CensusTotals]) -> Result<String> {
-        let series = |count: fn(&CensusTotals) -> u64| sizes.iter().map(move |size| (size.cells as f64, count(size) as f64));
+        let series = |count: fn(&CensusTotals) -> u64| {
+            sizes.iter().map(move |size| (size.cells as f64, count(size) as f64))
+        };
         Chart::new("Domineering regions", "cells", "count")
             .log_y()
             .line("regions", series(|size| size.regions))
