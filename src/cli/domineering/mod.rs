@@ -1,5 +1,12 @@
 //! `lastmove domineering`.
 
+mod boards;
+mod census;
+mod readings;
+mod solve;
+mod sweep;
+mod value;
+
 use crate::Result;
 use crate::cli::Session;
 
@@ -12,10 +19,22 @@ pub(super) struct Arguments {
 }
 
 #[derive(clap::Subcommand)]
-enum Command {}
+enum Command {
+    Solve(solve::Arguments),
+    Value(value::Arguments),
+    Census(census::Arguments),
+    Readings(readings::Arguments),
+    Sweep(sweep::Arguments),
+}
 
 impl Arguments {
-    pub(super) fn execute(self, _session: &Session) -> Result<()> {
-        match self.command {}
+    pub(super) fn execute(self, session: &Session) -> Result<()> {
+        match self.command {
+            Command::Solve(arguments) => arguments.execute(session),
+            Command::Value(arguments) => arguments.execute(session),
+            Command::Census(arguments) => arguments.execute(session),
+            Command::Readings(arguments) => arguments.execute(session),
+            Command::Sweep(arguments) => arguments.execute(session),
+        }
     }
 }
