@@ -84,29 +84,17 @@ pub(super) fn probe<W: Word>(slots: &[impl Slot<W>], tag: W, entry_bits: u32) ->
     Entry::from_bits(least.word(0).wrapping_add(1) & none.word(0))
 }
 
-/// Writes `word` over the slot with its tag, or else over the slot of least worth.
+/// Writes `word` over the slot of least worth. A key that is there already is then there twice.
 ///
-/// `turn` says which of equal slots goes, so that no entry stays for ever. There are at most 8.
+/// The low bits of `turn` say which of equal slots goes, so that no entry stays for ever. There are
+/// at most 8 slots, and a power of two.
 #[inline(always)]
-pub(super) fn store<W: Word>(
-    slots: &[impl Slot<W>],
-    word: W,
-    entry_bits: u32,
-    turn: u32,
-) -> Stored {
-    let turn = turn % slots.len() as u32;
-    let mut least = u32::MAX;
-    for (way, slot) in (0..).zip(slots) {
-        let held = slot.read();
-        let worth = Entry::worth_in(held.word(0));
-        let is_same = (worth != 0) & ((held ^ word) >> entry_bits == W::EMPTY);
-        let rank = if is_same { 0 } else { worth + 1 };
-        least = least.min(rank << 3 | (way ^ turn));
-    }
-    slots[((least & 7) ^ turn) as usize % slots.len()].write(word);
-    match least >> 3 {
-        0 => Stored::Renewed,
-        1 => Stored::Filled,
-        _ => Stored::Evicted,
-    }
+pub(super) fn store<W: Word>(slots: &[impl Slot<W>], word: W, turn: usize) -> Stored {
+    let rank = |step: usize| {
+        let way = (step ^ turn) % slots.len();
+        (Entry::worth_in(slots[way].read().word(0)) as usize) << 3 | step
+    };
+    let least = (0..slots.len()).map(rank).fold(usize::MAX, usize::min);
+    slots[(least ^ turn) % slots.len()].write(word);
+    if least >> 3 == 0 { Stored::Filled } else { Stored::Evicted }
 }

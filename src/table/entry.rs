@@ -67,6 +67,7 @@ impl Entry {
 pub struct Layout {
     pub(super) key_bits: u32,
     note_bits: u32,
+    pub(super) has_rare_losses: bool,
 }
 
 impl Layout {
@@ -75,13 +76,21 @@ impl Layout {
 
     /// Every key is below 2<sup>`key_bits`</sup>, and there are no notes.
     pub fn new(key_bits: u32) -> Self {
-        Self { key_bits: key_bits.max(1), note_bits: 0 }
+        Self { key_bits: key_bits.max(1), note_bits: 0, has_rare_losses: false }
     }
 
     /// Keeps notes of this many bits, or of [`Self::MOST_NOTE_BITS`] if that is less.
     #[must_use]
     pub fn with_note_bits(self, note_bits: u32) -> Self {
         Self { note_bits: note_bits.min(Self::MOST_NOTE_BITS), ..self }
+    }
+
+    /// Suits the table to a game in which few positions are lost, and a won one is proved again by
+    /// finding a lost child. The table then grows only as the lost ones need, and keeps a small
+    /// filter of them, where most searches for one end without leaving the cache.
+    #[must_use]
+    pub fn with_rare_losses(self) -> Self {
+        Self { has_rare_losses: true, ..self }
     }
 
     pub(super) fn entry_bits(self) -> u32 {
@@ -95,8 +104,8 @@ impl Layout {
 pub enum Stored {
     /// The slot was empty.
     Filled,
-    /// The slot held the same key.
-    Renewed,
+    /// The key had an entry already, which stays.
+    Known,
     /// The slot held another key, which is forgotten.
     Evicted,
 }

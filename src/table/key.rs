@@ -40,9 +40,11 @@ pub trait Sizing: Send + Sync {
 
     fn bucket_bytes(&self) -> u64;
 
-    /// Grows to `buckets`, and never later past `limit`. Returns the slots in use, or `None` if the
-    /// system has no memory.
-    fn grow(&mut self, buckets: u64, limit: u64) -> Option<u64>;
+    /// Grows to `buckets`, and never later past `limit`. `None` if the system has no memory.
+    fn grow(&mut self, buckets: u64, limit: u64) -> Option<()>;
+
+    /// The share of the slots in use, among the first [`SAMPLED`] buckets.
+    fn load(&self) -> f64;
 }
 
 /// Buckets of entries under keys of type `K`.
@@ -56,6 +58,9 @@ pub trait Store<K>: Sizing {
 
     fn prefetch(&self, hashed: &Self::Hashed);
 
+    /// False if the key is surely not stored as lost.
+    fn may_be_lost(&self, hashed: &Self::Hashed) -> bool;
+
     fn probe(&self, hashed: &Self::Hashed) -> Option<Entry>;
 
     fn store(&self, hashed: &Self::Hashed, entry: Entry) -> Stored;
@@ -65,4 +70,13 @@ pub trait Store<K>: Sizing {
 #[inline(always)]
 pub(super) fn bucket_of(hash: u64, buckets: usize) -> usize {
     ((u128::from(hash) * buckets as u128) >> 64) as usize
+}
+
+/// How many buckets tell a store's load.
+pub(super) const SAMPLED: usize = 1024;
+
+pub(super) fn share_in_use(slots: impl Iterator<Item = bool>) -> f64 {
+    let (used, all) =
+        slots.fold((0, 0), |(used, all), is_used| (used + u32::from(is_used), all + 1));
+    f64::from(used) / f64::from(all)
 }

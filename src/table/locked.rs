@@ -2,7 +2,7 @@
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use super::key::{Sizing, Store, bucket_of};
+use super::key::{SAMPLED, Sizing, Store, bucket_of, share_in_use};
 use super::{Entry, Layout, Stored};
 
 const SHARDS: usize = 16;
@@ -32,16 +32,11 @@ impl Locked {
     }
 
     fn put(&self, shard: &mut [u64], hash: u64, key: &[u64], entry: u64) -> Stored {
-        let rank = |slot: &[u64]| if slot[1..] == *key { 0 } else { Entry::worth_in(slot[0]) + 1 };
         let turn = (hash as usize / SHARDS) % WAYS;
         let slots = self.slots(shard, hash).enumerate();
-        let cheapest = slots.min_by_key(|(way, slot)| (rank(slot), way ^ turn));
+        let cheapest = slots.min_by_key(|(way, slot)| (Entry::worth_in(slot[0]), way ^ turn));
         let (_, slot) = cheapest.expect("a bucket has slots");
-        let stored = match (slot[0], rank(slot)) {
-            (0, _) => Stored::Filled,
-            (_, 0) => Stored::Renewed,
-            _ => Stored::Evicted,
-        };
+        let stored = if slot[0] == 0 { Stored::Filled } else { Stored::Evicted };
         slot[0] = entry;
         slot[1..].copy_from_slice(key);
         stored
@@ -74,23 +69,28 @@ impl Sizing for Locked {
         (SHARDS * self.shard_buckets) as u64
     }
 
-    fn grow(&mut self, buckets: u64, _limit: u64) -> Option<u64> {
+    fn grow(&mut self, buckets: u64, _limit: u64) -> Option<()> {
         let shard_buckets = usize::try_from(buckets).ok()?.div_ceil(SHARDS);
         let words = shard_buckets.checked_mul(self.bucket_words())?;
-        let mut filled = 0;
         for index in 0..SHARDS {
             let mut larger = Vec::new();
             larger.try_reserve_exact(words).ok()?;
             larger.resize(words, 0);
             let mut shard = self.shard(index as u64);
             for slot in shard.chunks_exact(1 + self.key_words).filter(|slot| slot[0] != 0) {
-                let stored = self.put(&mut larger, hash_words(&slot[1..]), &slot[1..], slot[0]);
-                filled += u64::from(stored == Stored::Filled);
+                self.put(&mut larger, hash_words(&slot[1..]), &slot[1..], slot[0]);
             }
             *shard = larger;
         }
         self.shard_buckets = shard_buckets;
-        Some(filled)
+        Some(())
+    }
+
+    fn load(&self) -> f64 {
+        let shard = self.shard(0);
+        share_in_use(
+            shard.iter().step_by(1 + self.key_words).take(SAMPLED * WAYS).map(|&entry| entry != 0),
+        )
     }
 }
 
@@ -106,6 +106,10 @@ impl<K: AsRef<[u64]> + Clone + Send + Sync> Store<K> for Locked {
     }
 
     fn prefetch(&self, _: &(u64, K)) {}
+
+    fn may_be_lost(&self, _: &(u64, K)) -> bool {
+        true
+    }
 
     fn probe(&self, (hash, key): &(u64, K)) -> Option<Entry> {
         let key = &key.as_ref()[..self.key_words];

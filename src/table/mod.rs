@@ -9,6 +9,7 @@
 
 mod bucket;
 mod entry;
+mod filter;
 mod key;
 mod locked;
 mod memory;
@@ -27,6 +28,9 @@ pub(crate) type Hashed<K> = <<K as Key>::Store as Store<K>>::Hashed;
 /// The size below which a table grows fourfold, since memory is then cheaper than moving entries.
 const SMALL_BYTES: u64 = 1 << 20;
 
+/// Where losses are rare, each makes room for itself and for a few of the latest wins.
+const SLOTS_FOR_A_RARE_LOSS: u64 = 3;
+
 /// A concurrent map from exact keys to [`Entry`]s, which may forget.
 ///
 /// ```
@@ -41,8 +45,9 @@ const SMALL_BYTES: u64 = 1 << 20;
 pub struct Table<K: Key> {
     store: K::Store,
     reservation: Reservation,
-    /// Slots in use, as far as writers have reported. Races may add a few.
-    filled: AtomicU64,
+    has_rare_losses: bool,
+    /// How many slots the entries stored so far ask for, as far as writers have reported.
+    demand: AtomicU64,
     /// Whether the system has refused memory that the budget allows.
     refused: bool,
 }
@@ -51,7 +56,8 @@ impl<K: Key> Table<K> {
     /// The smallest table for such keys. It is granted even if the budget is spent.
     pub fn new(layout: Layout, run: &Run) -> Self {
         let store = K::Store::new(layout);
-        Self { store, reservation: run.reservation(), filled: AtomicU64::new(0), refused: false }
+        let (reservation, has_rare_losses) = (run.reservation(), layout.has_rare_losses);
+        Self { store, reservation, has_rare_losses, demand: AtomicU64::new(0), refused: false }
     }
 
     /// What is stored under `key`.
@@ -60,12 +66,15 @@ impl<K: Key> Table<K> {
         self.probe_hashed(&self.hash(key.clone()))
     }
 
-    /// Stores `entry` under `key`, in place of the bucket's cheapest entry if need be.
+    /// Stores `entry` under a new key, in place of the bucket's cheapest entry if need be.
     #[inline(always)]
     pub fn store(&self, key: &K, entry: Entry) -> Stored {
-        let stored = self.store_hashed(&self.hash(key.clone()), entry);
-        self.count_filled(u64::from(stored == Stored::Filled));
-        stored
+        let hashed = self.hash(key.clone());
+        if self.probe_hashed(&hashed).is_some() {
+            return Stored::Known;
+        }
+        self.add_demand(self.demand_of(entry));
+        self.store_hashed(&hashed, entry)
     }
 
     /// Starts to fetch the bucket of `key`, for a probe that comes soon.
@@ -84,9 +93,9 @@ impl<K: Key> Table<K> {
         self.store.buckets() * self.store.bucket_bytes()
     }
 
-    /// The share of the slots that is in use.
+    /// The share of the slots that is in use, from a sample if the table is large.
     pub fn load(&self) -> f64 {
-        (self.filled.load(Ordering::Relaxed) as f64 / self.slots() as f64).min(1.0)
+        self.store.load()
     }
 
     /// Whether the table is crowded and the budget would let it grow.
@@ -101,14 +110,13 @@ impl<K: Key> Table<K> {
         if self.reservation.resize(buckets * bucket_bytes).is_err() {
             return;
         }
-        match self.store.grow(buckets, run.memory_bytes() / bucket_bytes) {
-            Some(filled) => *self.filled.get_mut() = filled,
-            None => self.refused = self.reservation.resize(before).is_ok(),
+        if self.store.grow(buckets, run.memory_bytes() / bucket_bytes).is_none() {
+            self.refused = self.reservation.resize(before).is_ok();
         }
     }
 
     fn next_buckets(&self, run: &Run) -> Option<u64> {
-        if self.refused || self.filled.load(Ordering::Relaxed) * 8 < self.slots() * 5 {
+        if self.refused || self.demand.load(Ordering::Relaxed) * 8 < self.slots() * 5 {
             return None;
         }
         // A little is left for the searches' stacks.
@@ -135,18 +143,29 @@ impl<K: Key> Table<K> {
     }
 
     #[inline(always)]
+    pub(crate) fn may_be_lost(&self, hashed: &Hashed<K>) -> bool {
+        self.store.may_be_lost(hashed)
+    }
+
+    #[inline(always)]
     pub(crate) fn probe_hashed(&self, hashed: &Hashed<K>) -> Option<Entry> {
         self.store.probe(hashed)
     }
 
-    /// Stores without counting, which would make every thread write one cache line. The caller
-    /// owes a call of [`count_filled`](Self::count_filled).
+    /// Stores a key that a probe has missed. Counting it here would make every thread write one
+    /// cache line, so the caller owes a call of [`add_demand`](Self::add_demand).
     #[inline(always)]
     pub(crate) fn store_hashed(&self, hashed: &Hashed<K>, entry: Entry) -> Stored {
         self.store.store(hashed, entry)
     }
 
-    pub(crate) fn count_filled(&self, slots: u64) {
-        self.filled.fetch_add(slots, Ordering::Relaxed);
+    /// How many slots `entry` asks for.
+    #[inline(always)]
+    pub(crate) fn demand_of(&self, entry: Entry) -> u64 {
+        if self.has_rare_losses { u64::from(!entry.wins()) * SLOTS_FOR_A_RARE_LOSS } else { 1 }
+    }
+
+    pub(crate) fn add_demand(&self, slots: u64) {
+        self.demand.fetch_add(slots, Ordering::Relaxed);
     }
 }

@@ -5,10 +5,9 @@
 //! bits, and the table is never so small that an interval holds two numbers with the same low bits.
 //! Bucket and slot together thus name the key exactly, though the slot may be narrower than it.
 
-use std::marker::PhantomData;
-
 use super::bucket::{self, Slot, Word};
-use super::key::{Sizing, Store};
+use super::filter::Filter;
+use super::key::{SAMPLED, Sizing, Store, share_in_use};
 use super::memory::{self, LINE_BYTES, Memory};
 use super::{Entry, Layout, Stored};
 
@@ -21,7 +20,9 @@ pub struct Packed<W> {
     entry_bits: u32,
     /// The bits of a word that a key leaves unused.
     spare_bits: u32,
-    word: PhantomData<W>,
+    /// An odd number, shifted up by `spare_bits`.
+    multiplier: W,
+    filter: Filter,
 }
 
 impl<W: Word> Packed<W> {
@@ -38,6 +39,19 @@ impl<W: Word> Packed<W> {
     #[inline(always)]
     fn tag(&self, hashed: W) -> W {
         hashed >> self.spare_bits << self.entry_bits
+    }
+
+    #[inline(always)]
+    fn put(&self, hashed: W, word: W) -> Stored {
+        if Entry::from_bits(word.word(0)).is_some_and(|entry| !entry.wins()) {
+            self.filter.insert(Self::high_word(hashed), self.low_word(hashed));
+        }
+        bucket::store(self.bucket(hashed), word, self.low_word(hashed) as usize)
+    }
+
+    #[inline(always)]
+    fn low_word(&self, hashed: W) -> u64 {
+        (hashed >> self.spare_bits).word(0)
     }
 
     /// The scrambled key in `slot`, given a number a little below its bucket's interval.
@@ -62,7 +76,10 @@ impl<W: Word> Sizing for Packed<W> {
         // One bit more than the slot lacks, so that `recover` can start from a rounded floor.
         let index_bits = (key_bits + entry_bits + 1).saturating_sub(W::CAPACITY);
         let memory = Memory::new(FIRST_BUCKETS.max(1 << index_bits));
-        Self { memory, key_bits, entry_bits, spare_bits: W::CAPACITY - key_bits, word: PhantomData }
+        let spare_bits = W::CAPACITY - key_bits;
+        let multiplier = (W::MIXER >> spare_bits | W::from(1)) << spare_bits;
+        let filter = Filter::new(layout.has_rare_losses, memory.lines());
+        Self { memory, key_bits, entry_bits, spare_bits, multiplier, filter }
     }
 
     fn buckets(&self) -> u64 {
@@ -70,15 +87,15 @@ impl<W: Word> Sizing for Packed<W> {
     }
 
     fn bucket_bytes(&self) -> u64 {
-        LINE_BYTES as u64
+        LINE_BYTES as u64 + u64::from(self.filter.is_kept())
     }
 
     /// Entries only move to later buckets, so going from the last to the first needs no copy.
-    fn grow(&mut self, buckets: u64, limit: u64) -> Option<u64> {
+    fn grow(&mut self, buckets: u64, limit: u64) -> Option<()> {
         let (old_buckets, interval) = (self.memory.lines(), self.interval());
         let limit = usize::try_from(limit).unwrap_or(usize::MAX);
         self.memory.extend(usize::try_from(buckets).ok()?, limit).then_some(())?;
-        let mut filled = 0;
+        self.filter = Filter::new(self.filter.is_kept(), self.memory.lines());
         for index in (0..old_buckets).rev() {
             let mut held = [W::EMPTY; 8];
             for (word, slot) in held.iter_mut().zip(self.memory.line::<W>(index)) {
@@ -87,12 +104,16 @@ impl<W: Word> Sizing for Packed<W> {
             }
             let floor = interval.wrapping_mul(W::from(index as u64));
             for word in held.into_iter().filter(|word| !word.is_empty()) {
-                let bucket = self.bucket(self.recover(word, floor));
-                filled +=
-                    u64::from(bucket::store(bucket, word, self.entry_bits, 0) == Stored::Filled);
+                self.put(self.recover(word, floor), word);
             }
         }
-        Some(filled)
+        Some(())
+    }
+
+    fn load(&self) -> f64 {
+        let slots =
+            (0..self.memory.lines().min(SAMPLED)).flat_map(|index| self.memory.line::<W>(index));
+        share_in_use(slots.map(|slot| !slot.read().is_empty()))
     }
 }
 
@@ -104,8 +125,7 @@ impl<W: Word> Store<W> for Packed<W> {
     #[inline(always)]
     fn hash(&self, key: W) -> W {
         debug_assert!(key <= W::below(self.key_bits), "the key is wider than its layout");
-        ((key ^ key >> self.key_bits.div_ceil(2)) << self.spare_bits)
-            .wrapping_mul(W::MIXER >> self.spare_bits | W::from(1))
+        (key ^ key >> self.key_bits.div_ceil(2)).wrapping_mul(self.multiplier)
     }
 
     #[inline(always)]
@@ -119,14 +139,17 @@ impl<W: Word> Store<W> for Packed<W> {
     }
 
     #[inline(always)]
+    fn may_be_lost(&self, &hashed: &W) -> bool {
+        self.filter.may_hold(Self::high_word(hashed), self.low_word(hashed))
+    }
+
+    #[inline(always)]
     fn probe(&self, &hashed: &W) -> Option<Entry> {
         bucket::probe(self.bucket(hashed), self.tag(hashed), self.entry_bits)
     }
 
     #[inline(always)]
     fn store(&self, &hashed: &W, entry: Entry) -> Stored {
-        let word = self.tag(hashed) | W::from(entry.to_bits(self.entry_bits));
-        let turn = (hashed >> self.spare_bits).word(0) as u32;
-        bucket::store(self.bucket(hashed), word, self.entry_bits, turn)
+        self.put(hashed, self.tag(hashed) | W::from(entry.to_bits(self.entry_bits)))
     }
 }

@@ -66,8 +66,11 @@ fn a_full_table_keeps_what_is_worth_most() {
 fn a_note_that_does_not_fit_is_dropped_whole() {
     let table = Table::<u64>::new(Layout::new(8).with_note_bits(4), &Run::new());
     for (note, kept) in [(15, 15), (17, 0), (1025, 0), (u32::MAX, 0)] {
-        table.store(&1, Entry::new(true, 1).with_note(note));
-        assert_eq!(table.probe(&1).map(|entry| (entry.wins(), entry.note())), Some((true, kept)));
+        table.store(&(u64::from(note) % 251), Entry::new(true, 1).with_note(note));
+        assert_eq!(
+            table.probe(&(u64::from(note) % 251)).map(|entry| (entry.wins(), entry.note())),
+            Some((true, kept))
+        );
     }
 }
 

@@ -4,7 +4,7 @@ use std::array;
 use std::hash::Hash;
 use std::marker::PhantomData;
 
-use super::{Lanes, weights};
+use super::{Lanes, gather, weights};
 
 /// An unsigned integer that is twice as wide as the counts in it need.
 pub(crate) trait Count:
@@ -79,18 +79,20 @@ impl<T, const N: usize> ArrayLanes<T, N> {
 }
 
 impl<T: Count, const N: usize> ArrayLanes<T, N> {
-    /// The lanes that reach past `row`. One product gathers eight flags into a byte.
+    /// The lanes that reach past `row`.
     #[inline(always)]
     fn row(vector: &Counts<T, N>, row: u32) -> u64 {
-        let flags = vector.0.map(|count| u8::from(count > T::clamped(row)));
-        flags.as_chunks::<8>().0.iter().rev().fold(0, |lanes, &eight| {
-            lanes << 8 | u64::from_le_bytes(eight).wrapping_mul(0x0102_0408_1020_4080) >> 56
-        })
+        gather(&vector.0.map(|count| if count > T::clamped(row) { u8::MAX } else { 0 }))
     }
 }
 
 impl<T: Count, const N: usize> Lanes for ArrayLanes<T, N> {
     type Vector = Counts<T, N>;
+
+    #[inline(always)]
+    fn modulus(&self) -> u32 {
+        self.modulus as u32
+    }
 
     #[inline(always)]
     fn stride_bits(&self) -> u32 {
@@ -109,7 +111,8 @@ impl<T: Count, const N: usize> Lanes for ArrayLanes<T, N> {
     /// The vector is written twice, end to end, and read back from inside. What lands past the
     /// modulus is rubbish, which the minimum with 0 removes.
     #[inline(always)]
-    fn relax(&self, vector: &Self::Vector, row: u32, lane: u32) -> Self::Vector {
+    fn relax(&self, vector: &Self::Vector, index: u32) -> Self::Vector {
+        let (row, lane) = self.split(index);
         let (modulus, row) = (self.modulus.min(N), T::clamped(row));
         let mut twice = [vector.0.map(|count| count.saturating_add(T::clamped(1))); 2];
         let twice = twice.as_flattened_mut();

@@ -17,6 +17,11 @@ impl Lanes for HeapLanes {
     type Vector = Box<[u32]>;
 
     #[inline(always)]
+    fn modulus(&self) -> u32 {
+        self.bounds.len() as u32
+    }
+
+    #[inline(always)]
     fn stride_bits(&self) -> u32 {
         self.stride_bits
     }
@@ -31,9 +36,10 @@ impl Lanes for HeapLanes {
     }
 
     #[inline(always)]
-    fn relax(&self, vector: &Box<[u32]>, row: u32, lane: u32) -> Box<[u32]> {
+    fn relax(&self, vector: &Box<[u32]>, index: u32) -> Box<[u32]> {
+        let (row, lane) = self.split(index);
         let mut relaxed = vector.clone();
-        let (wrapped, straight) = relaxed.split_at_mut(lane as usize);
+        let (wrapped, straight) = relaxed.split_at_mut(vector.len().min(lane as usize));
         let (low, high) = vector.split_at(straight.len());
         for (counts, sources, addend) in
             [(straight, low, row), (wrapped, high, row.saturating_add(1))]
@@ -47,9 +53,8 @@ impl Lanes for HeapLanes {
 
     fn members(&self, vector: &Box<[u32]>, word: u32) -> u64 {
         (0..64).fold(0, |members, bit| {
-            let index = 64 * word + bit;
-            let count = self.get(vector, index & ((1 << self.stride_bits) - 1));
-            members | u64::from(count > index >> self.stride_bits) << bit
+            let (row, lane) = self.split(64 * word + bit);
+            members | u64::from(self.get(vector, lane) > row) << bit
         })
     }
 

@@ -24,6 +24,8 @@ pub(crate) use heap::HeapLanes;
 pub(crate) trait Lanes: Send + Sync + Sized + 'static {
     type Vector: Clone + Default + Eq + Hash + Send + Sync;
 
+    fn modulus(&self) -> u32;
+
     /// The binary logarithm of the stride.
     fn stride_bits(&self) -> u32;
 
@@ -32,9 +34,27 @@ pub(crate) trait Lanes: Send + Sync + Sized + 'static {
 
     fn get(&self, vector: &Self::Vector, lane: u32) -> u32;
 
-    /// Rotates by `lane`, adds `row` and a carry where lanes wrapped round, and takes the minimum
-    /// with `vector`. On the complement of the set, that adds `row × modulus + lane` to each member.
-    fn relax(&self, vector: &Self::Vector, row: u32, lane: u32) -> Self::Vector;
+    /// Rotates by the lane of `index`, adds its row and a carry where lanes wrapped round, and takes
+    /// the minimum with `vector`. To the set's complement, that adds the number at `index`.
+    fn relax(&self, vector: &Self::Vector, index: u32) -> Self::Vector;
+
+    /// The index of twice the number at `index`, or any index past the bounds if that one is.
+    #[inline(always)]
+    fn double(&self, index: u32) -> u32 {
+        double(index, self.modulus(), self.stride_bits())
+    }
+
+    /// The row and the lane of an index.
+    #[inline(always)]
+    fn split(&self, index: u32) -> (u32, u32) {
+        (index >> self.stride_bits(), index & ((1 << self.stride_bits()) - 1))
+    }
+
+    /// A bit for each of `flags`, which are 0 or 255.
+    #[inline(always)]
+    fn gather(&self, flags: &[u8; 64]) -> u64 {
+        gather(flags)
+    }
 
     /// Which of the indices from `64 × word` to `64 × word + 63` the set holds. The first of them is
     /// in a row that some lane's bound reaches.
@@ -86,6 +106,23 @@ pub(crate) fn on_byte_lanes<const N: usize, T: LanesTask>(
     }
     let _ = backend;
     task.run(ArrayLanes::<u8, N>::new(bounds))
+}
+
+#[inline(always)]
+fn double(index: u32, modulus: u32, stride_bits: u32) -> u32 {
+    let carry = 2 * (index & ((1 << stride_bits) - 1)) >= modulus;
+    index.saturating_mul(2).saturating_add(if carry { (1 << stride_bits) - modulus } else { 0 })
+}
+
+/// A bit for each of `flags`, which are 0 or 255. One product gathers eight of them into a byte.
+#[inline(always)]
+fn gather(flags: &[u8]) -> u64 {
+    flags.as_chunks::<8>().0.iter().rev().fold(0, |bits, &eight| {
+        bits << 8
+            | (u64::from_le_bytes(eight) & 0x0101_0101_0101_0101)
+                .wrapping_mul(0x0102_0408_1020_4080)
+                >> 56
+    })
 }
 
 /// The weight of each digit in a number with these radices, less 1 each, modulo 2¹²⁸.

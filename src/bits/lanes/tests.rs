@@ -32,6 +32,12 @@ impl LanesTask for Check<'_> {
             rank.wrapping_mul(u128::from(bound) + 1).wrapping_add(count.into())
         });
         assert_eq!(lanes.rank(&vector), rank);
+        let flags = std::array::from_fn(|bit| if rank >> bit & 1 == 1 { u8::MAX } else { 0 });
+        assert_eq!(lanes.gather(&flags), rank as u64);
+        let index = |number: u32| number / modulus as u32 * stride + number % modulus as u32;
+        for number in (0..1000).take_while(|&number| index(number) < end) {
+            assert_eq!(lanes.double(index(number)).min(end), index(2 * number).min(end));
+        }
         for (by, row) in
             (0..modulus).flat_map(|by| [0, 1, 5, 126, 127, 128, 256, 70_000].map(|row| (by, row)))
         {
@@ -42,7 +48,7 @@ impl LanesTask for Check<'_> {
                 })
                 .collect();
             assert!(
-                lanes.relax(&vector, row, by as u32) == lanes.pack(&relaxed),
+                lanes.relax(&vector, row * stride + by as u32) == lanes.pack(&relaxed),
                 "row {row}, lane {by}"
             );
         }

@@ -1,22 +1,46 @@
 //! Byte lanes in one register, for AVX2 and AVX-512.
 //!
-//! Sixteen lanes are kept twice, in both halves of a 256-bit register, so one code serves both
+//! Sixteen lanes use the low half of a 256-bit register, so one code serves both
 //! widths. The two back ends differ in how they rotate 32 lanes and turn comparisons into masks.
 
 use std::arch::x86_64::*;
 use std::array;
 
 use super::array::Counts;
-use super::{Lanes, MOST_IN_BYTE, weights};
+use super::{Lanes, MOST_IN_BYTE, double, weights};
 use crate::bits::Backend;
 use crate::bits::backend::Level;
 
 type Bytes<const N: usize> = Counts<u8, N>;
 
+/// What [`Lanes::relax`] needs for one index, worked out in advance.
+struct Step<const N: usize> {
+    /// The lane that each lane comes from.
+    sources: Bytes<N>,
+    /// The row, plus 1 where lanes wrap round.
+    addends: Bytes<N>,
+    double: u32,
+}
+
+impl<const N: usize> Step<N> {
+    fn new(index: u32, modulus: u32) -> Self {
+        let (row, by) = ((index / N as u32) as u8, index as u8 % N as u8);
+        let source = |lane: u8| {
+            if lane < by { lane + (modulus as u8).saturating_sub(by) } else { lane - by }
+        };
+        Self {
+            sources: Counts(array::from_fn(|lane| source(lane as u8))),
+            addends: Counts(array::from_fn(|lane| row + u8::from((lane as u8) < by))),
+            double: double(index, modulus, N.ilog2()),
+        }
+    }
+}
+
 /// `N` byte lanes, 16 or 32. A value is proof that the processor has its back end.
 pub(super) struct X86Lanes<const N: usize, const AVX512: bool> {
-    /// For each rotation, the lane that each lane comes from, and 1 where that wraps round.
-    rotations: [(Bytes<N>, Bytes<N>); N],
+    modulus: u32,
+    /// A step for each index within the bounds, and a last one, which changes nothing, for the rest.
+    steps: Box<[Step<N>]>,
     /// The multipliers that join lanes into pairs, pairs into fours, and fours into eights.
     pair_weights: Bytes<N>,
     four_weights: [i16; 16],
@@ -41,13 +65,10 @@ impl<const N: usize, const AVX512: bool> X86Lanes<N, AVX512> {
         let weight =
             |i: usize, lanes: usize| if i % 2 == 1 { product((i - 1) * lanes, lanes) } else { 1 };
         let mut rank_weights = weights(bounds).step_by(8);
+        let end = N as u32 * bounds.iter().max().unwrap_or(&0);
         Some(Self {
-            rotations: array::from_fn(|by| {
-                let source =
-                    |lane| if lane < by { lane + modulus.saturating_sub(by) } else { lane - by };
-                let wraps = |lane| u8::from(lane < by);
-                (Counts(array::from_fn(|lane| source(lane) as u8)), Counts(array::from_fn(wraps)))
-            }),
+            modulus: modulus as u32,
+            steps: (0..=end).map(|index| Step::new(index, modulus as u32)).collect(),
             pair_weights: Counts(array::from_fn(|lane| weight(lane, 1) as u8)),
             four_weights: array::from_fn(|pair| weight(pair, 2) as i16),
             eight_weights: array::from_fn(|eight| product(8 * eight, 4)),
@@ -56,12 +77,19 @@ impl<const N: usize, const AVX512: bool> X86Lanes<N, AVX512> {
     }
 
     #[inline(always)]
+    fn step(&self, index: u32) -> &Step<N> {
+        // SAFETY: `new` makes at least one step, and the index is at most that of the last.
+        unsafe { self.steps.get_unchecked((index as usize).min(self.steps.len() - 1)) }
+    }
+
+    /// Of sixteen lanes, the register's high half is arbitrary.
+    #[inline(always)]
     fn load(&self, bytes: &Bytes<N>) -> __m256i {
         let start = bytes.0.as_ptr();
         // SAFETY: `self` proves AVX2, and each branch reads the `N` bytes that are there.
         unsafe {
             if N == 16 {
-                _mm256_broadcastsi128_si256(_mm_loadu_si128(start.cast()))
+                _mm256_castsi128_si256(_mm_loadu_si128(start.cast()))
             } else {
                 _mm256_loadu_si256(start.cast())
             }
@@ -104,6 +132,11 @@ impl<const N: usize, const AVX512: bool> Lanes for X86Lanes<N, AVX512> {
     type Vector = Bytes<N>;
 
     #[inline(always)]
+    fn modulus(&self) -> u32 {
+        self.modulus
+    }
+
+    #[inline(always)]
     fn stride_bits(&self) -> u32 {
         N.ilog2()
     }
@@ -118,16 +151,32 @@ impl<const N: usize, const AVX512: bool> Lanes for X86Lanes<N, AVX512> {
     }
 
     #[inline(always)]
-    fn relax(&self, vector: &Bytes<N>, row: u32, lane: u32) -> Bytes<N> {
-        let (sources, carries) = &self.rotations[lane as usize % N];
-        let counts = self.load(vector);
-        let rotated = self.permute(counts, self.load(sources));
+    fn relax(&self, vector: &Bytes<N>, index: u32) -> Bytes<N> {
+        let (step, counts) = (self.step(index), self.load(vector));
+        let rotated = self.permute(counts, self.load(&step.sources));
         // SAFETY: `self` proves AVX2.
         self.store(unsafe {
-            let row = _mm256_set1_epi8(row.min(MOST_IN_BYTE) as i8);
-            let addends = _mm256_add_epi8(row, self.load(carries));
-            _mm256_min_epu8(counts, _mm256_add_epi8(rotated, addends))
+            _mm256_min_epu8(counts, _mm256_add_epi8(rotated, self.load(&step.addends)))
         })
+    }
+
+    #[inline(always)]
+    fn double(&self, index: u32) -> u32 {
+        self.step(index).double
+    }
+
+    #[inline(always)]
+    fn gather(&self, flags: &[u8; 64]) -> u64 {
+        // SAFETY: `self` proves AVX2, and AVX-512 F and BW if `AVX512` is set. The loads stay
+        // within the 64 flags.
+        unsafe {
+            if AVX512 {
+                return _mm512_movepi8_mask(_mm512_loadu_si512(flags.as_ptr().cast()));
+            }
+            let low = _mm256_movemask_epi8(_mm256_loadu_si256(flags.as_ptr().cast()));
+            let high = _mm256_movemask_epi8(_mm256_loadu_si256(flags[32..].as_ptr().cast()));
+            u64::from(high as u32) << 32 | u64::from(low as u32)
+        }
     }
 
     /// The rows of one word end at 127 at the latest, so they fit signed bytes.
@@ -145,6 +194,7 @@ impl<const N: usize, const AVX512: bool> Lanes for X86Lanes<N, AVX512> {
         // SAFETY: `self` proves AVX2, and AVX-512 F and BW if `AVX512` is set. The loads stay
         // within the 64 offsets.
         unsafe {
+            let counts = if N == 16 { _mm256_permute4x64_epi64::<0x44>(counts) } else { counts };
             if AVX512 {
                 let rows = _mm512_add_epi8(
                     _mm512_set1_epi8(first),

@@ -1,5 +1,6 @@
 //! What a game tells the fast search.
 
+use super::Stats;
 use super::worker::Child;
 use crate::bits::Backend;
 use crate::search::{Cutoffs, Game, Shortcut};
@@ -111,7 +112,9 @@ pub struct Node<'a, K: Knowledge> {
     pub(super) game: &'a K,
     pub(super) table: &'a Table<K::Key>,
     pub(super) children: &'a mut Vec<Child<K>>,
-    pub(super) cutoffs: &'a mut Cutoffs,
+    pub(super) stats: &'a mut Stats,
+    pub(super) winner: Option<K::Move>,
+    pub(super) needs_prefetch: bool,
     pub(super) parent: Option<(&'a K::Scratch, K::Move)>,
     pub(super) fresh: bool,
     pub(super) needs_move: bool,
@@ -128,6 +131,24 @@ impl<'a, K: Knowledge> Node<'a, K> {
         self.children.push(Child { mv, position: child, hashed });
     }
 
+    /// As [`push`](Self::push), but returns `true` if the table holds `child` as lost. The caller
+    /// then returns [`Step::Won`], and need not build the other children.
+    ///
+    /// With [rare losses](Layout::with_rare_losses), most children cost no access to the table here.
+    #[inline(always)]
+    pub fn push_unless_lost(&mut self, mv: K::Move, child: K::Position) -> bool {
+        let hashed = self.table.hash(self.game.key(&child));
+        if self.table.may_be_lost(&hashed)
+            && self.stats.probe(self.table, &hashed).is_some_and(|entry| !entry.wins())
+        {
+            self.winner = Some(mv);
+            return true;
+        }
+        self.children.push(Child { mv, position: child, hashed });
+        self.needs_prefetch = true;
+        false
+    }
+
     /// Whether the player to move wins the position with this key, if the table knows.
     #[inline(always)]
     pub fn look_up(&self, key: &K::Key) -> Option<bool> {
@@ -137,13 +158,13 @@ impl<'a, K: Knowledge> Node<'a, K> {
     /// Counts a use of `shortcut`.
     #[inline(always)]
     pub fn count(&mut self, shortcut: Shortcut) {
-        self.cutoffs.add(shortcut, 1);
+        self.stats.cutoffs.add(shortcut, 1);
     }
 
     /// The counters of this thread's shortcuts.
     #[inline(always)]
     pub fn cutoffs(&mut self) -> &mut Cutoffs {
-        self.cutoffs
+        &mut self.stats.cutoffs
     }
 
     /// Whether this is the first call for the position.

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use crate::report::{Cell, Row};
 use crate::search::{Cutoffs, Shortcuts};
+use crate::table::{Entry, Hashed, Key, Table};
 
 /// The counters of a fast search, summed over its threads.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -31,6 +32,15 @@ pub struct Stats {
 }
 
 impl Stats {
+    /// Looks a key up, and counts that.
+    #[inline(always)]
+    pub(super) fn probe<K: Key>(&mut self, table: &Table<K>, hashed: &Hashed<K>) -> Option<Entry> {
+        let entry = table.probe_hashed(hashed);
+        self.probes += 1;
+        self.hits += u64::from(entry.is_some());
+        entry
+    }
+
     /// The fields that `--stats` adds to a row, with a `cutoffs_` field for each of `shortcuts`.
     pub fn row(&self, shortcuts: Shortcuts) -> Row {
         Row::new()

@@ -72,8 +72,8 @@ pub(super) struct Worker<K: Knowledge> {
     learning: K::Learning,
     pub(super) sorter: Option<Box<dyn Sorter<K>>>,
     pub(super) stats: Stats,
-    /// Slots filled that the table has not been told about.
-    filled: u64,
+    /// The demand for slots that the table has not been told about.
+    demand: u64,
 }
 
 impl<K: Knowledge> Worker<K> {
@@ -86,7 +86,7 @@ impl<K: Knowledge> Worker<K> {
             learning: K::Learning::default(),
             sorter,
             stats: Stats::default(),
-            filled: 0,
+            demand: 0,
         }
     }
 
@@ -120,7 +120,7 @@ impl<K: Knowledge> Worker<K> {
             #[inline(always)]
             || self.search(cx, steps),
         );
-        cx.table.count_filled(std::mem::take(&mut self.filled));
+        cx.table.add_demand(std::mem::take(&mut self.demand));
         verdict
     }
 
@@ -187,28 +187,32 @@ impl<K: Knowledge> Worker<K> {
         let (frame, below) = self.frames[..self.height].split_last_mut()?;
         self.children.truncate(frame.deferred);
         frame.next = frame.deferred;
-        let step = cx.game.expand(&mut Node {
+        let mut node = Node {
             position: &mut frame.position,
             scratch: &mut frame.scratch,
             learning: &mut self.learning,
             game: cx.game,
             table: cx.table,
             children: &mut self.children,
-            cutoffs: &mut self.stats.cutoffs,
+            stats: &mut self.stats,
+            winner: None,
+            needs_prefetch: false,
             parent: below.last().map(|parent| &parent.scratch).zip(frame.mv),
             fresh: frame.phase == Phase::Fresh,
             needs_move: cx.needs_move && below.is_empty(),
             sorted: self.sorter.is_some(),
             answer: frame.answer,
-        });
+        };
+        let step = cx.game.expand(&mut node);
+        let Node { winner, needs_prefetch, .. } = node;
         frame.phase = if matches!(step, Step::Last) { Phase::Last } else { Phase::More };
         match step {
-            Step::Won => Some(Verdict { wins: true, mv: None }),
+            Step::Won => Some(Verdict { wins: true, mv: winner }),
             Step::Lost => Some(Verdict { wins: false, mv: None }),
-            Step::More | Step::Last => self.sift(cx),
+            Step::More | Step::Last => self.sift(cx, needs_prefetch),
             Step::Ask(part) => {
                 let hashed = cx.table.hash(cx.game.key(&part));
-                match probe(cx.table, &hashed, &mut self.stats) {
+                match self.stats.probe(cx.table, &hashed) {
                     Some(entry) => frame.answer = entry.wins(),
                     None => self.enter(None, part, hashed),
                 }
@@ -219,13 +223,16 @@ impl<K: Knowledge> Worker<K> {
 
     /// Looks up a new batch, and keeps the children that the table does not know.
     #[inline(always)]
-    fn sift(&mut self, cx: &Context<'_, K>) -> Option<Verdict<K::Move>> {
+    fn sift(&mut self, cx: &Context<'_, K>, needs_prefetch: bool) -> Option<Verdict<K::Move>> {
         let frame = &mut self.frames[self.height - 1];
         let batch = &mut self.children[frame.next..];
+        if needs_prefetch {
+            batch.iter().for_each(|child| cx.table.prefetch_hashed(&child.hashed));
+        }
         let mut kept = 0;
         for index in 0..batch.len() {
             let mv = batch[index].mv;
-            match probe(cx.table, &batch[index].hashed, &mut self.stats) {
+            match self.stats.probe(cx.table, &batch[index].hashed) {
                 Some(entry) if entry.wins() => {
                     cx.game.refuted(&mut frame.scratch, mv, entry.note())
                 }
@@ -269,7 +276,7 @@ impl<K: Knowledge> Worker<K> {
         }
         // The search of an elder sibling may have met this child since the batch was looked up.
         if tried > 0
-            && let Some(entry) = probe(cx.table, &child.hashed, &mut self.stats)
+            && let Some(entry) = self.stats.probe(cx.table, &child.hashed)
         {
             if !entry.wins() {
                 return Some(Verdict { wins: true, mv: Some(child.mv) });
@@ -318,7 +325,7 @@ impl<K: Knowledge> Worker<K> {
                 }
             }
             let stored = cx.table.store_hashed(&frame.hashed, entry);
-            self.filled += u64::from(stored == Stored::Filled);
+            self.demand += cx.table.demand_of(entry);
             self.stats.evictions += u64::from(stored == Stored::Evicted);
             let mv = self.leave(cx.busy);
             let Some(parent) = self.frames[..self.height].last_mut() else { return Some(verdict) };
@@ -370,16 +377,4 @@ impl<K: Knowledge> Worker<K> {
             }
         }
     }
-}
-
-#[inline(always)]
-fn probe<K: crate::table::Key>(
-    table: &Table<K>,
-    hashed: &Hashed<K>,
-    stats: &mut Stats,
-) -> Option<Entry> {
-    let entry = table.probe_hashed(hashed);
-    stats.probes += 1;
-    stats.hits += u64::from(entry.is_some());
-    entry
 }

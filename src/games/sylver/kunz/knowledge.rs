@@ -36,7 +36,7 @@ impl<L: Lanes, K: Keys> Kunz<L, K> {
         let [one, two, three] = self.first;
         node.scratch.position.clone_from(node.position);
         (node.scratch.last, node.scratch.word) = (last, 0);
-        node.scratch.pairs.clear();
+        node.scratch.pairs.clear(last);
         if let Some((parent, mv)) = node.parent() {
             let kept =
                 node.scratch.pairs.inherit(&parent.pairs, |target| !self.has_gap(target, mv));
@@ -61,7 +61,7 @@ impl<L: Lanes, K: Keys> Knowledge for Kunz<L, K> {
 
     /// The note of a won position is its winning move.
     fn layout(&self) -> Layout {
-        Layout::new(self.keys.bits()).with_note_bits(self.last.0.ilog2() + 1)
+        Layout::new(self.keys.bits()).with_note_bits(self.last.0.ilog2() + 1).with_rare_losses()
     }
 
     #[inline(always)]
@@ -89,10 +89,14 @@ impl<L: Lanes, K: Keys> Knowledge for Kunz<L, K> {
                 node.scratch.word = word;
                 return Step::More;
             }
-            let open = self.lanes.members(&position, word) & !node.scratch.pairs.refuted(word);
+            let refuted =
+                node.scratch.pairs.flags(word).map_or(0, |flags| self.lanes.gather(flags));
+            let open = self.lanes.members(&position, word) & !refuted;
             yielded += open.count();
             for gap in open.ones().map(|bit| Gap(64 * word + bit)) {
-                node.push(gap, self.close(&position, gap, last));
+                if node.push_unless_lost(gap, self.close(&position, gap, last)) {
+                    return Step::Won;
+                }
             }
         }
         Step::Last
@@ -118,7 +122,7 @@ impl<L: Lanes, K: Keys> Knowledge for Kunz<L, K> {
                 },
             );
         }
-        let is_refuted = scratch.pairs.refuted(mv.0 / 64).contains(mv.0 % 64);
+        let is_refuted = scratch.pairs.is_refuted(mv);
         cutoffs.add(PAIR_SKIP, is_refuted.into());
         !is_refuted
     }

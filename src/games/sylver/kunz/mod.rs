@@ -28,7 +28,6 @@ pub(super) struct Gap(u32);
 pub(super) struct Kunz<L, K> {
     lanes: L,
     keys: K,
-    modulus: u32,
     /// The root's largest gap.
     last: Gap,
     /// The indices of 1, 2 and 3.
@@ -39,38 +38,32 @@ pub(super) struct Kunz<L, K> {
 impl<L: Lanes, K: Keys> Kunz<L, K> {
     fn new(lanes: L, keys: K, root: &[u32], shortcuts: Shortcuts) -> Self {
         let last = Gap(lanes.last(&lanes.pack(root)));
-        let game =
-            Self { lanes, keys, modulus: root.len() as u32, last, first: [last; 3], shortcuts };
+        let game = Self { lanes, keys, last, first: [last; 3], shortcuts };
         Self { first: [1, 2, 3].map(|number| game.gap(number)), ..game }
     }
 
     /// The coordinates of a position that holds the root.
     pub(super) fn pack(&self, position: &Position) -> L::Vector {
-        self.lanes.pack(&position.gaps_by_residue(self.modulus))
+        self.lanes.pack(&position.gaps_by_residue(self.lanes.modulus()))
     }
 
     /// The index of `number`.
     #[inline(always)]
     pub(super) fn gap(&self, number: u32) -> Gap {
-        Gap((number / self.modulus) << self.lanes.stride_bits() | (number % self.modulus))
+        Gap((number / self.lanes.modulus()) << self.lanes.stride_bits()
+            | (number % self.lanes.modulus()))
     }
 
     /// The number at an index.
     #[inline(always)]
     pub(super) fn number(&self, gap: Gap) -> u32 {
-        let (row, lane) = self.split(gap);
-        row * self.modulus + lane
-    }
-
-    #[inline(always)]
-    fn split(&self, Gap(index): Gap) -> (u32, u32) {
-        let bits = self.lanes.stride_bits();
-        (index >> bits, index & ((1 << bits) - 1))
+        let (row, lane) = self.lanes.split(gap.0);
+        row * self.lanes.modulus() + lane
     }
 
     #[inline(always)]
     pub(super) fn has_gap(&self, position: &L::Vector, gap: Gap) -> bool {
-        let (row, lane) = self.split(gap);
+        let (row, lane) = self.lanes.split(gap.0);
         row < self.lanes.get(position, lane)
     }
 
@@ -78,20 +71,14 @@ impl<L: Lanes, K: Keys> Kunz<L, K> {
     /// steps are always taken, which costs less than a mispredicted branch.
     #[inline(always)]
     fn close(&self, position: &L::Vector, gap: Gap, last: Gap) -> L::Vector {
-        let double = |(row, lane): (u32, u32)| {
-            let carry = 2 * lane >= self.modulus;
-            (2 * row + u32::from(carry), 2 * lane - if carry { self.modulus } else { 0 })
-        };
-        let (last_row, _) = self.split(last);
-        let mut step = self.split(gap);
-        let mut closed = self.lanes.relax(position, step.0, step.1);
-        step = double(step);
+        let mut step = self.lanes.double(gap.0);
+        let mut closed = self.lanes.relax(position, gap.0);
         loop {
-            closed = self.lanes.relax(&closed, step.0, step.1);
-            if step.0 > last_row / 2 {
+            closed = self.lanes.relax(&closed, step);
+            step = self.lanes.double(step);
+            if step > last.0 {
                 return closed;
             }
-            step = double(step);
         }
     }
 

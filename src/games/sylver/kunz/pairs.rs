@@ -14,42 +14,59 @@ const INDICES: usize = 1 << Layout::MOST_NOTE_BITS;
 /// The most pairs that one position keeps. More would only be skipped moves forgone.
 const MOST: usize = 128;
 
+#[derive(Clone, Default)]
+struct Pair<V> {
+    /// T, once the pair is closed.
+    target: V,
+    moves: [u16; 2],
+}
+
 /// The pairs of one position, and the moves that they refute.
+#[repr(C, align(64))]
 pub(in crate::games::sylver) struct Pairs<V> {
-    /// The first `len` are pairs. Of those, the first `closed` have their T in `targets`.
-    moves: [[u16; 2]; MOST],
-    targets: [V; MOST],
+    /// 255 for a refuted index, else 0, up to the position's last gap. Bytes, unlike bits, can be
+    /// set without waiting for each other.
+    refuted: [u8; INDICES],
+    /// The first `len` are pairs, and the first `closed` of those have their T.
+    pairs: [Pair<V>; MOST],
     len: usize,
     closed: usize,
-    refuted: [u64; INDICES / 64],
 }
 
 impl<V: Default> Default for Pairs<V> {
     fn default() -> Self {
-        let targets = std::array::from_fn(|_| V::default());
-        Self { moves: [[0; 2]; MOST], targets, len: 0, closed: 0, refuted: [0; INDICES / 64] }
+        Self {
+            refuted: [0; INDICES],
+            pairs: std::array::from_fn(|_| Pair::default()),
+            len: 0,
+            closed: 0,
+        }
     }
 }
 
 impl<V: Clone> Pairs<V> {
+    /// Starts afresh, for a position with no gap past `last`.
     #[inline(always)]
-    pub(super) fn clear(&mut self) {
-        (self.len, self.closed, self.refuted) = (0, 0, [0; INDICES / 64]);
+    pub(super) fn clear(&mut self, last: Gap) {
+        (self.len, self.closed) = (0, 0);
+        self.refuted[..128].fill(0);
+        if last.0 >= 128 {
+            self.refuted[..INDICES.min(last.0 as usize + 1)].fill(0);
+        }
     }
 
     /// Takes over the pairs of `parent` whose T `holds` the move played. Returns how many.
     #[inline(always)]
     pub(super) fn inherit(&mut self, parent: &Self, holds: impl Fn(&V) -> bool) -> usize {
         let mut len = 0;
-        for (moves, target) in parent.moves.iter().zip(&parent.targets).take(parent.closed) {
+        for pair in &parent.pairs[..parent.closed.min(MOST)] {
             // Every pair is copied and only some are kept, since a branch here would be a coin toss.
-            self.moves[len % MOST] = *moves;
-            self.targets[len % MOST].clone_from(target);
-            len += usize::from(holds(target));
+            self.pairs[len % MOST].clone_from(pair);
+            len += usize::from(holds(&pair.target));
         }
-        for index in 0..len {
-            for gap in self.moves[index % MOST] {
-                self.refute(Gap(gap.into()));
+        for pair in &self.pairs[..len.min(MOST)] {
+            for index in pair.moves {
+                self.refuted[usize::from(index) % INDICES] = u8::MAX;
             }
         }
         (self.len, self.closed) = (len, len);
@@ -60,9 +77,10 @@ impl<V: Clone> Pairs<V> {
     /// refuted at once; a smaller one must wait for [`close`](Self::close).
     #[inline(always)]
     pub(super) fn add(&mut self, mv: Gap, reply: Gap) {
-        self.refute(reply.max(mv));
-        if self.len < MOST && (mv.0.max(reply.0) as usize) < INDICES {
-            self.moves[self.len] = [mv.0 as u16, reply.0 as u16];
+        let larger = reply.max(mv);
+        self.refute(larger);
+        if self.len < MOST && (larger.0 as usize) < INDICES {
+            self.pairs[self.len].moves = [mv.0 as u16, reply.0 as u16];
             self.len += 1;
         }
     }
@@ -71,12 +89,12 @@ impl<V: Clone> Pairs<V> {
     #[inline(always)]
     pub(super) fn close(&mut self, target: impl Fn(Gap, Gap) -> Option<V>) {
         for index in self.closed..self.len {
-            let moves = self.moves[index % MOST];
-            if let Some(target) = target(Gap(moves[0].into()), Gap(moves[1].into())) {
-                (self.moves[self.closed % MOST], self.targets[self.closed % MOST]) =
-                    (moves, target);
+            let moves = self.pairs[index % MOST].moves;
+            let [mv, reply] = moves.map(|index| Gap(index.into()));
+            if let Some(target) = target(mv, reply) {
+                self.pairs[self.closed % MOST] = Pair { target, moves };
                 self.closed += 1;
-                self.refute(Gap(moves[1].into()));
+                self.refute(reply);
             }
         }
         self.len = self.closed;
@@ -84,14 +102,19 @@ impl<V: Clone> Pairs<V> {
 
     #[inline(always)]
     pub(super) fn refute(&mut self, Gap(index): Gap) {
-        if let Some(word) = self.refuted.get_mut(index as usize / 64) {
-            *word |= 1 << (index % 64);
+        if let Some(flag) = self.refuted.get_mut(index as usize) {
+            *flag = u8::MAX;
         }
     }
 
-    /// The refuted moves among indices `64 × word` to `64 × word + 63`.
     #[inline(always)]
-    pub(super) fn refuted(&self, word: u32) -> u64 {
-        self.refuted.get(word as usize).copied().unwrap_or(0)
+    pub(super) fn is_refuted(&self, Gap(index): Gap) -> bool {
+        self.refuted.get(index as usize) == Some(&u8::MAX)
+    }
+
+    /// The flags of indices `64 × word` to `64 × word + 63`, if they have any.
+    #[inline(always)]
+    pub(super) fn flags(&self, word: u32) -> Option<&[u8; 64]> {
+        self.refuted.as_chunks().0.get(word as usize)
     }
 }
