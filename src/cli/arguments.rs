@@ -9,7 +9,7 @@ use super::Session;
 use super::quantities::{parse_bytes, parse_duration};
 use crate::bits::Backend;
 use crate::report::Format;
-use crate::run::Run;
+use crate::run::{Checkpoint, Run};
 use crate::search::{Condition, Shortcuts};
 use crate::{Error, Result};
 
@@ -158,4 +158,12 @@ pub(super) struct CheckpointArgs {
     /// How often to save
     #[arg(long, value_name = "TIME", value_parser = parse_duration, default_value = "30s")]
     pub(super) checkpoint_every: Duration,
+}
+
+impl CheckpointArgs {
+    /// The folder for the tables of a `solve`, which `job` describes.
+    pub(super) fn open(&self, job: &str) -> Result<Option<Checkpoint>> {
+        let open = |folder| Checkpoint::open(folder, job, self.checkpoint_every);
+        self.checkpoint.as_deref().map(open).transpose()
+    }
 }

@@ -1,6 +1,7 @@
 //! What any long job needs: threads, a memory budget, a clock, a stop flag and progress.
 
 mod budget;
+mod checkpoint;
 mod folder;
 mod ordered;
 mod progress;
@@ -17,6 +18,7 @@ use crate::Halt;
 use crate::bits::Backend;
 use budget::Budget;
 pub use budget::Reservation;
+pub use checkpoint::Checkpoint;
 pub(crate) use folder::{Folder, expect_job};
 pub(crate) use ordered::lock;
 pub use progress::{Progress, Snapshot};
@@ -49,6 +51,7 @@ pub struct Run {
     budget: Arc<Budget>,
     stop: Arc<AtomicBool>,
     progress: Arc<Progress>,
+    checkpoint: Option<Checkpoint>,
     pool: Arc<OnceLock<Option<ThreadPool>>>,
 }
 
@@ -62,6 +65,7 @@ impl Run {
             budget: Arc::new(Budget::new(budget::default_bytes())),
             stop: Arc::default(),
             progress: Arc::default(),
+            checkpoint: None,
             pool: Arc::default(),
         }
     }
@@ -89,6 +93,24 @@ impl Run {
     pub fn with_timeout(self, timeout: Duration) -> Self {
         let deadline = Instant::now().checked_add(timeout).into_iter().chain(self.deadline).min();
         Self { deadline, ..self }
+    }
+
+    /// Has the fast searches save their tables in `checkpoint`, and resume from it.
+    #[must_use]
+    pub fn with_checkpoint(self, checkpoint: impl Into<Option<Checkpoint>>) -> Self {
+        Self { checkpoint: checkpoint.into(), ..self }
+    }
+
+    pub(crate) fn checkpoint(&self) -> Option<&Checkpoint> {
+        self.checkpoint.as_ref()
+    }
+
+    /// Says whether every table was read and saved. Ask once the solvers are dropped.
+    ///
+    /// # Errors
+    /// Why a file failed. Its search has then stopped as if interrupted.
+    pub fn check_checkpoint(&self) -> crate::Result<()> {
+        self.checkpoint().and_then(Checkpoint::take_fault).map_or(Ok(()), Err)
     }
 
     /// How many threads may work at once.

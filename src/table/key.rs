@@ -3,6 +3,7 @@
 use super::locked::Locked;
 use super::packed::Packed;
 use super::{Entry, Layout, Stored};
+use crate::Result;
 use crate::bits::Words;
 
 /// An exact key: `u64` or `u128`, which need no locks, or [`Words`] or `Box<[u64]>`, which do.
@@ -29,7 +30,7 @@ impl Key for Box<[u64]> {
     type Store = Locked;
 }
 
-/// The size of a store, which does not depend on how its keys are passed.
+/// What a store does as a whole, which does not depend on the type of its keys.
 pub trait Sizing: Send + Sync {
     /// The slots in a bucket.
     const WAYS: u64;
@@ -45,6 +46,12 @@ pub trait Sizing: Send + Sync {
 
     /// The share of the slots in use, among the first [`SAMPLED`] buckets.
     fn load(&self) -> f64;
+
+    /// Visits each key, as words from the low end, with its entry.
+    fn try_for_each(&self, visit: &mut dyn FnMut(&[u64], Entry) -> Result<()>) -> Result<()>;
+
+    /// Stores a key in the form that [`try_for_each`](Self::try_for_each) gives.
+    fn store_words(&self, key: &[u64], entry: Entry);
 }
 
 /// Buckets of entries under keys of type `K`.

@@ -1,9 +1,11 @@
 //! The store for keys wider than 128 bits: whole keys, in shards behind locks.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 
 use super::key::{SAMPLED, Sizing, Store, bucket_of, share_in_use};
 use super::{Entry, Layout, Stored};
+use crate::Result;
+use crate::run::lock;
 
 const SHARDS: usize = 16;
 const WAYS: usize = 8;
@@ -22,7 +24,7 @@ impl Locked {
     }
 
     fn shard(&self, hash: u64) -> MutexGuard<'_, Vec<u64>> {
-        self.shards[hash as usize % SHARDS].lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.shards[hash as usize % SHARDS])
     }
 
     fn slots<'a>(&self, shard: &'a mut [u64], hash: u64) -> impl Iterator<Item = &'a mut [u64]> {
@@ -84,6 +86,20 @@ impl Sizing for Locked {
         }
         self.shard_buckets = shard_buckets;
         Some(())
+    }
+
+    fn try_for_each(&self, visit: &mut dyn FnMut(&[u64], Entry) -> Result<()>) -> Result<()> {
+        for index in 0..SHARDS {
+            for slot in self.shard(index as u64).chunks_exact(1 + self.key_words) {
+                Entry::from_bits(slot[0]).map_or(Ok(()), |entry| visit(&slot[1..], entry))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn store_words(&self, key: &[u64], entry: Entry) {
+        let hash = hash_words(key);
+        self.put(&mut self.shard(hash), hash, key, entry.to_bits(self.entry_bits));
     }
 
     fn load(&self) -> f64 {

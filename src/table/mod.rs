@@ -13,7 +13,10 @@ mod filter;
 mod key;
 mod locked;
 mod memory;
+#[cfg(all(test, lastmove_loom))]
+mod model;
 mod packed;
+mod saved;
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
@@ -46,7 +49,7 @@ const SLOTS_FOR_A_RARE_LOSS: u64 = 3;
 pub struct Table<K: Key> {
     store: K::Store,
     reservation: Reservation,
-    has_rare_losses: bool,
+    layout: Layout,
     /// How many slots the entries stored so far ask for, as far as writers have reported.
     demand: AtomicU64,
     /// Whether the system has refused memory that the budget allows.
@@ -57,8 +60,13 @@ impl<K: Key> Table<K> {
     /// The smallest table for such keys. It is granted even if the budget is spent.
     pub fn new(layout: Layout, run: &Run) -> Self {
         let store = K::Store::new(layout);
-        let (reservation, has_rare_losses) = (run.reservation(), layout.has_rare_losses);
-        Self { store, reservation, has_rare_losses, demand: AtomicU64::new(0), refused: false }
+        Self {
+            store,
+            reservation: run.reservation(),
+            layout,
+            demand: AtomicU64::new(0),
+            refused: false,
+        }
     }
 
     /// What is stored under `key`.
@@ -163,7 +171,11 @@ impl<K: Key> Table<K> {
     /// How many slots `entry` asks for.
     #[inline(always)]
     pub(crate) fn demand_of(&self, entry: Entry) -> u64 {
-        if self.has_rare_losses { u64::from(!entry.wins()) * SLOTS_FOR_A_RARE_LOSS } else { 1 }
+        if self.layout.has_rare_losses {
+            u64::from(!entry.wins()) * SLOTS_FOR_A_RARE_LOSS
+        } else {
+            1
+        }
     }
 
     pub(crate) fn add_demand(&self, slots: u64) {

@@ -10,6 +10,7 @@ use super::filter::Filter;
 use super::key::{SAMPLED, Sizing, Store, share_in_use};
 use super::memory::{self, LINE_BYTES, Memory};
 use super::{Entry, Layout, Stored};
+use crate::Result;
 
 /// The fewest buckets, where the keys allow so few.
 const FIRST_BUCKETS: usize = 16;
@@ -52,6 +53,12 @@ impl<W: Word> Packed<W> {
     #[inline(always)]
     fn low_word(&self, hashed: W) -> u64 {
         (hashed >> self.spare_bits).word(0)
+    }
+
+    /// Xors the high half of a key into the low half. Doing so twice gives the key back.
+    #[inline(always)]
+    fn fold(&self, key: W) -> W {
+        key ^ key >> self.key_bits.div_ceil(2)
     }
 
     /// The scrambled key in `slot`, given a number a little below its bucket's interval.
@@ -110,6 +117,31 @@ impl<W: Word> Sizing for Packed<W> {
         Some(())
     }
 
+    fn try_for_each(&self, visit: &mut dyn FnMut(&[u64], Entry) -> Result<()>) -> Result<()> {
+        let (interval, inverse) = (self.interval(), inverse(self.multiplier >> self.spare_bits));
+        for index in 0..self.memory.lines() {
+            let floor = interval.wrapping_mul(W::from(index as u64));
+            for word in self.memory.line::<W>(index).iter().map(Slot::read) {
+                if let Some(entry) = Entry::from_bits((word & W::below(self.entry_bits)).word(0)) {
+                    let key = self
+                        .fold(self.recover(word, floor).wrapping_mul(inverse) >> self.spare_bits);
+                    visit(
+                        &[key.word(0), Self::high_word(key)][..self.key_bits.div_ceil(64) as usize],
+                        entry,
+                    )?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn store_words(&self, key: &[u64], entry: Entry) {
+        let key = (0..)
+            .zip(key)
+            .fold(W::EMPTY, |key, (index, &word)| key | W::from(word) << (64 * index));
+        self.store(&self.hash(key), entry);
+    }
+
     fn load(&self) -> f64 {
         let slots =
             (0..self.memory.lines().min(SAMPLED)).flat_map(|index| self.memory.line::<W>(index));
@@ -121,11 +153,11 @@ impl<W: Word> Store<W> for Packed<W> {
     /// The scrambled key, at the high end of the word.
     type Hashed = W;
 
-    /// Both steps, a xor with the high half and a product with an odd number, can be undone.
+    /// Both steps, the fold and a product with an odd number, can be undone.
     #[inline(always)]
     fn hash(&self, key: W) -> W {
         debug_assert!(key <= W::below(self.key_bits), "the key is wider than its layout");
-        (key ^ key >> self.key_bits.div_ceil(2)).wrapping_mul(self.multiplier)
+        self.fold(key).wrapping_mul(self.multiplier)
     }
 
     #[inline(always)]
@@ -152,4 +184,11 @@ impl<W: Word> Store<W> for Packed<W> {
     fn store(&self, &hashed: &W, entry: Entry) -> Stored {
         self.put(hashed, self.tag(hashed) | W::from(entry.to_bits(self.entry_bits)))
     }
+}
+
+/// The inverse of an odd word, by Newton's method: each step doubles the bits that are right.
+fn inverse<W: Word>(odd: W) -> W {
+    (0..6).fold(odd, |inverse, _| {
+        inverse.wrapping_mul(W::from(2).wrapping_sub(odd.wrapping_mul(inverse)))
+    })
 }

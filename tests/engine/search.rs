@@ -1,7 +1,9 @@
 //! The fast search on random acyclic games that use every [`Step`], against backward induction.
 
+use std::time::Duration;
+
 use lastmove::Halt;
-use lastmove::run::Run;
+use lastmove::run::{Checkpoint, Run};
 use lastmove::search::{Game, Knowledge, Node, Solver, Sorter, Step};
 use lastmove::table::Layout;
 
@@ -62,6 +64,10 @@ impl Knowledge for Dag {
 
     fn key(&self, &position: &u32) -> u64 {
         position.into()
+    }
+
+    fn identity(&self) -> Option<String> {
+        Some(format!("a game of {} positions", self.0.len()))
     }
 
     /// Some positions ask about each child in turn; the others yield batches of one to three.
@@ -125,4 +131,34 @@ fn a_search_within_an_allowance_goes_on_where_it_stopped() {
     let mut solver = Solver::new(dag, &Run::new().with_threads(1));
     let answers: Vec<_> = (0..400).map(|_| solver.wins_within(&39_999, 500).unwrap()).collect();
     assert_eq!((answers[0], answers[399]), (None, Some(wins)));
+}
+
+#[test]
+fn a_resumed_table_holds_true_entries_and_a_damaged_one_is_named() {
+    let (dag, folder) = (Dag::random(1, 40_000, 3000), tempfile::tempdir().unwrap());
+    let expected = dag.winning_moves();
+    let open = |interval| {
+        Run::new().with_checkpoint(Checkpoint::open(folder.path(), "test", interval).unwrap())
+    };
+    let first = Solver::new(dag.clone(), &open(Duration::ZERO)).wins(&39_999);
+    for memory in [1 << 30, 1 << 18] {
+        let mut solver = Solver::new(dag.clone(), &open(Duration::MAX).with_memory(memory));
+        assert_eq!(solver.wins(&39_999), first);
+        let known: Vec<_> =
+            (0..40_000).filter_map(|at| Some((at, solver.look_up(&at)?.wins()))).collect();
+        assert!(known.iter().all(|&(at, wins)| wins != expected[at as usize].is_empty()));
+        assert!(
+            memory < 1 << 30 || known.len() as u64 > 5 * solver.states(),
+            "nothing was resumed"
+        );
+    }
+    let files = std::fs::read_dir(folder.path()).unwrap().map(|file| file.unwrap().path());
+    let table = files.max().unwrap();
+    let mut bytes = std::fs::read(&table).unwrap();
+    bytes[200] ^= 1;
+    std::fs::write(&table, &bytes).unwrap();
+    let run = open(Duration::ZERO);
+    assert_eq!(Solver::new(dag, &run).wins(&39_999), Err(Halt::Interrupted));
+    assert!(run.check_checkpoint().unwrap_err().to_string().contains("damaged"));
+    assert_eq!(std::fs::read(&table).unwrap(), bytes, "the damaged file was overwritten");
 }

@@ -8,6 +8,7 @@ mod census;
 mod finite;
 mod kunz;
 mod notation;
+mod picture;
 mod position;
 mod rules;
 mod solve;

@@ -71,6 +71,12 @@ pub trait Knowledge: Game + Sized {
         tried > 0
     }
 
+    /// Text that fixes what every key means: the game, the root, the key encoding, and any setting
+    /// that they depend on. Only a game that has one can use a [checkpoint](crate::run::Checkpoint).
+    fn identity(&self) -> Option<String> {
+        None
+    }
+
     /// The heap memory that one position and its key hold.
     fn heap_bytes(&self) -> usize {
         0

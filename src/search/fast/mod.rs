@@ -6,6 +6,7 @@
 
 mod busy;
 mod knowledge;
+mod saving;
 mod solver;
 mod stats;
 mod team;

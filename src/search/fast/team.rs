@@ -5,6 +5,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use super::busy::Busy;
+use super::saving::Saving;
 use super::worker::{Context, Verdict, Worker};
 use super::{Knowledge, Sorter};
 use crate::Halt;
@@ -41,12 +42,23 @@ pub(super) struct Team<K: Knowledge> {
     /// Never empty. The first works on the caller's thread.
     pub(super) workers: Vec<Worker<K>>,
     pub(super) make_sorter: Option<SorterMaker<K>>,
+    /// Set by the first search, if the run has a checkpoint.
+    saving: Option<Saving>,
+    was_stopped: bool,
 }
 
 impl<K: Knowledge> Team<K> {
     pub(super) fn new(game: &K, run: &Run) -> Self {
         let table = RwLock::new(Table::new(game.layout(), run));
-        Self { run: run.clone(), table, workers: vec![Worker::new(None)], make_sorter: None }
+        let workers = vec![Worker::new(None)];
+        Self {
+            run: run.clone(),
+            table,
+            workers,
+            make_sorter: None,
+            saving: None,
+            was_stopped: false,
+        }
     }
 
     pub(super) fn table_mut(&mut self) -> &mut Table<K::Key> {
@@ -60,10 +72,11 @@ impl<K: Knowledge> Team<K> {
         root: &K::Position,
         question: Question,
     ) -> Ending<K::Move> {
+        self.resume(game)?;
         let hashed = self.table_mut().hash(game.key(root));
-        let Self { run, table, workers, make_sorter } = self;
-        let shift =
-            Shift { game, table, run, needs_move: question.needs_move, ending: OnceLock::new() };
+        let Self { run, table, workers, make_sorter, saving, .. } = self;
+        let (saving, needs_move) = (saving.as_ref(), question.needs_move);
+        let shift = Shift { game, table, run, saving, needs_move, ending: OnceLock::new() };
         let threads = run.threads();
         let solo_states =
             if threads == 1 { question.states } else { question.states.min(SOLO_STATES) };
@@ -80,7 +93,28 @@ impl<K: Knowledge> Team<K> {
                 (question.states - solo_states) / threads as u64,
             );
         }
-        shift.ending.into_inner().transpose()
+        let ending = shift.ending.into_inner().transpose();
+        self.was_stopped |= ending.is_err();
+        ending
+    }
+
+    fn resume(&mut self, game: &K) -> Result<(), Halt> {
+        if let (None, Some(checkpoint)) = (&self.saving, self.run.checkpoint())
+            && let Some(identity) = game.identity()
+        {
+            let table = self.table.get_mut().unwrap_or_else(PoisonError::into_inner);
+            self.saving = Some(Saving::resume(checkpoint, identity, table, &self.run)?);
+        }
+        Ok(())
+    }
+}
+
+impl<K: Knowledge> Drop for Team<K> {
+    fn drop(&mut self) {
+        if let Some(saving) = self.saving.take() {
+            let was_stopped = self.was_stopped;
+            saving.finish(self.table_mut(), was_stopped);
+        }
     }
 }
 
@@ -89,6 +123,7 @@ struct Shift<'a, K: Knowledge> {
     game: &'a K,
     table: &'a RwLock<Table<K::Key>>,
     run: &'a Run,
+    saving: Option<&'a Saving>,
     needs_move: bool,
     /// Set by the first worker that finishes or meets a limit.
     ending: OnceLock<Result<Verdict<K::Move>, Halt>>,
@@ -118,6 +153,9 @@ impl<'a, K: Knowledge> Shift<'a, K> {
                 let bytes = worker.stack_bytes(self.game.heap_bytes());
                 if bytes > FREE_STACK_BYTES {
                     stack.get_or_insert_with(|| self.run.reservation()).resize(bytes)?;
+                }
+                if let Some(saving) = self.saving {
+                    saving.save_if_due(&self.read_table(&mut worker.stats.idle))?;
                 }
                 Ok(self.stretch(worker, busy))
             });

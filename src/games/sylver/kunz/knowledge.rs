@@ -143,6 +143,14 @@ impl<L: Lanes, K: Keys> Knowledge for Kunz<L, K> {
         next.0 > scratch.last.0 / 4
     }
 
+    fn identity(&self) -> Option<String> {
+        Some(format!(
+            "sylver, mixed-radix keys of {} bits, Kunz coordinates {:?}",
+            self.keys.bits(),
+            self.root
+        ))
+    }
+
     fn heap_bytes(&self) -> usize {
         2 * self.lanes.heap_bytes()
     }

@@ -28,6 +28,7 @@ pub(super) struct Gap(u32);
 pub(super) struct Kunz<L, K> {
     lanes: L,
     keys: K,
+    root: Vec<u32>,
     /// The root's largest gap.
     last: Gap,
     /// The indices of 1, 2 and 3.
@@ -38,7 +39,7 @@ pub(super) struct Kunz<L, K> {
 impl<L: Lanes, K: Keys> Kunz<L, K> {
     fn new(lanes: L, keys: K, root: &[u32], shortcuts: Shortcuts) -> Self {
         let last = Gap(lanes.last(&lanes.pack(root)));
-        let game = Self { lanes, keys, last, first: [last; 3], shortcuts };
+        let game = Self { lanes, keys, root: root.to_vec(), last, first: [last; 3], shortcuts };
         Self { first: [1, 2, 3].map(|number| game.gap(number)), ..game }
     }
 

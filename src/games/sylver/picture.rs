@@ -1,0 +1,107 @@
+//! A position's gaps as a picture, with the winning moves marked.
+//!
+//! The numbers stand in rows as long as the multiplicity, so each column is a residue class: gaps at
+//! the top, members below.
+
+use std::fmt::Write;
+
+use super::Solution;
+use crate::report::highlight;
+use crate::report::plot::{Anchor, Canvas, Colour};
+use crate::{Error, Result};
+
+const TERMINAL_COLUMNS: usize = 80;
+const TERMINAL_ROWS: u32 = 24;
+
+/// The most numbers that a plot shows.
+const MOST_PLOTTED: u32 = 20_000;
+
+#[derive(Clone, Copy)]
+enum Mark {
+    Member,
+    Gap,
+    Winning,
+}
+
+impl Solution {
+    /// How many rows reach the largest gap, or with gcd above 1 the last generator and winning move.
+    fn picture_rows(&self) -> u32 {
+        let known = self.position.generators().iter().chain(&self.winning_moves).copied().max();
+        self.position.frobenius().or(known).unwrap_or(0) / self.position.multiplicity() + 1
+    }
+
+    fn mark(&self, number: u32) -> Mark {
+        match self.position.contains(number) {
+            true => Mark::Member,
+            false if self.winning_moves.contains(&number) => Mark::Winning,
+            false => Mark::Gap,
+        }
+    }
+
+    /// The gaps as text, with a dot for each member and a star after each winning move. `None` if
+    /// that would not fit a terminal, or the game is finished.
+    pub fn picture(&self) -> Option<String> {
+        let (columns, rows) = (self.position.multiplicity(), self.picture_rows());
+        if self.position.is_finished() || rows > TERMINAL_ROWS {
+            return None;
+        }
+        let width = (rows * columns - 1).to_string().len();
+        if columns as usize * (width + 1) > TERMINAL_COLUMNS {
+            return None;
+        }
+        let mut picture = String::new();
+        for row in 0..rows {
+            for number in row * columns..(row + 1) * columns {
+                _ = match self.mark(number) {
+                    Mark::Member => write!(picture, "{:>width$} ", "·"),
+                    Mark::Gap => write!(picture, "{number:>width$} "),
+                    Mark::Winning => {
+                        write!(picture, "{}", highlight(&format!("{number:>width$}*")))
+                    }
+                };
+            }
+            picture.truncate(picture.trim_end().len());
+            picture.push('\n');
+        }
+        Some(picture)
+    }
+
+    /// The gaps as an SVG picture.
+    ///
+    /// # Errors
+    /// If it would show more than 20,000 numbers.
+    pub fn plot(&self) -> Result<String> {
+        const CELL: f64 = 36.0;
+        const MARGIN: f64 = 16.0;
+        const TOP: f64 = 64.0;
+
+        let (columns, rows) = (self.position.multiplicity(), self.picture_rows());
+        if u64::from(columns) * u64::from(rows) > MOST_PLOTTED.into() {
+            return Err(Error::input("a plot shows at most 20,000 numbers"));
+        }
+        let width = (f64::from(columns) * CELL).max(360.0) + 2.0 * MARGIN;
+        let mut canvas = Canvas::new(width, TOP + f64::from(rows) * CELL + MARGIN);
+        let title = format!("{}: {}", self.position, self.outcome);
+        canvas.text((MARGIN, 22.0), &title, 18.0, Anchor::Start, Colour::Black);
+        let key = "grey: a gap; blue: a move that is proved to win";
+        canvas.text((MARGIN, 46.0), key, 13.0, Anchor::Start, Colour::Grey);
+        for number in 0..rows * columns {
+            let x = MARGIN + f64::from(number % columns) * CELL;
+            let y = TOP + f64::from(number / columns) * CELL;
+            let (fill, ink) = match self.mark(number) {
+                Mark::Member => (Colour::White, Colour::Pale),
+                Mark::Gap => (Colour::Pale, Colour::Black),
+                Mark::Winning => (Colour::Blue, Colour::White),
+            };
+            canvas.rectangle((x, y), (x + CELL, y + CELL), fill, Colour::White);
+            canvas.text(
+                (x + CELL / 2.0, y + CELL / 2.0),
+                &number.to_string(),
+                13.0,
+                Anchor::Middle,
+                ink,
+            );
+        }
+        canvas.to_svg()
+    }
+}
