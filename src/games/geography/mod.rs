@@ -3,6 +3,7 @@
 //! entered twice.
 
 mod analysis;
+mod certificate;
 mod formats;
 mod graph;
 mod kernel;

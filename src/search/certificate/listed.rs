@@ -11,7 +11,7 @@ use crate::run::{Reservation, Run};
 /// them for the same.
 pub(crate) struct Listed<K> {
     keys: AHashSet<K>,
-    /// The heap memory of one key.
+    /// What the keys, and the positions that wait for a line, hold on the heap.
     heap_bytes: usize,
     memory: Reservation,
     run: Run,
@@ -25,9 +25,9 @@ const FREE_BYTES: usize = 1 << 20;
 const LINES_PER_CHECK: u64 = 16;
 
 impl<K: Eq + Hash> Listed<K> {
-    pub(crate) fn new(heap_bytes: usize, run: &Run) -> Self {
+    pub(crate) fn new(run: &Run) -> Self {
         let (keys, memory) = (AHashSet::new(), run.reservation());
-        Self { keys, heap_bytes, memory, run: run.clone(), lines: 0 }
+        Self { keys, heap_bytes: 0, memory, run: run.clone(), lines: 0 }
     }
 
     /// Whether the position with this key is listed, so that it costs no further line.
@@ -42,17 +42,18 @@ impl<K: Eq + Hash> Listed<K> {
         self.keys.insert(key)
     }
 
-    /// Counts a line, and says whether the work may go on.
+    /// Counts a line and the heap memory of its position, and says whether the work may go on.
     #[inline]
-    pub(crate) fn check(&mut self) -> Result<(), Halt> {
+    pub(crate) fn check(&mut self, heap_bytes: usize) -> Result<(), Halt> {
         self.lines += 1;
-        if !self.lines.is_multiple_of(LINES_PER_CHECK) {
+        self.heap_bytes += heap_bytes;
+        if !self.lines.is_multiple_of(LINES_PER_CHECK) && heap_bytes < FREE_BYTES / 64 {
             return Ok(());
         }
         self.run.progress().advance(LINES_PER_CHECK);
         // While the set grows, it holds its old slots beside twice as many new ones.
         let slots = self.keys.capacity().max(self.keys.len() * 3) * 8 / 7;
-        let bytes = slots * (size_of::<K>() + 1) + self.keys.len() * self.heap_bytes;
+        let bytes = slots * (size_of::<K>() + 1) + self.heap_bytes;
         self.memory.resize(bytes.saturating_sub(FREE_BYTES) as u64)?;
         self.run.check()
     }

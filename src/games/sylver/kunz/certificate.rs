@@ -4,6 +4,7 @@
 //! in every later lost position that lies within T, and T is listed already.
 
 use super::{Gap, Keys, Kunz};
+use crate::bits::Bits;
 use crate::bits::lanes::Lanes;
 use crate::games::sylver::Position;
 use crate::games::sylver::certificate::{ENDER, Prover};
@@ -36,8 +37,12 @@ pub(in crate::games::sylver) struct KunzProver<'a, L: Lanes, K: Keys> {
     pairs: Vec<Pair<L::Vector>>,
     /// By the index of a gap of the present position: the reply, if one is known.
     replies: Vec<Gap>,
-    /// The moves of the present position that the table is asked about, with what they leave.
+    /// The gaps of the present position, each with what it leaves unless its reply is inherited.
     asked: Vec<(Gap, L::Vector)>,
+    /// The present line: each reply, with the index of its pair if that is not inherited.
+    words: Vec<(Gap, Option<usize>)>,
+    /// For each pair that is not inherited, whether its lost position is new.
+    are_new: Vec<bool>,
 }
 
 /// Stands in `replies` for none.
@@ -47,9 +52,9 @@ const PAIRED: Gap = Gap(u32::MAX);
 
 impl<'a, L: Lanes, K: Keys> KunzProver<'a, L, K> {
     pub(in crate::games::sylver) fn new(solver: &'a mut Solver<Kunz<L, K>>, run: &Run) -> Self {
-        let listed = Listed::new(solver.game().heap_bytes(), run);
-        let (waiting, pairs, replies, asked) = Default::default();
-        Self { solver, run: run.clone(), listed, waiting, pairs, replies, asked }
+        let listed = Listed::new(run);
+        let (waiting, pairs, replies, asked, words, are_new) = Default::default();
+        Self { solver, run: run.clone(), listed, waiting, pairs, replies, asked, words, are_new }
     }
 
     /// Takes over the pairs of the position before that still hold.
@@ -70,68 +75,86 @@ impl<'a, L: Lanes, K: Keys> KunzProver<'a, L, K> {
         }
     }
 
+    /// Each stage goes over all the moves, so that their reads of memory overlap.
     #[inline(always)]
     fn write_line(&mut self, waiting: Waiting<L::Vector>, text: &mut Text) -> Result<()> {
         self.inherit(&waiting);
-        let (position, first_new) = (waiting.pair.left, self.waiting.len());
-        let last = Gap(self.replies.len() as u32 - 1);
-        let mut asked = std::mem::take(&mut self.asked);
+        let first_own = self.pairs.len();
+        self.find_replies(&waiting.pair.left)?;
+
         let game = self.solver.game();
-        for mv in game.moves(&position) {
-            let is_known = self.replies[mv.0 as usize] != UNKNOWN;
-            asked.push((
-                mv,
-                if is_known { position.clone() } else { game.close(&position, mv, last) },
-            ));
+        self.are_new.clear();
+        for pair in &self.pairs[first_own..] {
+            self.are_new.push(self.listed.insert(game.key(&pair.left)));
         }
-        for (_, child) in asked.iter().filter(|(mv, _)| self.replies[mv.0 as usize] == UNKNOWN) {
-            self.solver.prefetch(child);
+        for &(reply, own) in &self.words {
+            let new = own.filter(|index| self.are_new[index - first_own]);
+            if reply == UNKNOWN {
+                text.word(ENDER);
+            } else {
+                text.reply(game.number(reply), new.is_some());
+            }
+            if let Some(index) = new {
+                let siblings = waiting.siblings.end..self.pairs.len();
+                self.waiting.push(Waiting { pair: self.pairs[index].clone(), siblings });
+            }
         }
-        for (mv, child) in asked.drain(..) {
-            let reply = match self.replies[mv.0 as usize] {
-                PAIRED => continue,
-                UNKNOWN if self.solver.game().is_struck(&child) => {
-                    text.word(ENDER);
-                    continue;
-                }
-                UNKNOWN => self.write_reply(mv, &child, last, text)?,
-                reply => {
-                    text.reply(self.solver.game().number(reply), false);
-                    reply
-                }
-            };
-            self.replies[reply.0 as usize] = PAIRED;
-        }
-        self.asked = asked;
-        for new in &mut self.waiting[first_new..] {
-            new.siblings = waiting.siblings.end..self.pairs.len();
-        }
-        self.listed.check()?;
+        self.listed.check(game.heap_bytes())?;
         text.end_line()
     }
 
-    /// Asks the solver for the reply to `mv`, which leaves `child`.
+    /// Fills `words`, where an ender has an unknown reply, and adds to `pairs`.
     #[inline(always)]
-    fn write_reply(
-        &mut self,
-        mv: Gap,
-        child: &L::Vector,
-        last: Gap,
-        text: &mut Text,
-    ) -> Result<Gap> {
-        let reply = match self.solver.look_up(child).map(|entry| entry.note()) {
-            Some(note @ 1..) => Gap(note),
-            _ => self.solver.winning_move(child)?.ok_or_else(contradiction)?,
-        };
-        let game = self.solver.game();
-        let pair = Pair { moves: [mv, reply], left: game.close(child, reply, last) };
-        let is_new = self.listed.insert(game.key(&pair.left));
-        text.reply(game.number(reply), is_new);
-        if is_new {
-            self.waiting.push(Waiting { pair: pair.clone(), siblings: 0..0 });
+    fn find_replies(&mut self, position: &L::Vector) -> Result<()> {
+        let last = Gap(self.replies.len() as u32 - 1);
+        let (game, mut asked) = (self.solver.game(), std::mem::take(&mut self.asked));
+        for word in 0..=last.0 / 64 {
+            for bit in game.lanes.members(position, word).ones() {
+                asked.push((Gap(64 * word + bit), position.clone()));
+            }
         }
-        self.pairs.push(pair);
-        Ok(reply)
+        for (mv, child) in &mut asked[1..] {
+            if self.replies[mv.0 as usize] == UNKNOWN {
+                *child = self.solver.game().close(position, *mv, last);
+                self.solver.prefetch(child);
+            }
+        }
+        self.words.clear();
+        for &(mv, ref child) in &asked[1..] {
+            let word = match self.replies[mv.0 as usize] {
+                PAIRED => continue,
+                UNKNOWN if self.solver.game().is_struck(child) => (UNKNOWN, None),
+                UNKNOWN => {
+                    let reply = self.reply(child, last)?;
+                    let left = self.solver.game().close(child, reply, last);
+                    self.pairs.push(Pair { moves: [mv, reply], left });
+                    (reply, Some(self.pairs.len() - 1))
+                }
+                reply => (reply, None),
+            };
+            self.replies[word.0.0 as usize] = PAIRED;
+            self.words.push(word);
+        }
+        asked.clear();
+        self.asked = asked;
+        Ok(())
+    }
+
+    /// A move that wins `position`: from the table, or into the list, or else from a search.
+    #[inline(always)]
+    fn reply(&mut self, position: &L::Vector, last: Gap) -> Result<Gap> {
+        if let Some(note @ 1..) = self.solver.look_up(position).map(|entry| entry.note()) {
+            return Ok(Gap(note));
+        }
+        let game = self.solver.game();
+        for word in 0..=last.0 / 64 {
+            for reply in game.lanes.members(position, word).ones().map(|bit| Gap(64 * word + bit)) {
+                if self.listed.contains(&game.key(&game.close(position, reply, last))) {
+                    return Ok(reply);
+                }
+            }
+        }
+        self.solver.winning_move(position)?.ok_or_else(contradiction)
     }
 }
 
