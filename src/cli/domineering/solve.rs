@@ -3,6 +3,7 @@
 use super::boards::BoardArgs;
 use crate::cli::Session;
 use crate::cli::arguments::{AllArgs, PlotArgs, ShortcutArgs, TimeoutArgs};
+use crate::cli::certificate::CertificateArgs;
 use crate::cli::session::Status;
 use crate::games::domineering::{Player, SHORTCUTS, SolveOptions, solve};
 use crate::{Error, Result};
@@ -24,16 +25,19 @@ pub(super) struct Arguments {
     shortcuts: ShortcutArgs,
     #[command(flatten)]
     plot: PlotArgs,
+    #[command(flatten)]
+    certificate: CertificateArgs,
 }
 
 impl Arguments {
     pub(super) fn execute(self, session: &Session) -> Result<()> {
-        let options = SolveOptions { first: self.first, all: self.all.all, shortcuts: self.shortcuts.shortcuts(SHORTCUTS)? };
+        let options = SolveOptions { first: self.first, all: self.all.all, certificate: self.certificate.path(self.boards.is_single())?, shortcuts: self.shortcuts.shortcuts(SHORTCUTS)? };
         if self.plot.plot.is_some() && !self.boards.is_single() {
             return Err(Error::input("--plot draws one board: give it as the only argument"));
         }
         self.boards.answer_each(session, &|board, task| {
             let solution = solve(&board, &options, &self.timeout.start(task.run))?;
+            self.certificate.report(solution.is_certified, solution.halt, session);
             if solution.halt.is_some() {
                 session.raise(Status::Unknown);
             }

@@ -4,9 +4,11 @@ use super::reading::{Given, Graphs, ReadArgs};
 use crate::cli::Session;
 use crate::cli::arguments::{InputArgs, PlotArgs, ShortcutArgs, TimeoutArgs};
 use crate::cli::batch::Task;
+use crate::cli::certificate::CertificateArgs;
 use crate::cli::session::Status;
 use crate::games::geography::{Effort, Graph, Rule, SHORTCUTS, SolveOptions, solve, solve_from};
 use crate::report::Row;
+use crate::search::Outcome;
 use crate::{Error, Result};
 
 /// Who wins from each vertex of a graph, or from one with its winning moves
@@ -37,6 +39,8 @@ pub(super) struct Arguments {
     shortcuts: ShortcutArgs,
     #[command(flatten)]
     plot: PlotArgs,
+    #[command(flatten)]
+    certificate: CertificateArgs,
 }
 
 impl Arguments {
@@ -44,8 +48,9 @@ impl Arguments {
         let mut options = SolveOptions::new(self.rule);
         options.shortcuts = self.shortcuts.shortcuts(SHORTCUTS)?;
         let mut graphs = self.graphs(session)?;
-        if self.plot.plot.is_some() {
+        if self.plot.plot.is_some() || self.certificate.is_wanted() {
             let first: Vec<_> = graphs.take(2).collect();
+            self.certificate.path(first.len() <= 1)?;
             if first.len() > 1 {
                 return Err(Error::input("--plot draws one graph, and there are several"));
             }
@@ -101,10 +106,14 @@ impl Arguments {
                 .vertex(label)
                 .ok_or_else(|| Error::input(format!("the graph has no vertex `{label}`")))?;
             let solution = solve_from(graph, start, options, &run)?;
+            let is_known = solution.outcome != Outcome::Unknown;
+            self.certificate.write(is_known, session, |path| solution.write_certificate(graph, options, path, &run))?;
             let picture = task.wants_picture.then(|| solution.picture(graph)).flatten();
             finish(solution.row(graph), &solution.effort, picture, &|| solution.plot(graph))
         } else {
             let solution = solve(graph, options, &run)?;
+            let is_known = !solution.winners.contains(&Outcome::Unknown);
+            self.certificate.write(is_known, session, |path| solution.write_certificate(graph, options, path, &run))?;
             let picture = task.wants_picture.then(|| solution.picture(graph)).flatten();
             finish(solution.row(graph), &solution.effort, picture, &|| solution.plot(graph))
         })

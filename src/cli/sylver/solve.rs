@@ -40,7 +40,7 @@ impl Arguments {
         let options = Options {
             all: self.all.all,
             to: self.to,
-            certificate: self.certificate.path()?,
+            certificate: self.certificate.path(self.input.input.is_none())?,
             shortcuts: self.shortcuts.shortcuts(SHORTCUTS)?,
         };
         let position =

@@ -2,6 +2,7 @@
 
 mod board;
 mod census;
+mod certificate;
 mod file;
 mod gallery;
 mod knowledge;

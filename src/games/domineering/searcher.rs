@@ -1,12 +1,14 @@
 //! The solver that suits a board, behind one interface.
 
-use super::knowledge::{Informed, Packed, REGIONS};
+use super::certificate::Claim;
+use super::knowledge::{Informed, Packed, Prover, REGIONS};
 use super::squeeze::Squeeze;
 use super::sparse::Sparse;
 use super::{Board, Cell, Move, Player, SolveOptions};
 use crate::Result;
 use crate::bits::{Bits, Words};
 use crate::run::Run;
+use crate::search::certificate::Text;
 use crate::search::{Answer, Solver, Stats};
 use crate::table::Key;
 
@@ -16,6 +18,9 @@ pub(super) trait Searcher {
     fn answer(&mut self, cells: &[Cell], player: Player, all: bool) -> Result<Answer<Move>>;
 
     fn stats(&self) -> Stats;
+
+    /// Writes the lines of a certificate that follow the outcome.
+    fn prove(&mut self, claims: &[Claim], run: &Run, text: &mut Text) -> Result<()>;
 }
 
 /// The searcher for `board`: on the narrowest bits that hold it, or else by the values of its regions.
@@ -60,5 +65,11 @@ impl<B: Bits + Key> Searcher for Dense<B> {
 
     fn stats(&self) -> Stats {
         self.solver.stats()
+    }
+
+    fn prove(&mut self, claims: &[Claim], run: &Run, text: &mut Text) -> Result<()> {
+        let sight = |starter| self.solver.game().rules.sight(self.squeeze.board().cells(), starter);
+        let claims: Vec<_> = claims.iter().map(|&(starter, wins)| (sight(starter), wins)).collect();
+        Prover::write(&mut self.solver, &claims, self.squeeze.is_only_cropped(), run, text)
     }
 }

@@ -1,11 +1,13 @@
 //! Who wins a board, and with which moves.
 
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use super::searcher::searcher;
 use super::{Board, Move, Player, SHORTCUTS};
 use crate::report::{Cell, Row};
 use crate::run::Run;
+use crate::search::certificate::solver_run;
 use crate::search::{Outcome, Shortcuts, Stats};
 use crate::{Halt, Result};
 
@@ -19,11 +21,13 @@ pub struct SolveOptions {
     pub all: bool,
     /// Which of [`SHORTCUTS`] to take.
     pub shortcuts: Shortcuts,
+    /// Where to write a proof of the outcome, for [`verify`](crate::verify).
+    pub certificate: Option<PathBuf>,
 }
 
 impl Default for SolveOptions {
     fn default() -> Self {
-        Self { first: None, all: false, shortcuts: SHORTCUTS }
+        Self { first: None, all: false, shortcuts: SHORTCUTS, certificate: None }
     }
 }
 
@@ -41,6 +45,8 @@ pub struct Solution {
     pub winning_moves: Vec<Move>,
     /// Whether no other move of a starter wins.
     pub complete: bool,
+    /// Whether a certificate was written.
+    pub is_certified: bool,
     /// The limit that stopped the search.
     pub halt: Option<Halt>,
     /// The counters of the search.
@@ -65,7 +71,7 @@ pub struct Solution {
 /// # Errors
 ///
 /// If the board is spread so thin that the values of its regions decide it, and one of those is past
-/// the limits on values.
+/// the limits on values; or if the certificate cannot be written.
 pub fn solve(board: &Board, options: &SolveOptions, run: &Run) -> Result<Solution> {
     let started = Instant::now();
     let mut solution = Solution {
@@ -74,11 +80,13 @@ pub fn solve(board: &Board, options: &SolveOptions, run: &Run) -> Result<Solutio
         wins: [None; 2],
         winning_moves: Vec::new(),
         complete: true,
+        is_certified: false,
         halt: None,
         stats: Stats::default(),
         time: Duration::ZERO,
     };
-    let mut searcher = searcher(board, options, run);
+    let (solver_run, _memory) = solver_run(run, options.certificate.is_some());
+    let mut searcher = searcher(board, options, &solver_run);
     let starters = Player::BOTH.into_iter().filter(|&player| options.first.is_none_or(|first| first == player));
     // The winners come before the lists of moves, which may take far longer.
     for all in [false, true].into_iter().filter(|&all| options.all || !all) {
@@ -94,6 +102,9 @@ pub fn solve(board: &Board, options: &SolveOptions, run: &Run) -> Result<Solutio
     solution.winning_moves.sort_unstable();
     solution.winning_moves.dedup();
     solution.stats = searcher.stats();
+    if let Some(path) = &options.certificate {
+        solution.certify(&mut *searcher, path, run)?;
+    }
     solution.time = started.elapsed();
     Ok(solution)
 }

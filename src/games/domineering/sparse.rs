@@ -3,11 +3,13 @@
 //! A search for the winner tries each move in one region with every state of the others, so it cannot
 //! finish a sum of many. Their values add in no time.
 
+use super::certificate::{Claim, prove_sparse};
 use super::knowledge::{REGIONS, SAFE_MOVES};
 use super::searcher::Searcher;
 use super::{Board, Cell, Domineering, Evaluator, Move, Player, Position};
 use crate::bits::Words;
 use crate::run::Run;
+use crate::search::certificate::Text;
 use crate::search::{Answer, Game, Outcome, Shortcuts, Stats};
 use crate::values::Values;
 use crate::{Error, Result};
@@ -91,5 +93,9 @@ impl Searcher for Sparse {
 
     fn stats(&self) -> Stats {
         Stats { states: self.evaluator.states(), ..self.stats.clone() }
+    }
+
+    fn prove(&mut self, claims: &[Claim], run: &Run, text: &mut Text) -> Result<()> {
+        prove_sparse(&self.board, claims, self.shortcuts, run, text)
     }
 }

@@ -25,6 +25,11 @@ impl Squeeze {
         &self.squeezed
     }
 
+    /// Whether the cells lie as far apart as they did, so that the two boards have the same reflections.
+    pub(super) fn is_only_cropped(&self) -> bool {
+        self.live.cropped() == self.squeezed
+    }
+
     /// Where `cell` of the first board lies on the squeezed one, unless it was dropped.
     pub(super) fn cell(&self, cell: Cell) -> Option<Cell> {
         self.live.index_of(cell).map(|index| self.squeezed.cells()[index])

@@ -106,7 +106,9 @@ pub(super) fn bound(cells: &Cells, witness: &str) -> Result<i32> {
         + (w[1] - v[1] / 3 + (v[1] - w[1]) / 3)
         + (w[0] - v[0] / 2 + (v[0] - w[0]) / 2)
         + areas.option_weights(cells, safe)?.iter().skip(1).step_by(2).sum::<i32>();
-    let real = cells.packing(HORIZONTAL, |_| true).len() as i32;
+    // Right has room for a move wherever an even number of cells of a run has come to an end.
+    let run_to = |cell| (0..).take_while(|&back| cells.has(step(cell, HORIZONTAL, -back))).count();
+    let real = cells.iter().filter(|&cell| run_to(cell) % 2 == 0).count() as i32;
     let room = (cells.iter().len() as i32 - 2 * moves - lost).div_euclid(2);
     Ok(moves - room.min(real - p))
 }

@@ -53,18 +53,6 @@ impl Cells {
         Self::new(self.iter().filter(|&cell| cell != first && cell != step(first, direction, 1)))
     }
 
-    /// The first cells of as many dominoes as fit at once: each line is paired off from its start.
-    pub(super) fn packing(&self, direction: Cell, may_cover: impl Fn(Cell) -> bool) -> Vec<Cell> {
-        let mut firsts = Vec::new();
-        for cell in self.moves(direction) {
-            let is_taken = firsts.binary_search(&step(cell, direction, -1)).is_ok();
-            if !is_taken && may_cover(cell) && may_cover(step(cell, direction, 1)) {
-                firsts.push(cell);
-            }
-        }
-        firsts
-    }
-
     /// The connected parts.
     pub(super) fn regions(&self) -> Vec<Self> {
         let (mut regions, mut rest) = (Vec::new(), self.0.clone());

@@ -19,9 +19,6 @@ use values::Values;
 /// The limit on the sides of a board, and on its empty cells.
 const MOST_CELLS: usize = 1024;
 
-/// The limit on the cells of a strip, whose value takes exponential time.
-const MOST_STRIP_CELLS: usize = 32;
-
 /// One board, with one starter or both.
 pub(super) struct Domineering {
     cells: Vec<Cell>,
@@ -39,39 +36,49 @@ impl Domineering {
                 format!("the areas show only that {cells} is worth {bound} or more")
             })?;
         } else if reader.sees('s') {
-            let before = self.values.borrow().bytes();
-            let wins = self.wins_in_strips(cells, left_starts, &reader.word()?[1..])?;
+            let heights = reader.word()?[1..].to_owned();
+            let wins = self.wins_in_strips(cells, left_starts, &heights, reader)?;
             ensure(wins, || format!("Left does not win {cells} within these strips"))?;
-            reader.hold(self.values.borrow().bytes() - before)?;
         } else {
             return Ok(false);
         }
         Ok(true)
     }
 
-    /// Whether Left wins even if she keeps her safe moves apart, and otherwise never plays across
-    /// the border of two strips. The board is then a sum.
-    fn wins_in_strips(&self, cells: &Cells, left_starts: bool, heights: &str) -> Result<bool> {
+    /// Whether Left wins even if she never plays across the border of two strips, unless to fill a
+    /// region. The board is then a sum. Only rows that hold a cell count towards `heights`.
+    fn wins_in_strips(
+        &self,
+        cells: &Cells,
+        left_starts: bool,
+        heights: &str,
+        reader: &mut Reader,
+    ) -> Result<bool> {
         let values = &mut *self.values.borrow_mut();
-        let safe = cells.packing(VERTICAL, |cell| cells.is_sheltered(cell, HORIZONTAL));
-        let is_kept = |cell: Cell| safe.contains(&cell) || safe.contains(&step(cell, VERTICAL, -1));
-        let mut top = cells.iter().next().map_or(0, |cell| cell.0);
-        let mut halves = [values.integer(safe.len()), values.integer(0)];
-        for (index, height) in heights.bytes().enumerate() {
-            let is_height = (b'1'..=b'9').contains(&height) && top <= MOST_CELLS as i16;
-            ensure(is_height, || "the strips must be from 1 to 9 rows high, and on the board")?;
-            let rows = top..top + i16::from(height - b'0');
-            let inside = cells.iter().filter(|&cell| rows.contains(&cell.0) && !is_kept(cell));
-            let strip = Cells::new(inside.map(|cell| step(cell, VERTICAL, -top)));
-            ensure(strip.iter().len() <= MOST_STRIP_CELLS, || "a strip has too many cells")?;
-            let value = values.of_board(&strip);
+        let is_pair = |&first: &Cell| {
+            let ends = [-1, 2].map(|times| step(first, VERTICAL, times));
+            let is_private = |times| cells.is_sheltered(step(first, VERTICAL, times), HORIZONTAL);
+            is_private(0) && is_private(1) && !cells.has(ends[0]) && !cells.has(ends[1])
+        };
+        let pairs: Vec<Cell> = cells.moves(VERTICAL).filter(is_pair).collect();
+        let in_pair = |cell: Cell| pairs.contains(&cell) || pairs.contains(&step(cell, VERTICAL, -1));
+        let mut halves = [values.integer(pairs.len()), values.integer(0)];
+
+        ensure(heights.bytes().all(|digit| digit.is_ascii_digit()), || "a height is no digit")?;
+        let heights = heights.bytes().map(|digit| usize::from(digit - b'0')).chain([usize::MAX]);
+        let all: Vec<Cell> = cells.iter().collect();
+        let mut rows = all.chunk_by(|a, b| a.0 == b.0);
+        for (index, height) in heights.enumerate() {
+            let inside: Vec<Cell> = rows.by_ref().take(height).flatten().copied().collect();
+            let outside_pairs = inside.iter().filter(|&&cell| !in_pair(cell));
+            let strip = Cells::new(outside_pairs.map(|&cell| step(cell, VERTICAL, -inside[0].0)));
+            let value = values.of_board(&strip, reader)?;
             halves[index % 2] = values.sum(halves[index % 2], value);
-            top = rows.end;
         }
-        ensure(cells.iter().all(|cell| cell.0 < top), || "the strips do not cover the board")?;
         // Comparing one half with the negative of the other spares the largest sum.
         let (g, h) = (halves[0], values.negative(halves[1]));
-        Ok(if left_starts { !values.le(g, h) } else { values.le(h, g) })
+        let wins = if left_starts { !values.le(g, h) } else { values.le(h, g) };
+        values.report(reader).map(|()| wins)
     }
 }
 

@@ -4,6 +4,12 @@ use std::collections::HashMap;
 use std::rc::Rc;
 
 use super::cells::{Cells, HORIZONTAL, VERTICAL};
+use crate::Result;
+use crate::verify::ensure;
+use crate::verify::reader::Reader;
+
+/// The limit on the cells of a region, whose value takes exponential time.
+const MOST_REGION_CELLS: usize = 64;
 
 /// A game, by its index.
 pub(super) type Value = u32;
@@ -22,13 +28,15 @@ pub(super) struct Values {
     sums: Map<(Value, Value), Value>,
     negatives: Map<Value, Value>,
     boards: Map<Cells, Value>,
+    reported_bytes: usize,
 }
 
 impl Values {
-    /// Roughly the memory that they take.
-    pub(super) fn bytes(&self) -> usize {
+    /// Tells `reader` roughly how much memory has been added.
+    pub(super) fn report(&mut self, reader: &mut Reader) -> Result<()> {
         let entries = self.at_most.capacity() + self.sums.capacity() + self.negatives.capacity();
-        24 * entries + 200 * (self.options.len() + self.boards.len())
+        let bytes = 24 * entries + 200 * (self.options.len() + self.boards.len());
+        reader.hold(bytes - std::mem::replace(&mut self.reported_bytes, bytes))
     }
 
     fn game(&mut self, mut options: [Vec<Value>; 2]) -> Value {
@@ -119,23 +127,28 @@ impl Values {
     }
 
     /// The value of a board: the sum of its regions'.
-    pub(super) fn of_board(&mut self, cells: &Cells) -> Value {
+    pub(super) fn of_board(&mut self, cells: &Cells, reader: &mut Reader) -> Result<Value> {
         if let Some(&known) = self.boards.get(cells) {
-            return known;
+            return Ok(known);
         }
-        let regions = cells.regions();
-        let value = if regions == [cells.identity()] {
-            let options = [VERTICAL, HORIZONTAL].map(|direction| {
-                let moves = cells.moves(direction);
-                moves.map(|cell| self.of_board(&cells.play(cell, direction))).collect()
-            });
-            self.simplest(options)
+        self.report(reader)?;
+        let (regions, mut value) = (cells.regions(), self.integer(0));
+        if regions == [cells.identity()] {
+            ensure(cells.iter().len() <= MOST_REGION_CELLS, || "a region has too many cells")?;
+            let mut options = [Vec::new(), Vec::new()];
+            for (side, direction) in options.iter_mut().zip([VERTICAL, HORIZONTAL]) {
+                for cell in cells.moves(direction) {
+                    side.push(self.of_board(&cells.play(cell, direction), reader)?);
+                }
+            }
+            value = self.simplest(options);
         } else {
-            regions.iter().fold(self.integer(0), |sum, region| {
-                let value = self.of_board(&region.identity());
-                self.sum(sum, value)
-            })
-        };
-        *self.boards.entry(cells.clone()).or_insert(value)
+            for region in regions {
+                let more = self.of_board(&region.identity(), reader)?;
+                value = self.sum(value, more);
+            }
+        }
+        self.boards.insert(cells.clone(), value);
+        Ok(value)
     }
 }

@@ -6,6 +6,7 @@
 //! alone. The second strikes out each move that the opponent's bounds refute, and yields the rest.
 
 mod areas;
+mod certificate;
 mod floor;
 mod library;
 mod order;
@@ -23,6 +24,7 @@ use crate::search::{Game, Knowledge, Node, Shortcut, Shortcuts, Step};
 use crate::table::{Key, Layout};
 pub(super) use areas::Areas;
 use floor::Floor;
+pub(super) use certificate::Prover;
 use library::Library;
 use order::Scores;
 pub(super) use packed::{Packed, Sight};

@@ -5,6 +5,8 @@
 //! Strips are few enough to keep a [`Floor`] for each, and one pass down the board finds the best
 //! lines. A pair of cells that is a region of its own counts 1 wherever the lines fall.
 
+mod witness;
+
 use ahash::AHashMap;
 
 use super::View;
@@ -68,9 +70,14 @@ impl Strips {
     #[inline(always)]
     pub(super) fn wins_first<B: Bits>(&mut self, view: &View<B>, cells: B, moves: B) -> bool {
         let cells = self.sweep_down(view, cells);
-        let margin = self.above[view.rows as usize].moving_first();
-        if margin >= 0 || margin < -CROSSING_GAIN {
-            return margin >= 0;
+        self.above[view.rows as usize].moving_first() >= 0 || self.crossing_win(view, cells, moves).is_some()
+    }
+
+    /// One of `moves` that crosses a line and wins `cells`, which come from [`Self::sweep_down`].
+    #[inline(always)]
+    fn crossing_win<B: Bits>(&mut self, view: &View<B>, cells: B, moves: B) -> Option<u32> {
+        if self.above[view.rows as usize].moving_first() < -CROSSING_GAIN {
+            return None;
         }
         self.sweep_up(view, cells);
         let row_mask = B::below(self.columns);
@@ -82,11 +89,11 @@ impl Strips {
             for column in crossing.ones() {
                 let after = cells ^ view.covered(B::single((line - 1) * self.columns + column));
                 if self.ending_at(after, line).wins_second_with(self.starting_at(after, line, view.rows)) {
-                    return true;
+                    return Some((line - 1) * self.columns + column);
                 }
             }
         }
-        false
+        None
     }
 
     /// A floor of `cells`.
@@ -125,7 +132,7 @@ impl Strips {
     /// Fills `above`, and returns `cells` less the pairs that it has counted apart.
     #[inline(always)]
     fn sweep_down<B: Bits>(&mut self, view: &View<B>, cells: B) -> B {
-        let lone = view.moves(view.private(cells)) & !view.down(cells) & !view.up(view.up(cells));
+        let lone = lone_pairs(view, cells);
         let cells = cells ^ view.covered(lone);
         self.above[0] = Floor::ZERO.raised(lone.count() as i16 * ONE);
         for line in 1..=view.rows {
@@ -209,4 +216,10 @@ impl Strips {
             next
         })
     }
+}
+
+/// The dominoes that each fill a region.
+#[inline(always)]
+fn lone_pairs<B: Bits>(view: &View<B>, cells: B) -> B {
+    view.moves(view.private(cells)) & !view.down(cells) & !view.up(view.up(cells))
 }
