@@ -37,6 +37,7 @@ impl<const N: usize> Step<N> {
 }
 
 /// `N` byte lanes, 16 or 32. A value is proof that the processor has its back end.
+#[derive(Clone)]
 pub(super) struct X86Lanes<const N: usize, const AVX512: bool> {
     modulus: u32,
     /// A step for each index within the bounds, and a last one, which changes nothing, for the rest.

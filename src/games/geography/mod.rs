@@ -1,1 +1,27 @@
-//! The `geography` module.
+//! Geography: the players move a token in turn along the edges of a graph, and whoever cannot
+//! move loses. Under the edge rule no edge is crossed twice; under the vertex rule no vertex is
+//! entered twice.
+
+mod analysis;
+mod certificate;
+mod formats;
+mod graph;
+mod kernel;
+mod knowledge;
+mod matching;
+mod parts;
+mod picture;
+mod play;
+mod rules;
+mod shortcuts;
+mod solve;
+mod unicyclic;
+
+pub use formats::{Format, GraphReader, ReadOptions, Repeats};
+pub use graph::{Graph, MAX_EDGES, MAX_VERTICES, Step};
+pub use knowledge::MAX_SEARCHED_EDGES;
+pub use matching::Matching;
+pub use rules::{Geography, Position, Rule};
+pub use shortcuts::SHORTCUTS;
+pub use solve::{Effort, Solution, SolveOptions, StartSolution, solve, solve_from};
+pub(crate) use unicyclic::unicyclic_wins;

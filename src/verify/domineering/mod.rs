@@ -1,0 +1,162 @@
+//! Domineering, with bounds from areas and from strips.
+//!
+//! Each claim is turned so that Left is its winner. So Left is to move in every won position, and
+//! Right in every lost one.
+
+mod areas;
+mod cells;
+mod values;
+
+use std::cell::RefCell;
+
+use super::ensure;
+use super::proof::{Proof, Rules};
+use super::reader::Reader;
+use crate::{Error, Result};
+use cells::{Cell, Cells, HORIZONTAL, VERTICAL, step};
+use values::Values;
+
+/// The limit on the sides of a board, and on its empty cells.
+const MOST_CELLS: usize = 1024;
+
+/// One board, with one starter or both.
+pub(super) struct Domineering {
+    cells: Vec<Cell>,
+    /// Whether Left starts, and whether Right does.
+    starters: [bool; 2],
+    values: RefCell<Values>,
+}
+
+impl Domineering {
+    /// Whether the next word cites a bound, in which case that must show Left to win.
+    fn cites_bound(&self, cells: &Cells, left_starts: bool, reader: &mut Reader) -> Result<bool> {
+        if reader.sees('a') {
+            let bound = areas::bound(cells, &reader.word()?[1..])?;
+            ensure(bound >= i32::from(left_starts), || {
+                format!("the areas show only that {cells} is worth {bound} or more")
+            })?;
+        } else if reader.sees('s') {
+            let heights = reader.word()?[1..].to_owned();
+            let wins = self.wins_in_strips(cells, left_starts, &heights, reader)?;
+            ensure(wins, || format!("Left does not win {cells} within these strips"))?;
+        } else {
+            return Ok(false);
+        }
+        Ok(true)
+    }
+
+    /// Whether Left wins even if she never plays across the border of two strips, unless to fill a
+    /// region. The board is then a sum. Only rows that hold a cell count towards `heights`.
+    fn wins_in_strips(
+        &self,
+        cells: &Cells,
+        left_starts: bool,
+        heights: &str,
+        reader: &mut Reader,
+    ) -> Result<bool> {
+        let values = &mut *self.values.borrow_mut();
+        let is_pair = |&first: &Cell| {
+            let ends = [-1, 2].map(|times| step(first, VERTICAL, times));
+            let is_private = |times| cells.is_sheltered(step(first, VERTICAL, times), HORIZONTAL);
+            is_private(0) && is_private(1) && !cells.has(ends[0]) && !cells.has(ends[1])
+        };
+        let pairs: Vec<Cell> = cells.moves(VERTICAL).filter(is_pair).collect();
+        let in_pair = |cell: Cell| pairs.contains(&cell) || pairs.contains(&step(cell, VERTICAL, -1));
+        let mut halves = [values.integer(pairs.len()), values.integer(0)];
+
+        ensure(heights.bytes().all(|digit| digit.is_ascii_digit()), || "a height is no digit")?;
+        let heights = heights.bytes().map(|digit| usize::from(digit - b'0')).chain([usize::MAX]);
+        let all: Vec<Cell> = cells.iter().collect();
+        let mut rows = all.chunk_by(|a, b| a.0 == b.0);
+        for (index, height) in heights.enumerate() {
+            let inside: Vec<Cell> = rows.by_ref().take(height).flatten().copied().collect();
+            let outside_pairs = inside.iter().filter(|&&cell| !in_pair(cell));
+            let strip = Cells::new(outside_pairs.map(|&cell| step(cell, VERTICAL, -inside[0].0)));
+            let value = values.of_board(&strip, reader)?;
+            halves[index % 2] = values.sum(halves[index % 2], value);
+        }
+        // Comparing one half with the negative of the other spares the largest sum.
+        let (g, h) = (halves[0], values.negative(halves[1]));
+        let wins = if left_starts { !values.le(g, h) } else { values.le(h, g) };
+        values.report(reader).map(|()| wins)
+    }
+}
+
+impl Rules for Domineering {
+    type Position = Cells;
+
+    fn read_root(reader: &mut Reader) -> Result<(Self, String)> {
+        reader.heading("position")?;
+        let grid = reader.word()?.to_owned();
+        let rows: Vec<&[u8]> = grid.as_bytes().split(|&byte| byte == b'|').collect();
+        let is_row =
+            |row: &&[u8]| row.len() == rows[0].len() && row.iter().all(|c| b".#".contains(c));
+        ensure(rows.iter().all(is_row), || "a grid is rows of one length, made of . and #")?;
+        let sizes = [rows.len(), rows[0].len(), grid.matches('.').count()];
+        ensure(sizes.iter().all(|&size| size <= MOST_CELLS), || "the board is too large")?;
+        let mut cells = Vec::new();
+        for (r, row) in (0..).zip(&rows) {
+            cells.extend((0..).zip(*row).filter(|&(_, &c)| c == b'.').map(|(c, _)| (r, c)));
+        }
+        let board = if grid.contains('#') { grid } else { format!("{}x{}", sizes[0], sizes[1]) };
+
+        reader.heading("first")?;
+        let (starters, root) = match reader.word()? {
+            "left" => ([true, false], format!("{board} with Left first")),
+            "right" => ([false, true], format!("{board} with Right first")),
+            "either" => ([true, true], board),
+            _ => return Err(Error::input("expected `left`, `right` or `either`")),
+        };
+        Ok((Self { cells, starters, values: RefCell::default() }, root))
+    }
+
+    fn claims(&self, outcome: &str) -> Option<impl Iterator<Item = (Cells, bool)>> {
+        // Whether Left wins when Left starts, and when Right starts.
+        let left_wins = match (self.starters == [true, true], outcome) {
+            (true, "L") | (false, "left") => [true, true],
+            (true, "R") | (false, "right") => [false, false],
+            (true, "N") => [true, false],
+            (true, "P") => [false, true],
+            _ => return None,
+        };
+        Some((0..2).filter(|&starter| self.starters[starter]).map(move |starter| {
+            let turn = |&(r, c): &Cell| if left_wins[starter] { (r, c) } else { (c, r) };
+            (Cells::new(self.cells.iter().map(turn)), left_wins[starter] == (starter == 0))
+        }))
+    }
+
+    fn play(&self, cells: &Cells, mv: usize) -> Option<Cells> {
+        Some(cells.play(cells.moves(VERTICAL).nth(mv)?, VERTICAL))
+    }
+
+    fn cites_win(&self, cells: &Cells, reader: &mut Reader) -> Result<bool> {
+        self.cites_bound(cells, true, reader)
+    }
+
+    fn check_lost(&self, cells: &Cells, proof: &mut Proof<Self>) -> Result<()> {
+        if self.cites_bound(cells, false, proof.reader)? {
+            return Ok(());
+        }
+        // A move on cells that Left can never cover is no better than all other moves.
+        let is_safe = |&first: &Cell| {
+            [first, step(first, HORIZONTAL, 1)].iter().all(|&c| cells.is_sheltered(c, VERTICAL))
+        };
+        let (safe, others): (Vec<Cell>, Vec<Cell>) = cells.moves(HORIZONTAL).partition(is_safe);
+        let moves = if others.is_empty() { safe } else { others };
+        moves
+            .into_iter()
+            .try_for_each(|cell| proof.check_won(&cells.play(cell, HORIZONTAL)).map(drop))
+    }
+
+    fn identity(&self, cells: &Cells) -> Cells {
+        cells.identity()
+    }
+
+    fn heap_bytes(cells: &Cells) -> usize {
+        cells.iter().len() * size_of::<Cell>()
+    }
+
+    fn show(&self, cells: &Cells) -> String {
+        cells.to_string()
+    }
+}
