@@ -161,9 +161,18 @@ pub(super) struct CheckpointArgs {
 }
 
 impl CheckpointArgs {
-    /// The folder for the tables of a `solve`, which `job` describes.
-    pub(super) fn open(&self, job: &str) -> Result<Option<Checkpoint>> {
-        let open = |folder| Checkpoint::open(folder, job, self.checkpoint_every);
+    /// The folder for the tables of `command`, which solves `positions` or those of `input`.
+    pub(super) fn open(
+        &self,
+        command: &str,
+        positions: &[String],
+        input: &InputArgs,
+    ) -> Result<Option<Checkpoint>> {
+        let job = match &input.input {
+            Some(path) => format!("{command} --input {}", path.display()),
+            None => format!("{command} {}", positions.join(" ")),
+        };
+        let open = |folder| Checkpoint::open(folder, &job, self.checkpoint_every);
         self.checkpoint.as_deref().map(open).transpose()
     }
 }

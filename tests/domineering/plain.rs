@@ -8,20 +8,33 @@ use crate::common::Random;
 
 /// The winning first moves on a board of at most 64 empty cells: Left's, then Right's.
 pub fn winning_moves(board: &Board) -> Vec<Move> {
-    let bit = |cell: Cell| board.cells().iter().position(|&empty| empty == cell).map(|index| 1u64 << index);
+    let bit = |cell: Cell| {
+        board.cells().iter().position(|&empty| empty == cell).map(|index| 1u64 << index)
+    };
     let dominoes = Player::BOTH.map(|player| {
         let covers = |&cell: &Cell| {
-            let [down, right] = [Cell::new(cell.row + 1, cell.column), Cell::new(cell.row, cell.column + 1)];
-            Some((Move { player, cell }, bit(cell)? | bit(if player == Player::Left { down } else { right })?))
+            let [down, right] =
+                [Cell::new(cell.row + 1, cell.column), Cell::new(cell.row, cell.column + 1)];
+            Some((
+                Move { player, cell },
+                bit(cell)? | bit(if player == Player::Left { down } else { right })?,
+            ))
         };
         board.cells().iter().filter_map(covers).collect::<Vec<_>>()
     });
     let mut known = HashMap::new();
-    let winners = dominoes.iter().flatten().filter(|(domino, covered)| !wins(&dominoes, *covered, domino.player.opponent(), &mut known));
+    let winners = dominoes.iter().flatten().filter(|(domino, covered)| {
+        !wins(&dominoes, *covered, domino.player.opponent(), &mut known)
+    });
     winners.map(|&(domino, _)| domino).collect()
 }
 
-fn wins(dominoes: &[Vec<(Move, u64)>; 2], covered: u64, player: Player, known: &mut HashMap<(u64, Player), bool>) -> bool {
+fn wins(
+    dominoes: &[Vec<(Move, u64)>; 2],
+    covered: u64,
+    player: Player,
+    known: &mut HashMap<(u64, Player), bool>,
+) -> bool {
     if let Some(&answer) = known.get(&(covered, player)) {
         return answer;
     }
@@ -40,7 +53,8 @@ pub fn random_board(random: &mut Random, side: usize, cells: usize) -> Board {
     while empty.len() > most {
         let hole = empty[below(empty.len())];
         let row = if matches!(symmetry, 0 | 2) { rows - 1 - hole.row } else { hole.row };
-        let column = if matches!(symmetry, 1 | 2) { columns - 1 - hole.column } else { hole.column };
+        let column =
+            if matches!(symmetry, 1 | 2) { columns - 1 - hole.column } else { hole.column };
         empty.retain(|&cell| cell != hole && cell != Cell::new(row, column));
     }
     Board::new(rows, columns, empty).unwrap()

@@ -86,3 +86,47 @@ fn outside_published_positions_of_gcd_1_agree() {
         );
     }
 }
+
+#[test]
+fn a_stopped_solve_resumes_from_its_checkpoint() {
+    let folder = tempfile::tempdir().unwrap();
+    let solve = [
+        "sylver",
+        "solve",
+        "16 23 36",
+        "--threads=1",
+        "--checkpoint",
+        folder.path().to_str().unwrap(),
+    ];
+    let stopped = run(&[&solve[..], &["--timeout=1ms"]].concat()).expect_status(3);
+    assert!(stopped.stdout.contains("unknown"));
+    let (second, third) = (row(&[&solve[..], &["--checkpoint-every=50ms"]].concat()), row(&solve));
+    assert_eq!((&second["outcome"], &third["outcome"]), (&json!("P"), &json!("P")));
+    assert!(third["states"].as_u64() < second["states"].as_u64());
+    run(&[&["sylver", "solve", "4 5"], &solve[3..]].concat()).expect_error(1, "another job");
+}
+
+#[test]
+fn a_table_of_format_1_is_resumed() {
+    let folder = tempfile::tempdir().unwrap();
+    for file in std::fs::read_dir(common::data("sylver/table-1")).unwrap().map(Result::unwrap) {
+        std::fs::copy(file.path(), folder.path().join(file.file_name())).unwrap();
+    }
+    let solve = ["sylver", "solve", "11", "16", "--threads=1"];
+    let (fresh, resumed) = (
+        row(&solve),
+        row(&[&solve[..], &["--checkpoint", folder.path().to_str().unwrap()]].concat()),
+    );
+    assert_eq!(resumed["winning_moves"], json!([57]));
+    assert!(resumed["states"].as_u64().unwrap() * 2 < fresh["states"].as_u64().unwrap());
+}
+
+#[test]
+fn pictures_mark_the_winning_moves() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("gaps.svg");
+    let ran =
+        run(&["sylver", "solve", "4", "5", "--plot", path.to_str().unwrap()]).expect_status(0);
+    assert!(ran.stdout.contains(" ·  1  2  3\n ·  ·  6  7\n ·  ·  · 11*\n"), "{}", ran.stdout);
+    assert_eq!(std::fs::read_to_string(path).unwrap().matches("fill=\"#0072B2\"").count(), 1);
+}

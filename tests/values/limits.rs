@@ -61,7 +61,7 @@ fn every_operation_works_at_the_deepest_nesting_on_a_small_stack() {
             nested("{", "^", "|*}", 10_000),
             nested("{0|", "^<2>", "}", 10_000),
             nested("{1|", "0", "}", 10_000),
- nested("{2|{", "0", "|-2}}", 5_000),
+            nested("{2|{", "0", "|-2}}", 5_000),
         ] {
             let g = parse(&values, &text);
             let shifted = values.difference(values.integer(1).unwrap(), g).unwrap();

@@ -3,12 +3,12 @@
 use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use crate::Result;
 use crate::cli::Session;
 use crate::cli::arguments::InputArgs;
 use crate::cli::batch::Task;
 use crate::games::domineering::Board;
 use crate::report::Row;
-use crate::Result;
 
 #[derive(clap::Args)]
 pub(super) struct BoardArgs {
@@ -27,14 +27,19 @@ impl BoardArgs {
     }
 
     /// Writes the row that `answer` gives for each board.
-    pub(super) fn answer_each(&self, session: &Session, answer: &(dyn Fn(Board, Task) -> Result<Row> + Sync)) -> Result<()> {
+    pub(super) fn answer_each(
+        &self,
+        session: &Session,
+        answer: &(dyn Fn(Board, Task) -> Result<Row> + Sync),
+    ) -> Result<()> {
         let (lines, bare_rows) = (AtomicUsize::new(0), AtomicUsize::new(0));
         session.answer_each(&self.boards, &self.input, Board::COLUMN, &|text, task| {
             if self.input.input.is_none() {
                 return answer(read_board(session, text)?, task);
             }
             lines.fetch_add(1, Ordering::Relaxed);
-            bare_rows.fetch_add(text.chars().all(|c| c == '.' || c == '#').into(), Ordering::Relaxed);
+            bare_rows
+                .fetch_add(text.chars().all(|c| c == '.' || c == '#').into(), Ordering::Relaxed);
             answer(text.parse()?, task)
         })?;
         if bare_rows.into_inner() == lines.into_inner().max(2) {
@@ -48,7 +53,14 @@ impl BoardArgs {
 pub(super) fn read_board(session: &Session, argument: &str) -> Result<Board> {
     let path = Path::new(argument.trim());
     argument.parse().or_else(|error| {
-        let has_extension = path.extension().and_then(|end| end.to_str()).is_some_and(|end| end.len() > 1 && end.chars().all(char::is_alphabetic));
-        if path == Path::new("-") || path.exists() || has_extension { Board::read(session.open(path)?) } else { Err(error) }
+        let has_extension = path
+            .extension()
+            .and_then(|end| end.to_str())
+            .is_some_and(|end| end.len() > 1 && end.chars().all(char::is_alphabetic));
+        if path == Path::new("-") || path.exists() || has_extension {
+            Board::read(session.open(path)?)
+        } else {
+            Err(error)
+        }
     })
 }

@@ -10,7 +10,9 @@ use crate::{Error, Result};
 
 /// Who wins a board, and with which first moves
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  lastmove domineering solve 8x8 --first left\n  lastmove domineering solve '..#..|.....|.....|#....' --all")]
+#[command(
+    after_help = "Examples:\n  lastmove domineering solve 8x8 --first left\n  lastmove domineering solve '..#..|.....|.....|#....' --all"
+)]
 pub(super) struct Arguments {
     #[command(flatten)]
     boards: BoardArgs,
@@ -31,7 +33,12 @@ pub(super) struct Arguments {
 
 impl Arguments {
     pub(super) fn execute(self, session: &Session) -> Result<()> {
-        let options = SolveOptions { first: self.first, all: self.all.all, certificate: self.certificate.path(self.boards.is_single())?, shortcuts: self.shortcuts.shortcuts(SHORTCUTS)? };
+        let options = SolveOptions {
+            first: self.first,
+            all: self.all.all,
+            certificate: self.certificate.path(self.boards.is_single())?,
+            shortcuts: self.shortcuts.shortcuts(SHORTCUTS)?,
+        };
         if self.plot.plot.is_some() && !self.boards.is_single() {
             return Err(Error::input("--plot draws one board: give it as the only argument"));
         }

@@ -2,13 +2,15 @@
 
 use std::time::Duration;
 
-use crate::Result;
 use crate::cli::Session;
-use crate::cli::arguments::{AllArgs, InputArgs, ShortcutArgs, TimeoutArgs};
+use crate::cli::arguments::{
+    AllArgs, CheckpointArgs, InputArgs, PlotArgs, ShortcutArgs, TimeoutArgs,
+};
 use crate::cli::certificate::CertificateArgs;
 use crate::cli::session::Status;
 use crate::games::sylver::{Options, Position, SHORTCUTS, solve};
 use crate::input::Column;
+use crate::{Error, Result};
 
 /// The time limit of a search that might never end, unless the user sets a limit.
 const PATIENCE: Duration = Duration::from_secs(60);
@@ -33,6 +35,10 @@ pub(super) struct Arguments {
     certificate: CertificateArgs,
     #[command(flatten)]
     shortcuts: ShortcutArgs,
+    #[command(flatten)]
+    checkpoint: CheckpointArgs,
+    #[command(flatten)]
+    plot: PlotArgs,
 }
 
 impl Arguments {
@@ -46,9 +52,13 @@ impl Arguments {
         let position =
             Vec::from_iter((!self.generators.is_empty()).then(|| self.generators.join(" ")));
         let column = Column::named(&["generators", "position"]);
+        if self.plot.plot.is_some() && self.input.input.is_some() {
+            return Err(Error::input("--plot draws one position, so it cannot go with --input"));
+        }
+        let checkpoint = self.checkpoint.open("sylver solve", &position, &self.input)?;
         session.answer_each(&position, &self.input, column, &|text, task| {
             let position: Position = text.parse()?;
-            let mut run = self.timeout.start(task.run);
+            let mut run = self.timeout.start(task.run).with_checkpoint(checkpoint.clone());
             if position.gcd() > 2 && self.to.is_none() && self.timeout.timeout.is_none() {
                 run = run.with_timeout(PATIENCE);
             }
@@ -57,7 +67,11 @@ impl Arguments {
             if solution.halt.is_some() || solution.open.is_some() {
                 session.raise(Status::Unknown);
             }
+            self.plot.save(|| solution.plot())?;
             let mut row = solution.row();
+            if let Some(picture) = task.wants_picture.then(|| solution.picture()).flatten() {
+                row = row.with_picture(picture);
+            }
             if self.shortcuts.stats {
                 row = row.followed_by(solution.stats.row(SHORTCUTS));
             }

@@ -30,13 +30,16 @@ impl Board {
         let Some(first) = entries.next().transpose()? else {
             return Err(Error::input("this file holds no board").in_source(source));
         };
-        let is_whole = |line: &Line| line.text.contains('|') || line.text.starts_with(|c: char| c.is_ascii_digit());
+        let is_whole = |line: &Line| {
+            line.text.contains('|') || line.text.starts_with(|c: char| c.is_ascii_digit())
+        };
         let mut grid = Grid::default();
         let mut last = first;
         for next in entries {
             let next = next?;
             if is_whole(&last) || is_whole(&next) {
-                let cause = "a second board: a file of many boards, one a line, is read with --input";
+                let cause =
+                    "a second board: a file of many boards, one a line, is read with --input";
                 return Err(next.locate(Error::input(cause), &source));
             }
             grid.push_row(&last.text, 1).map_err(|error| last.locate(error, &source))?;
@@ -46,7 +49,11 @@ impl Board {
             }
             last = next;
         }
-        let board = if is_whole(&last) { last.text.parse() } else { grid.push_row(&last.text, 1).and_then(|()| grid.finish()) };
+        let board = if is_whole(&last) {
+            last.text.parse()
+        } else {
+            grid.push_row(&last.text, 1).and_then(|()| grid.finish())
+        };
         board.map_err(|error| last.locate(error, &source))
     }
 }
@@ -56,11 +63,15 @@ fn refuse_mistyped_rows(lines: &mut Lines<'_>) -> Result<()> {
     const MOST_BYTES: usize = 4 * Board::MAX_SIDE * Board::MAX_SIDE;
 
     let (mut seen, mut bytes) = (Vec::new(), 0);
-    while bytes < MOST_BYTES && let Some(line) = lines.next().transpose()? {
+    while bytes < MOST_BYTES
+        && let Some(line) = lines.next().transpose()?
+    {
         let word = line.text.split([' ', '\t', ',', ';', '|']).next().unwrap_or_default();
         let marks = word.matches(['.', '#']).count();
         if word.starts_with('#') && word.contains('.') && 2 * marks > word.chars().count() {
-            Grid::default().push_row(word, 1).map_err(|error| line.locate(error, lines.source()))?;
+            Grid::default()
+                .push_row(word, 1)
+                .map_err(|error| line.locate(error, lines.source()))?;
         }
         bytes += size_of::<Line>() + line.text.len();
         seen.push(line);

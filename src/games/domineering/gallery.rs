@@ -48,7 +48,8 @@ pub(super) struct Gallery {
 impl Gallery {
     /// The exhibits of each line, which holds as many as `room` has `width` for, and at least one.
     fn lines(&self, room: f64, width: impl Fn(&Exhibit) -> f64) -> Vec<&[Exhibit]> {
-        let per_line = |set: &[Exhibit]| (room / set.iter().map(&width).fold(1.0, f64::max)) as usize;
+        let per_line =
+            |set: &[Exhibit]| (room / set.iter().map(&width).fold(1.0, f64::max)) as usize;
         self.sets.iter().flat_map(|set| set.chunks(per_line(set).max(1))).collect()
     }
 
@@ -56,7 +57,8 @@ impl Gallery {
         let mut text = vec![self.title.clone()];
         for line in self.lines(COLUMNS as f64, |exhibit| exhibit.characters() as f64 + 3.0) {
             let across = |part: &dyn Fn(&Exhibit) -> &str| {
-                let padded = |exhibit| format!("{:1$}   ", part(exhibit), Exhibit::characters(exhibit));
+                let padded =
+                    |exhibit| format!("{:1$}   ", part(exhibit), Exhibit::characters(exhibit));
                 line.iter().map(padded).collect::<String>().trim_end().to_owned()
             };
             text.push(String::new());
@@ -71,9 +73,12 @@ impl Gallery {
     pub(super) fn to_svg(&self) -> Result<String> {
         let lines = self.lines(900.0, |exhibit| exhibit.pixels() + GAP);
         let depth = |line: &[Exhibit]| height(line) as f64 * SIDE + 2.0 * GAP;
-        let breadth = |line: &&[Exhibit]| line.iter().map(|exhibit| exhibit.pixels() + GAP).sum::<f64>();
-        let width = lines.iter().map(breadth).fold(self.title.len() as f64 * CHARACTER + GAP, f64::max);
-        let mut canvas = Canvas::new(GAP + width, 2.0 * GAP + lines.iter().copied().map(depth).sum::<f64>());
+        let breadth =
+            |line: &&[Exhibit]| line.iter().map(|exhibit| exhibit.pixels() + GAP).sum::<f64>();
+        let width =
+            lines.iter().map(breadth).fold(self.title.len() as f64 * CHARACTER + GAP, f64::max);
+        let mut canvas =
+            Canvas::new(GAP + width, 2.0 * GAP + lines.iter().copied().map(depth).sum::<f64>());
         canvas.text((GAP, GAP), &self.title, 15.0, Anchor::Start, Colour::Black);
         let mut top = 2.0 * GAP;
         for line in lines {

@@ -19,10 +19,10 @@ mod sweep;
 mod value;
 
 pub use board::{Board, Cell, Move, Player};
+pub use census::{Census, CensusTotals};
 pub use knowledge::SHORTCUTS;
+pub use readings::{MixedClass, Reading, ReadingTotals, Readings};
 pub use rules::{Domineering, Position};
 pub use solve::{Solution, SolveOptions, solve};
-pub use census::{Census, CensusTotals};
-pub use readings::{MixedClass, Reading, ReadingTotals, Readings};
 pub use sweep::{Along, Station, Sweep, SweepCensus, SweepTotals};
 pub use value::Evaluator;

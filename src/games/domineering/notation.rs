@@ -85,7 +85,8 @@ impl Grid {
                 '…' => (3, true),
                 '#' => (1, false),
                 _ => {
-                    let cause = format!("unexpected {symbol:?}: a cell is '.' (empty) or '#' (blocked)");
+                    let cause =
+                        format!("unexpected {symbol:?}: a cell is '.' (empty) or '#' (blocked)");
                     return Err(Error::input(cause).at_column(start + offset));
                 }
             };

@@ -20,9 +20,11 @@ impl Solution {
         if board.rows().max(board.columns()) > TERMINAL_SIDE {
             return None;
         }
-        let numbers: String = (1..=board.columns()).map(|column| format!(" {}", column % 10)).collect();
+        let numbers: String =
+            (1..=board.columns()).map(|column| format!(" {}", column % 10)).collect();
         let rows = (0..board.rows()).map(|row| {
-            let cells: String = (0..board.columns()).map(|column| self.symbols(Cell::new(row, column))).collect();
+            let cells: String =
+                (0..board.columns()).map(|column| self.symbols(Cell::new(row, column))).collect();
             format!("{:2} {}", row + 1, cells.trim_end())
         });
         Some([format!("  {numbers}")].into_iter().chain(rows).collect::<Vec<_>>().join("\n"))
@@ -31,9 +33,12 @@ impl Solution {
     /// The character for a cell, and the one for the gap to its right.
     fn symbols(&self, cell: Cell) -> String {
         /// By the winning moves that leave the cell: up 1, down 2, left 4 and right 8.
-        const LINES: [char; 16] = ['.', '╹', '╻', '┃', '╸', '┛', '┓', '┫', '╺', '┗', '┏', '┣', '━', '┻', '┳', '╋'];
+        const LINES: [char; 16] =
+            ['.', '╹', '╻', '┃', '╸', '┛', '┓', '┫', '╺', '┗', '┏', '┣', '━', '┻', '┳', '╋'];
 
-        let wins = |player, row, column| self.winning_moves.contains(&Move { player, cell: Cell::new(row, column) });
+        let wins = |player, row, column| {
+            self.winning_moves.contains(&Move { player, cell: Cell::new(row, column) })
+        };
         let Cell { row, column } = cell;
         let ways = [
             wins(Player::Left, row.wrapping_sub(1), column),
@@ -58,11 +63,23 @@ impl Solution {
         let (rows, columns) = (self.board.rows() as f64, self.board.columns() as f64);
         let side = CELL.min(BOARD / rows.max(columns));
         let panel = (columns * side).max(8.0 * CELL) + MARGIN;
-        let mut canvas = Canvas::new(MARGIN + panel * starters.len() as f64, rows * side + 3.0 * MARGIN);
+        let mut canvas =
+            Canvas::new(MARGIN + panel * starters.len() as f64, rows * side + 3.0 * MARGIN);
         for (place, &starter) in starters.iter().enumerate() {
             let sheet = Sheet { left: MARGIN + panel * place as f64, top: 2.0 * MARGIN, side };
-            let moves: Vec<Move> = self.winning_moves.iter().copied().filter(|domino| domino.player == starter).collect();
-            canvas.text((sheet.left, 0.7 * MARGIN), &self.caption(starter, moves.len()), 15.0, Anchor::Start, Colour::Black);
+            let moves: Vec<Move> = self
+                .winning_moves
+                .iter()
+                .copied()
+                .filter(|domino| domino.player == starter)
+                .collect();
+            canvas.text(
+                (sheet.left, 0.7 * MARGIN),
+                &self.caption(starter, moves.len()),
+                15.0,
+                Anchor::Start,
+                Colour::Black,
+            );
             sheet.draw_board(&mut canvas, &self.board);
             moves.into_iter().for_each(|domino| sheet.draw_move(&mut canvas, domino));
         }
@@ -99,7 +116,12 @@ impl Sheet {
         canvas.rectangle(self.point(0.0, 0.0), far_corner, Colour::Grey, Colour::Grey);
         for cell in board.cells() {
             let (row, column) = (cell.row as f64, cell.column as f64);
-            canvas.rectangle(self.point(row, column), self.point(row + 1.0, column + 1.0), Colour::White, Colour::Grey);
+            canvas.rectangle(
+                self.point(row, column),
+                self.point(row + 1.0, column + 1.0),
+                Colour::White,
+                Colour::Grey,
+            );
         }
         let numbered = |lines: usize| (0..lines).step_by((CELL / self.side).ceil() as usize);
         for row in numbered(board.rows()) {
@@ -108,7 +130,13 @@ impl Sheet {
         }
         for column in numbered(board.columns()) {
             let (x, y) = self.point(0.0, column as f64 + 0.5);
-            canvas.text((x, y - 11.0), &(column + 1).to_string(), 12.0, Anchor::Middle, Colour::Grey);
+            canvas.text(
+                (x, y - 11.0),
+                &(column + 1).to_string(),
+                12.0,
+                Anchor::Middle,
+                Colour::Grey,
+            );
         }
     }
 
@@ -116,8 +144,16 @@ impl Sheet {
     fn draw_move(&self, canvas: &mut Canvas, Move { player, cell }: Move) {
         let (row, column) = (cell.row as f64, cell.column as f64);
         let (corner, opposite, colour) = match player {
-            Player::Left => (self.point(row + 0.53, column + 0.28), self.point(row + 1.47, column + 0.72), Colour::Blue),
-            Player::Right => (self.point(row + 0.28, column + 0.53), self.point(row + 0.72, column + 1.47), Colour::Red),
+            Player::Left => (
+                self.point(row + 0.53, column + 0.28),
+                self.point(row + 1.47, column + 0.72),
+                Colour::Blue,
+            ),
+            Player::Right => (
+                self.point(row + 0.28, column + 0.53),
+                self.point(row + 0.72, column + 1.47),
+                Colour::Red,
+            ),
         };
         canvas.rectangle(corner, opposite, colour, colour);
     }

@@ -2,8 +2,8 @@
 
 use super::certificate::Claim;
 use super::knowledge::{Informed, Packed, Prover, REGIONS};
-use super::squeeze::Squeeze;
 use super::sparse::Sparse;
+use super::squeeze::Squeeze;
 use super::{Board, Cell, Move, Player, SolveOptions};
 use crate::Result;
 use crate::bits::{Bits, Words};
@@ -31,7 +31,9 @@ pub(super) fn searcher(board: &Board, options: &SolveOptions, run: &Run) -> Box<
         Box::new(Dense::<u64>::new(squeeze, options, run))
     } else if Packed::<u128>::fits(squeezed) {
         Box::new(Dense::<u128>::new(squeeze, options, run))
-    } else if !Packed::<Words<17>>::fits(squeezed) || (options.shortcuts.allows(REGIONS) && Sparse::suits(squeezed)) {
+    } else if !Packed::<Words<17>>::fits(squeezed)
+        || (options.shortcuts.allows(REGIONS) && Sparse::suits(squeezed))
+    {
         Box::new(Sparse::new(board, options.shortcuts, run))
     } else if Packed::<Words<4>>::fits(squeezed) {
         Box::new(Dense::<Words<4>>::new(squeeze, options, run))
@@ -58,7 +60,8 @@ impl<B: Bits + Key> Searcher for Dense<B> {
         let cells: Vec<Cell> = cells.iter().filter_map(|&cell| self.squeeze.cell(cell)).collect();
         let position = self.solver.game().rules.sight(&cells, player);
         let answer = self.solver.answer(&position, all);
-        let mut answer = answer.map_moves(|bit| self.squeeze.original(self.solver.game().rules.domino(player, bit)));
+        let mut answer = answer
+            .map_moves(|bit| self.squeeze.original(self.solver.game().rules.domino(player, bit)));
         answer.winning_moves.sort_unstable();
         Ok(answer)
     }

@@ -87,7 +87,9 @@ pub fn solve(board: &Board, options: &SolveOptions, run: &Run) -> Result<Solutio
     };
     let (solver_run, _memory) = solver_run(run, options.certificate.is_some());
     let mut searcher = searcher(board, options, &solver_run);
-    let starters = Player::BOTH.into_iter().filter(|&player| options.first.is_none_or(|first| first == player));
+    let starters = Player::BOTH
+        .into_iter()
+        .filter(|&player| options.first.is_none_or(|first| first == player));
     // The winners come before the lists of moves, which may take far longer.
     for all in [false, true].into_iter().filter(|&all| options.all || !all) {
         solution.complete = true;

@@ -31,14 +31,25 @@ impl Sparse {
     /// Whether every region of `board` is thin.
     pub(super) fn suits(board: &Board) -> bool {
         board.regions().iter().all(|region| {
-            let has_twin = |domino: &Move| domino.cells().iter().all(|cell| region.is_free(Cell::new(cell.row, cell.column + 1)));
+            let has_twin = |domino: &Move| {
+                domino
+                    .cells()
+                    .iter()
+                    .all(|cell| region.is_free(Cell::new(cell.row, cell.column + 1)))
+            };
             region.moves(Player::Left).filter(has_twin).count() <= THIN_BLOCKS
         })
     }
 
     pub(super) fn new(board: &Board, shortcuts: Shortcuts, run: &Run) -> Self {
         let values = Values::new(run);
-        Self { board: board.clone(), shortcuts, evaluator: Evaluator::new(&values), values, stats: Stats::default() }
+        Self {
+            board: board.clone(),
+            shortcuts,
+            evaluator: Evaluator::new(&values),
+            values,
+            stats: Stats::default(),
+        }
     }
 
     /// Whether the player to move wins.
@@ -53,17 +64,26 @@ impl Sparse {
         }
         self.stats.cutoffs.add(REGIONS, 1);
         let outcome = self.values.outcome(self.evaluator.value(&rules.board(position))?);
-        Ok(outcome == Outcome::N || outcome == if mover == Player::Left { Outcome::L } else { Outcome::R })
+        Ok(outcome == Outcome::N
+            || outcome == if mover == Player::Left { Outcome::L } else { Outcome::R })
     }
 
-    fn fill(&mut self, answer: &mut Answer<Move>, board: &Board, player: Player, all: bool) -> Result<()> {
+    fn fill(
+        &mut self,
+        answer: &mut Answer<Move>,
+        board: &Board,
+        player: Player,
+        all: bool,
+    ) -> Result<()> {
         let rules = Rules::new(board)?;
         let start = rules.start(player);
         if *answer.wins.insert(self.wins(&rules, &start)?) {
             // First the moves that the count of safe moves is likeliest to settle.
-            let mut children: Vec<_> = rules.moves(&start).map(|domino| (domino, rules.play(&start, domino))).collect();
+            let mut children: Vec<_> =
+                rules.moves(&start).map(|domino| (domino, rules.play(&start, domino))).collect();
             children.sort_by_cached_key(|(_, child)| {
-                i64::from(rules.real_moves(child, player.opponent())) - i64::from(rules.safe_moves(child, player))
+                i64::from(rules.real_moves(child, player.opponent()))
+                    - i64::from(rules.safe_moves(child, player))
             });
             for (domino, child) in children {
                 if !self.wins(&rules, &child)? {
@@ -82,7 +102,8 @@ impl Sparse {
 impl Searcher for Sparse {
     fn answer(&mut self, cells: &[Cell], player: Player, all: bool) -> Result<Answer<Move>> {
         let board = Board::new(self.board.rows(), self.board.columns(), cells.iter().copied())?;
-        let mut answer = Answer { wins: None, winning_moves: Vec::new(), complete: false, halt: None };
+        let mut answer =
+            Answer { wins: None, winning_moves: Vec::new(), complete: false, halt: None };
         match self.fill(&mut answer, &board, player, all) {
             Err(Error::Halted(halt)) => answer.halt = Some(halt),
             filled => filled?,

@@ -17,7 +17,9 @@ impl Squeeze {
         let rows = closed_up(live.cells().iter().map(|cell| cell.row), board.rows());
         let columns = closed_up(live.cells().iter().map(|cell| cell.column), board.columns());
         let cells = live.cells().iter().map(|cell| Cell::new(rows[cell.row], columns[cell.column]));
-        let squeezed = Board::new(board.rows(), board.columns(), cells).expect("cells move only up and left").cropped();
+        let squeezed = Board::new(board.rows(), board.columns(), cells)
+            .expect("cells move only up and left")
+            .cropped();
         Self { live, squeezed }
     }
 
@@ -37,7 +39,8 @@ impl Squeeze {
 
     /// The move on the first board that is the legal move `domino` on the squeezed one.
     pub(super) fn original(&self, domino: Move) -> Move {
-        let index = self.squeezed.index_of(domino.cell).expect("a legal move starts on an empty cell");
+        let index =
+            self.squeezed.index_of(domino.cell).expect("a legal move starts on an empty cell");
         Move { cell: self.live.cells()[index], ..domino }
     }
 }

@@ -72,7 +72,7 @@ pub struct Solution {
 /// ```
 ///
 /// # Errors
-/// If the certificate cannot be written.
+/// If the certificate cannot be written, or a checkpoint cannot be read or written.
 pub fn solve(position: &Position, options: &Options, run: &Run) -> Result<Solution> {
     let started = Instant::now();
     let mut solution = Solution {
@@ -105,6 +105,7 @@ pub fn solve(position: &Position, options: &Options, run: &Run) -> Result<Soluti
             certificate::write_finite(&mut *solver.prover(run), position, mv, text)
         })?;
     }
+    run.check_checkpoint()?;
     solution.time = started.elapsed();
     Ok(solution)
 }

@@ -74,7 +74,12 @@ impl Census {
     /// If `max_cells` is 0 or past [`Self::MAX_CELLS`].
     pub fn new(max_cells: usize) -> Result<Self> {
         Growth::check(max_cells)?;
-        Ok(Self { max_cells, shortcuts: Evaluator::SHORTCUTS, has_statistics: false, listed_value: None })
+        Ok(Self {
+            max_cells,
+            shortcuts: Evaluator::SHORTCUTS,
+            has_statistics: false,
+            listed_value: None,
+        })
     }
 
     /// Takes only `shortcuts`, a choice from [`Evaluator::SHORTCUTS`].
@@ -102,18 +107,33 @@ impl Census {
     ///
     /// # Errors
     /// If the run is halted, the table cannot fit its budget, or the sink or the checkpoint fails.
-    pub fn run(&self, plan: &Plan, run: &Run, sink: &mut (dyn Sink + Send)) -> Result<Vec<CensusTotals>> {
+    pub fn run(
+        &self,
+        plan: &Plan,
+        run: &Run,
+        sink: &mut (dyn Sink + Send),
+    ) -> Result<Vec<CensusTotals>> {
         let values = &Values::new(run);
         let stored_cells = self.max_cells.saturating_sub(2);
-        let evaluator = &Evaluator::for_census(values, stored_cells)?.with_shortcuts(self.shortcuts);
-        let listed_value = self.listed_value.as_deref().map(|text| values.parse(text)).transpose()?;
-        let worth = self.listed_value.as_ref().map_or_else(String::new, |value| format!(" worth {value}"));
+        let evaluator =
+            &Evaluator::for_census(values, stored_cells)?.with_shortcuts(self.shortcuts);
+        let listed_value =
+            self.listed_value.as_deref().map(|text| values.parse(text)).transpose()?;
+        let worth =
+            self.listed_value.as_ref().map_or_else(String::new, |value| format!(" worth {value}"));
         let mut driver = Driver::new(&format!("Domineering regions{worth}"), plan, run, sink)?;
         let mut sizes = Vec::new();
         for cells in 1..=self.max_cells {
             let growth = Growth::new(cells);
             let (is_needed, is_stored) = (cells <= stored_cells, plan.is_stored());
-            let layer = Layer { evaluator, values, is_needed, is_stored, listed_value, seen: DashSet::default() };
+            let layer = Layer {
+                evaluator,
+                values,
+                is_needed,
+                is_stored,
+                listed_value,
+                seen: DashSet::default(),
+            };
             let mut totals = CensusTotals::default();
             driver.stage(
                 Stage::split(format!("{cells} cells")),
@@ -121,7 +141,10 @@ impl Census {
                 |unit, listing| layer.survey(growth.unit(unit), listing),
                 |findings: Findings| {
                     totals.absorb(findings.totals);
-                    findings.new_values.iter().try_for_each(|text| layer.is_new(values.parse(text)?).map(drop))
+                    findings
+                        .new_values
+                        .iter()
+                        .try_for_each(|text| layer.is_new(values.parse(text)?).map(drop))
                 },
             )?;
             (totals.cells, totals.values) = (cells, layer.seen.len() as u64);
@@ -138,7 +161,9 @@ impl Census {
     /// # Errors
     /// If it cannot be drawn.
     pub fn plot(sizes: &[CensusTotals]) -> Result<String> {
-        let series = |count: fn(&CensusTotals) -> u64| sizes.iter().map(move |size| (size.cells as f64, count(size) as f64));
+        let series = |count: fn(&CensusTotals) -> u64| {
+            sizes.iter().map(move |size| (size.cells as f64, count(size) as f64))
+        };
         Chart::new("Domineering regions", "cells", "count")
             .log_y()
             .line("regions", series(|size| size.regions))

@@ -2,11 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::Result;
 use crate::games::domineering::regions::Cropped;
 use crate::report::{Cell, Row};
 use crate::search::Outcome;
 use crate::values::{Dyadic, Value, Values};
-use crate::Result;
 
 /// The outcomes that a value can have, in the order of their columns.
 const OUTCOMES: [Outcome; 4] = [Outcome::L, Outcome::R, Outcome::N, Outcome::P];
@@ -39,7 +39,13 @@ pub struct CensusTotals {
 
 impl CensusTotals {
     /// Counts a region in every total but `values`.
-    pub(super) fn count(&mut self, region: Cropped, value: Value, temperature: Dyadic, values: &Values) {
+    pub(super) fn count(
+        &mut self,
+        region: Cropped,
+        value: Value,
+        temperature: Dyadic,
+        values: &Values,
+    ) {
         self.regions += 1;
         self.numbers += u64::from(temperature < Dyadic::ZERO);
         let outcome = values.outcome(value);

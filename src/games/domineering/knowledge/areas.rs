@@ -71,7 +71,9 @@ impl<B: Bits> Areas<B> {
         let options = options & !view.right(options);
         let to_right = options & view.left(cells & !view.left(cells));
         let to_left = options & view.right(cells & !view.right(cells));
-        let denied = options.count() / 2 + (to_left | to_right).count() / 2 + (to_left & to_right).count() / 2;
+        let denied = options.count() / 2
+            + (to_left | to_right).count() / 2
+            + (to_left & to_right).count() / 2;
 
         let touching = vulnerable & (touched | view.up(touched));
         let with_private = private | view.up(private);
@@ -107,7 +109,8 @@ impl<B: Bits> Areas<B> {
         let one_fewer = |[areas, with_private]: [u32; 2]| [areas - 1, with_private.min(areas - 1)];
         // She takes an area that her answers would have left over, if there is one.
         if after.protective % 2 == 1 || (after.protective > 0 && v1 + v0 == 0) {
-            (after.protective, after.safe, after.real) = (after.protective - 1, after.safe + 1, after.real - 2);
+            (after.protective, after.safe, after.real) =
+                (after.protective - 1, after.safe + 1, after.real - 2);
         } else if v1 % 3 != 0 || (v1 > 0 && v0 % 2 == 0) {
             after.touching = one_fewer(after.touching);
         } else if v0 > 0 {
@@ -127,7 +130,8 @@ impl Counts {
         let (p, v1) = (self.protective & !1, v1 + 2 * (self.protective & 1));
         let extra = u32::from(v1 % 3 != 0 && v0 % 2 == 1);
         let moves = (self.safe + p + v1 / 3 + v0 / 2 + extra) as i32;
-        let lost = (w1 + (v1 - w1) / 3 - v1 / 3 + w0 + (v0 - w0) / 2 - v0 / 2) as i32 - extra as i32;
+        let lost =
+            (w1 + (v1 - w1) / 3 - v1 / 3 + w0 + (v0 - w0) / 2 - v0 / 2) as i32 - extra as i32;
         moves - (self.real - p as i32).min((self.room - 2 * moves - lost).div_euclid(2))
     }
 }

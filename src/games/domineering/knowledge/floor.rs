@@ -28,7 +28,8 @@ pub(super) struct Options {
 
 impl Options {
     /// The options of the game 0. The two ends lie past any value, and leave room to add a switch.
-    pub(super) const NONE: Self = Self { left: [i16::MIN / 2; LANES], right: [i16::MAX / 2; LANES] };
+    pub(super) const NONE: Self =
+        Self { left: [i16::MIN / 2; LANES], right: [i16::MAX / 2; LANES] };
 
     pub(super) fn add_left(&mut self, option: Floor) {
         self.left = array::from_fn(|lane| self.left[lane].max(option.bounds()[lane]));
@@ -73,7 +74,8 @@ fn simplest(low: i16, high: i16) -> i16 {
 
 impl Floor {
     /// The floor of 0: each switch is a little more than −t, and Left can move it to t.
-    pub(super) const ZERO: Self = Self(Quads::new([0, -1, -ONE / 2 - 1, -ONE - 1, -1, 0, ONE / 2, ONE]));
+    pub(super) const ZERO: Self =
+        Self(Quads::new([0, -1, -ONE / 2 - 1, -ONE - 1, -1, 0, ONE / 2, ONE]));
 
     /// Less than any floor. It is only to be compared, not added.
     pub(super) const LEAST: Self = Self(Quads::new([i16::MIN; 2 * LANES]));

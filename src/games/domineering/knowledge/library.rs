@@ -46,9 +46,12 @@ impl Library {
                 let size = height * view.columns();
                 // A board that holds two and a half strips of two rows will repay them.
                 size <= MOST_CELLS
-                    && (self.states * STRIPS_PER_STATE >= 1 << size || (height == 2 && size <= 24 && 2 * cells >= 5 * size))
+                    && (self.states * STRIPS_PER_STATE >= 1 << size
+                        || (height == 2 && size <= 24 && 2 * cells >= 5 * size))
             };
-            let Some(height) = (strips.height().max(1) + 1..=MOST_ROWS).rev().find(pays) else { continue };
+            let Some(height) = (strips.height().max(1) + 1..=MOST_ROWS).rev().find(pays) else {
+                continue;
+            };
             // The table needs the memory more.
             let bytes = Strips::bytes(height * view.columns());
             if bytes <= run.memory_bytes() / 4 / run.threads() as u64

@@ -23,8 +23,8 @@ use crate::run::Run;
 use crate::search::{Game, Knowledge, Node, Shortcut, Shortcuts, Step};
 use crate::table::{Key, Layout};
 pub(super) use areas::Areas;
-use floor::Floor;
 pub(super) use certificate::Prover;
+use floor::Floor;
 use library::Library;
 use order::Scores;
 pub(super) use packed::{Packed, Sight};
@@ -60,7 +60,8 @@ impl<B: Bits + Key> Informed<B> {
     pub(super) fn new(board: &Board, shortcuts: Shortcuts, run: &Run) -> Self {
         let rules = Packed::<B>::new(board);
         let [itself, reflections @ ..] = rules.sight(board.cells(), Player::Left).own;
-        let (area, square) = ((board.rows() * board.columns()) as u32, board.rows() == board.columns());
+        let (area, square) =
+            ((board.rows() * board.columns()) as u32, board.rows() == board.columns());
         Self {
             rules,
             shortcuts,
@@ -94,7 +95,11 @@ impl<B: Bits + Key> Informed<B> {
         let Some(first) = legal.first() else { return Step::Lost };
         // Whatever a safe move wins, a contested one wins too.
         let contested = legal & !view.moves(view.private(cells));
-        let moves = if self.shortcuts.allows(DOMINATED) && !contested.is_empty() { contested } else { legal };
+        let moves = if self.shortcuts.allows(DOMINATED) && !contested.is_empty() {
+            contested
+        } else {
+            legal
+        };
         node.cutoffs().add(DOMINATED, (legal ^ moves).count().into());
 
         if let Some(shortcut) = self.wins_by_count(other, opposite, false) {
@@ -102,7 +107,12 @@ impl<B: Bits + Key> Informed<B> {
             return Step::Lost;
         }
         let mut won = self.wins_by_count(view, cells, true);
-        if won.is_none() && node.learning.strips(player).is_some_and(#[inline(always)] |strips| strips.wins_first(view, cells, moves)) {
+        if won.is_none()
+            && node.learning.strips(player).is_some_and(
+                #[inline(always)]
+                |strips| strips.wins_first(view, cells, moves),
+            )
+        {
             won = Some(STRIPS);
         }
         if let Some(shortcut) = won {
@@ -130,7 +140,9 @@ impl<B: Bits + Key> Informed<B> {
         moves.ones().find(|&domino| {
             let after = cells ^ view.covered(B::single(domino));
             self.wins_by_count(view, after, false).is_some()
-                || node.learning.strips(player).is_some_and(|strips| strips.floor_of(view, after).wins_second_with(Floor::ZERO))
+                || node.learning.strips(player).is_some_and(|strips| {
+                    strips.floor_of(view, after).wins_second_with(Floor::ZERO)
+                })
         })
     }
 

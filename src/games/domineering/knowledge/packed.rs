@@ -37,9 +37,16 @@ impl<B: Bits> Packed<B> {
     /// The rules on a board of this size, which must [fit](Self::fits).
     pub fn new(board: &Board) -> Self {
         let (rows, columns) = (board.rows() as u32, board.columns() as u32);
-        let turned = [(rows, columns), (columns, rows)]
-            .map(|(rows, columns)| (0..rows * columns).map(|cell| B::single(cell % columns * rows + cell / columns)).collect());
-        let mut packed = Self { turned, views: [View::new(rows, columns), View::new(columns, rows)], dominoes: [Vec::new(), Vec::new()] };
+        let turned = [(rows, columns), (columns, rows)].map(|(rows, columns)| {
+            (0..rows * columns)
+                .map(|cell| B::single(cell % columns * rows + cell / columns))
+                .collect()
+        });
+        let mut packed = Self {
+            turned,
+            views: [View::new(rows, columns), View::new(columns, rows)],
+            dominoes: [Vec::new(), Vec::new()],
+        };
         packed.dominoes = Player::BOTH.map(|player| {
             let tops = 0..rows * columns - packed.view(player).columns();
             tops.map(|top| packed.sight(&packed.domino(player, top).cells(), player)).collect()

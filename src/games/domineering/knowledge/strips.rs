@@ -55,7 +55,10 @@ impl Strips {
     /// Allows strips of `height` rows, for which the caller has found the memory.
     pub(super) fn heighten<B: Bits>(&mut self, view: &View<B>, height: u32) {
         let (columns, lines) = (view.columns(), view.rows as usize + 1);
-        let inner = (0..height * columns).filter(|cell| (cell + 1) % columns != 0).map(|cell| 1 << cell).sum();
+        let inner = (0..height * columns)
+            .filter(|cell| (cell + 1) % columns != 0)
+            .map(|cell| 1 << cell)
+            .sum();
         // Zeroed memory costs nothing until it is touched.
         let mut places = vec![0; 1 << (height * columns)];
         places[..self.places.len()].copy_from_slice(&self.places);
@@ -70,7 +73,8 @@ impl Strips {
     #[inline(always)]
     pub(super) fn wins_first<B: Bits>(&mut self, view: &View<B>, cells: B, moves: B) -> bool {
         let cells = self.sweep_down(view, cells);
-        self.above[view.rows as usize].moving_first() >= 0 || self.crossing_win(view, cells, moves).is_some()
+        self.above[view.rows as usize].moving_first() >= 0
+            || self.crossing_win(view, cells, moves).is_some()
     }
 
     /// One of `moves` that crosses a line and wins `cells`, which come from [`Self::sweep_down`].
@@ -82,13 +86,19 @@ impl Strips {
         self.sweep_up(view, cells);
         let row_mask = B::below(self.columns);
         for line in 1..view.rows {
-            if !self.above[line as usize].raised(CROSSING_GAIN).wins_first_with(self.below[line as usize]) {
+            if !self.above[line as usize]
+                .raised(CROSSING_GAIN)
+                .wins_first_with(self.below[line as usize])
+            {
                 continue;
             }
             let crossing = (moves & cells) >> ((line - 1) * self.columns) & row_mask;
             for column in crossing.ones() {
                 let after = cells ^ view.covered(B::single((line - 1) * self.columns + column));
-                if self.ending_at(after, line).wins_second_with(self.starting_at(after, line, view.rows)) {
+                if self
+                    .ending_at(after, line)
+                    .wins_second_with(self.starting_at(after, line, view.rows))
+                {
                     return Some((line - 1) * self.columns + column);
                 }
             }
@@ -189,7 +199,8 @@ impl Strips {
     /// Works out the floor of a strip from those of its options, and returns its place.
     #[cold]
     fn learn(&mut self, strip: u32) -> u16 {
-        let (vertical, horizontal) = (strip & strip >> self.columns, strip & strip >> 1 & self.inner);
+        let (vertical, horizontal) =
+            (strip & strip >> self.columns, strip & strip >> 1 & self.inner);
         let live = vertical | vertical << self.columns | horizontal | horizontal << 1;
         let place = if live != strip {
             self.floor(live);

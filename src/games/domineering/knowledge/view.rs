@@ -23,8 +23,14 @@ impl<B: Bits> View<B> {
     }
 
     pub(super) fn new(rows: u32, columns: u32) -> Self {
-        let those = |keep: &dyn Fn(&u32) -> bool| (0..rows * columns).filter(keep).fold(B::EMPTY, B::with);
-        Self { rows, columns, inner: those(&|cell| (cell + 1) % columns != 0), even: those(&|cell| cell % 2 == 0) }
+        let those =
+            |keep: &dyn Fn(&u32) -> bool| (0..rows * columns).filter(keep).fold(B::EMPTY, B::with);
+        Self {
+            rows,
+            columns,
+            inner: those(&|cell| (cell + 1) % columns != 0),
+            even: those(&|cell| cell % 2 == 0),
+        }
     }
 
     /// The width. The mask changes nothing, but spares a `u128` the test for a long shift.

@@ -69,7 +69,8 @@ impl Features {
     /// How many of `player`'s moves cover a cell.
     fn covers(self, player: Player, bit: u32) -> u32 {
         let moves = self.packed().moves(player);
-        u32::from(moves.contains(bit)) + u32::from((moves << self.packed().step(player)).contains(bit))
+        u32::from(moves.contains(bit))
+            + u32::from((moves << self.packed().step(player)).contains(bit))
     }
 
     /// How many cells have `degree` empty neighbours.
@@ -80,7 +81,8 @@ impl Features {
 
     pub(super) fn imbalance(self) -> u32 {
         let stride = self.packed().stride();
-        let black: u32 = self.packed().cells().ones().map(|bit| (bit / stride + bit % stride) % 2).sum();
+        let black: u32 =
+            self.packed().cells().ones().map(|bit| (bit / stride + bit % stride) % 2).sum();
         self.cells().abs_diff(2 * black)
     }
 
@@ -92,7 +94,12 @@ impl Features {
 
     /// Each junction's sides in its vertical run and in its horizontal run, ascending.
     pub(super) fn junction_tuples(self) -> Vec<[Sides; 2]> {
-        sorted(self.packed().junctions().ones().map(|bit| Player::BOTH.map(|player| self.sides(player, bit))))
+        sorted(
+            self.packed()
+                .junctions()
+                .ones()
+                .map(|bit| Player::BOTH.map(|player| self.sides(player, bit))),
+        )
     }
 
     /// For each of `player`'s runs of two cells or more, the sides of the runs that cross it, cell
@@ -118,7 +125,8 @@ impl Features {
     /// pairs of moves less those that overlap.
     pub(super) fn two_moves(self) -> u32 {
         let overlaps = |bit| self.covers(Player::Left, bit) * self.covers(Player::Right, bit);
-        self.move_counts().iter().product::<u32>() - self.packed().junctions().ones().map(overlaps).sum::<u32>()
+        self.move_counts().iter().product::<u32>()
+            - self.packed().junctions().ones().map(overlaps).sum::<u32>()
     }
 }
 
@@ -132,7 +140,9 @@ fn sorted<T: Ord>(items: impl Iterator<Item = T>) -> Vec<T> {
 fn maximum_packings(cells: u128, stride: u32) -> (u32, u32) {
     let Some(first) = cells.first() else { return (0, 1) };
     let rest = cells.without_first();
-    let partners = [first + 1, first + stride].into_iter().filter(|&bit| bit < u128::BITS && rest.contains(bit));
+    let partners = [first + 1, first + stride]
+        .into_iter()
+        .filter(|&bit| bit < u128::BITS && rest.contains(bit));
     partners.fold(maximum_packings(rest, stride), |(most, ways), partner| {
         let (others, more_ways) = maximum_packings(rest.without(partner), stride);
         match (others + 1).cmp(&most) {

@@ -56,7 +56,12 @@ impl Readings {
     /// If `max_cells` is 0 or past [`Census::MAX_CELLS`](super::Census::MAX_CELLS).
     pub fn new(max_cells: usize) -> Result<Self> {
         Growth::check(max_cells)?;
-        Ok(Self { max_cells, readings: Reading::standard(), takes_all_values: false, lists_left_over: false })
+        Ok(Self {
+            max_cells,
+            readings: Reading::standard(),
+            takes_all_values: false,
+            lists_left_over: false,
+        })
     }
 
     /// Studies these readings. A listing tells the mixed classes of the last.
@@ -81,16 +86,26 @@ impl Readings {
     ///
     /// # Errors
     /// If the run is halted, the regions cannot fit its budget, or the sink or the checkpoint fails.
-    pub fn run(&self, plan: &Plan, run: &Run, sink: &mut (dyn Sink + Send)) -> Result<Vec<ReadingTotals>> {
+    pub fn run(
+        &self,
+        plan: &Plan,
+        run: &Run,
+        sink: &mut (dyn Sink + Send),
+    ) -> Result<Vec<ReadingTotals>> {
         let values = &Values::new(run);
         let evaluator = &Evaluator::for_census(values, self.max_cells.saturating_sub(2))?;
         run.reserve(dealt_bytes(self.max_cells))?;
         let mut driver = Driver::new(&self.job(), plan, run, sink)?;
-        let named = |reading: &Reading| ReadingTotals { reading: reading.to_string(), ..ReadingTotals::default() };
+        let named = |reading: &Reading| ReadingTotals {
+            reading: reading.to_string(),
+            ..ReadingTotals::default()
+        };
         let mut totals: Vec<ReadingTotals> = self.readings.iter().map(named).collect();
         for cells in 1..=self.max_cells {
-            let (stage, units) = (Stage::split(format!("{cells} cells")), 1 << (2 * cells.saturating_sub(10)));
-            let dealt = driver.has_work(&stage, units).then(|| deal(cells, units, run)).transpose()?;
+            let (stage, units) =
+                (Stage::split(format!("{cells} cells")), 1 << (2 * cells.saturating_sub(10)));
+            let dealt =
+                driver.has_work(&stage, units).then(|| deal(cells, units, run)).transpose()?;
             driver.stage(
                 stage,
                 units,
@@ -106,7 +121,11 @@ impl Readings {
         }
         for (index, totals) in totals.iter().enumerate() {
             let is_drawn = index + 1 == self.readings.len() && totals.mixed > 0;
-            driver.total(if is_drawn { totals.row().with_picture(totals.picture()) } else { totals.row() })?;
+            driver.total(if is_drawn {
+                totals.row().with_picture(totals.picture())
+            } else {
+                totals.row()
+            })?;
         }
         driver.finish()?;
         Ok(totals)
@@ -120,25 +139,43 @@ impl Readings {
     }
 
     /// The groups of `regions` and their transposes, each in the order of its members' names.
-    fn groups(&self, regions: &[Packed], evaluator: &Evaluator, values: &Values) -> Result<Vec<Vec<Member>>> {
+    fn groups(
+        &self,
+        regions: &[Packed],
+        evaluator: &Evaluator,
+        values: &Values,
+    ) -> Result<Vec<Vec<Member>>> {
         let mut groups: BTreeMap<[Vec<u8>; 2], Vec<Member>> = BTreeMap::new();
         let mut worker = evaluator.worker();
         for region in regions.iter().map(|region| region.cropped()) {
-            for (region, value) in worker.census_regions(region, region.size() + 2 <= self.max_cells)? {
+            for (region, value) in
+                worker.census_regions(region, region.size() + 2 <= self.max_cells)?
+            {
                 if self.takes_all_values || values.as_number(value).is_some() {
                     let features = Features(region);
                     let [low, high] = features.packing_interval().map(Dyadic::from);
                     let (left_stop, right_stop) = values.stops(value);
-                    let member = Member { region, value, is_inside: low <= right_stop && left_stop <= high };
-                    groups.entry(Player::BOTH.map(|player| features.run_lengths(player))).or_default().push(member);
+                    let member =
+                        Member { region, value, is_inside: low <= right_stop && left_stop <= high };
+                    groups
+                        .entry(Player::BOTH.map(|player| features.run_lengths(player)))
+                        .or_default()
+                        .push(member);
                 }
             }
         }
-        groups.values_mut().for_each(|group| group.sort_by_cached_key(|member| member.region.name()));
+        groups
+            .values_mut()
+            .for_each(|group| group.sort_by_cached_key(|member| member.region.name()));
         Ok(groups.into_values().collect())
     }
 
-    fn study(&self, groups: &[Vec<Member>], values: &Values, listing: &mut Listing) -> Result<Vec<ReadingTotals>> {
+    fn study(
+        &self,
+        groups: &[Vec<Member>],
+        values: &Values,
+        listing: &mut Listing,
+    ) -> Result<Vec<ReadingTotals>> {
         let mut totals = vec![ReadingTotals::default(); self.readings.len()];
         for group in groups {
             let mut mixed = Vec::new();
@@ -154,8 +191,15 @@ impl Readings {
     }
 
     /// Lists a group: its `mixed` classes, each called by its first member, and then the rest.
-    fn list(&self, group: &[Member], mixed: &[Vec<&Member>], values: &Values, listing: &mut Listing) -> Result<()> {
-        let mut rest: BTreeMap<String, &Member> = group.iter().map(|member| (member.region.name(), member)).collect();
+    fn list(
+        &self,
+        group: &[Member],
+        mixed: &[Vec<&Member>],
+        values: &Values,
+        listing: &mut Listing,
+    ) -> Result<()> {
+        let mut rest: BTreeMap<String, &Member> =
+            group.iter().map(|member| (member.region.name(), member)).collect();
         for class in mixed {
             for member in class {
                 rest.remove(&member.region.name());
@@ -196,7 +240,8 @@ fn deal(cells: usize, units: usize, run: &Run) -> Result<(Vec<Vec<Packed>>, Rese
     let hands: Vec<Mutex<Vec<Packed>>> = (0..units).map(|_| Mutex::default()).collect();
     let deal_unit = |unit| {
         for region in growth.unit(unit) {
-            let [left, right] = Player::BOTH.map(|player| xxh3_64(&Features(region).run_lengths(player)));
+            let [left, right] =
+                Player::BOTH.map(|player| xxh3_64(&Features(region).run_lengths(player)));
             lock(&hands[(left.wrapping_add(right) >> 1) as usize % units]).push(region.packed);
         }
         run.check()

@@ -7,10 +7,15 @@ use crate::games::domineering::gallery::{Exhibit, Gallery};
 impl ReadingTotals {
     fn gallery(&self) -> Gallery {
         let title = match self.smallest_mixed.first() {
-            Some(class) => format!("The first regions that {} confuses, of {} cells", self.reading, class.cells),
+            Some(class) => format!(
+                "The first regions that {} confuses, of {} cells",
+                self.reading, class.cells
+            ),
             None => format!("No two values are confused by {}", self.reading),
         };
-        let exhibits = |class: &MixedClass| class.regions.iter().map(|(grid, value)| Exhibit::new(grid, value)).collect();
+        let exhibits = |class: &MixedClass| {
+            class.regions.iter().map(|(grid, value)| Exhibit::new(grid, value)).collect()
+        };
         Gallery { title, sets: self.smallest_mixed.iter().map(exhibits).collect() }
     }
 

@@ -68,15 +68,23 @@ impl Part {
         match self {
             Self::Count(count) => count(region).into(),
             Self::Junctions => Cell::list(
-                region.junction_tuples().iter().map(|[up, across]| format!("({},{})", spell(up), spell(across))),
+                region
+                    .junction_tuples()
+                    .iter()
+                    .map(|[up, across]| format!("({},{})", spell(up), spell(across))),
             ),
-            Self::Joins => Cell::list([(Player::Left, 'v'), (Player::Right, 'h')].into_iter().flat_map(
-                |(player, letter)| {
-                    region.joins(player).into_iter().map(move |word| {
-                        format!("{letter}({})", word.iter().map(spell).collect::<Vec<_>>().join(";"))
-                    })
-                },
-            )),
+            Self::Joins => {
+                Cell::list([(Player::Left, 'v'), (Player::Right, 'h')].into_iter().flat_map(
+                    |(player, letter)| {
+                        region.joins(player).into_iter().map(move |word| {
+                            format!(
+                                "{letter}({})",
+                                word.iter().map(spell).collect::<Vec<_>>().join(";")
+                            )
+                        })
+                    },
+                ))
+            }
         }
     }
 }
@@ -124,7 +132,9 @@ impl Reading {
     /// Bytes that two regions of one group share exactly when they are in one class.
     pub(super) fn key(&self, region: Features) -> Vec<u8> {
         let mut key = Vec::new();
-        for ((_, part), _) in PARTS.iter().zip(0..).filter(|(_, index)| self.parts >> index & 1 == 1) {
+        for ((_, part), _) in
+            PARTS.iter().zip(0..).filter(|(_, index)| self.parts >> index & 1 == 1)
+        {
             part.write_key(region, &mut key);
         }
         key
@@ -141,7 +151,10 @@ impl FromStr for Reading {
             let name = word.to_lowercase().replace('-', "_");
             let Some(known) = all.iter().find(|known| known.name == name) else {
                 let names: Vec<&str> = all.iter().map(|known| known.name.as_str()).collect();
-                return Err(Error::input(format!("`{word}` is no reading; try {}", names.join(", "))));
+                return Err(Error::input(format!(
+                    "`{word}` is no reading; try {}",
+                    names.join(", ")
+                )));
             };
             parts |= known.parts;
             names.push(name);

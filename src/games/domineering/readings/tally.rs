@@ -67,7 +67,12 @@ pub struct ReadingTotals {
 
 impl ReadingTotals {
     /// Counts a group, and returns its mixed classes.
-    pub(super) fn count<'a>(&mut self, reading: &Reading, group: &'a [Member], values: &Values) -> Result<Vec<Vec<&'a Member>>> {
+    pub(super) fn count<'a>(
+        &mut self,
+        reading: &Reading,
+        group: &'a [Member],
+        values: &Values,
+    ) -> Result<Vec<Vec<&'a Member>>> {
         let mut by_key: BTreeMap<Vec<u8>, Vec<&Member>> = BTreeMap::new();
         for member in group {
             by_key.entry(reading.key(Features(member.region))).or_default().push(member);
@@ -95,7 +100,8 @@ impl ReadingTotals {
     fn consider(&mut self, class: &[&Member], values: &Values) -> Result<()> {
         let last = self.smallest_mixed.get(EXAMPLES - 1);
         if last.is_none_or(|last| class[0].region.name() < last.regions[0].0) {
-            let named = |member: &&Member| Ok((member.region.name(), values.display(member.value)?));
+            let named =
+                |member: &&Member| Ok((member.region.name(), values.display(member.value)?));
             let regions = class.iter().map(named).collect::<Result<_>>()?;
             self.keep([MixedClass { cells: class[0].region.size(), regions }]);
         }
@@ -129,7 +135,12 @@ impl ReadingTotals {
     pub fn row(&self) -> Row {
         let pair = self.smallest_mixed.first().into_iter().flat_map(|class| {
             let first = class.regions.first();
-            first.into_iter().chain(class.regions.iter().find(move |other| first.is_some_and(|first| first.1 != other.1)))
+            first.into_iter().chain(
+                class
+                    .regions
+                    .iter()
+                    .find(move |other| first.is_some_and(|first| first.1 != other.1)),
+            )
         });
         Row::new()
             .with("reading", &self.reading)

@@ -112,7 +112,9 @@ impl Growth {
     /// The canonical image of each region of a unit.
     pub(crate) fn unit(&self, unit: usize) -> Vec<Cropped> {
         let mut regions = Vec::new();
-        for sprout in self.sprouts.iter().skip(unit * self.sprouts_per_unit).take(self.sprouts_per_unit) {
+        for sprout in
+            self.sprouts.iter().skip(unit * self.sprouts_per_unit).take(self.sprouts_per_unit)
+        {
             sprout.grow(self.lacking, 0, &mut |grown| {
                 let region = grown.unseen.with_cells(grown.cells).cropped();
                 if region.canonical().0 == region.packed {
@@ -128,6 +130,7 @@ impl Cropped {
     /// The transpose, if a census counts it as another region.
     pub(crate) fn twin(self) -> Option<Self> {
         let twin = self.transposed();
-        (self.height != self.width || twin.greatest_image() != self.greatest_image()).then_some(twin)
+        (self.height != self.width || twin.greatest_image() != self.greatest_image())
+            .then_some(twin)
     }
 }

@@ -30,7 +30,11 @@ impl Listed {
 
     /// How many of the opponent's moves `domino` takes away. A safe move takes none.
     fn spoils(&self, domino: Move) -> usize {
-        domino.cells().iter().flat_map(|&cell| self.partners(domino.player.opponent(), cell)).count()
+        domino
+            .cells()
+            .iter()
+            .flat_map(|&cell| self.partners(domino.player.opponent(), cell))
+            .count()
     }
 
     /// The most of `moves`, which are one player's in reading order, that fit at once.
@@ -80,7 +84,8 @@ impl Listed {
     pub(super) fn corridor_ends(&self) -> Vec<u32> {
         let cells = self.0.cells();
         let partners = |cell| Player::BOTH.map(|player| self.partners(player, cell).count());
-        let mut near: Vec<usize> = (0..cells.len()).filter(|&index| !partners(cells[index]).contains(&0)).collect();
+        let mut near: Vec<usize> =
+            (0..cells.len()).filter(|&index| !partners(cells[index]).contains(&0)).collect();
         for _ in 0..2 {
             near.extend(near.clone().into_iter().flat_map(|index| self.0.neighbours(cells[index])));
             near.sort_unstable();

@@ -172,7 +172,9 @@ impl Cropped {
     fn flipped(self, cells: u128) -> u128 {
         match self.packed.stride() {
             BYTE => cells.swap_bytes() >> (u128::BITS - BYTE * self.height),
-            stride => (0..self.height).fold(0, |above, row| above << stride | cells >> (stride * row) & u128::below(stride)),
+            stride => (0..self.height).fold(0, |above, row| {
+                above << stride | cells >> (stride * row) & u128::below(stride)
+            }),
         }
     }
 
@@ -282,7 +284,11 @@ mod tests {
             let (form, transposed) = cropped.canonical();
             for image in cropped.images() {
                 assert_eq!(image.cropped().canonical(), (form, transposed), "{board}");
-                assert_eq!(image.cropped().transposed().canonical(), (form, !transposed), "{board}");
+                assert_eq!(
+                    image.cropped().transposed().canonical(),
+                    (form, !transposed),
+                    "{board}"
+                );
             }
         }
     }

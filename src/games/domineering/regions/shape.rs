@@ -78,14 +78,17 @@ impl Shape {
     pub(crate) fn key(self, symmetric: bool) -> (Self, bool) {
         let Self::Packed(packed) = self else { return (self, false) };
         let cropped = packed.cropped();
-        let (key, transposed) = if symmetric { cropped.canonical() } else { (cropped.packed, false) };
+        let (key, transposed) =
+            if symmetric { cropped.canonical() } else { (cropped.packed, false) };
         (Self::Packed(key), transposed)
     }
 
     /// The player who has all the moves of a region, if it is a straight line.
     #[inline]
     pub(crate) fn owner(&self) -> Option<Player> {
-        Player::BOTH.into_iter().find(|player| !either!(self, form => form.can_move(player.opponent())))
+        Player::BOTH
+            .into_iter()
+            .find(|player| !either!(self, form => form.can_move(player.opponent())))
     }
 
     /// Whether a region is listed and has no cell with three neighbours. Play leaves few others.

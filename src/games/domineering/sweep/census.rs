@@ -44,7 +44,9 @@ pub struct SweepTotals {
 impl SweepTotals {
     fn absorb(&mut self, other: &Self) {
         let counts = self.patterns.iter_mut().chain(&mut self.changes);
-        counts.zip(other.patterns.iter().chain(&other.changes)).for_each(|(count, more)| *count += more);
+        counts
+            .zip(other.patterns.iter().chain(&other.changes))
+            .for_each(|(count, more)| *count += more);
         self.double_steps += other.double_steps;
         self.double_level += other.double_level;
         self.largest_step = self.largest_step.max(other.largest_step);
@@ -52,19 +54,23 @@ impl SweepTotals {
 
     /// Counts a sweep with these values at these offsets, and returns its pattern.
     fn count(&mut self, sweep: &[(usize, Value)], values: &Values) -> Result<&'static str> {
-        let at = |wanted| sweep.iter().find(|&&(offset, _)| offset == wanted).map(|&(_, value)| value);
+        let at =
+            |wanted| sweep.iter().find(|&&(offset, _)| offset == wanted).map(|&(_, value)| value);
         for &(offset, value) in sweep {
             if let Some(next) = at(offset + 1) {
                 let change = values.difference(next, value)?;
                 let (temperature, mean) = (values.temperature(change)?, values.mean(change)?);
-                let holds = [next == value, temperature < Dyadic::ZERO, temperature == Dyadic::ZERO];
+                let holds =
+                    [next == value, temperature < Dyadic::ZERO, temperature == Dyadic::ZERO];
                 self.changes[first_that(holds)] += 1;
                 self.largest_step = self.largest_step.max(mean).max(-mean);
             }
             self.double_steps += u64::from(at(offset + 2).is_some());
             self.double_level += u64::from(at(offset + 2) == Some(value));
         }
-        let repeats = |period| sweep.iter().all(|a| sweep.iter().all(|b| a.0 % period != b.0 % period || a.1 == b.1));
+        let repeats = |period| {
+            sweep.iter().all(|a| sweep.iter().all(|b| a.0 % period != b.0 % period || a.1 == b.1))
+        };
         let (mut rises, mut falls) = (true, true);
         for pair in sweep.windows(2) {
             rises &= values.le(pair[0].1, pair[1].1)?;
@@ -117,25 +123,41 @@ impl SweepCensus {
     ///
     /// # Errors
     /// If the run is halted, the table cannot fit its budget, or the sink or the checkpoint fails.
-    pub fn run(&self, plan: &Plan, run: &Run, sink: &mut (dyn Sink + Send)) -> Result<Vec<SweepTotals>> {
+    pub fn run(
+        &self,
+        plan: &Plan,
+        run: &Run,
+        sink: &mut (dyn Sink + Send),
+    ) -> Result<Vec<SweepTotals>> {
         let values = &Values::new(run);
         let evaluator = Evaluator::for_census(values, self.max_cells)?;
         let mut driver = Driver::new("Domineering sweeps", plan, run, sink)?;
         let mut sizes = Vec::new();
         for cells in 1..=self.max_cells {
-            let (growth, mut totals) = (Growth::new(cells), SweepTotals { cells, ..SweepTotals::default() });
+            let (growth, mut totals) =
+                (Growth::new(cells), SweepTotals { cells, ..SweepTotals::default() });
             let survey = |unit, listing: &mut Listing| {
                 let (mut worker, mut found) = (evaluator.worker(), SweepTotals::default());
-                for region in growth.unit(unit).into_iter().flat_map(|region| [Some(region), region.twin()]).flatten() {
+                for region in growth
+                    .unit(unit)
+                    .into_iter()
+                    .flat_map(|region| [Some(region), region.twin()])
+                    .flatten()
+                {
                     run.check()?;
                     survey_region(region, &mut worker, values, &mut found, listing)?;
                 }
                 Ok(found)
             };
-            driver.stage(Stage::split(format!("{cells} cells")), growth.units(), survey, |found| {
-                totals.absorb(&found);
-                Ok(())
-            })?;
+            driver.stage(
+                Stage::split(format!("{cells} cells")),
+                growth.units(),
+                survey,
+                |found| {
+                    totals.absorb(&found);
+                    Ok(())
+                },
+            )?;
             driver.total(totals.row())?;
             sizes.push(totals);
         }
@@ -170,7 +192,13 @@ fn marked_images(board: &Board, mark: Cell) -> [(Packed, Packed); 4] {
 }
 
 /// Counts the sweeps that `region` stands for: those of which it is the greater end.
-fn survey_region(region: Cropped, worker: &mut Worker, values: &Values, totals: &mut SweepTotals, listing: &mut Listing) -> Result<()> {
+fn survey_region(
+    region: Cropped,
+    worker: &mut Worker,
+    values: &Values,
+    totals: &mut SweepTotals,
+    listing: &mut Listing,
+) -> Result<()> {
     let board = region.named().to_board();
     let greatest = |board: &Board, junction| marked_images(board, junction).into_iter().max();
     let mut counted = Vec::new();
@@ -187,11 +215,13 @@ fn survey_region(region: Cropped, worker: &mut Worker, values: &Values, totals: 
             continue;
         }
         counted.push(this_end);
-        let valued = |&offset: &usize| Ok((offset, worker.total(&Shape::of(&slide.board(offset).0))?));
+        let valued =
+            |&offset: &usize| Ok((offset, worker.total(&Shape::of(&slide.board(offset).0))?));
         let sweep: Vec<(usize, Value)> = offsets.iter().map(valued).collect::<Result<_>>()?;
         let pattern = totals.count(&sweep, values)?;
         if listing.is_wanted() {
-            let displayed: Vec<String> = sweep.iter().map(|&(_, value)| values.display(value)).collect::<Result<_>>()?;
+            let displayed: Vec<String> =
+                sweep.iter().map(|&(_, value)| values.display(value)).collect::<Result<_>>()?;
             let row = Row::new().with("grid", board.to_string()).with("cells", region.size());
             let row = row.with("at", junction.to_string()).with("pattern", pattern);
             listing.add(|| row.with("offsets", offsets).with("values", displayed));

@@ -79,10 +79,18 @@ impl Sweep {
     /// # Errors
     /// If the run is halted, or the sink or the checkpoint fails. With a checkpoint, an offset that
     /// meets a limit halts the sweep, so that a resumed run can try it again.
-    pub fn run(&self, plan: &Plan, run: &Run, sink: &mut (dyn Sink + Send)) -> Result<Vec<Station>> {
+    pub fn run(
+        &self,
+        plan: &Plan,
+        run: &Run,
+        sink: &mut (dyn Sink + Send),
+    ) -> Result<Vec<Station>> {
         let (plan, offsets) = (plan.clone().listing(), self.slide.offsets().collect::<Vec<_>>());
         let (given, junction) = self.slide.board(self.slide.given_offset());
-        let job = format!("Domineering sweep of {given} at {junction} along its {}", self.slide.along_name());
+        let job = format!(
+            "Domineering sweep of {given} at {junction} along its {}",
+            self.slide.along_name()
+        );
         let visit = |unit: usize, listing: &mut Listing| {
             let (offset, board) = (offsets[unit], self.slide.board(offsets[unit]).0);
             let known = match self.describe(&board, run) {
@@ -104,7 +112,8 @@ impl Sweep {
 
     /// Values one board on one thread, with that thread's share of the memory.
     fn describe(&self, board: &Board, run: &Run) -> Result<Description> {
-        let share = run.clone().with_threads(1).with_memory(run.memory_bytes() / run.threads() as u64);
+        let share =
+            run.clone().with_threads(1).with_memory(run.memory_bytes() / run.threads() as u64);
         let values = Values::new(&self.timeout.into_iter().fold(share, Run::with_timeout));
         values.describe(Evaluator::new(&values).value(board)?, Spelling::Display)
     }

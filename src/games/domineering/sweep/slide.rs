@@ -17,7 +17,13 @@ pub enum Along {
 type Spot = (isize, isize);
 
 fn and_neighbours((along, across): Spot) -> [Spot; 5] {
-    [(along, across), (along - 1, across), (along + 1, across), (along, across - 1), (along, across + 1)]
+    [
+        (along, across),
+        (along - 1, across),
+        (along + 1, across),
+        (along, across - 1),
+        (along, across + 1),
+    ]
 }
 
 /// A region taken apart at one of its junctions.
@@ -39,7 +45,9 @@ impl Slide {
     pub(super) fn new(board: &Board, junction: Cell, along: Along) -> Result<Self> {
         let regions = board.regions().len();
         if regions != 1 {
-            return Err(Error::input(format!("a sweep takes one region, but the board has {regions}")));
+            return Err(Error::input(format!(
+                "a sweep takes one region, but the board has {regions}"
+            )));
         }
         if !board.is_free(junction) {
             let state = if junction.row < board.rows() && junction.column < board.columns() {
@@ -49,20 +57,32 @@ impl Slide {
             };
             return Err(Error::input(format!("cell {junction} is no junction: it {state}")));
         }
-        Self::of_region(board, junction, along).map_err(|cause| Error::input(format!("cell {junction} {cause}")))
+        Self::of_region(board, junction, along)
+            .map_err(|cause| Error::input(format!("cell {junction} {cause}")))
     }
 
     /// As [`Self::new`], for an empty cell of a board that is known to be one region.
-    pub(super) fn of_region(board: &Board, junction: Cell, along: Along) -> Result<Self, &'static str> {
+    pub(super) fn of_region(
+        board: &Board,
+        junction: Cell,
+        along: Along,
+    ) -> Result<Self, &'static str> {
         let from_junction = |cell: Cell| {
             let down = cell.row as isize - junction.row as isize;
             let right = cell.column as isize - junction.column as isize;
             if along == Along::Row { (right, down) } else { (down, right) }
         };
-        let mut line: Vec<isize> =
-            board.cells().iter().map(|&cell| from_junction(cell)).filter(|spot| spot.1 == 0).map(|spot| spot.0).collect();
+        let mut line: Vec<isize> = board
+            .cells()
+            .iter()
+            .map(|&cell| from_junction(cell))
+            .filter(|spot| spot.1 == 0)
+            .map(|spot| spot.0)
+            .collect();
         line.sort_unstable();
-        let reach = |step: isize| (1..).take_while(|count| line.binary_search(&(count * step)).is_ok()).count() as isize;
+        let reach = |step: isize| {
+            (1..).take_while(|count| line.binary_search(&(count * step)).is_ok()).count() as isize
+        };
         let (given_offset, length) = (reach(-1), reach(-1) + 1 + reach(1));
         let spot = |cell: &Cell| (from_junction(*cell).0 + given_offset, from_junction(*cell).1);
 
@@ -123,12 +143,16 @@ impl Slide {
     pub(super) fn board(&self, offset: usize) -> (Board, Cell) {
         let bar = (0..self.length).map(|along| (along, 0));
         let spots = bar.chain(self.branch_at(offset)).chain(self.fixed.iter().copied());
-        let least = spots.clone().fold((0, 0), |least, spot| (spot.0.min(least.0), spot.1.min(least.1)));
+        let least =
+            spots.clone().fold((0, 0), |least, spot| (spot.0.min(least.0), spot.1.min(least.1)));
         let cell = |(along, across): Spot| {
             let cell = Cell::new((across - least.1) as usize, (along - least.0) as usize);
             if self.along == Along::Row { cell } else { cell.transposed() }
         };
         let board = Board::new(Board::MAX_SIDE, Board::MAX_SIDE, spots.map(cell));
-        (board.expect("a region is no longer than it has cells").cropped(), cell((offset as isize, 0)))
+        (
+            board.expect("a region is no longer than it has cells").cropped(),
+            cell((offset as isize, 0)),
+        )
     }
 }

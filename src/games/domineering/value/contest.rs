@@ -47,7 +47,10 @@ impl Worker<'_> {
         }
         let (key, transposed) = self.key(region);
         if transposed {
-            contest = Contest { mover: contest.mover.opponent(), beside: self.values.negative(contest.beside)? };
+            contest = Contest {
+                mover: contest.mover.opponent(),
+                beside: self.values.negative(contest.beside)?,
+            };
         }
         self.wins_region(&key, contest)
     }
@@ -68,7 +71,8 @@ impl Worker<'_> {
             return None;
         }
         let (left_stop, right_stop) = self.values.marked_stops(beside);
-        let exceeds = |stop: MarkedStop, n: i32| (stop.number(), stop.is_above()) > (n.into(), false);
+        let exceeds =
+            |stop: MarkedStop, n: i32| (stop.number(), stop.is_above()) > (n.into(), false);
         let wins_with = |lead: i32| match mover {
             Left => exceeds(left_stop, -lead),
             Right => !exceeds(right_stop, lead),
@@ -87,7 +91,8 @@ impl Worker<'_> {
             self.counters.hits += 1;
             return self.wins_value(value, contest);
         }
-        let (known, facts) = table.read_facts(key, |facts| (self.by_facts(facts, contest), facts.len()));
+        let (known, facts) =
+            table.read_facts(key, |facts| (self.by_facts(facts, contest), facts.len()));
         if let Some(wins) = known? {
             self.counters.hits += 1;
             return Ok(wins);
@@ -102,7 +107,11 @@ impl Worker<'_> {
         Ok(wins)
     }
 
-    fn by_facts(&mut self, facts: &[Fact], Contest { mover, beside }: Contest) -> Result<Option<bool>> {
+    fn by_facts(
+        &mut self,
+        facts: &[Fact],
+        Contest { mover, beside }: Contest,
+    ) -> Result<Option<bool>> {
         for &(known, wins) in facts.iter().rev().filter(|(known, _)| known.mover == mover) {
             if known.beside == beside {
                 return Ok(Some(wins));
@@ -123,7 +132,8 @@ impl Worker<'_> {
         }
         let reply = Contest { mover: mover.opponent(), beside };
         let places = self.ranked_places(region, mover);
-        let refutes = |worker: &mut Self, place| Ok(!worker.wins(&region.after(mover, place), reply)?);
+        let refutes =
+            |worker: &mut Self, place| Ok(!worker.wins(&region.after(mover, place), reply)?);
         if self.first_passing(region, &places, &refutes)?.is_some() {
             return Ok(true);
         }

@@ -49,9 +49,17 @@ impl Worker<'_> {
     ///
     /// It is stored only if it is `needed` for larger ones: a move takes two cells, so the last two
     /// sizes, which hold nine tenths of all regions, take no memory.
-    pub(crate) fn census_regions(&mut self, region: Cropped, needed: bool) -> Result<impl Iterator<Item = (Cropped, Value)> + Clone + use<>> {
+    pub(crate) fn census_regions(
+        &mut self,
+        region: Cropped,
+        needed: bool,
+    ) -> Result<impl Iterator<Item = (Cropped, Value)> + Clone + use<>> {
         let key = Shape::Packed(region.packed);
-        let value = if needed && self.allows(SYMMETRY) { self.compute_and_store(key)? } else { self.compute(&key)? };
+        let value = if needed && self.allows(SYMMETRY) {
+            self.compute_and_store(key)?
+        } else {
+            self.compute(&key)?
+        };
         let negative = self.values.negative(value)?;
         Ok(std::iter::once((region, value)).chain(region.twin().map(|twin| (twin, negative))))
     }
@@ -79,7 +87,9 @@ impl Worker<'_> {
     /// Whether comparing a region with a value is likely to cost less than valuing it.
     #[inline]
     pub(super) fn is_searched(&self, region: &Shape) -> bool {
-        region.size() > self.evaluator.small_cells && self.allows(GIFT_HORSES) && !region.is_long_snake()
+        region.size() > self.evaluator.small_cells
+            && self.allows(GIFT_HORSES)
+            && !region.is_long_snake()
     }
 
     /// The value of an arm of at most `most_cells`, and a smaller region, that add up to `region`.
@@ -87,7 +97,11 @@ impl Worker<'_> {
     /// Say a cell joins arms A and B on opposite sides of it. Cutting it off A can only hurt the
     /// player along that line, and giving each arm a copy of it can only help, so the region lies
     /// between A + B⁺ and A⁺ + B⁺. If A⁺ = A, it is A + B⁺.
-    pub(super) fn cut_at_bridge(&mut self, region: &Shape, most_cells: u32) -> Result<Option<(Value, Shape)>> {
+    pub(super) fn cut_at_bridge(
+        &mut self,
+        region: &Shape,
+        most_cells: u32,
+    ) -> Result<Option<(Value, Shape)>> {
         if !self.allows(BRIDGES) {
             return Ok(None);
         }
@@ -133,8 +147,10 @@ impl Worker<'_> {
             if gift_horses == untold.each_ref().map(Vec::len) {
                 break;
             }
-            let contest = Contest { mover: player.opponent(), beside: self.values.negative(value)? };
-            let tells = |worker: &mut Self, place| Ok(!worker.wins(&region.after(player, place), contest)?);
+            let contest =
+                Contest { mover: player.opponent(), beside: self.values.negative(value)? };
+            let tells =
+                |worker: &mut Self, place| Ok(!worker.wins(&region.after(player, place), contest)?);
             match self.first_passing(region, &untold[own][gift_horses[own]..], &tells)? {
                 None => gift_horses[own] = untold[own].len(),
                 Some(index) => {

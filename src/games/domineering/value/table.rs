@@ -72,7 +72,8 @@ impl Table {
 
     pub(super) fn store_fact(&self, key: &Shape, fact: Fact) -> Result<()> {
         let mut facts = self.facts.entry(key.clone()).or_default();
-        let entry = if facts.is_empty() { entry_bytes::<Vec<Fact>>() + key.heap_bytes() } else { 0 };
+        let entry =
+            if facts.is_empty() { entry_bytes::<Vec<Fact>>() + key.heap_bytes() } else { 0 };
         let room = facts.capacity();
         facts.push(fact);
         self.pay(entry + (facts.capacity() - room) * size_of::<Fact>())

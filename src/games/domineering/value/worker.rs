@@ -100,7 +100,11 @@ impl<'a> Worker<'a> {
 
     /// Runs `expand`, one level of recursion on `region`, if the limits allow.
     #[inline]
-    pub(super) fn descend<T>(&mut self, region: &Shape, expand: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+    pub(super) fn descend<T>(
+        &mut self,
+        region: &Shape,
+        expand: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
         let is_listed = matches!(region, Shape::Listed(_));
         if is_listed || self.counters.states() % STATES_BETWEEN_CHECKS == 1 {
             self.values.run().check()?;
@@ -136,8 +140,13 @@ impl<'a> Worker<'a> {
             return Ok(None);
         }
         let evaluator = self.evaluator;
-        let verdict = |index| test(&mut Self::new(evaluator), places[index]).map(|passes| passes.then_some(index));
-        (alone..places.len()).into_par_iter().find_map_first(|index| verdict(index).transpose()).transpose()
+        let verdict = |index| {
+            test(&mut Self::new(evaluator), places[index]).map(|passes| passes.then_some(index))
+        };
+        (alone..places.len())
+            .into_par_iter()
+            .find_map_first(|index| verdict(index).transpose())
+            .transpose()
     }
 }
 
