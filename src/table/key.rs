@@ -3,6 +3,7 @@
 use super::locked::Locked;
 use super::packed::Packed;
 use super::{Entry, Layout, Stored};
+use crate::Result;
 use crate::bits::Words;
 
 /// An exact key: `u64` or `u128`, which need no locks, or [`Words`] or `Box<[u64]>`, which do.
@@ -29,7 +30,7 @@ impl Key for Box<[u64]> {
     type Store = Locked;
 }
 
-/// The size of a store, which does not depend on how its keys are passed.
+/// What a store does as a whole, which does not depend on the type of its keys.
 pub trait Sizing: Send + Sync {
     /// The slots in a bucket.
     const WAYS: u64;
@@ -40,9 +41,17 @@ pub trait Sizing: Send + Sync {
 
     fn bucket_bytes(&self) -> u64;
 
-    /// Grows to `buckets`, and never later past `limit`. Returns the slots in use, or `None` if the
-    /// system has no memory.
-    fn grow(&mut self, buckets: u64, limit: u64) -> Option<u64>;
+    /// Grows to `buckets`, and never later past `limit`. `None` if the system has no memory.
+    fn grow(&mut self, buckets: u64, limit: u64) -> Option<()>;
+
+    /// The share of the slots in use, among the first [`SAMPLED`] buckets.
+    fn load(&self) -> f64;
+
+    /// Visits each key, as words from the low end, with its entry.
+    fn try_for_each(&self, visit: &mut dyn FnMut(&[u64], Entry) -> Result<()>) -> Result<()>;
+
+    /// Stores a key in the form that [`try_for_each`](Self::try_for_each) gives.
+    fn store_words(&self, key: &[u64], entry: Entry);
 }
 
 /// Buckets of entries under keys of type `K`.
@@ -56,6 +65,9 @@ pub trait Store<K>: Sizing {
 
     fn prefetch(&self, hashed: &Self::Hashed);
 
+    /// False if the key is surely not stored as lost.
+    fn may_be_lost(&self, hashed: &Self::Hashed) -> bool;
+
     fn probe(&self, hashed: &Self::Hashed) -> Option<Entry>;
 
     fn store(&self, hashed: &Self::Hashed, entry: Entry) -> Stored;
@@ -65,4 +77,13 @@ pub trait Store<K>: Sizing {
 #[inline(always)]
 pub(super) fn bucket_of(hash: u64, buckets: usize) -> usize {
     ((u128::from(hash) * buckets as u128) >> 64) as usize
+}
+
+/// How many buckets tell a store's load.
+pub(super) const SAMPLED: usize = 1024;
+
+pub(super) fn share_in_use(slots: impl Iterator<Item = bool>) -> f64 {
+    let (used, all) =
+        slots.fold((0, 0), |(used, all), is_used| (used + u32::from(is_used), all + 1));
+    f64::from(used) / f64::from(all)
 }

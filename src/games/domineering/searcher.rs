@@ -1,12 +1,14 @@
 //! The solver that suits a board, behind one interface.
 
-use super::knowledge::{Informed, Packed, REGIONS};
-use super::squeeze::Squeeze;
+use super::certificate::Claim;
+use super::knowledge::{Informed, Packed, Prover, REGIONS};
 use super::sparse::Sparse;
+use super::squeeze::Squeeze;
 use super::{Board, Cell, Move, Player, SolveOptions};
 use crate::Result;
 use crate::bits::{Bits, Words};
 use crate::run::Run;
+use crate::search::certificate::Text;
 use crate::search::{Answer, Solver, Stats};
 use crate::table::Key;
 
@@ -16,6 +18,9 @@ pub(super) trait Searcher {
     fn answer(&mut self, cells: &[Cell], player: Player, all: bool) -> Result<Answer<Move>>;
 
     fn stats(&self) -> Stats;
+
+    /// Writes the lines of a certificate that follow the outcome.
+    fn prove(&mut self, claims: &[Claim], run: &Run, text: &mut Text) -> Result<()>;
 }
 
 /// The searcher for `board`: on the narrowest bits that hold it, or else by the values of its regions.
@@ -26,7 +31,9 @@ pub(super) fn searcher(board: &Board, options: &SolveOptions, run: &Run) -> Box<
         Box::new(Dense::<u64>::new(squeeze, options, run))
     } else if Packed::<u128>::fits(squeezed) {
         Box::new(Dense::<u128>::new(squeeze, options, run))
-    } else if !Packed::<Words<17>>::fits(squeezed) || (options.shortcuts.allows(REGIONS) && Sparse::suits(squeezed)) {
+    } else if !Packed::<Words<17>>::fits(squeezed)
+        || (options.shortcuts.allows(REGIONS) && Sparse::suits(squeezed))
+    {
         Box::new(Sparse::new(board, options.shortcuts, run))
     } else if Packed::<Words<4>>::fits(squeezed) {
         Box::new(Dense::<Words<4>>::new(squeeze, options, run))
@@ -53,12 +60,19 @@ impl<B: Bits + Key> Searcher for Dense<B> {
         let cells: Vec<Cell> = cells.iter().filter_map(|&cell| self.squeeze.cell(cell)).collect();
         let position = self.solver.game().rules.sight(&cells, player);
         let answer = self.solver.answer(&position, all);
-        let mut answer = answer.map_moves(|bit| self.squeeze.original(self.solver.game().rules.domino(player, bit)));
+        let mut answer = answer
+            .map_moves(|bit| self.squeeze.original(self.solver.game().rules.domino(player, bit)));
         answer.winning_moves.sort_unstable();
         Ok(answer)
     }
 
     fn stats(&self) -> Stats {
         self.solver.stats()
+    }
+
+    fn prove(&mut self, claims: &[Claim], run: &Run, text: &mut Text) -> Result<()> {
+        let sight = |starter| self.solver.game().rules.sight(self.squeeze.board().cells(), starter);
+        let claims: Vec<_> = claims.iter().map(|&(starter, wins)| (sight(starter), wins)).collect();
+        Prover::write(&mut self.solver, &claims, self.squeeze.is_only_cropped(), run, text)
     }
 }

@@ -3,6 +3,7 @@
 //! entered twice.
 
 mod analysis;
+mod certificate;
 mod census;
 mod collection;
 mod criteria;

@@ -10,6 +10,7 @@ mod finite;
 mod infinite;
 mod kunz;
 mod notation;
+mod picture;
 mod position;
 mod rules;
 mod shortcuts;
