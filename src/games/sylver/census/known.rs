@@ -44,6 +44,23 @@ impl Positions {
 #[repr(align(64))]
 struct Line([u64; WORDS_PER_LINE]);
 
+/// A question to a filter, whose answer is on its way from memory.
+#[derive(Clone, Copy)]
+pub(super) struct Probe<'a> {
+    word: &'a u64,
+    bits: u64,
+}
+
+impl Probe<'_> {
+    pub(super) const MISS: Self = Self { word: &0, bits: 1 };
+
+    /// False only if the position is not in the layer.
+    #[inline(always)]
+    pub(super) fn may_hit(self) -> bool {
+        self.word & self.bits == self.bits
+    }
+}
+
 /// The P-positions of one genus.
 pub(super) struct Layer {
     filter: Vec<Line>,
@@ -62,8 +79,7 @@ impl Layer {
         let narrow = found.iter().map(|some| some.narrow.len()).sum();
         let wide = found.iter().map(|some| some.wide.len()).sum();
         let filter = vec![Line::default(); (narrow + wide) / POSITIONS_PER_LINE + 1];
-        let mut layer =
-            Self { filter, narrow: Slots::with_room(narrow), wide: Slots::with_room(wide) };
+        let mut layer = Self { filter, narrow: Slots::with_room(narrow), wide: Slots::with_room(wide) };
         for some in found {
             some.narrow.iter().for_each(|&gaps| layer.mark(gaps));
             some.wide.iter().for_each(|&gaps| layer.mark(gaps));
@@ -80,8 +96,8 @@ impl Layer {
         let smaller = gaps & (B::below(frobenius + 1) >> LOCAL_NUMBERS);
         let line = scaled(hash(smaller.with(frobenius)), self.filter.len());
         let choice = hash(gaps);
-        let bits = 1 << (choice >> 3 & 63) | 1 << (choice >> 9 & 63) | 1 << (choice >> 15 & 63);
-        (line, choice as usize % WORDS_PER_LINE, bits)
+        let bits = 1 << (choice & 63) | 1 << (choice >> 6 & 63) | 1 << (choice >> 12 & 63);
+        (line, (choice >> 18) as usize % WORDS_PER_LINE, bits)
     }
 
     fn mark<B: Bits>(&mut self, gaps: B) {
@@ -89,11 +105,13 @@ impl Layer {
         self.filter[line].0[word] |= bits;
     }
 
-    /// False only if `gaps` is not here.
+    /// Starts to ask the filter about `gaps`.
     #[inline(always)]
-    pub(super) fn may_hold<B: Bits>(&self, gaps: B) -> bool {
+    pub(super) fn probe<B: Bits>(&self, gaps: B) -> Probe<'_> {
         let (line, word, bits) = self.place(gaps);
-        self.filter[line].0[word] & bits == bits
+        let word = &self.filter[line].0[word];
+        prefetch(std::slice::from_ref(word));
+        Probe { word, bits }
     }
 
     /// Starts to fetch what [`Layer::holds`] will read.

@@ -252,7 +252,7 @@ impl Visit<'_> {
             let mut child = [gaps];
             play_in_all(&mut child, number, frobenius);
             let layer = &known[child[0].count() as usize];
-            layer.may_hold(child[0]) && layer.holds(child[0])
+            layer.probe(child[0]).may_hit() && layer.holds(child[0])
         };
         let moves = if is_lost { 0 } else { gaps.without(1) };
         row.with("outcome", Cell::text(if is_lost { Outcome::P } else { Outcome::N }))

@@ -4,7 +4,7 @@
 //! and a move at a time within the batch: each step is then a short loop without branches, whose
 //! reads of memory overlap. The moves that won most often in the last batches are tried first.
 
-use super::known::Layer;
+use super::known::{Layer, Probe};
 use super::{Effort, FILTER, LEARNED_ORDER};
 use crate::bits::Bits;
 use crate::search::Shortcuts;
@@ -23,8 +23,11 @@ pub(super) struct Judge<'a, B> {
     /// The positions that no move has won yet. One that has just been won is the empty set.
     undecided: Vec<B>,
     /// What the move at hand leaves, and in which of `undecided`.
-    children: Vec<B>,
-    parents: Vec<u16>,
+    children: [B; BATCH],
+    parents: [u16; BATCH],
+    probes: [Probe<'a>; BATCH],
+    /// Room for [`select`].
+    chosen: [u16; BATCH],
     pub(super) effort: Effort,
 }
 
@@ -36,8 +39,10 @@ impl<'a, B: Bits> Judge<'a, B> {
             shortcuts,
             moves: (2..=frobenius).rev().map(|number| (number, 0.1)).collect(),
             undecided: Vec::with_capacity(BATCH),
-            children: vec![B::EMPTY; BATCH],
-            parents: vec![0; BATCH],
+            children: [B::EMPTY; BATCH],
+            parents: [0; BATCH],
+            probes: [Probe::MISS; BATCH],
+            chosen: [0; BATCH],
             effort: Effort::default(),
         }
     }
@@ -48,6 +53,7 @@ impl<'a, B: Bits> Judge<'a, B> {
         self.undecided.clear();
         self.undecided.extend_from_slice(batch);
         let playable = batch.iter().fold(B::EMPTY, |all, &gaps| all | gaps);
+        let mut won = 0;
         for index in 0..self.moves.len() {
             let (number, share) = self.moves[index];
             if playable.contains(number) {
@@ -56,64 +62,88 @@ impl<'a, B: Bits> Judge<'a, B> {
                 if tries > 0 {
                     self.moves[index].1 = (share + wins as f32 / tries as f32) / 2.0;
                 }
+                won += wins;
+                if 4 * won > self.undecided.len() {
+                    self.drop_won();
+                    won = 0;
+                }
             }
         }
         if self.shortcuts.allows(LEARNED_ORDER) {
             self.moves.sort_by(|a, b| b.1.total_cmp(&a.1));
             self.effort.uses[0] += 1;
         }
-        self.undecided.retain(|gaps| !gaps.is_empty());
+        self.drop_won();
         &self.undecided
     }
 
-    /// Fills `children` for the positions in which `number` is a move, and returns how many there are.
+    /// Finds the children of the positions in which `number` is a move, and returns how many there are.
     #[inline(always)]
     fn play(&mut self, number: u32) -> usize {
-        let undecided = &mut self.undecided[..];
-        let (children, parents) = (&mut self.children[..BATCH], &mut self.parents[..BATCH]);
-        let (mut kept, mut tries) = (0, 0);
-        for index in 0..undecided.len() {
-            let gaps = undecided[index];
-            undecided[kept] = gaps;
-            (children[tries], parents[tries]) = (gaps, kept as u16);
-            kept += usize::from(!gaps.is_empty());
-            tries += usize::from(gaps.contains(number));
+        let tries = select(&self.undecided, |gaps| gaps.contains(number), &mut self.parents);
+        for (child, &parent) in self.children.iter_mut().zip(&self.parents[..tries]) {
+            *child = self.undecided[usize::from(parent)];
         }
-        self.undecided.truncate(kept);
-        play_in_all(&mut children[..tries], number, self.frobenius);
+        play_in_all(&mut self.children[..tries], number, self.frobenius);
         tries
     }
 
     /// Empties the parents of those of the first `tries` children that are P, and counts them.
     #[inline(always)]
     fn remove_won(&mut self, tries: usize) -> usize {
-        let known = self.known;
+        let (known, children) = (self.known, &self.children[..tries]);
         let layer_of = |gaps: B| &known[gaps.count() as usize];
-        let (children, parents) = (&mut self.children[..tries], &mut self.parents[..tries]);
-        let mut likely = tries;
-        if self.shortcuts.allows(FILTER) {
-            likely = 0;
-            for index in 0..tries {
-                let child = children[index];
-                (children[likely], parents[likely]) = (child, parents[index]);
-                likely += usize::from(layer_of(child).may_hold(child));
+        let likely = match self.shortcuts.allows(FILTER) {
+            true => {
+                for (probe, &child) in self.probes.iter_mut().zip(children) {
+                    *probe = layer_of(child).probe(child);
+                }
+                select(&self.probes[..tries], Probe::may_hit, &mut self.chosen)
             }
-        }
+            false => select(children, |_| true, &mut self.chosen),
+        };
         self.effort.states += tries as u64;
         self.effort.uses[1] += (tries - likely) as u64;
 
-        for &child in &children[..likely] {
-            layer_of(child).prefetch(child);
+        let likely = self.chosen[..likely].iter().map(|&index| usize::from(index));
+        for index in likely.clone() {
+            layer_of(children[index]).prefetch(children[index]);
         }
         let mut wins = 0;
-        for (&child, &parent) in children[..likely].iter().zip(&*parents) {
-            if layer_of(child).holds(child) {
-                self.undecided[usize::from(parent)] = B::EMPTY;
+        for index in likely {
+            if layer_of(children[index]).holds(children[index]) {
+                self.undecided[usize::from(self.parents[index])] = B::EMPTY;
                 wins += 1;
             }
         }
         wins
     }
+
+    #[inline(always)]
+    fn drop_won(&mut self) {
+        let kept = select(&self.undecided, |gaps| !gaps.is_empty(), &mut self.chosen);
+        for (place, &index) in self.chosen[..kept].iter().enumerate() {
+            self.undecided[place] = self.undecided[usize::from(index)];
+        }
+        self.undecided.truncate(kept);
+    }
+}
+
+/// Writes the indices of the items that pass `test`, and returns how many there are.
+#[inline(always)]
+fn select<T: Copy>(items: &[T], test: impl Fn(T) -> bool, indices: &mut [u16; BATCH]) -> usize {
+    let mut count = 0;
+    for (first, chunk) in (0..).step_by(64).zip(items.chunks(64)) {
+        let mut passed = 0_u64;
+        for (index, &item) in chunk.iter().enumerate() {
+            passed |= u64::from(test(item)) << index;
+        }
+        for index in passed.ones() {
+            indices[count % BATCH] = first + index as u16;
+            count += 1;
+        }
+    }
+    count
 }
 
 /// Plays `number` in each of `positions`, which are sets of gaps up to `frobenius`.
