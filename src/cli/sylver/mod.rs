@@ -2,6 +2,7 @@
 
 mod census;
 mod solve;
+mod sweep;
 
 use crate::Result;
 use crate::cli::Session;
@@ -17,6 +18,7 @@ pub(super) struct Arguments {
 #[derive(clap::Subcommand)]
 enum Command {
     Solve(solve::Arguments),
+    Sweep(sweep::Arguments),
     Census(census::Arguments),
 }
 
@@ -24,6 +26,7 @@ impl Arguments {
     pub(super) fn execute(self, session: &Session) -> Result<()> {
         match self.command {
             Command::Solve(arguments) => arguments.execute(session),
+            Command::Sweep(arguments) => arguments.execute(session),
             Command::Census(arguments) => arguments.execute(session),
         }
     }

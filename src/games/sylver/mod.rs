@@ -5,15 +5,21 @@
 //! numerical semigroup, and the moves are its *gaps* above 1.
 
 mod census;
+mod certificate;
 mod finite;
+mod infinite;
 mod kunz;
 mod notation;
 mod position;
 mod rules;
+mod shortcuts;
 mod solve;
+mod sweep;
 
 pub use census::{CENSUS_SHORTCUTS, CensusOptions, GenusTotals, census};
-pub use kunz::SHORTCUTS;
+pub use infinite::{OpenMoves, Theorem};
 pub use position::Position;
 pub use rules::Sylver;
+pub use shortcuts::SHORTCUTS;
 pub use solve::{Options, Solution, solve};
+pub use sweep::{Sweep, SweptMove};
