@@ -4,9 +4,11 @@
 
 mod backend;
 pub(crate) mod lanes;
+mod octet;
 mod set;
 mod words;
 
 pub use backend::Backend;
+pub(crate) use octet::Octet;
 pub use set::{Bits, Ones};
 pub use words::Words;

@@ -31,7 +31,7 @@ fn settings() -> Vec<String> {
 }
 
 /// The same game with a path of `length` edges hung from vertex 0, which makes the keys wider and
-/// takes the graph past an adjacency matrix. A path of even length changes no outcome.
+/// takes the graph to another representation. A path of even length changes no outcome.
 fn with_tail(graph: &Graph, length: usize) -> Graph {
     let n = graph.vertex_count();
     let tail = (n..n + length).map(|vertex| (if vertex == n { 0 } else { vertex - 1 }, vertex));
@@ -63,13 +63,14 @@ fn every_start_on_six_vertices_has_its_known_winner() {
 #[test]
 fn each_shortcut_is_used_when_on_and_never_changes_a_winner() {
     let (run, settings, mut used) = (Run::new().with_threads(1), settings(), Cutoffs::default());
-    for graph in random_graphs(1, 60) {
-        for rule in RULES {
-            let expected = Plain::new(&graph, rule).letters();
+    for (graph, tail) in random_graphs(1, 60).zip([0, 0, 16, 0, 0, 0, 64].into_iter().cycle()) {
+for rule in RULES {
+let expected = Plain::new(&graph, rule).letters();
+let graph = if rule == Rule::Edge && !graph.is_directed() { with_tail(&graph, tail) } else { graph.clone() };
             for names in &settings {
                 let options = without(rule, names);
                 let solution = solve(&graph, &options, &run).unwrap();
-                assert_eq!(solution.letters(), expected, "{}", command(&graph, rule, names));
+                assert_eq!(solution.letters()[..expected.len()], expected, "{}", command(&graph, rule, names));
                 let cutoffs = &solution.effort.stats.cutoffs;
                 assert!(SHORTCUTS.iter().all(
                     |shortcut| options.shortcuts.allows(shortcut) || cutoffs.get(shortcut) == 0
@@ -116,7 +117,7 @@ fn keys_of_every_width_give_the_same_winners() {
     let (run, mut random) = (Run::new().with_threads(1), Random::new(3));
     for graph in random_graphs(3, 12).filter(|graph| !graph.is_directed()) {
         let expected = Plain::new(&graph, Rule::Edge).letters();
-        for (near, names) in [36, 50, 104, 356]
+        for (near, names) in [16, 36, 50, 104, 356]
             .into_iter()
             .flat_map(|near| [(near, "unicyclic,bipartite"), (near, "leaves,bipartite")])
         {

@@ -22,6 +22,8 @@ pub(super) const EVEN_KERNEL: Shortcut =
 pub(super) const ORDER: Shortcut =
     Shortcut::new(9, "order", "moves that leave few good replies come first");
 
+pub(super) const FORCED: Shortcut = Shortcut::new(10, "forced", "an only move is played at once");
+
 /// Every shortcut of the geography solver, switched on.
 pub const SHORTCUTS: Shortcuts = Shortcuts::all(&[
     MATCHING,
@@ -34,4 +36,5 @@ pub const SHORTCUTS: Shortcuts = Shortcuts::all(&[
     TWINS,
     EVEN_KERNEL,
     ORDER,
+    FORCED,
 ]);

@@ -6,11 +6,11 @@
 
 use super::{Expansion, Open, Settled, Visit, Width, Workspace};
 use crate::bits::Bits;
-use crate::games::geography::shortcuts::{EVEN_KERNEL, LEAVES, PAIRS, REACHABLE, TWINS};
-use crate::games::geography::{Geography, Position, Rule, Step};
+use crate::games::geography::shortcuts::{EVEN_KERNEL, LEAVES, REACHABLE, TWINS};
+use crate::games::geography::{Graph, Position, Step};
 use crate::search::{Cutoffs, Shortcuts};
 
-const MOST_VERTICES: usize = 64;
+pub(super) const MOST_VERTICES: usize = 64;
 
 /// How many free choices the search for an even kernel follows up. Each doubles its time.
 const MOST_FREEDOM: usize = 3;
@@ -51,22 +51,7 @@ fn slot(vertex: u32) -> usize {
 }
 
 impl<B: Width> Dense<B> {
-    /// The theory, if the game is one that it covers.
-    pub(super) fn new(rules: &Geography<B>, shortcuts: Shortcuts) -> Option<Self> {
-        let graph = rules.graph();
-        let fits = rules.rule() == Rule::Edge
-            && !graph.is_directed()
-            && graph.vertex_count() <= MOST_VERTICES;
-        let is_simple = || {
-            if shortcuts.allows(PAIRS) {
-                graph.edges().all(|(a, b)| a != b)
-            } else {
-                graph.is_simple()
-            }
-        };
-        if !fits || !is_simple() {
-            return None;
-        }
+    pub(super) fn new(graph: &Graph, shortcuts: Shortcuts) -> Self {
         let mut incident = Box::new([B::EMPTY; MOST_VERTICES]);
         for (edge, (a, b)) in (0..).zip(graph.edges()) {
             incident[a] = incident[a].with(edge);
@@ -74,7 +59,7 @@ impl<B: Width> Dense<B> {
         }
         let ends = graph.edges().map(|(a, b)| [a as u8, b as u8]).collect();
         let edges = B::below(graph.edge_count() as u32);
-        Some(Self { shortcuts, vertices: graph.vertex_count(), ends, incident, edges })
+        Self { shortcuts, vertices: graph.vertex_count(), ends, incident, edges }
     }
 
     #[inline(always)]
@@ -110,10 +95,7 @@ impl<B: Width> Dense<B> {
     /// Builds the matrix, and returns the vertices that have an edge.
     #[inline(always)]
     fn fill(&self, matrix: &mut Matrix, used: B) -> u64 {
-        matrix.rows[..16].fill(0);
-        if self.vertices > 16 {
-            matrix.rows[16..].fill(0);
-        }
+        matrix.rows[..self.vertices].fill(0);
         let mut alive = 0;
         for edge in (self.edges & !used).ones() {
             let [a, b] = self.ends[edge as usize].map(u32::from);

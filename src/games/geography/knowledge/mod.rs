@@ -2,15 +2,17 @@
 //!
 //! A shortcut that drops an edge marks it as used, so positions are those of the plain rules and
 //! the key is the used set with the token. Each move's result is *settled* before it is looked up:
-//! reduced as far as the cheap shortcuts go, and often decided on the spot. [`dense`] does that on
-//! an adjacency matrix, for the undirected edge game on up to 64 vertices; [`sparse`] does it on
-//! adjacency lists, for every game.
+//! reduced as far as the cheap shortcuts go, and often decided on the spot. Three theories do that:
+//! [`tiny`] in vector lanes and [`dense`] on an adjacency matrix, for the undirected edge game on up
+//! to 16 and 64 vertices, and [`sparse`] on adjacency lists, for every game.
 
+mod brood;
 mod dense;
 mod pairs;
 mod searcher;
 mod sparse;
 mod survey;
+mod tiny;
 mod width;
 
 pub use searcher::MAX_SEARCHED_EDGES;
@@ -23,6 +25,7 @@ use crate::search::{self, Cutoffs, Game, Knowledge, Node, Shortcuts};
 use crate::table::Layout;
 use dense::Dense;
 use sparse::Sparse;
+use tiny::Tiny;
 use width::Width;
 
 /// What an expansion found.
@@ -38,6 +41,7 @@ struct Informed<'a, B> {
 }
 
 enum Theory<'a, B> {
+    Tiny(Tiny<B>),
     Dense(Dense<B>),
     Sparse(Sparse<'a, B>),
 }
@@ -61,14 +65,26 @@ enum Settled<B> {
 struct Workspace<B> {
     /// The open children of the position that is being expanded.
     batch: Vec<(Step, Open<B>)>,
+    brood: brood::Brood,
     matrix: dense::Matrix,
     walker: survey::Walker,
 }
 
 impl<'a, B: Width> Informed<'a, B> {
     fn new(rules: Geography<'a, B>, shortcuts: Shortcuts) -> Self {
-        let theory = Dense::new(&rules, shortcuts)
-            .map_or_else(|| Theory::Sparse(Sparse::new(rules, shortcuts)), Theory::Dense);
+        let graph = rules.graph();
+        let is_simple = if shortcuts.allows(PAIRS) {
+            graph.edges().all(|(a, b)| a != b)
+        } else {
+            graph.is_simple()
+        };
+        let has_matrix =
+            B::IS_NARROW && rules.rule() == Rule::Edge && !graph.is_directed() && is_simple;
+        let theory = match graph.vertex_count() {
+            0..=brood::VERTICES if has_matrix => Theory::Tiny(Tiny::new(graph, shortcuts)),
+            0..=dense::MOST_VERTICES if has_matrix => Theory::Dense(Dense::new(graph, shortcuts)),
+            _ => Theory::Sparse(Sparse::new(rules, shortcuts)),
+        };
         Self { rules, shortcuts, theory, items: rules.rule().items(rules.graph()) as u32 }
     }
 
@@ -146,8 +162,12 @@ impl<B: Width> Knowledge for Informed<'_, B> {
             answer,
         };
         let found = match &self.theory {
-            Theory::Dense(dense) => dense.expand(visit),
+            Theory::Tiny(tiny) if B::IS_NARROW => tiny.expand(visit),
+            Theory::Dense(dense) if B::IS_NARROW => dense.expand(visit),
             Theory::Sparse(sparse) => sparse.expand(visit),
+            _ => {
+                unreachable!("wide keys go with adjacency lists, which spares compiling the others")
+            }
         };
         *node.cutoffs() += &cutoffs;
         match found {

@@ -11,6 +11,9 @@ pub(super) fn key_bits(graph: &Graph, rule: Rule) -> u32 {
 
 /// A used set that can serve as a key.
 pub(super) trait Width: Bits + Key {
+    /// Whether the set is one of the machine's integers.
+    const IS_NARROW: bool = Self::CAPACITY <= 128;
+
     /// The set with the bits of `number` added, from `place` up.
     fn with_number(self, number: u64, place: u32) -> Self;
 }
