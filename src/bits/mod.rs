@@ -5,10 +5,12 @@
 mod backend;
 pub(crate) mod lanes;
 mod octet;
+mod quads;
 mod set;
 mod words;
 
 pub use backend::Backend;
 pub(crate) use octet::Octet;
+pub(crate) use quads::Quads;
 pub use set::{Bits, Ones};
 pub use words::Words;

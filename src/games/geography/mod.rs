@@ -6,6 +6,7 @@ mod analysis;
 mod census;
 mod collection;
 mod criteria;
+mod certificate;
 mod formats;
 mod generator;
 mod graph;
