@@ -64,13 +64,22 @@ fn every_start_on_six_vertices_has_its_known_winner() {
 fn each_shortcut_is_used_when_on_and_never_changes_a_winner() {
     let (run, settings, mut used) = (Run::new().with_threads(1), settings(), Cutoffs::default());
     for (graph, tail) in random_graphs(1, 60).zip([0, 0, 16, 0, 0, 0, 64].into_iter().cycle()) {
-for rule in RULES {
-let expected = Plain::new(&graph, rule).letters();
-let graph = if rule == Rule::Edge && !graph.is_directed() { with_tail(&graph, tail) } else { graph.clone() };
+        for rule in RULES {
+            let expected = Plain::new(&graph, rule).letters();
+            let graph = if rule == Rule::Edge && !graph.is_directed() {
+                with_tail(&graph, tail)
+            } else {
+                graph.clone()
+            };
             for names in &settings {
                 let options = without(rule, names);
                 let solution = solve(&graph, &options, &run).unwrap();
-                assert_eq!(solution.letters()[..expected.len()], expected, "{}", command(&graph, rule, names));
+                assert_eq!(
+                    solution.letters()[..expected.len()],
+                    expected,
+                    "{}",
+                    command(&graph, rule, names)
+                );
                 let cutoffs = &solution.effort.stats.cutoffs;
                 assert!(SHORTCUTS.iter().all(
                     |shortcut| options.shortcuts.allows(shortcut) || cutoffs.get(shortcut) == 0

@@ -4,9 +4,9 @@
 
 mod analysis;
 mod census;
+mod certificate;
 mod collection;
 mod criteria;
-mod certificate;
 mod formats;
 mod generator;
 mod graph;

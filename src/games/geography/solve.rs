@@ -57,6 +57,7 @@ impl Effort {
             Err(Error::Halted(halt)) => Some(halt),
             Err(error) => return Err(error),
         };
+        run.check_checkpoint()?;
         Ok(Self { stats, time: began.elapsed(), halt })
     }
 
@@ -108,7 +109,8 @@ pub struct StartSolution {
 ///
 /// # Errors
 ///
-/// If a part that needs a search has more than [`MAX_SEARCHED_EDGES`](super::MAX_SEARCHED_EDGES).
+/// If a part that needs a search has more than [`MAX_SEARCHED_EDGES`](super::MAX_SEARCHED_EDGES),
+/// or a checkpoint cannot be read or written.
 pub fn solve(graph: &Graph, options: &SolveOptions, run: &Run) -> Result<Solution> {
     let mut winners = vec![Outcome::Unknown; graph.vertex_count()];
     let effort = Effort::of(graph, run, |stats| {

@@ -80,7 +80,7 @@ pub(super) struct Children {
     flipped: [u16; 8],
     near: [u16; 8],
     /// The vertices, other than the token's, that have only the token's neighbours for neighbours.
-enclosed: [u16; 8],
+    enclosed: [u16; 8],
     /// The token's neighbours with more than 0, 1, 2 and 3 edges that lead farther from it.
     onward: [[u16; 8]; 4],
 }

@@ -135,6 +135,14 @@ impl<B: Width> Knowledge for Informed<'_, B> {
         Layout::new(width::key_bits(self.rules.graph(), self.rules.rule()))
     }
 
+    fn identity(&self) -> Option<String> {
+        let graph = self.rules.graph();
+        let kind = if graph.is_directed() { "arcs" } else { "edges" };
+        let edges: String = graph.edges().map(|(a, b)| format!(" {a}-{b}")).collect();
+        let (rule, vertices) = (self.rules.rule(), graph.vertex_count());
+        Some(format!("geography, {rule} rule, keys 1, {vertices} vertices, {kind}{edges}"))
+    }
+
     #[inline(always)]
     fn key(&self, position: &Position<B>) -> B {
         position.used().with_number(position.token() as u64, self.items)

@@ -38,9 +38,9 @@ impl<'a> Searcher<'a> {
         let rule = options.rule;
         Self::check_size(graph.edge_count().max(rule.items(graph).saturating_sub(1)))?;
         match key_bits(graph, rule) + SPARE_BITS {
-            ..=64 => Self::of_width::<u64>(graph, options, run),
-            ..=128 => Self::of_width::<u128>(graph, options, run),
-            ..=384 => Self::of_width::<Words<6>>(graph, options, run),
+            0..=64 => Self::of_width::<u64>(graph, options, run),
+            65..=128 => Self::of_width::<u128>(graph, options, run),
+            129..=384 => Self::of_width::<Words<6>>(graph, options, run),
             _ => Self::of_width::<Widest>(graph, options, run),
         }
     }
