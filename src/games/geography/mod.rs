@@ -3,8 +3,8 @@
 //! entered twice.
 
 mod analysis;
-mod certificate;
 mod census;
+mod certificate;
 mod collection;
 mod criteria;
 mod formats;
