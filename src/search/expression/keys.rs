@@ -43,6 +43,7 @@ enum Step {
 #[derive(Clone, Debug)]
 pub(crate) struct Keys {
     steps: Vec<Step>,
+    count: usize,
     shapes: Vec<Shape>,
     cells: Vec<f64>,
 }
@@ -78,16 +79,11 @@ impl Keys {
             height = height + 1 - taken;
             greatest = height.max(greatest);
         }
-        Ok(Self { steps, shapes: vec![Shape::Shared; greatest], cells: Vec::new() })
+        Ok(Self { steps, count: height, shapes: vec![Shape::Shared; greatest], cells: Vec::new() })
     }
 
-    /// The keys of a position with this many `moves`, at least one, most significant first.
-    /// A key that is the same for every move is left out.
-    pub(crate) fn compute(
-        &mut self,
-        moves: usize,
-        inputs: &mut impl Inputs,
-    ) -> impl Iterator<Item = &[f64]> {
+    /// Computes the keys of a position with this many `moves`, at least one.
+    pub(crate) fn compute(&mut self, moves: usize, inputs: &mut impl Inputs) {
         if self.cells.len() < self.shapes.len() * moves {
             self.cells.resize(self.shapes.len() * moves, 0.0);
         }
@@ -115,11 +111,13 @@ impl Keys {
                 Step::Select => stack.select(),
             }
         }
-        let height = stack.height;
-        let (cells, shapes) = (&self.cells, &self.shapes);
-        (0..height)
-            .filter(|&key| shapes[key] == Shape::PerMove)
-            .map(move |key| &cells[key * moves..][..moves])
+    }
+
+    /// The keys just computed, the most significant first, without those that all moves share.
+    #[inline]
+    pub(crate) fn columns(&self, moves: usize) -> impl Iterator<Item = &[f64]> {
+        let telling = (0..self.count).filter(|&key| self.shapes[key] == Shape::PerMove);
+        telling.map(move |key| &self.cells[key * moves..][..moves])
     }
 }
 

@@ -14,4 +14,4 @@ mod token;
 
 pub use condition::Condition;
 pub(crate) use keys::{Inputs, Keys, Shape};
-pub(crate) use program::{Name, Program};
+pub(crate) use program::{Name, Program, nearest};

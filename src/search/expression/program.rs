@@ -103,7 +103,7 @@ impl Name {
 }
 
 /// The known name that `word` is most like, if it is at all like one.
-fn nearest<'a>(word: &str, known: &[&'a str]) -> Option<&'a str> {
+pub(crate) fn nearest<'a>(word: &str, known: &[&'a str]) -> Option<&'a str> {
     let word: String = word.chars().take(64).collect::<String>().to_lowercase();
     let likeness = |name: &str| {
         strsim::normalized_damerau_levenshtein(&word, name) + strsim::jaro_winkler(&word, name)

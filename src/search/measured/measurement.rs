@@ -1,0 +1,222 @@
+//! Every search of one position under every order.
+
+use std::ops::AddAssign;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use super::memo::Memo;
+use super::meter::Answers;
+use super::task::{Found, Goal, Task};
+use super::{Oracle, Order, Search};
+use crate::Halt;
+use crate::report::{Cell, Row};
+use crate::run::Run;
+use crate::search::{Game, Measurable, Study};
+
+/// A position to be measured, with its name and size.
+pub struct Root<G: Game> {
+    pub(crate) position: G::Position,
+    /// The fields that name the position in rows.
+    pub(crate) fields: Row,
+    pub(crate) size: u32,
+}
+
+impl<G: Game> Root<G> {
+    /// `position`, which rows call `name` and group by `size`.
+    pub fn new(position: G::Position, name: impl Into<String>, size: u32) -> Self {
+        Self { position, fields: Row::new().with("position", Cell::label(name)), size }
+    }
+
+    pub(crate) fn name(&self) -> String {
+        self.fields.fields().map(|(_, cell)| cell.for_people()).collect::<Vec<_>>().join(" ")
+    }
+}
+
+/// What one search cost, or several together.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Cost {
+    pub(crate) built: u64,
+    pub(crate) states: u64,
+    pub(crate) time: Duration,
+}
+
+impl AddAssign for Cost {
+    fn add_assign(&mut self, other: Self) {
+        self.built += other.built;
+        self.states += other.states;
+        self.time += other.time;
+    }
+}
+
+/// What the searches of one position cost under one order.
+#[derive(Default)]
+pub(crate) struct Costs {
+    /// By [`Search`]. There is none if it was not asked for, has no win to prove, or ran out of memory.
+    pub(crate) of: [Option<Cost>; Search::ALL.len()],
+    /// By [`Search`]: the root's moves as they were tried, as indices of [`Measurement::moves`], and their costs.
+    pub(crate) ledgers: [Vec<(usize, u64)>; Search::ALL.len()],
+}
+
+/// The truth about a move.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Verdict {
+    Struck,
+    Loses,
+    Wins,
+}
+
+pub(crate) struct Measurement {
+    pub(crate) fields: Row,
+    pub(crate) size: u32,
+    pub(crate) wins: Option<bool>,
+    pub(crate) depth: Option<u32>,
+    /// The root's moves by name, if the study looks at them and memory allowed.
+    pub(crate) moves: Option<Vec<(String, Verdict)>>,
+    /// One for each order.
+    pub(crate) costs: Vec<Costs>,
+    /// Whether memory ran out anywhere.
+    pub(crate) is_partial: bool,
+}
+
+impl Measurement {
+    /// Measures `roots` in turn, under the study's orders and then its `own`.
+    pub(crate) fn of_each<G: Measurable>(
+        game: &G,
+        roots: impl IntoIterator<Item = impl std::borrow::Borrow<Root<G>>>,
+        own: &[Order<G>],
+        study: &Study,
+        run: &Run,
+    ) -> crate::Result<Vec<Self>> {
+        let written: Vec<Order<G>> = study.order_texts::<G>().iter().map(|text| Order::parse(text)).collect::<crate::Result<_>>()?;
+        let orders: Vec<&Order<G>> = written.iter().chain(own).collect();
+        let mut shared: Vec<Option<Answers<G>>> = orders.iter().map(|_| Some(Memo::new(run))).collect();
+        let measured = roots.into_iter().map(|root| Bench::new(game, root.borrow(), study, run).measure(&orders, &mut shared));
+        Ok(measured.collect::<Result<_, Halt>>()?)
+    }
+}
+
+/// The work on one root.
+struct Bench<'a, G: Measurable> {
+    game: &'a G,
+    root: &'a G::Position,
+    study: &'a Study,
+    run: &'a Run,
+    seed: u64,
+    oracle: Oracle<G>,
+    answers: Answers<G>,
+    result: Measurement,
+}
+
+impl<'a, G: Measurable> Bench<'a, G> {
+    fn new(game: &'a G, root: &'a Root<G>, study: &'a Study, run: &'a Run) -> Self {
+        let (fields, size) = (root.fields.clone(), root.size);
+        Self {
+            game,
+            root: &root.position,
+            study,
+            run,
+            seed: xxh3_64_with_seed(root.name().as_bytes(), study.seed),
+            oracle: Oracle::new(run),
+            answers: Memo::new(run),
+            result: Measurement { fields, size, wins: None, depth: None, moves: None, costs: Vec::new(), is_partial: false },
+        }
+    }
+
+    fn measure(mut self, orders: &[&Order<G>], shared: &mut [Option<Answers<G>>]) -> Result<Measurement, Halt> {
+        self.run.check()?;
+        let mut costs: Vec<Costs> = orders.iter().map(|_| Costs::default()).collect();
+        // A proof needs the outcome and the depth, which the searches before it find.
+        for search in [Search::Finish, Search::Shared, Search::Deepening, Search::Guided, Search::Proof] {
+            for ((order, costs), shared) in orders.iter().zip(&mut costs).zip(&mut *shared) {
+                let Some(goal) = self.goal(search) else { break };
+                let found = match search {
+                    Search::Shared => self.search_shared(order, goal, shared)?,
+                    _ => self.search_afresh(order, goal)?,
+                };
+                found.into_iter().for_each(|found| self.record(search, found, costs));
+            }
+        }
+        if self.study.looks_at_moves() {
+            let verdicts = self.verdicts();
+            self.result.moves = self.unless_out_of_memory(verdicts)?;
+        }
+        Ok(Measurement { costs, ..self.result })
+    }
+
+    /// What `search` is to do, if it was asked for or another needs its answer.
+    fn goal(&self, search: Search) -> Option<Goal> {
+        let asked = |search| self.study.searches.contains(&search);
+        let is_needed = match search {
+            Search::Finish => self.study.looks_at_moves() || (self.result.wins.is_none() && !asked(Search::Shared)),
+            Search::Deepening => self.result.depth.is_none() && asked(Search::Proof),
+            _ => false,
+        };
+        if !(asked(search) || is_needed) || (search.needs_win() && self.result.wins != Some(true)) {
+            return None;
+        }
+        Some(match search {
+            Search::Finish | Search::Shared => Goal::Finish { pair_skip: self.study.pair_skip },
+            Search::Deepening | Search::Guided => Goal::Deepen { guided: search == Search::Guided },
+            Search::Proof => Goal::Prove { depth: self.result.depth? },
+        })
+    }
+
+    fn search_afresh(&mut self, order: &Order<G>, goal: Goal) -> Result<Option<Found<G::Move>>, Halt> {
+        self.answers.clear();
+        let task = Task { game: self.game, root: self.root, goal, answers: &mut self.answers, seed: self.seed, run: self.run };
+        let found = order.perform(task, &mut self.oracle);
+        self.unless_out_of_memory(found)
+    }
+
+    /// Once a shared table has run out of memory, it is gone for the later roots too.
+    fn search_shared(&mut self, order: &Order<G>, goal: Goal, table: &mut Option<Answers<G>>) -> Result<Option<Found<G::Move>>, Halt> {
+        let Some(answers) = table else {
+            self.result.is_partial = true;
+            return Ok(None);
+        };
+        let task = Task { game: self.game, root: self.root, goal, answers, seed: self.seed, run: self.run };
+        let found = order.perform(task, &mut self.oracle);
+        table.take_if(|_| found.is_err());
+        self.unless_out_of_memory(found)
+    }
+
+    fn record(&mut self, search: Search, found: Found<G::Move>, costs: &mut Costs) {
+        if search.needs_win() {
+            self.result.depth = found.depth;
+        } else {
+            self.result.wins = Some(found.depth.is_some());
+        }
+        if self.study.searches.contains(&search) {
+            costs.of[search as usize] = Some(found.cost);
+        }
+        if self.study.looks_at_moves() {
+            let index = |tried| self.game.moves(self.root).position(|mv| mv == tried);
+            costs.ledgers[search as usize] = found.ledger.iter().filter_map(|&(mv, cost)| Some((index(mv)?, cost))).collect();
+        }
+    }
+
+    fn verdicts(&mut self) -> Result<Vec<(String, Verdict)>, Halt> {
+        let judge = |mv| {
+            let child = self.game.play(self.root, mv);
+            let verdict = match self.oracle.is_lost(self.game, &child, 0)? {
+                true => Verdict::Wins,
+                false if self.game.is_struck(&child) => Verdict::Struck,
+                false => Verdict::Loses,
+            };
+            Ok((self.game.move_name(mv), verdict))
+        };
+        self.game.moves(self.root).map(judge).collect()
+    }
+
+    /// A want of memory leaves one figure unknown. Any other halt ends the study.
+    fn unless_out_of_memory<T>(&mut self, result: Result<T, Halt>) -> Result<Option<T>, Halt> {
+        if let Err(Halt::Memory { .. }) = result {
+            self.answers = Memo::new(self.run);
+            self.result.is_partial = true;
+            return Ok(None);
+        }
+        result.map(Some)
+    }
+}

@@ -1,0 +1,137 @@
+//! The one loop of every measured search.
+//!
+//! A search asks of a position: is there a *cut-off*, a move that is not struck and leaves a
+//! position with no cut-off? The finishing search asks without limit, so a cut-off is a winning
+//! move. A proof asks at a depth that falls by one with each move, and below depth 0 there is no
+//! cut-off. At an odd depth a cut-off then proves a win in that many moves, and at an even depth it
+//! refutes a loss.
+
+use super::memo::Memo;
+use super::pace::{descend, tick};
+use crate::Halt;
+use crate::run::Run;
+use crate::search::Game;
+use crate::search::order::{Measurable, MoveList, MoveOrder, Choice};
+
+/// The depth of the finishing search, which never falls.
+pub(super) const UNLIMITED: u32 = u32::MAX;
+
+/// The cut-off, if any, of each position at each depth.
+pub(super) type Answers<G> = Memo<(<G as Game>::Position, u32), Option<<G as Game>::Move>>;
+
+/// One search, and what it has cost.
+pub(super) struct Meter<'a, G: Measurable, O> {
+    game: &'a G,
+    order: O,
+    run: &'a Run,
+    answers: &'a mut Answers<G>,
+    /// For the guided proof: the move to try first when a position is met again at another depth.
+    pub(super) hints: Option<Memo<G::Position, G::Move>>,
+    pub(super) pair_skip: bool,
+    ply: usize,
+    previous: Option<G::Move>,
+    /// The replies that the pair skip passes over, for every open position.
+    skipped: Vec<G::Move>,
+    /// A list leaves this pool for as long as its position is open. Boxed, it moves as one word.
+    #[expect(clippy::vec_box)]
+    spare_lists: Vec<Box<MoveList<G>>>,
+    /// The positions built.
+    pub(super) cost: u64,
+    /// The positions expanded.
+    pub(super) states: u64,
+    /// The root's moves as they were tried, and what each cost.
+    pub(super) ledger: Vec<(G::Move, u64)>,
+}
+
+impl<'a, G: Measurable, O: MoveOrder<G>> Meter<'a, G, O> {
+    pub(super) fn new(game: &'a G, order: O, answers: &'a mut Answers<G>, run: &'a Run) -> Self {
+        Self {
+            game,
+            order,
+            run,
+            answers,
+            hints: None,
+            pair_skip: false,
+            ply: 0,
+ previous: None,
+            skipped: Vec::new(),
+            spare_lists: Vec::new(),
+            cost: 0,
+            states: 0,
+            ledger: Vec::new(),
+        }
+    }
+
+    /// The first cut-off of `position` at `depth`.
+    #[inline(always)]
+    pub(super) fn cut_off(&mut self, position: G::Position, depth: u32) -> Result<Option<G::Move>, Halt> {
+        let key = (position, depth);
+        match self.answers.get(&key) {
+            Some(answer) => Ok(answer),
+            None => descend(self.ply, || self.expand(key)),
+        }
+    }
+
+    #[inline(never)]
+    fn expand(&mut self, key: (G::Position, u32)) -> Result<Option<G::Move>, Halt> {
+        tick(&mut self.states, self.run)?;
+        let mut list = self.spare_lists.pop().unwrap_or_default();
+        list.refill(self.game.moves(&key.0));
+        let answer = if list.len() == 0 { None } else { self.try_moves(&key.0, key.1, &mut list)? };
+        self.spare_lists.push(list);
+        self.answers.insert(key, answer)?;
+        Ok(answer)
+    }
+
+    #[inline(always)]
+    fn try_moves(&mut self, position: &G::Position, depth: u32, list: &mut MoveList<G>) -> Result<Option<G::Move>, Halt> {
+        let mut choice = Choice::new(self.game, position, self.ply, self.previous, list);
+        self.order.sort(&mut choice);
+        self.cost += choice.built();
+        if let Some(hint) = self.hints.as_ref().and_then(|hints| hints.get(position)) {
+            list.promote(hint);
+        }
+
+        let skipped_from = self.skipped.len();
+        let (mut answer, mut dearest) = (None, None);
+        while answer.is_none()
+            && let Some((mv, child)) = list.take()
+        {
+            if self.pair_skip && self.skipped[skipped_from..].contains(&mv) {
+                continue;
+            }
+            let cost_before = self.cost;
+            self.cost += u64::from(child.is_none());
+            let child = child.unwrap_or_else(|| self.game.play(position, mv));
+            let cuts_off = !self.game.is_struck(&child) && (depth == 0 || !self.is_refuted(mv, child, depth)?);
+            self.order.learn(&Choice::new(self.game, position, self.ply, self.previous, list), mv, cuts_off);
+            answer = cuts_off.then_some(mv);
+
+            let cost = self.cost - cost_before;
+            if self.hints.is_some() && dearest.is_none_or(|(_, most)| cost > most) {
+                dearest = Some((mv, cost));
+            }
+            if self.ply == 0 {
+                self.ledger.push((mv, cost));
+            }
+        }
+        self.skipped.truncate(skipped_from);
+        if let (Some(hints), Some((dearest, _))) = (&mut self.hints, dearest) {
+            hints.insert(position.clone(), answer.unwrap_or(dearest))?;
+        }
+        Ok(answer)
+    }
+
+    /// Whether `child`, which `mv` leaves of a position at `depth`, has a cut-off.
+    #[inline(always)]
+    fn is_refuted(&mut self, mv: G::Move, child: G::Position, depth: u32) -> Result<bool, Halt> {
+        let previous = self.previous.replace(mv);
+        self.ply += 1;
+        let reply = self.cut_off(child, depth - u32::from(depth != UNLIMITED))?;
+        (self.ply, self.previous) = (self.ply - 1, previous);
+        if self.pair_skip {
+            self.skipped.extend(reply.filter(|&reply| self.game.is_pair(mv, reply)));
+        }
+        Ok(reply.is_some())
+    }
+}

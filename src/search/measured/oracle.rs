@@ -1,0 +1,90 @@
+//! The truth about positions, which the oracles know and nobody pays for.
+
+use super::memo::Memo;
+use super::pace::{descend, tick};
+use crate::Halt;
+use crate::run::Run;
+use crate::search::Game;
+use crate::search::order::Choice;
+
+pub(crate) struct Oracle<G: Game> {
+    run: Run,
+    wins: Memo<G::Position, bool>,
+    proof_sizes: Memo<G::Position, u64>,
+    expansions: u64,
+    /// The limit that left the oracle ignorant while it was sorting, which voids that search.
+    pub(super) halt: Option<Halt>,
+}
+
+impl<G: Game> Oracle<G> {
+    pub(crate) fn new(run: &Run) -> Self {
+        Self { run: run.clone(), wins: Memo::new(run), proof_sizes: Memo::new(run), expansions: 0, halt: None }
+    }
+
+    /// Puts the winning moves first: as they come, or the `cheapest` first.
+    pub(crate) fn sort(&mut self, choice: &mut Choice<G>, cheapest: bool) {
+        let (game, position) = (choice.game(), choice.position());
+        if self.halt.is_some() || self.wins.get(position) == Some(false) {
+            return;
+        }
+        choice.sort_by_move(|mv| {
+            let key = self.halt.map_or_else(|| self.key(game, &game.play(position, mv), cheapest), Err);
+            key.unwrap_or_else(|halt| {
+                self.halt = Some(halt);
+                0
+            })
+        });
+    }
+
+    fn key(&mut self, game: &G, child: &G::Position, cheapest: bool) -> Result<i64, Halt> {
+        Ok(match self.is_lost(game, child, 0)? {
+            false => i64::MAX,
+            true if cheapest => self.proof_size(game, child, 0)?.min(1 << 62) as i64,
+            true => 0,
+        })
+    }
+
+    /// Whether a move that leaves `child` wins.
+    #[inline]
+    pub(super) fn is_lost(&mut self, game: &G, child: &G::Position, ply: usize) -> Result<bool, Halt> {
+        if game.is_struck(child) {
+            return Ok(false);
+        }
+        let wins = self.wins.get(child).map_or_else(|| descend(ply, || self.solve(game, child, ply)), Ok)?;
+        Ok(!wins)
+    }
+
+    fn solve(&mut self, game: &G, position: &G::Position, ply: usize) -> Result<bool, Halt> {
+        tick(&mut self.expansions, &self.run)?;
+        let mut wins = false;
+        for mv in game.moves(position) {
+            if self.is_lost(game, &game.play(position, mv), ply + 1)? {
+                wins = true;
+                break;
+            }
+        }
+        self.wins.insert(position.clone(), wins)?;
+        Ok(wins)
+    }
+
+    /// The moves in the smallest tree that proves the outcome: every move of the loser, and one of the winner.
+    fn proof_size(&mut self, game: &G, position: &G::Position, ply: usize) -> Result<u64, Halt> {
+        if game.is_struck(position) {
+            return Ok(0);
+        }
+        if let Some(size) = self.proof_sizes.get(position) {
+            return Ok(size);
+        }
+        tick(&mut self.expansions, &self.run)?;
+        let is_lost = self.is_lost(game, position, ply)?;
+        let mut size = if is_lost { 0 } else { u64::MAX };
+        for child in game.moves(position).map(|mv| game.play(position, mv)) {
+            if is_lost || self.is_lost(game, &child, ply + 1)? {
+                let branch = descend(ply, || self.proof_size(game, &child, ply + 1))?.saturating_add(1);
+                size = if is_lost { size.saturating_add(branch) } else { size.min(branch) };
+            }
+        }
+        self.proof_sizes.insert(position.clone(), size)?;
+        Ok(size)
+    }
+}

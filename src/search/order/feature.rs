@@ -1,0 +1,101 @@
+//! The named numbers that an order's expression reads.
+
+use super::{Measurable, Choice};
+use crate::search::Game;
+
+/// A named number that expressions can read. How it is made decides what it sees and what it costs.
+pub struct Feature<G: Game> {
+    pub(super) name: &'static str,
+    pub(super) about: &'static str,
+    pub(super) source: Source<G>,
+}
+
+pub(super) enum Source<G: Game> {
+    Position(fn(&Choice<G>) -> i64),
+    Function(fn(&Choice<G>, i64) -> i64),
+    Move(fn(&Choice<G>, G::Move) -> i64),
+    Child(fn(&Choice<G>, &G::Position) -> i64),
+    Index,
+    Random,
+    Survivors,
+    Learnt(Lesson),
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Lesson {
+    History,
+    Failures,
+    Killer,
+    Countermove,
+    Mate,
+}
+
+impl<G: Game> Clone for Source<G> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<G: Game> Copy for Source<G> {}
+
+impl<G: Game> Feature<G> {
+    /// A free feature of the current position, the same for every move.
+    pub fn of_position(name: &'static str, about: &'static str, read: fn(&Choice<G>) -> i64) -> Self {
+        Self { name, about, source: Source::Position(read) }
+    }
+
+    /// A free question about the current position, written `name(n)`. Its argument is rounded towards 0.
+    pub fn function(name: &'static str, about: &'static str, read: fn(&Choice<G>, i64) -> i64) -> Self {
+        Self { name, about, source: Source::Function(read) }
+    }
+
+    /// A free feature of the move. It must not build what the move leaves.
+    pub fn of_move(name: &'static str, about: &'static str, read: fn(&Choice<G>, G::Move) -> i64) -> Self {
+        Self { name, about, source: Source::Move(read) }
+    }
+
+    /// A feature of what the move leaves. An order that reads it is scanning.
+    pub fn of_child(name: &'static str, about: &'static str, read: fn(&Choice<G>, &G::Position) -> i64) -> Self {
+        Self { name, about, source: Source::Child(read) }
+    }
+
+    pub(super) fn is_function(&self) -> bool {
+        matches!(self.source, Source::Function(_))
+    }
+
+    /// The name as an expression spells it, its charge and its meaning.
+    pub(super) fn description(&self) -> [String; 3] {
+        let charge = match self.source {
+            Source::Child(_) => "scan",
+            Source::Survivors => "2 plies",
+            _ => "free",
+        };
+        let argument = if self.is_function() { "(n)" } else { "" };
+        [format!("{}{argument}", self.name), charge.to_owned(), self.about.to_owned()]
+    }
+}
+
+impl<G: Measurable> Feature<G> {
+    /// The game's own features, then those of every game.
+    pub(super) fn all() -> Vec<Self> {
+        let special = |name, about, source| Self { name, about, source };
+        let learnt = |name, about, lesson| special(name, about, Source::Learnt(lesson));
+        let mut features = G::features();
+        features.extend([
+            special("index", "the move's place in the natural order, from 0", Source::Index),
+            Self::of_position("moves", "how many moves there are", |choice| choice.moves().len() as i64),
+            Self::of_position("ply", "how many moves have been made since the root", |choice| choice.ply() as i64),
+            special("random", "from 0 to 1, fixed by the seed and the place", Source::Random),
+            learnt("history", "how many cut-offs the move has made", Lesson::History),
+            learnt("failures", "how often it was tried and made none", Lesson::Failures),
+            learnt("killer", "1 if it made the latest cut-off at this ply", Lesson::Killer),
+            learnt("countermove", "1 if it made the latest after the previous move", Lesson::Countermove),
+            learnt("mate", "1 if the previous move made the latest after it", Lesson::Mate),
+            Self::of_child("replies", "how many moves it leaves the opponent", |choice, child| {
+                choice.game().moves(child).count() as i64
+            }),
+            special("survivors", "how many of those replies are not struck", Source::Survivors),
+        ]);
+        features
+    }
+}

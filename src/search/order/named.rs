@@ -1,0 +1,142 @@
+//! Orders that have names, and the step from a name or an expression to an order.
+
+use std::fmt::Write as _;
+
+use super::written::Written;
+use super::{Feature, Measurable, MoveOrder, Choice};
+use crate::search::measured::Oracle;
+use crate::search::Game;
+use crate::search::expression::nearest;
+use crate::{Error, Result};
+
+/// The name of the oracle that takes the first winner.
+const ORACLE: &str = "oracle";
+/// The name of the oracle that takes the winner with the smallest proof.
+const CHEAPEST: &str = "cheapest";
+
+/// The named orders of every game.
+const COMMON: [(&str, &str); 4] =
+    [("killer", "-killer"), ("countermove", "-countermove"), ("history", "-history"), ("random", "random")];
+
+/// An order that a game offers by name.
+pub struct NamedOrder<G: Game> {
+    name: &'static str,
+    expression: &'static str,
+    compiled: Option<fn(&mut Choice<G>)>,
+}
+
+impl<G: Game> NamedOrder<G> {
+    /// A name for an expression.
+    pub fn written(name: &'static str, expression: &'static str) -> Self {
+        Self { name, expression, compiled: None }
+    }
+
+    /// A name for `sort`, which does what `expression` does. A study measures these by default.
+    pub fn compiled(name: &'static str, expression: &'static str, sort: fn(&mut Choice<G>)) -> Self {
+        Self { name, expression, compiled: Some(sort) }
+    }
+
+    /// `first`, `last`, `fewest-replies` and `most-replies`, which suit any game.
+    pub fn standard() -> Vec<Self> {
+        fn by_replies<G: Game>(choice: &mut Choice<G>, sign: i64) {
+            let game = choice.game();
+            choice.sort_by_child(|child| sign * game.moves(child).count() as i64);
+        }
+        vec![
+            Self::compiled("first", "index", |_| {}),
+            Self::compiled("last", "-index", |choice| choice.reverse()),
+            Self::compiled("fewest-replies", "replies", |choice| by_replies(choice, 1)),
+            Self::compiled("most-replies", "-replies", |choice| by_replies(choice, -1)),
+        ]
+    }
+}
+
+impl<G: Measurable> NamedOrder<G> {
+    fn all() -> Vec<Self> {
+        let mut orders = G::orders();
+        orders.extend(COMMON.map(|(name, expression)| Self::written(name, expression)));
+        orders
+    }
+}
+
+/// What a name or an expression stands for.
+pub(crate) enum Builtin<G: Game> {
+    Compiled(fn(&mut Choice<G>)),
+    Written(Written<G>),
+    Oracle { cheapest: bool },
+}
+
+impl<G: Measurable> Builtin<G> {
+    pub(crate) fn parse(text: &str) -> Result<Self> {
+        let orders = NamedOrder::<G>::all();
+        let name = text.trim();
+        match orders.iter().find(|order| order.name == name) {
+            Some(NamedOrder { compiled: Some(sort), .. }) => Ok(Self::Compiled(*sort)),
+            Some(order) => Written::parse(order.expression).map(Self::Written),
+            None if name == ORACLE || name == CHEAPEST => Ok(Self::Oracle { cheapest: name == CHEAPEST }),
+            None => Written::parse(text).map(Self::Written).map_err(|error| {
+                let names: Vec<&str> = orders.iter().map(|order| order.name).chain([ORACLE, CHEAPEST]).collect();
+                let features: Vec<&str> = Feature::<G>::all().iter().map(|feature| feature.name).collect();
+                unknown_order(name, &names, &features).unwrap_or(error).in_source("--order")
+            }),
+        }
+    }
+
+    /// A copy that has learnt nothing, and whose `random` follows `seed`.
+    pub(crate) fn seeded(&self, seed: u64) -> Self {
+        match *self {
+            Self::Compiled(sort) => Self::Compiled(sort),
+            Self::Written(ref order) => Self::Written(order.seeded(seed)),
+            Self::Oracle { cheapest } => Self::Oracle { cheapest },
+        }
+    }
+
+    #[inline]
+    pub(crate) fn sort(&mut self, choice: &mut Choice<G>, oracle: &mut Oracle<G>) {
+        match self {
+            Self::Compiled(sort) => sort(choice),
+            Self::Written(order) => order.sort(choice),
+            Self::Oracle { cheapest } => oracle.sort(choice, *cheapest),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn learn(&mut self, choice: &Choice<G>, mv: G::Move, cut_off: bool) {
+        if let Self::Written(order) = self {
+            order.learn(choice, mv, cut_off);
+        }
+    }
+}
+
+/// The error for text that looks more like the name of an order than like an expression.
+fn unknown_order(name: &str, orders: &[&str], features: &[&str]) -> Option<Error> {
+    if !name.starts_with(char::is_alphabetic) || !name.chars().all(|c| c.is_alphanumeric() || "-_".contains(c)) {
+        return None;
+    }
+    let advice = match nearest(name, &[features, orders].concat()) {
+        Some(near) if orders.contains(&near) => format!("did you mean `{near}`?"),
+        Some(_) => return None,
+        None => format!("the orders are {}; the features are {}", orders.join(", "), features.join(", ")),
+    };
+    Some(Error::input(format!("unknown order `{name}`: {advice}")))
+}
+
+/// The names of the orders that a study measures unless told otherwise, the baseline first.
+pub(crate) fn default_orders<G: Measurable>() -> Vec<String> {
+    let compiled = G::orders().into_iter().filter(|order| order.compiled.is_some());
+    compiled.map(|order| order.name).chain([ORACLE]).map(str::to_owned).collect()
+}
+
+/// The game's named orders and its features with their charges, as two lists for people.
+pub(crate) fn describe<G: Measurable>() -> String {
+    let mut text = "Orders, and the expressions that they stand for:\n".to_owned();
+    let oracles = [(ORACLE, "(winning moves first, known at no charge)"), (CHEAPEST, "(the same, by the size of their proofs)")];
+    for (name, expression) in NamedOrder::<G>::all().iter().map(|order| (order.name, order.expression)).chain(oracles) {
+        _ = writeln!(text, "  {name:<16}{expression}");
+    }
+    text += "\nFeatures, and their charges (a scan pays for every move of the position):\n";
+    for [name, charge, about] in Feature::<G>::all().iter().map(Feature::description) {
+        _ = writeln!(text, "  {name:<19}{charge:<9}{about}");
+    }
+    text
+}

@@ -1,0 +1,164 @@
+//! Totals over positions, and their rows.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::Study;
+use crate::report::{Cell, Row};
+use crate::search::measured::{Cost, Costs, Measurement, Search};
+
+/// The totals of a study.
+#[derive(Clone, Debug)]
+pub struct Findings {
+    pub(super) study: Study,
+    pub(super) orders: Vec<String>,
+    pub(super) tallies: Tallies,
+}
+
+/// For each size of position, a tally for each order.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(super) struct Tallies {
+    pub(super) by_size: BTreeMap<u32, Vec<Tally>>,
+    /// The positions on which memory ran out.
+    unknown: u64,
+}
+
+/// The totals of some positions under one order.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(super) struct Tally {
+    positions: u64,
+    /// The positions that are not known to be lost.
+    provable: u64,
+    /// By [`Search`]: the sum of its costs, and the positions that have one.
+    costs: [(Cost, u64); Search::ALL.len()],
+    /// How many positions have each pair of costs, the proof's and the finishing search's.
+    pub(super) pairs: BTreeMap<(u64, u64), u64>,
+    /// The wins whose moves were looked at, and the two sums over them.
+    judged: u64,
+    first_wins: u64,
+    chance: f64,
+}
+
+impl Tallies {
+    pub(super) fn add(&mut self, measured: &Measurement) {
+        self.unknown += u64::from(measured.is_partial);
+        let tallies = self.by_size.entry(measured.size).or_default();
+        tallies.resize_with(measured.costs.len(), Tally::default);
+        tallies.iter_mut().zip(&measured.costs).for_each(|(tally, costs)| tally.add(measured, costs));
+    }
+
+    pub(super) fn merge(&mut self, other: &Self) {
+        self.unknown += other.unknown;
+        for (&size, others) in &other.by_size {
+            let tallies = self.by_size.entry(size).or_default();
+            tallies.resize_with(others.len(), Tally::default);
+            tallies.iter_mut().zip(others).for_each(|(tally, other)| tally.merge(other));
+        }
+    }
+}
+
+impl Tally {
+    fn add(&mut self, measured: &Measurement, costs: &Costs) {
+        self.positions += 1;
+        self.provable += u64::from(measured.wins != Some(false));
+        for ((sum, count), cost) in self.costs.iter_mut().zip(costs.of) {
+            *sum += cost.unwrap_or_default();
+            *count += u64::from(cost.is_some());
+        }
+        if let Some(pair) = costs.proof_and_finish() {
+            *self.pairs.entry(pair).or_default() += 1;
+        }
+        if let Some((first_wins, chance)) = measured.first_wins(costs).zip(measured.chance()) {
+            self.judged += 1;
+            self.first_wins += u64::from(first_wins);
+            self.chance += chance;
+        }
+    }
+
+    fn merge(&mut self, other: &Self) {
+        self.positions += other.positions;
+        self.provable += other.provable;
+        for ((sum, count), &(other_sum, other_count)) in self.costs.iter_mut().zip(&other.costs) {
+            *sum += other_sum;
+            *count += other_count;
+        }
+        other.pairs.iter().for_each(|(&pair, count)| *self.pairs.entry(pair).or_default() += count);
+        self.judged += other.judged;
+        self.first_wins += other.first_wins;
+        self.chance += other.chance;
+    }
+
+    /// The total of `search`, if it was asked for and no position's share is unknown.
+    pub(super) fn cost(&self, search: Search, study: &Study) -> Option<Cost> {
+        let (sum, count) = self.costs[search as usize];
+        let due = if search.needs_win() { self.provable } else { self.positions };
+        (study.searches.contains(&search) && count == due).then_some(sum)
+    }
+
+    /// Of the n ratios of proof to finish, ascending, element ⌊n/2⌋; if all are known.
+    pub(super) fn median_ratio(&self) -> Option<f64> {
+        let mut pairs: Vec<_> = self.pairs.iter().map(|(&(proof, finish), &count)| (proof, finish, count)).collect();
+        let product = |a: u64, b: u64| u128::from(a) * u128::from(b);
+        pairs.sort_unstable_by(|a, b| product(a.0, b.1).cmp(&product(b.0, a.1)));
+        let mut passed = 0;
+        let &(proof, finish, _) = pairs.iter().find(|&&(.., count)| {
+            passed += count;
+            passed > self.provable / 2
+        })?;
+        (self.pairs.values().sum::<u64>() == self.provable).then(|| proof as f64 / finish as f64)
+    }
+}
+
+impl Findings {
+    /// A row for each order, over all the positions.
+    pub fn rows(&self) -> Vec<Row> {
+        self.rows_of(&self.totals())
+    }
+
+    /// A row for each size of position and each order.
+    pub fn rows_by_size(&self) -> Vec<Row> {
+        let sizes = self.tallies.by_size.iter();
+        let rows = sizes.flat_map(|(&size, tallies)| self.rows_of(tallies).into_iter().map(move |row| (size, row)));
+        rows.map(|(size, row)| Row::new().with("size", size).followed_by(row)).collect()
+    }
+
+    /// On how many positions some search outgrew the memory budget. Every total that lacks one is null.
+    pub fn unknown(&self) -> u64 {
+        self.tallies.unknown
+    }
+
+    /// A tally for each order, over all sizes.
+    pub(super) fn totals(&self) -> Vec<Tally> {
+        let mut totals = vec![Tally::default(); self.orders.len()];
+        for tallies in self.tallies.by_size.values() {
+            totals.iter_mut().zip(tallies).for_each(|(total, tally)| total.merge(tally));
+        }
+        totals
+    }
+
+    fn rows_of(&self, tallies: &[Tally]) -> Vec<Row> {
+        let finish = |tally: &Tally| tally.cost(Search::Finish, &self.study).map(|cost| cost.built as f64);
+        let baseline = tallies.first().and_then(finish);
+        let oracle = self.orders.iter().position(|order| order == "oracle").and_then(|index| finish(&tallies[index]));
+        let row = |(order, tally): (&String, &Tally)| {
+            let cost = |search| tally.cost(search, &self.study);
+            let cheaper = tally.pairs.iter().filter(|((proof, finish), _)| proof < finish).map(|(_, count)| count);
+            let mut row = Row::new()
+                .with("order", Cell::label(order))
+                .with("positions", tally.positions)
+                .followed_by(self.study.cost_fields(false, cost))
+                .with("proof_cheaper", cost(Search::Proof).and(cost(Search::Finish)).map(|_| cheaper.sum::<u64>()))
+                .with("median_ratio", tally.median_ratio());
+            if self.study.details {
+                let share = |sum: f64| (tally.judged == tally.provable && tally.judged > 0).then(|| sum / tally.judged as f64);
+                let ends = baseline.zip(oracle).filter(|(baseline, oracle)| baseline > oracle);
+                row.push("first_wins", share(tally.first_wins as f64));
+                row.push("chance", share(tally.chance));
+                row.push("recovered", ends.zip(finish(tally)).map(|((baseline, oracle), own)| (baseline - own) / (baseline - oracle)));
+            }
+            row
+        };
+        self.orders.iter().zip(tallies).map(row).collect()
+    }
+}

@@ -1,0 +1,143 @@
+//! What move orders cost over many positions: the rows and plots of `orders`.
+
+mod findings;
+mod listing;
+mod plot;
+mod survey;
+
+use std::fmt;
+
+pub use findings::Findings;
+pub(crate) use survey::Subjects;
+
+use super::measured::{Measurement, Order, Root, Search};
+use super::order::{Measurable, default_orders};
+use crate::Result;
+use crate::census::Plan;
+use crate::report::Sink;
+use crate::run::Run;
+
+/// What to measure, and which rows to give.
+///
+/// ```
+/// use lastmove::games::sylver::Sylver;
+/// use lastmove::report::{Cell, Row};
+/// use lastmove::run::Run;
+/// use lastmove::search::{Root, Study};
+///
+/// let game = Sylver::<u64>::new();
+/// let root = Root::new(game.start(&"5 7".parse()?).unwrap(), "5 7", 12);
+/// let mut study = Study::default();
+/// study.orders = vec!["smallest".into(), "frobenius_left, move".into()];
+///
+/// let mut rows: Vec<Row> = Vec::new();
+/// study.compare(&game, &[root], &[], &Run::new(), &mut rows)?;
+/// assert_eq!(rows[0].get("finish"), Some(&Cell::Count(28)));
+/// assert_eq!(rows[1].get("finish"), Some(&Cell::Count(36)));
+/// # Ok::<(), lastmove::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Study {
+    /// The orders, as names or expressions. None stands for the game's usual ones.
+    pub orders: Vec<String>,
+    /// The searches. By default: finish, proof and deepening.
+    pub searches: Vec<Search>,
+    /// Whether a finishing search passes over the moves that [pair](Measurable::is_pair) with a refuted one.
+    pub pair_skip: bool,
+    /// Measure only this many of the positions, chosen at random.
+    pub sample: Option<usize>,
+    /// Fixes the sample and the feature `random`.
+    pub seed: u64,
+    /// Whether rows also give states, time, how often the first move wins, and the share recovered.
+    pub details: bool,
+    /// What a row stands for.
+    pub by: By,
+}
+
+/// What a row of a study stands for, under each order.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum By {
+    /// All the positions together.
+    #[default]
+    Order,
+    /// The positions of one size.
+    Size,
+    /// One position.
+    Position,
+    /// One position whose proof is cheaper than its finishing search.
+    Exception,
+    /// One move of one position.
+    Move,
+}
+
+impl Default for Study {
+    fn default() -> Self {
+        Self {
+            orders: Vec::new(),
+            searches: Search::USUAL.to_vec(),
+            pair_skip: false,
+            sample: None,
+            seed: 0,
+            details: false,
+            by: By::Order,
+        }
+    }
+}
+
+impl Study {
+    /// Measures `roots` under the study's orders and your `own`, on the run's threads, and writes rows to `sink`.
+    ///
+    /// A search that outgrows the memory budget leaves its figures null: see [`Findings::unknown`].
+    ///
+    /// # Errors
+    ///
+    /// If an order is neither a name nor an expression, if the sink fails, or if the run is stopped.
+    pub fn compare<G: Measurable>(
+        &self,
+        game: &G,
+        roots: &[Root<G>],
+        own: &[Order<G>],
+        run: &Run,
+        sink: &mut (dyn Sink + Send),
+    ) -> Result<Findings> {
+        let mut orders = self.order_names::<G>()?;
+        orders.extend(own.iter().map(|order| order.name().to_owned()));
+        let subjects = Subjects {
+            game: "a game",
+            orders,
+            items: &mut roots.iter().map(|root| Ok(Named(root))),
+            per_unit: 1,
+            measure: &|roots| Measurement::of_each(game, roots.iter().map(|root| root.0), own, self, run),
+        };
+        self.survey(subjects, &Plan::default(), run, sink)
+    }
+
+    pub(crate) fn order_texts<G: Measurable>(&self) -> Vec<String> {
+        if self.orders.is_empty() { default_orders::<G>() } else { self.orders.clone() }
+    }
+
+    /// The names of the orders, once each is known to be one.
+    pub(crate) fn order_names<G: Measurable>(&self) -> Result<Vec<String>> {
+        self.order_texts::<G>().iter().map(|text| Ok(Order::<G>::parse(text)?.name().to_owned())).collect()
+    }
+
+    /// Whether the truth about every move of a root is needed.
+    pub(crate) fn looks_at_moves(&self) -> bool {
+        self.details || self.by == By::Move
+    }
+
+    /// The searches that have fields in rows, whether or not they are run.
+    fn columns(&self) -> impl Iterator<Item = Search> {
+        Search::ALL.into_iter().filter(|search| Search::USUAL.contains(search) || self.searches.contains(search))
+    }
+}
+
+struct Named<'a, G: Measurable>(&'a Root<G>);
+
+impl<G: Measurable> fmt::Display for Named<'_, G> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0.name())
+    }
+}
