@@ -1,1 +1,8 @@
-//! The `domineering` module.
+//! Domineering: Left places vertical dominoes, Right horizontal ones, and who cannot move loses.
+
+mod board;
+mod notation;
+mod rules;
+
+pub use board::{Board, Cell, Move, Player};
+pub use rules::{Domineering, Position};
