@@ -6,9 +6,17 @@
 mod expression;
 mod fast;
 mod game;
+mod measured;
+mod order;
 mod shortcuts;
+mod study;
 
 pub use expression::Condition;
 pub use fast::{Answer, Knowledge, Node, Solver, Sorter, Stats, Step};
 pub use game::{Game, Outcome};
+pub(crate) use measured::Measurement;
+pub use measured::{Order, Root, Search};
+pub use order::{Choice, Feature, Measurable, MoveOrder, NamedOrder};
 pub use shortcuts::{Cutoffs, Shortcut, Shortcuts};
+pub(crate) use study::Subjects;
+pub use study::{By, Findings, Study};

@@ -1,5 +1,6 @@
 //! Every search of one position under every order.
 
+use std::borrow::Borrow;
 use std::ops::AddAssign;
 use std::time::Duration;
 
@@ -10,7 +11,7 @@ use super::memo::Memo;
 use super::meter::Answers;
 use super::task::{Found, Goal, Task};
 use super::{Oracle, Order, Search};
-use crate::Halt;
+use crate::{Halt, Result};
 use crate::report::{Cell, Row};
 use crate::run::Run;
 use crate::search::{Game, Measurable, Study};
@@ -76,22 +77,22 @@ pub(crate) struct Measurement {
     pub(crate) moves: Option<Vec<(String, Verdict)>>,
     /// One for each order.
     pub(crate) costs: Vec<Costs>,
-    /// Whether memory ran out anywhere.
-    pub(crate) is_partial: bool,
+    /// The want of memory that left some figure unknown.
+    pub(crate) halt: Option<Halt>,
 }
 
 impl Measurement {
     /// Measures `roots` in turn, under the study's orders and then its `own`.
     pub(crate) fn of_each<G: Measurable>(
         game: &G,
-        roots: impl IntoIterator<Item = impl std::borrow::Borrow<Root<G>>>,
+        roots: impl IntoIterator<Item = impl Borrow<Root<G>>>,
         own: &[Order<G>],
         study: &Study,
         run: &Run,
-    ) -> crate::Result<Vec<Self>> {
-        let written: Vec<Order<G>> = study.order_texts::<G>().iter().map(|text| Order::parse(text)).collect::<crate::Result<_>>()?;
+    ) -> Result<Vec<Self>> {
+        let written: Vec<Order<G>> = study.order_texts::<G>().iter().map(|text| Order::parse(text)).collect::<Result<_>>()?;
         let orders: Vec<&Order<G>> = written.iter().chain(own).collect();
-        let mut shared: Vec<Option<Answers<G>>> = orders.iter().map(|_| Some(Memo::new(run))).collect();
+        let mut shared: Vec<Result<Answers<G>, Halt>> = orders.iter().map(|_| Ok(Memo::new(run))).collect();
         let measured = roots.into_iter().map(|root| Bench::new(game, root.borrow(), study, run).measure(&orders, &mut shared));
         Ok(measured.collect::<Result<_, Halt>>()?)
     }
@@ -120,11 +121,11 @@ impl<'a, G: Measurable> Bench<'a, G> {
             seed: xxh3_64_with_seed(root.name().as_bytes(), study.seed),
             oracle: Oracle::new(run),
             answers: Memo::new(run),
-            result: Measurement { fields, size, wins: None, depth: None, moves: None, costs: Vec::new(), is_partial: false },
+            result: Measurement { fields, size, wins: None, depth: None, moves: None, costs: Vec::new(), halt: None },
         }
     }
 
-    fn measure(mut self, orders: &[&Order<G>], shared: &mut [Option<Answers<G>>]) -> Result<Measurement, Halt> {
+    fn measure(mut self, orders: &[&Order<G>], shared: &mut [Result<Answers<G>, Halt>]) -> Result<Measurement, Halt> {
         self.run.check()?;
         let mut costs: Vec<Costs> = orders.iter().map(|_| Costs::default()).collect();
         // A proof needs the outcome and the depth, which the searches before it find.
@@ -171,14 +172,14 @@ impl<'a, G: Measurable> Bench<'a, G> {
     }
 
     /// Once a shared table has run out of memory, it is gone for the later roots too.
-    fn search_shared(&mut self, order: &Order<G>, goal: Goal, table: &mut Option<Answers<G>>) -> Result<Option<Found<G::Move>>, Halt> {
-        let Some(answers) = table else {
-            self.result.is_partial = true;
-            return Ok(None);
-        };
-        let task = Task { game: self.game, root: self.root, goal, answers, seed: self.seed, run: self.run };
-        let found = order.perform(task, &mut self.oracle);
-        table.take_if(|_| found.is_err());
+    fn search_shared(&mut self, order: &Order<G>, goal: Goal, table: &mut Result<Answers<G>, Halt>) -> Result<Option<Found<G::Move>>, Halt> {
+        let found = table.as_mut().map_err(|halt| *halt).and_then(|answers| {
+            let task = Task { game: self.game, root: self.root, goal, answers, seed: self.seed, run: self.run };
+            order.perform(task, &mut self.oracle)
+        });
+        if let Err(halt) = found {
+            *table = Err(halt);
+        }
         self.unless_out_of_memory(found)
     }
 
@@ -212,9 +213,9 @@ impl<'a, G: Measurable> Bench<'a, G> {
 
     /// A want of memory leaves one figure unknown. Any other halt ends the study.
     fn unless_out_of_memory<T>(&mut self, result: Result<T, Halt>) -> Result<Option<T>, Halt> {
-        if let Err(Halt::Memory { .. }) = result {
+        if let Err(halt @ Halt::Memory { .. }) = result {
             self.answers = Memo::new(self.run);
-            self.result.is_partial = true;
+            self.result.halt = Some(halt);
             return Ok(None);
         }
         result.map(Some)

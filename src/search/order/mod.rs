@@ -10,7 +10,7 @@ mod written;
 pub use feature::Feature;
 pub(crate) use list::MoveList;
 pub use named::NamedOrder;
-pub(crate) use named::{Builtin, default_orders, describe};
+pub(crate) use named::{Builtin, default_orders};
 pub use choice::Choice;
 
 use super::Game;

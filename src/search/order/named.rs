@@ -5,7 +5,7 @@ use std::fmt::Write as _;
 use super::written::Written;
 use super::{Feature, Measurable, MoveOrder, Choice};
 use crate::search::measured::Oracle;
-use crate::search::Game;
+use crate::search::{Game, Study};
 use crate::search::expression::nearest;
 use crate::{Error, Result};
 
@@ -127,8 +127,9 @@ pub(crate) fn default_orders<G: Measurable>() -> Vec<String> {
     compiled.map(|order| order.name).chain([ORACLE]).map(str::to_owned).collect()
 }
 
-/// The game's named orders and its features with their charges, as two lists for people.
-pub(crate) fn describe<G: Measurable>() -> String {
+impl Study {
+    /// The named orders of a game and its features with their charges, as two lists for people.
+    pub fn vocabulary<G: Measurable>() -> String {
     let mut text = "Orders, and the expressions that they stand for:\n".to_owned();
     let oracles = [(ORACLE, "(winning moves first, known at no charge)"), (CHEAPEST, "(the same, by the size of their proofs)")];
     for (name, expression) in NamedOrder::<G>::all().iter().map(|order| (order.name, order.expression)).chain(oracles) {
@@ -139,4 +140,5 @@ pub(crate) fn describe<G: Measurable>() -> String {
         _ = writeln!(text, "  {name:<19}{charge:<9}{about}");
     }
     text
+}
 }

@@ -42,7 +42,7 @@ pub(super) struct Tally {
 
 impl Tallies {
     pub(super) fn add(&mut self, measured: &Measurement) {
-        self.unknown += u64::from(measured.is_partial);
+        self.unknown += u64::from(measured.halt.is_some());
         let tallies = self.by_size.entry(measured.size).or_default();
         tallies.resize_with(measured.costs.len(), Tally::default);
         tallies.iter_mut().zip(&measured.costs).for_each(|(tally, costs)| tally.add(measured, costs));

@@ -108,7 +108,6 @@ impl Study {
             game: "a game",
             orders,
             items: &mut roots.iter().map(|root| Ok(Named(root))),
-            per_unit: 1,
             measure: &|roots| Measurement::of_each(game, roots.iter().map(|root| root.0), own, self, run),
         };
         self.survey(subjects, &Plan::default(), run, sink)

@@ -1,0 +1,127 @@
+//! Move orders for Domineering, and the study of their costs.
+
+use std::fmt;
+use std::sync::Arc;
+
+use super::{Board, Domineering, Move, Player};
+use crate::Result;
+use crate::bits::{Bits, Words};
+use crate::census::Plan;
+use crate::report::{Cell, Row, Sink};
+use crate::run::Run;
+use crate::search::{Choice, Feature, Findings, Measurable, Measurement, NamedOrder, Root, Study, Subjects};
+
+/// The cheapest order found.
+const BEST: &str = "replies - own_moves";
+
+impl<B: Bits> Measurable for Domineering<B> {
+    fn move_number(&self, domino: Move) -> usize {
+        2 * self.starting_board().index_of(domino.cell).unwrap_or(0) + domino.player as usize
+    }
+
+    fn move_name(&self, domino: Move) -> String {
+        domino.to_string()
+    }
+
+    fn features() -> Vec<Feature<Self>> {
+        vec![
+            Feature::of_move("row", "the row of the top or left cell, from 1", |_, domino| domino.cell.row as i64 + 1),
+            Feature::of_move("column", "its column, from 1", |_, domino| domino.cell.column as i64 + 1),
+            Feature::of_move("side", "the cells between a long side and the nearer edge", |choice, domino| margins(choice, domino)[0]),
+            Feature::of_move("end", "the cells between a short side and the nearer edge", |choice, domino| margins(choice, domino)[1]),
+            Feature::of_move("edge", "the less of the two: the distance to the edge", |choice, domino| {
+                let [side, end] = margins(choice, domino);
+                side.min(end)
+            }),
+            Feature::of_position("vertical", "1 if Left is to move", |choice| (mover(choice) == Player::Left).into()),
+            Feature::of_position("cells", "how many cells are empty now", |choice| {
+                choice.game().empty_cells(choice.position()).into()
+            }),
+            Feature::of_child("own_moves", "the legal moves that the mover keeps", |choice, child| {
+                choice.game().legal_moves(child, mover(choice)).into()
+            }),
+            Feature::of_child("own_real", "the most that the mover could make unopposed", |choice, child| {
+                choice.game().real_moves(child, mover(choice)).into()
+            }),
+            Feature::of_child("own_safe", "the most on cells that the opponent cannot use", |choice, child| {
+                choice.game().safe_moves(child, mover(choice)).into()
+            }),
+            Feature::of_child("real_replies", "as own_real, for the opponent", |choice, child| {
+                choice.game().real_moves(child, child.player()).into()
+            }),
+            Feature::of_child("safe_replies", "as own_safe, for the opponent", |choice, child| {
+                choice.game().safe_moves(child, child.player()).into()
+            }),
+        ]
+    }
+
+    fn orders() -> Vec<NamedOrder<Self>> {
+        NamedOrder::standard().into_iter().chain([NamedOrder::written("best", BEST)]).collect()
+    }
+}
+
+fn mover<B: Bits>(choice: &Choice<Domineering<B>>) -> Player {
+    choice.position().player()
+}
+
+/// How far a domino is from the nearer edge of the grid: across its length, and along it.
+fn margins<B: Bits>(choice: &Choice<Domineering<B>>, domino: Move) -> [i64; 2] {
+    let (board, [first, last]) = (choice.game().starting_board(), domino.cells());
+    let vertically = (first.row as i64).min(board.rows() as i64 - 1 - last.row as i64);
+    let horizontally = (first.column as i64).min(board.columns() as i64 - 1 - last.column as i64);
+    if domino.player == Player::Left { [horizontally, vertically] } else { [vertically, horizontally] }
+}
+
+/// Measures what move orders cost on `boards`, each with Left and then Right to start, and writes
+/// the study's rows to `sink`.
+///
+/// The size of a position is its number of empty cells.
+///
+/// # Errors
+///
+/// As for [`Study::compare`], and if the plan's checkpoint cannot be used.
+pub fn measure_orders(
+    boards: impl Iterator<Item = Result<Board>> + Send,
+    study: &Study,
+    plan: &Plan,
+    run: &Run,
+    sink: &mut (dyn Sink + Send),
+) -> Result<Findings> {
+    let measure = |starts: Vec<Start>| {
+        let by_board = starts.chunk_by(|one, next| Arc::ptr_eq(&one.board, &next.board));
+        let measured = by_board.map(|starts| match starts[0].board.cells().len() {
+            ..=64 => measure::<u64>(starts, study, run),
+            _ => measure::<Words<16>>(starts, study, run),
+        });
+        Ok(measured.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
+    };
+    let orders = study.order_names::<Domineering<u64>>()?;
+    let items = &mut boards.flat_map(|board| match board.map(Arc::new) {
+        Ok(board) => Player::BOTH.map(|first| Ok(Start { board: Arc::clone(&board), first })).into(),
+        Err(error) => vec![Err(error)],
+    });
+    study.survey(Subjects { game: "domineering", orders, items, measure: &measure }, plan, run, sink)
+}
+
+struct Start {
+    board: Arc<Board>,
+    first: Player,
+}
+
+impl fmt::Display for Start {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {}", self.board, self.first)
+    }
+}
+
+/// Measures some starts of one board.
+fn measure<B: Bits>(starts: &[Start], study: &Study, run: &Run) -> Result<Vec<Measurement>> {
+    let board = &starts[0].board;
+    let game = Domineering::<B>::new(board)?;
+    let root = |&Start { first, .. }| Root {
+        position: game.start(first),
+        fields: Row::new().with("board", board.name()).with("first", Cell::text(first)),
+        size: board.cells().len() as u32,
+    };
+    Measurement::of_each(&game, starts.iter().map(root), &[], study, run)
+}

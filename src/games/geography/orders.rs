@@ -1,0 +1,143 @@
+//! Move orders for geography, and the study of their costs in the edge game.
+
+use std::fmt;
+use std::sync::Arc;
+
+use super::{Geography, Graph, Position, Rule, Step};
+use crate::bits::{Bits, Words};
+use crate::census::Plan;
+use crate::report::{Cell, Row, Sink};
+use crate::run::Run;
+use crate::search::{Feature, Findings, Game, Measurable, Measurement, NamedOrder, Root, Study, Subjects};
+use crate::{Error, Result};
+
+/// The widest set of used edges that an order reads.
+type Widest = Words<64>;
+
+/// The cheapest order found.
+const BEST: &str = "replies";
+
+impl<B: Bits> Measurable for Geography<'_, B> {
+    fn move_number(&self, step: Step) -> usize {
+        step.to()
+    }
+
+    fn move_name(&self, step: Step) -> String {
+        self.graph().label(step.to()).into_owned()
+    }
+
+    fn features() -> Vec<Feature<Self>> {
+        vec![
+            Feature::of_move("vertex", "the place of the vertex reached, from 0", |_, step| step.to() as i64),
+            Feature::of_move("degree", "its degree in the whole graph", |choice, step| {
+                choice.game().graph().steps(step.to()).len() as i64
+            }),
+            Feature::of_position("token", "the place of the vertex that holds the token", |choice| {
+                choice.position().token() as i64
+            }),
+            Feature::of_position("edges", "the number of edges in the whole graph", |choice| {
+                choice.game().graph().edge_count() as i64
+            }),
+            Feature::of_child("reachable", "how many vertices the token can then reach", |choice, child| {
+                choice.game().reachable(child).len() as i64 - 1
+            }),
+            Feature::of_child("bridge", "1 if the token can then never come back", |choice, child| {
+                (!choice.game().reachable(child).contains(&choice.position().token())).into()
+            }),
+        ]
+    }
+
+    fn orders() -> Vec<NamedOrder<Self>> {
+        NamedOrder::standard().into_iter().chain([NamedOrder::written("best", BEST)]).collect()
+    }
+}
+
+impl<B: Bits> Geography<'_, B> {
+    /// The token's vertex, and those that it can walk to.
+    fn reachable(&self, position: &Position<B>) -> Vec<usize> {
+        let (mut reached, mut open) = (vec![position.token()], vec![*position]);
+        while let Some(position) = open.pop() {
+            for step in self.moves(&position) {
+                if !reached.contains(&step.to()) {
+                    reached.push(step.to());
+                    open.push(self.play(&position, step));
+                }
+            }
+        }
+        reached
+    }
+}
+
+/// Measures what move orders cost in the edge game, from every start of `graphs`, and writes the
+/// study's rows to `sink`.
+///
+/// The size of a start is its graph's number of edges. A graph of more than 4,096 goes to [`Sink::reject`].
+///
+/// # Errors
+///
+/// As for [`Study::compare`], and if the plan's checkpoint cannot be used.
+pub fn measure_orders(
+    graphs: impl Iterator<Item = Result<Graph>> + Send,
+    study: &Study,
+    plan: &Plan,
+    run: &Run,
+    sink: &mut (dyn Sink + Send),
+) -> Result<Findings> {
+    let measure = |starts: Vec<Start>| {
+        let by_graph = starts.chunk_by(|one, next| Arc::ptr_eq(&one.graph, &next.graph));
+        let measured = by_graph.map(|starts| match starts[0].graph.0.edge_count() {
+            ..=64 => measure::<u64>(starts, study, run),
+            65..=256 => measure::<Words<4>>(starts, study, run),
+            _ => measure::<Widest>(starts, study, run),
+        });
+        Ok(measured.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
+    };
+    let orders = study.order_names::<Geography<u64>>()?;
+    let items = &mut graphs.flat_map(|graph| {
+        let (graph, error) = graph.and_then(Graph::measurable).map_or_else(|error| (None, Some(error)), |graph| (Some(graph), None));
+        graph.into_iter().flat_map(Start::all).map(Ok).chain(error.map(Err))
+    });
+    study.survey(Subjects { game: "geography", orders, items, measure: &measure }, plan, run, sink)
+}
+
+struct Start {
+    /// The graph and its name.
+    graph: Arc<(Graph, String)>,
+    vertex: usize,
+}
+
+impl Start {
+    fn all(graph: Graph) -> impl Iterator<Item = Self> {
+        let name = graph.to_string();
+        let graph = Arc::new((graph, name));
+        (0..graph.0.vertex_count()).map(move |vertex| Self { graph: Arc::clone(&graph), vertex })
+    }
+}
+
+impl fmt::Display for Start {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {}", self.graph.1, self.graph.0.label(self.vertex))
+    }
+}
+
+/// Measures some starts of one graph.
+fn measure<B: Bits>(starts: &[Start], study: &Study, run: &Run) -> Result<Vec<Measurement>> {
+    let (graph, name) = &*starts[0].graph;
+    let game = Geography::<B>::new(graph, Rule::Edge)?;
+    let root = |&Start { vertex, .. }| Root {
+        position: game.start(vertex),
+        fields: Row::new().with("graph", name).with("start", Cell::label(graph.label(vertex))),
+        size: graph.edge_count() as u32,
+    };
+    Measurement::of_each(&game, starts.iter().map(root), &[], study, run)
+}
+
+impl Graph {
+    /// The graph, if it is small enough for move orders.
+    pub(crate) fn measurable(self) -> Result<Self> {
+        match self.edge_count() {
+            edges if edges <= Widest::CAPACITY as usize => Ok(self),
+            edges => Err(Error::input(format!("the graph has {edges} edges, past the limit of 4,096 for move orders"))),
+        }
+    }
+}

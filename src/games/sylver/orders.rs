@@ -1,0 +1,143 @@
+//! Move orders for Sylver Coinage, and the study of their costs.
+
+use super::{Position, Sylver};
+use crate::bits::{Bits, Words};
+use crate::census::Plan;
+use crate::report::{Row, Sink};
+use crate::run::Run;
+use crate::search::{Choice, Feature, Findings, Game, Measurable, Measurement, NamedOrder, Root, Study, Subjects};
+use crate::{Error, Result};
+
+/// The widest set of gaps that an order reads.
+type Widest = Words<64>;
+
+/// The cheapest order found.
+const BEST: &str = "move + 99*(move < 4)*(1 - 2*member(5 - move)) + 38*supersedes - 18*countermove - 24*mate \
+    + 16*member(2*move) - 16*member(frobenius - move) + 6*member(move + multiplicity)";
+
+impl<B: Bits> Measurable for Sylver<B> {
+    fn move_number(&self, number: u32) -> usize {
+        number as usize
+    }
+
+    fn features() -> Vec<Feature<Self>> {
+        vec![
+            Feature::of_move("move", "the number named", |_, number| number.into()),
+            Feature::of_position("previous", "the number named before; 0 at the root", |choice| {
+                choice.previous().unwrap_or(0).into()
+            }),
+            Feature::of_position("frobenius", "the largest gap now", |choice| frobenius(choice.position())),
+            Feature::of_position("genus", "the number of gaps now", |choice| choice.position().count().into()),
+            Feature::of_position("multiplicity", "the smallest generator now", |choice| multiplicity(choice.position())),
+            Feature::function("member", "1 if n is a sum of the numbers named so far", |choice, number| {
+                is_member(choice.position(), number).into()
+            }),
+            Feature::of_move("supersedes", "1 if previous - k*move is a member, for a k > 0", supersedes),
+            Feature::of_child("frobenius_left", "the largest gap that the move leaves", |_, gaps| frobenius(gaps)),
+            Feature::of_child("genus_left", "the number of gaps that it leaves", |_, gaps| gaps.count().into()),
+            Feature::of_child("multiplicity_left", "the smallest generator that it leaves", |_, gaps| multiplicity(gaps)),
+            Feature::of_child("struck", "1 if it leaves an ender other than {2,3}", |choice, gaps| {
+                choice.game().is_struck(gaps).into()
+            }),
+        ]
+    }
+
+    fn orders() -> Vec<NamedOrder<Self>> {
+        vec![
+            NamedOrder::compiled("smallest", "move", |_| {}),
+            NamedOrder::compiled("largest", "-move", |choice| choice.reverse()),
+            NamedOrder::compiled("gap-asc", "frobenius_left", |choice| choice.sort_by_child(frobenius)),
+            NamedOrder::compiled("gap-desc", "-frobenius_left", |choice| choice.sort_by_child(|gaps| -frobenius(gaps))),
+            NamedOrder::written("best", BEST),
+        ]
+    }
+
+    /// The two moves leave the same position in either order, and the larger cannot remove the smaller.
+    fn is_pair(&self, number: u32, reply: u32) -> bool {
+        reply > number
+    }
+}
+
+fn frobenius<B: Bits>(gaps: &B) -> i64 {
+    gaps.last().unwrap_or(0).into()
+}
+
+fn multiplicity<B: Bits>(gaps: &B) -> i64 {
+    (!*gaps).without(0).first().unwrap_or(B::CAPACITY).into()
+}
+
+fn is_member<B: Bits>(gaps: &B, number: i64) -> bool {
+    number >= B::CAPACITY.into() || (number >= 0 && !gaps.contains(number as u32))
+}
+
+/// Whether naming `number` would have made the previous move illegal.
+///
+/// It then leaves what it would have left a turn earlier. Where the opponent's position was lost, it loses.
+fn supersedes<B: Bits>(choice: &Choice<Sylver<B>>, number: u32) -> i64 {
+    let mut rests = std::iter::successors(choice.previous(), |rest| rest.checked_sub(number)).skip(1);
+    rests.any(|rest| !choice.position().contains(rest)).into()
+}
+
+/// Measures what move orders cost on `positions`, and writes the study's rows to `sink`.
+///
+/// The size of a position is its genus. A position whose gcd is above 1, that holds 1, or whose
+/// Frobenius number is past 4,095 goes to [`Sink::reject`].
+///
+/// ```
+/// use lastmove::census::Plan;
+/// use lastmove::games::sylver::{enders, measure_orders};
+/// use lastmove::report::{Cell, Row};
+/// use lastmove::run::Run;
+/// use lastmove::search::Study;
+///
+/// let mut rows: Vec<Row> = Vec::new();
+/// measure_orders(enders(6)?.map(Ok), &Study::default(), &Plan::new(), &Run::new(), &mut rows)?;
+/// assert_eq!(rows[0].get("positions"), Some(&Cell::Count(9)));
+/// # Ok::<(), lastmove::Error>(())
+/// ```
+///
+/// # Errors
+///
+/// As for [`Study::compare`], and if the plan's checkpoint cannot be used.
+pub fn measure_orders(
+    positions: impl Iterator<Item = Result<Position>> + Send,
+    study: &Study,
+    plan: &Plan,
+    run: &Run,
+    sink: &mut (dyn Sink + Send),
+) -> Result<Findings> {
+    let measure = |positions: Vec<Position>| match positions.iter().filter_map(Position::frobenius).max() {
+        None | Some(..64) => measure::<u64>(&positions, study, run),
+        Some(64..256) => measure::<Words<4>>(&positions, study, run),
+        Some(_) => measure::<Widest>(&positions, study, run),
+    };
+    let orders = study.order_names::<Sylver<u64>>()?;
+    let items = &mut positions.map(|position| position?.measurable());
+    study.survey(Subjects { game: "sylver", orders, items, measure: &measure }, plan, run, sink)
+}
+
+fn measure<B: Bits>(positions: &[Position], study: &Study, run: &Run) -> Result<Vec<Measurement>> {
+    let game = Sylver::<B>::new();
+    let root = |position: &Position| {
+        let (gaps, genus) = (game.start(position)?, position.genus()?);
+        let fields = Row::new()
+            .with("generators", position.generators().to_vec())
+            .with("frobenius", position.frobenius())
+            .with("genus", genus);
+        Some(Root { position: gaps, fields, size: genus })
+    };
+    Measurement::of_each(&game, positions.iter().filter_map(root), &[], study, run)
+}
+
+impl Position {
+    /// The position, if move orders apply to it.
+    pub(crate) fn measurable(self) -> Result<Self> {
+        let cause = match self.frobenius() {
+            Some(frobenius) if frobenius < Widest::CAPACITY => return Ok(self),
+            Some(frobenius) => format!("its Frobenius number {frobenius} is past the limit of 4,095"),
+            None if self.is_finished() => "it holds 1, so the game is over".to_owned(),
+            None => format!("its gcd is {}, so it has infinitely many moves", self.gcd()),
+        };
+        Err(Error::input(format!("move orders do not apply to {self}: {cause}")))
+    }
+}
