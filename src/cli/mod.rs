@@ -11,6 +11,7 @@ mod geography;
 mod manifest;
 mod manual;
 mod monitor;
+mod orders;
 mod output;
 mod quantities;
 mod session;

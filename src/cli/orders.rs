@@ -1,5 +1,7 @@
 //! The flags of every game's `orders`, and `--order` for `solve`.
 
+use std::path::Path;
+
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::Session;
@@ -8,6 +10,7 @@ use super::census::CensusArgs;
 use super::session::Status;
 use crate::Result;
 use crate::census::Plan;
+use crate::input::Column;
 use crate::search::{By, Findings, Measurable, Search, Study};
 
 #[derive(clap::Args)]
@@ -16,7 +19,12 @@ pub(super) struct StudyArgs {
     #[arg(long = "order", value_name = "NAME|EXPRESSION")]
     orders: Vec<String>,
     /// Any of finish, proof, deepening, guided and shared
-    #[arg(long = "search", value_name = "NAMES", value_delimiter = ',', default_value = "finish,proof,deepening")]
+    #[arg(
+        long = "search",
+        value_name = "NAMES",
+        value_delimiter = ',',
+        default_value = "finish,proof,deepening"
+    )]
     searches: Vec<Search>,
     /// What a row stands for; an exception is a position whose proof is the cheaper search
     #[arg(long, default_value = "order", value_parser = by_parser())]
@@ -37,18 +45,24 @@ pub(super) struct StudyArgs {
 }
 
 fn by_parser() -> impl TypedValueParser<Value = By> {
-    PossibleValuesParser::new(["order", "size", "position", "exception", "move"]).map(|name| match name.as_str() {
-        "size" => By::Size,
-        "position" => By::Position,
-        "exception" => By::Exception,
-        "move" => By::Move,
-        _ => By::Order,
+    PossibleValuesParser::new(["order", "size", "position", "exception", "move"]).map(|name| {
+        match name.as_str() {
+            "size" => By::Size,
+            "position" => By::Position,
+            "exception" => By::Exception,
+            "move" => By::Move,
+            _ => By::Order,
+        }
     })
 }
 
 impl StudyArgs {
     /// Has `measure` carry out the study that the flags describe.
-    pub(super) fn conduct(self, session: &Session, measure: impl FnOnce(Study, &Plan) -> Result<Findings>) -> Result<()> {
+    pub(super) fn conduct(
+        self,
+        session: &Session,
+        measure: impl FnOnce(Study, &Plan) -> Result<Findings>,
+    ) -> Result<()> {
         let Self { orders, mut searches, by, details, sample, seed, census, plot } = self;
         searches.sort_unstable();
         searches.dedup();
@@ -71,4 +85,23 @@ An expression is a list of sort keys, separated by commas, and the least comes
 first. It may use + - * / %, comparisons, and, or, not, abs, floor, min, max and
 if(condition, then, else).";
     format!("{}\n{grammar}\n\nExample:\n{examples}", Study::vocabulary::<G>())
+}
+
+/// The positions of a study, with the errors of bad lines among them.
+pub(super) type Items<'a, T> = Box<dyn Iterator<Item = Result<T>> + Send + 'a>;
+
+/// The positions in the file at `path`. A merge has no need of the file.
+pub(super) fn read<'a, T: Send + 'a>(
+    session: &'a Session,
+    path: &Path,
+    column: Column,
+    parse: fn(&str) -> Result<T>,
+) -> Result<Items<'a, T>> {
+    if session.merged.get().is_some() {
+        return Ok(Box::new(std::iter::empty()));
+    }
+    let (source, lines) = session.entries(path, column)?;
+    Ok(Box::new(lines.map(move |line| {
+        line.and_then(|line| parse(&line.text).map_err(|error| line.locate(error, &source)))
+    })))
 }

@@ -28,14 +28,20 @@ impl Ran {
     /// Asserts the exit status, and that standard error holds `message`.
     #[track_caller]
     pub fn expect_error(self, status: i32, message: &str) -> Self {
-        assert!(self.stderr.contains(message), "{}\nno `{message}` in: {}", self.command, self.stderr);
+        assert!(
+            self.stderr.contains(message),
+            "{}\nno `{message}` in: {}",
+            self.command,
+            self.stderr
+        );
         self.expect_status(status)
     }
 
     /// The rows of a run with `--format json`.
     #[track_caller]
     pub fn rows(&self) -> Vec<Json> {
-        let parse = |line| serde_json::from_str(line).unwrap_or_else(|_| panic!("not JSON: {line}"));
+        let parse =
+            |line| serde_json::from_str(line).unwrap_or_else(|_| panic!("not JSON: {line}"));
         self.stdout.lines().map(parse).collect()
     }
 }

@@ -4,7 +4,8 @@ use lastmove::report::{Cell, Row};
 use lastmove::search::Condition;
 use num_rational::Ratio;
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
+
+use crate::common::seeded;
 
 fn ask(text: &str) -> Result<bool, String> {
     let row = Row::new()
@@ -78,7 +79,7 @@ fn the_limits_on_length_and_nesting_are_exact() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+    #![proptest_config(seeded(256))]
 
     #[test]
     fn fractions_agree_with_an_independent_library(a in -99..99_i64, b in 1..99_i64, c in -99..99_i64, d in 1..99_i64) {

@@ -25,7 +25,7 @@ impl<B: Bits> Measurable for Domineering<B> {
 
     fn features() -> Vec<Feature<Self>> {
         vec![
-            Feature::of_move("row", "the row of the top or left cell, from 1", |_, domino| domino.cell.row as i64 + 1),
+            Feature::<Self>::of_move("row", "the row of the top or left cell, from 1", |_, domino| domino.cell.row as i64 + 1),
             Feature::of_move("column", "its column, from 1", |_, domino| domino.cell.column as i64 + 1),
             Feature::of_move("side", "the cells between a long side and the nearer edge", |choice, domino| margins(choice, domino)[0]),
             Feature::of_move("end", "the cells between a short side and the nearer edge", |choice, domino| margins(choice, domino)[1]),

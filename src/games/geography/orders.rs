@@ -28,7 +28,7 @@ impl<B: Bits> Measurable for Geography<'_, B> {
 
     fn features() -> Vec<Feature<Self>> {
         vec![
-            Feature::of_move("vertex", "the place of the vertex reached, from 0", |_, step| step.to() as i64),
+            Feature::<Self>::of_move("vertex", "the place of the vertex reached, from 0", |_, step| step.to() as i64),
             Feature::of_move("degree", "its degree in the whole graph", |choice, step| {
                 choice.game().graph().steps(step.to()).len() as i64
             }),

@@ -26,13 +26,17 @@ const MAX_GENUS: u32 = 64;
 /// If the genus is above 64.
 pub fn enders(genus: u32) -> Result<impl Iterator<Item = Position>> {
     if genus > MAX_GENUS {
-        return Err(Error::input(format!("genus {genus} is past the limit of {MAX_GENUS} for listing enders")));
+        return Err(Error::input(format!(
+            "genus {genus} is past the limit of {MAX_GENUS} for listing enders"
+        )));
     }
     let walk = |less: u32| Walk::new((2 * genus).saturating_sub(less)).peekable();
     let (mut symmetric, mut pseudo_symmetric) = (walk(1), walk(2));
     // Of two semigroups, the one that holds the least number on which they differ comes first.
     let merged = std::iter::from_fn(move || match (symmetric.peek(), pseudo_symmetric.peek()) {
-        (Some(one), Some(other)) if other.reverse_bits() < one.reverse_bits() => pseudo_symmetric.next(),
+        (Some(one), Some(other)) if other.reverse_bits() < one.reverse_bits() => {
+            pseudo_symmetric.next()
+        }
         _ => symmetric.next().or_else(|| pseudo_symmetric.next()),
     });
     Ok(merged.map(position_of))
@@ -71,7 +75,9 @@ impl Iterator for Walk {
 }
 
 fn position_of(gaps: u128) -> Position {
-    let mut members = (1..).filter(|&number| number >= u128::BITS || !gaps.contains(number)).peekable();
+    let mut members =
+        (1..).filter(|&number| number >= u128::BITS || !gaps.contains(number)).peekable();
     let last = members.peek().unwrap_or(&1) + gaps.last().unwrap_or(0);
-    Position::new(members.take_while(|&member| member <= last)).expect("numbers this small are within the limits")
+    Position::new(members.take_while(|&member| member <= last))
+        .expect("numbers this small are within the limits")
 }

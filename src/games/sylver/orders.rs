@@ -5,7 +5,9 @@ use crate::bits::{Bits, Words};
 use crate::census::Plan;
 use crate::report::{Row, Sink};
 use crate::run::Run;
-use crate::search::{Choice, Feature, Findings, Game, Measurable, Measurement, NamedOrder, Root, Study, Subjects};
+use crate::search::{
+    Choice, Feature, Findings, Game, Measurable, Measurement, NamedOrder, Root, Study, Subjects,
+};
 use crate::{Error, Result};
 
 /// The widest set of gaps that an order reads.
@@ -22,23 +24,47 @@ impl<B: Bits> Measurable for Sylver<B> {
 
     fn features() -> Vec<Feature<Self>> {
         vec![
-            Feature::of_move("move", "the number named", |_, number| number.into()),
+            Feature::<Self>::of_move("move", "the number named", |_, number| number.into()),
             Feature::of_position("previous", "the number named before; 0 at the root", |choice| {
-                choice.previous().unwrap_or(0).into()
+                choice.previous().map_or(0, i64::from)
             }),
-            Feature::of_position("frobenius", "the largest gap now", |choice| frobenius(choice.position())),
-            Feature::of_position("genus", "the number of gaps now", |choice| choice.position().count().into()),
-            Feature::of_position("multiplicity", "the smallest generator now", |choice| multiplicity(choice.position())),
-            Feature::function("member", "1 if n is a sum of the numbers named so far", |choice, number| {
-                is_member(choice.position(), number).into()
+            Feature::of_position("frobenius", "the largest gap now", |choice| {
+                frobenius(choice.position())
             }),
-            Feature::of_move("supersedes", "1 if previous - k*move is a member, for a k > 0", supersedes),
-            Feature::of_child("frobenius_left", "the largest gap that the move leaves", |_, gaps| frobenius(gaps)),
-            Feature::of_child("genus_left", "the number of gaps that it leaves", |_, gaps| gaps.count().into()),
-            Feature::of_child("multiplicity_left", "the smallest generator that it leaves", |_, gaps| multiplicity(gaps)),
-            Feature::of_child("struck", "1 if it leaves an ender other than {2,3}", |choice, gaps| {
-                choice.game().is_struck(gaps).into()
+            Feature::of_position("genus", "the number of gaps now", |choice| {
+                choice.position().count().into()
             }),
+            Feature::of_position("multiplicity", "the smallest generator now", |choice| {
+                multiplicity(choice.position())
+            }),
+            Feature::function(
+                "member",
+                "1 if n is a sum of the numbers named so far",
+                |choice, number| is_member(choice.position(), number).into(),
+            ),
+            Feature::of_move(
+                "supersedes",
+                "1 if previous - k*move is a member, for a k > 0",
+                supersedes,
+            ),
+            Feature::of_child(
+                "frobenius_left",
+                "the largest gap that the move leaves",
+                |_, gaps| frobenius(gaps),
+            ),
+            Feature::of_child("genus_left", "the number of gaps that it leaves", |_, gaps: &B| {
+                gaps.count().into()
+            }),
+            Feature::of_child(
+                "multiplicity_left",
+                "the smallest generator that it leaves",
+                |_, gaps| multiplicity(gaps),
+            ),
+            Feature::of_child(
+                "struck",
+                "1 if it leaves an ender other than {2,3}",
+                |choice, gaps| choice.game().is_struck(gaps).into(),
+            ),
         ]
     }
 
@@ -46,8 +72,12 @@ impl<B: Bits> Measurable for Sylver<B> {
         vec![
             NamedOrder::compiled("smallest", "move", |_| {}),
             NamedOrder::compiled("largest", "-move", |choice| choice.reverse()),
-            NamedOrder::compiled("gap-asc", "frobenius_left", |choice| choice.sort_by_child(frobenius)),
-            NamedOrder::compiled("gap-desc", "-frobenius_left", |choice| choice.sort_by_child(|gaps| -frobenius(gaps))),
+            NamedOrder::compiled("gap-asc", "frobenius_left", |choice| {
+                choice.sort_by_child(frobenius)
+            }),
+            NamedOrder::compiled("gap-desc", "-frobenius_left", |choice| {
+                choice.sort_by_child(|gaps| -frobenius(gaps))
+            }),
             NamedOrder::written("best", BEST),
         ]
     }
@@ -74,7 +104,8 @@ fn is_member<B: Bits>(gaps: &B, number: i64) -> bool {
 ///
 /// It then leaves what it would have left a turn earlier. Where the opponent's position was lost, it loses.
 fn supersedes<B: Bits>(choice: &Choice<Sylver<B>>, number: u32) -> i64 {
-    let mut rests = std::iter::successors(choice.previous(), |rest| rest.checked_sub(number)).skip(1);
+    let mut rests =
+        std::iter::successors(choice.previous(), |rest| rest.checked_sub(number)).skip(1);
     rests.any(|rest| !choice.position().contains(rest)).into()
 }
 
@@ -106,11 +137,12 @@ pub fn measure_orders(
     run: &Run,
     sink: &mut (dyn Sink + Send),
 ) -> Result<Findings> {
-    let measure = |positions: Vec<Position>| match positions.iter().filter_map(Position::frobenius).max() {
-        None | Some(..64) => measure::<u64>(&positions, study, run),
-        Some(64..256) => measure::<Words<4>>(&positions, study, run),
-        Some(_) => measure::<Widest>(&positions, study, run),
-    };
+    let measure =
+        |positions: Vec<Position>| match positions.iter().filter_map(Position::frobenius).max() {
+            None | Some(..64) => measure::<u64>(&positions, study, run),
+            Some(64..256) => measure::<Words<4>>(&positions, study, run),
+            Some(_) => measure::<Widest>(&positions, study, run),
+        };
     let orders = study.order_names::<Sylver<u64>>()?;
     let items = &mut positions.map(|position| position?.measurable());
     study.survey(Subjects { game: "sylver", orders, items, measure: &measure }, plan, run, sink)
@@ -134,7 +166,9 @@ impl Position {
     pub(crate) fn measurable(self) -> Result<Self> {
         let cause = match self.frobenius() {
             Some(frobenius) if frobenius < Widest::CAPACITY => return Ok(self),
-            Some(frobenius) => format!("its Frobenius number {frobenius} is past the limit of 4,095"),
+            Some(frobenius) => {
+                format!("its Frobenius number {frobenius} is past the limit of 4,095")
+            }
             None if self.is_finished() => "it holds 1, so the game is over".to_owned(),
             None => format!("its gcd is {}, so it has infinitely many moves", self.gcd()),
         };

@@ -11,10 +11,10 @@ use super::memo::Memo;
 use super::meter::Answers;
 use super::task::{Found, Goal, Task};
 use super::{Oracle, Order, Search};
-use crate::{Halt, Result};
 use crate::report::{Cell, Row};
 use crate::run::Run;
 use crate::search::{Game, Measurable, Study};
+use crate::{Halt, Result};
 
 /// A position to be measured, with its name and size.
 pub struct Root<G: Game> {
@@ -90,10 +90,17 @@ impl Measurement {
         study: &Study,
         run: &Run,
     ) -> Result<Vec<Self>> {
-        let written: Vec<Order<G>> = study.order_texts::<G>().iter().map(|text| Order::parse(text)).collect::<Result<_>>()?;
+        let written: Vec<Order<G>> = study
+            .order_texts::<G>()
+            .iter()
+            .map(|text| Order::parse(text))
+            .collect::<Result<_>>()?;
         let orders: Vec<&Order<G>> = written.iter().chain(own).collect();
-        let mut shared: Vec<Result<Answers<G>, Halt>> = orders.iter().map(|_| Ok(Memo::new(run))).collect();
-        let measured = roots.into_iter().map(|root| Bench::new(game, root.borrow(), study, run).measure(&orders, &mut shared));
+        let mut shared: Vec<Result<Answers<G>, Halt>> =
+            orders.iter().map(|_| Ok(Memo::new(run))).collect();
+        let measured = roots
+            .into_iter()
+            .map(|root| Bench::new(game, root.borrow(), study, run).measure(&orders, &mut shared));
         Ok(measured.collect::<Result<_, Halt>>()?)
     }
 }
@@ -121,15 +128,29 @@ impl<'a, G: Measurable> Bench<'a, G> {
             seed: xxh3_64_with_seed(root.name().as_bytes(), study.seed),
             oracle: Oracle::new(run),
             answers: Memo::new(run),
-            result: Measurement { fields, size, wins: None, depth: None, moves: None, costs: Vec::new(), halt: None },
+            result: Measurement {
+                fields,
+                size,
+                wins: None,
+                depth: None,
+                moves: None,
+                costs: Vec::new(),
+                halt: None,
+            },
         }
     }
 
-    fn measure(mut self, orders: &[&Order<G>], shared: &mut [Result<Answers<G>, Halt>]) -> Result<Measurement, Halt> {
+    fn measure(
+        mut self,
+        orders: &[&Order<G>],
+        shared: &mut [Result<Answers<G>, Halt>],
+    ) -> Result<Measurement, Halt> {
         self.run.check()?;
         let mut costs: Vec<Costs> = orders.iter().map(|_| Costs::default()).collect();
         // A proof needs the outcome and the depth, which the searches before it find.
-        for search in [Search::Finish, Search::Shared, Search::Deepening, Search::Guided, Search::Proof] {
+        for search in
+            [Search::Finish, Search::Shared, Search::Deepening, Search::Guided, Search::Proof]
+        {
             for ((order, costs), shared) in orders.iter().zip(&mut costs).zip(&mut *shared) {
                 let Some(goal) = self.goal(search) else { break };
                 let found = match search {
@@ -150,7 +171,10 @@ impl<'a, G: Measurable> Bench<'a, G> {
     fn goal(&self, search: Search) -> Option<Goal> {
         let asked = |search| self.study.searches.contains(&search);
         let is_needed = match search {
-            Search::Finish => self.study.looks_at_moves() || (self.result.wins.is_none() && !asked(Search::Shared)),
+            Search::Finish => {
+                self.study.looks_at_moves()
+                    || (self.result.wins.is_none() && !asked(Search::Shared))
+            }
             Search::Deepening => self.result.depth.is_none() && asked(Search::Proof),
             _ => false,
         };
@@ -164,17 +188,40 @@ impl<'a, G: Measurable> Bench<'a, G> {
         })
     }
 
-    fn search_afresh(&mut self, order: &Order<G>, goal: Goal) -> Result<Option<Found<G::Move>>, Halt> {
+    fn search_afresh(
+        &mut self,
+        order: &Order<G>,
+        goal: Goal,
+    ) -> Result<Option<Found<G::Move>>, Halt> {
         self.answers.clear();
-        let task = Task { game: self.game, root: self.root, goal, answers: &mut self.answers, seed: self.seed, run: self.run };
+        let task = Task {
+            game: self.game,
+            root: self.root,
+            goal,
+            answers: &mut self.answers,
+            seed: self.seed,
+            run: self.run,
+        };
         let found = order.perform(task, &mut self.oracle);
         self.unless_out_of_memory(found)
     }
 
     /// Once a shared table has run out of memory, it is gone for the later roots too.
-    fn search_shared(&mut self, order: &Order<G>, goal: Goal, table: &mut Result<Answers<G>, Halt>) -> Result<Option<Found<G::Move>>, Halt> {
+    fn search_shared(
+        &mut self,
+        order: &Order<G>,
+        goal: Goal,
+        table: &mut Result<Answers<G>, Halt>,
+    ) -> Result<Option<Found<G::Move>>, Halt> {
         let found = table.as_mut().map_err(|halt| *halt).and_then(|answers| {
-            let task = Task { game: self.game, root: self.root, goal, answers, seed: self.seed, run: self.run };
+            let task = Task {
+                game: self.game,
+                root: self.root,
+                goal,
+                answers,
+                seed: self.seed,
+                run: self.run,
+            };
             order.perform(task, &mut self.oracle)
         });
         if let Err(halt) = found {
@@ -194,7 +241,8 @@ impl<'a, G: Measurable> Bench<'a, G> {
         }
         if self.study.looks_at_moves() {
             let index = |tried| self.game.moves(self.root).position(|mv| mv == tried);
-            costs.ledgers[search as usize] = found.ledger.iter().filter_map(|&(mv, cost)| Some((index(mv)?, cost))).collect();
+            costs.ledgers[search as usize] =
+                found.ledger.iter().filter_map(|&(mv, cost)| Some((index(mv)?, cost))).collect();
         }
     }
 

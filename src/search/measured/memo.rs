@@ -19,12 +19,12 @@ impl<K: Eq + Hash, V: Copy> Memo<K, V> {
         Self { entries: AHashMap::new(), reservation: run.reservation() }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn get(&self, key: &K) -> Option<V> {
         self.entries.get(key).copied()
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn insert(&mut self, key: K, value: V) -> Result<(), Halt> {
         if self.entries.len() == self.entries.capacity() {
             self.grow()?;

@@ -11,7 +11,7 @@ use super::pace::{descend, tick};
 use crate::Halt;
 use crate::run::Run;
 use crate::search::Game;
-use crate::search::order::{Measurable, MoveList, MoveOrder, Choice};
+use crate::search::order::{Choice, Measurable, MoveList, MoveOrder};
 
 /// The depth of the finishing search, which never falls.
 pub(super) const UNLIMITED: u32 = u32::MAX;
@@ -53,7 +53,7 @@ impl<'a, G: Measurable, O: MoveOrder<G>> Meter<'a, G, O> {
             hints: None,
             pair_skip: false,
             ply: 0,
- previous: None,
+            previous: None,
             skipped: Vec::new(),
             spare_lists: Vec::new(),
             cost: 0,
@@ -64,7 +64,11 @@ impl<'a, G: Measurable, O: MoveOrder<G>> Meter<'a, G, O> {
 
     /// The first cut-off of `position` at `depth`.
     #[inline(always)]
-    pub(super) fn cut_off(&mut self, position: G::Position, depth: u32) -> Result<Option<G::Move>, Halt> {
+    pub(super) fn cut_off(
+        &mut self,
+        position: G::Position,
+        depth: u32,
+    ) -> Result<Option<G::Move>, Halt> {
         let key = (position, depth);
         match self.answers.get(&key) {
             Some(answer) => Ok(answer),
@@ -72,8 +76,17 @@ impl<'a, G: Measurable, O: MoveOrder<G>> Meter<'a, G, O> {
         }
     }
 
+    /// A recursive function cannot inherit the back end's instructions, so each call asks for them.
     #[inline(never)]
     fn expand(&mut self, key: (G::Position, u32)) -> Result<Option<G::Move>, Halt> {
+        self.run.backend().dispatch(
+            #[inline(always)]
+            || self.answer(key),
+        )
+    }
+
+    #[inline(always)]
+    fn answer(&mut self, key: (G::Position, u32)) -> Result<Option<G::Move>, Halt> {
         tick(&mut self.states, self.run)?;
         let mut list = self.spare_lists.pop().unwrap_or_default();
         list.refill(self.game.moves(&key.0));
@@ -84,7 +97,12 @@ impl<'a, G: Measurable, O: MoveOrder<G>> Meter<'a, G, O> {
     }
 
     #[inline(always)]
-    fn try_moves(&mut self, position: &G::Position, depth: u32, list: &mut MoveList<G>) -> Result<Option<G::Move>, Halt> {
+    fn try_moves(
+        &mut self,
+        position: &G::Position,
+        depth: u32,
+        list: &mut MoveList<G>,
+    ) -> Result<Option<G::Move>, Halt> {
         let mut choice = Choice::new(self.game, position, self.ply, self.previous, list);
         self.order.sort(&mut choice);
         self.cost += choice.built();
@@ -103,8 +121,13 @@ impl<'a, G: Measurable, O: MoveOrder<G>> Meter<'a, G, O> {
             let cost_before = self.cost;
             self.cost += u64::from(child.is_none());
             let child = child.unwrap_or_else(|| self.game.play(position, mv));
-            let cuts_off = !self.game.is_struck(&child) && (depth == 0 || !self.is_refuted(mv, child, depth)?);
-            self.order.learn(&Choice::new(self.game, position, self.ply, self.previous, list), mv, cuts_off);
+            let cuts_off = !self.game.is_struck(&child)
+                && (depth == 0 || !self.is_refuted(mv, child, depth)?);
+            self.order.learn(
+                &Choice::new(self.game, position, self.ply, self.previous, list),
+                mv,
+                cuts_off,
+            );
             answer = cuts_off.then_some(mv);
 
             let cost = self.cost - cost_before;

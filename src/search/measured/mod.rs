@@ -13,8 +13,8 @@ mod task;
 use std::fmt;
 use std::str::FromStr;
 
-pub(crate) use measurement::{Cost, Costs, Measurement, Verdict};
 pub use measurement::Root;
+pub(crate) use measurement::{Cost, Costs, Measurement, Verdict};
 pub(crate) use oracle::Oracle;
 use serde::{Deserialize, Serialize};
 pub use task::Order;
@@ -38,7 +38,8 @@ pub enum Search {
 }
 
 impl Search {
-    pub(crate) const ALL: [Self; 5] = [Self::Finish, Self::Proof, Self::Deepening, Self::Guided, Self::Shared];
+    pub(crate) const ALL: [Self; 5] =
+        [Self::Finish, Self::Proof, Self::Deepening, Self::Guided, Self::Shared];
 
     /// The searches that a study runs unless told otherwise. Its rows always have their fields.
     pub(crate) const USUAL: [Self; 3] = [Self::Finish, Self::Proof, Self::Deepening];
@@ -70,7 +71,10 @@ impl FromStr for Search {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self> {
-        let named = Self::ALL.into_iter().find(|search| search.name().eq_ignore_ascii_case(name.trim()));
-        named.ok_or_else(|| Error::input(format!("the searches are {}", Self::ALL.map(Self::name).join(", "))))
+        let named =
+            Self::ALL.into_iter().find(|search| search.name().eq_ignore_ascii_case(name.trim()));
+        named.ok_or_else(|| {
+            Error::input(format!("the searches are {}", Self::ALL.map(Self::name).join(", ")))
+        })
     }
 }

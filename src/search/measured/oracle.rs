@@ -18,7 +18,13 @@ pub(crate) struct Oracle<G: Game> {
 
 impl<G: Game> Oracle<G> {
     pub(crate) fn new(run: &Run) -> Self {
-        Self { run: run.clone(), wins: Memo::new(run), proof_sizes: Memo::new(run), expansions: 0, halt: None }
+        Self {
+            run: run.clone(),
+            wins: Memo::new(run),
+            proof_sizes: Memo::new(run),
+            expansions: 0,
+            halt: None,
+        }
     }
 
     /// Puts the winning moves first: as they come, or the `cheapest` first.
@@ -28,7 +34,8 @@ impl<G: Game> Oracle<G> {
             return;
         }
         choice.sort_by_move(|mv| {
-            let key = self.halt.map_or_else(|| self.key(game, &game.play(position, mv), cheapest), Err);
+            let key =
+                self.halt.map_or_else(|| self.key(game, &game.play(position, mv), cheapest), Err);
             key.unwrap_or_else(|halt| {
                 self.halt = Some(halt);
                 0
@@ -46,11 +53,19 @@ impl<G: Game> Oracle<G> {
 
     /// Whether a move that leaves `child` wins.
     #[inline]
-    pub(super) fn is_lost(&mut self, game: &G, child: &G::Position, ply: usize) -> Result<bool, Halt> {
+    pub(super) fn is_lost(
+        &mut self,
+        game: &G,
+        child: &G::Position,
+        ply: usize,
+    ) -> Result<bool, Halt> {
         if game.is_struck(child) {
             return Ok(false);
         }
-        let wins = self.wins.get(child).map_or_else(|| descend(ply, || self.solve(game, child, ply)), Ok)?;
+        let wins = self
+            .wins
+            .get(child)
+            .map_or_else(|| descend(ply, || self.solve(game, child, ply)), Ok)?;
         Ok(!wins)
     }
 
@@ -80,7 +95,8 @@ impl<G: Game> Oracle<G> {
         let mut size = if is_lost { 0 } else { u64::MAX };
         for child in game.moves(position).map(|mv| game.play(position, mv)) {
             if is_lost || self.is_lost(game, &child, ply + 1)? {
-                let branch = descend(ply, || self.proof_size(game, &child, ply + 1))?.saturating_add(1);
+                let branch =
+                    descend(ply, || self.proof_size(game, &child, ply + 1))?.saturating_add(1);
                 size = if is_lost { size.saturating_add(branch) } else { size.min(branch) };
             }
         }

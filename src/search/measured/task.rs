@@ -36,7 +36,11 @@ impl<G: Measurable> Order<G> {
         &self.name
     }
 
-    pub(super) fn perform(&self, task: Task<G>, oracle: &mut Oracle<G>) -> Result<Found<G::Move>, Halt> {
+    pub(super) fn perform(
+        &self,
+        task: Task<G>,
+        oracle: &mut Oracle<G>,
+    ) -> Result<Found<G::Move>, Halt> {
         match &self.kind {
             Kind::Own(order) => order.perform(task),
             Kind::Builtin(order) => {

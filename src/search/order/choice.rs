@@ -22,7 +22,13 @@ pub struct Choice<'a, G: Game> {
 }
 
 impl<'a, G: Game> Choice<'a, G> {
-    pub(crate) fn new(game: &'a G, position: &'a G::Position, ply: usize, previous: Option<G::Move>, list: &'a mut MoveList<G>) -> Self {
+    pub(crate) fn new(
+        game: &'a G,
+        position: &'a G::Position,
+        ply: usize,
+        previous: Option<G::Move>,
+        list: &'a mut MoveList<G>,
+    ) -> Self {
         Self { game, position, ply, previous, list, built: 0 }
     }
 

@@ -1,6 +1,6 @@
 //! The named numbers that an order's expression reads.
 
-use super::{Measurable, Choice};
+use super::{Choice, Measurable};
 use crate::search::Game;
 
 /// A named number that expressions can read. How it is made decides what it sees and what it costs.
@@ -40,22 +40,38 @@ impl<G: Game> Copy for Source<G> {}
 
 impl<G: Game> Feature<G> {
     /// A free feature of the current position, the same for every move.
-    pub fn of_position(name: &'static str, about: &'static str, read: fn(&Choice<G>) -> i64) -> Self {
+    pub fn of_position(
+        name: &'static str,
+        about: &'static str,
+        read: fn(&Choice<G>) -> i64,
+    ) -> Self {
         Self { name, about, source: Source::Position(read) }
     }
 
     /// A free question about the current position, written `name(n)`. Its argument is rounded towards 0.
-    pub fn function(name: &'static str, about: &'static str, read: fn(&Choice<G>, i64) -> i64) -> Self {
+    pub fn function(
+        name: &'static str,
+        about: &'static str,
+        read: fn(&Choice<G>, i64) -> i64,
+    ) -> Self {
         Self { name, about, source: Source::Function(read) }
     }
 
     /// A free feature of the move. It must not build what the move leaves.
-    pub fn of_move(name: &'static str, about: &'static str, read: fn(&Choice<G>, G::Move) -> i64) -> Self {
+    pub fn of_move(
+        name: &'static str,
+        about: &'static str,
+        read: fn(&Choice<G>, G::Move) -> i64,
+    ) -> Self {
         Self { name, about, source: Source::Move(read) }
     }
 
     /// A feature of what the move leaves. An order that reads it is scanning.
-    pub fn of_child(name: &'static str, about: &'static str, read: fn(&Choice<G>, &G::Position) -> i64) -> Self {
+    pub fn of_child(
+        name: &'static str,
+        about: &'static str,
+        read: fn(&Choice<G>, &G::Position) -> i64,
+    ) -> Self {
         Self { name, about, source: Source::Child(read) }
     }
 
@@ -83,13 +99,21 @@ impl<G: Measurable> Feature<G> {
         let mut features = G::features();
         features.extend([
             special("index", "the move's place in the natural order, from 0", Source::Index),
-            Self::of_position("moves", "how many moves there are", |choice| choice.moves().len() as i64),
-            Self::of_position("ply", "how many moves have been made since the root", |choice| choice.ply() as i64),
+            Self::of_position("moves", "how many moves there are", |choice| {
+                choice.moves().len() as i64
+            }),
+            Self::of_position("ply", "how many moves have been made since the root", |choice| {
+                choice.ply() as i64
+            }),
             special("random", "from 0 to 1, fixed by the seed and the place", Source::Random),
             learnt("history", "how many cut-offs the move has made", Lesson::History),
             learnt("failures", "how often it was tried and made none", Lesson::Failures),
             learnt("killer", "1 if it made the latest cut-off at this ply", Lesson::Killer),
-            learnt("countermove", "1 if it made the latest after the previous move", Lesson::Countermove),
+            learnt(
+                "countermove",
+                "1 if it made the latest after the previous move",
+                Lesson::Countermove,
+            ),
             learnt("mate", "1 if the previous move made the latest after it", Lesson::Mate),
             Self::of_child("replies", "how many moves it leaves the opponent", |choice, child| {
                 choice.game().moves(child).count() as i64

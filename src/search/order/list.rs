@@ -26,13 +26,13 @@ impl<G: Game> Default for MoveList<G> {
 
 impl<G: Game> MoveList<G> {
     /// Starts again with these moves, and no keys.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn refill(&mut self, moves: impl Iterator<Item = G::Move>) {
         self.moves.clear();
         self.children.clear();
         self.keys.clear();
         self.taken = 0;
-        self.moves.extend(moves);
+        moves.for_each(|mv| self.moves.push(mv));
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -40,8 +40,11 @@ impl<G: Game> MoveList<G> {
     }
 
     /// Adds the least significant key so far, given the moves and children.
-    #[inline]
-    pub(super) fn add_key(&mut self, mut key: impl FnMut(usize, &[G::Move], &[G::Position]) -> i64) {
+    #[inline(always)]
+    pub(super) fn add_key(
+        &mut self,
+        mut key: impl FnMut(usize, &[G::Move], &[G::Position]) -> i64,
+    ) {
         let (moves, children) = (&self.moves[..], &self.children[..]);
         self.keys.extend((0..moves.len()).map(|index| key(index, moves, children).min(TAKEN - 1)));
     }
@@ -61,7 +64,7 @@ impl<G: Game> MoveList<G> {
     }
 
     /// The next move, and what it leaves if that has been paid for.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn take(&mut self) -> Option<(G::Move, Option<G::Position>)> {
         if self.taken == self.moves.len() {
             return None;
@@ -71,7 +74,7 @@ impl<G: Game> MoveList<G> {
         Some((self.moves[index], self.children.get(index).cloned()))
     }
 
-    #[inline]
+    #[inline(always)]
     fn select(&mut self) -> usize {
         let count = self.moves.len();
         let (first_keys, later_keys) = self.keys.split_at_mut(count);

@@ -1,17 +1,19 @@
 //! Move orders: the trait, the choice that an order sorts, and orders written as expressions.
 
+mod choice;
 mod feature;
+mod guide;
 mod lessons;
 mod list;
 mod named;
-mod choice;
 mod written;
 
+pub use choice::Choice;
 pub use feature::Feature;
+pub(crate) use guide::Guide;
 pub(crate) use list::MoveList;
 pub use named::NamedOrder;
 pub(crate) use named::{Builtin, default_orders};
-pub use choice::Choice;
 
 use super::Game;
 

@@ -3,10 +3,10 @@
 use std::fmt::Write as _;
 
 use super::written::Written;
-use super::{Feature, Measurable, MoveOrder, Choice};
+use super::{Choice, Feature, Measurable, MoveOrder};
+use crate::search::expression::nearest;
 use crate::search::measured::Oracle;
 use crate::search::{Game, Study};
-use crate::search::expression::nearest;
 use crate::{Error, Result};
 
 /// The name of the oracle that takes the first winner.
@@ -15,8 +15,12 @@ const ORACLE: &str = "oracle";
 const CHEAPEST: &str = "cheapest";
 
 /// The named orders of every game.
-const COMMON: [(&str, &str); 4] =
-    [("killer", "-killer"), ("countermove", "-countermove"), ("history", "-history"), ("random", "random")];
+const COMMON: [(&str, &str); 4] = [
+    ("killer", "-killer"),
+    ("countermove", "-countermove"),
+    ("history", "-history"),
+    ("random", "random"),
+];
 
 /// An order that a game offers by name.
 pub struct NamedOrder<G: Game> {
@@ -32,7 +36,11 @@ impl<G: Game> NamedOrder<G> {
     }
 
     /// A name for `sort`, which does what `expression` does. A study measures these by default.
-    pub fn compiled(name: &'static str, expression: &'static str, sort: fn(&mut Choice<G>)) -> Self {
+    pub fn compiled(
+        name: &'static str,
+        expression: &'static str,
+        sort: fn(&mut Choice<G>),
+    ) -> Self {
         Self { name, expression, compiled: Some(sort) }
     }
 
@@ -73,10 +81,14 @@ impl<G: Measurable> Builtin<G> {
         match orders.iter().find(|order| order.name == name) {
             Some(NamedOrder { compiled: Some(sort), .. }) => Ok(Self::Compiled(*sort)),
             Some(order) => Written::parse(order.expression).map(Self::Written),
-            None if name == ORACLE || name == CHEAPEST => Ok(Self::Oracle { cheapest: name == CHEAPEST }),
+            None if name == ORACLE || name == CHEAPEST => {
+                Ok(Self::Oracle { cheapest: name == CHEAPEST })
+            }
             None => Written::parse(text).map(Self::Written).map_err(|error| {
-                let names: Vec<&str> = orders.iter().map(|order| order.name).chain([ORACLE, CHEAPEST]).collect();
-                let features: Vec<&str> = Feature::<G>::all().iter().map(|feature| feature.name).collect();
+                let names: Vec<&str> =
+                    orders.iter().map(|order| order.name).chain([ORACLE, CHEAPEST]).collect();
+                let features: Vec<&str> =
+                    Feature::<G>::all().iter().map(|feature| feature.name).collect();
                 unknown_order(name, &names, &features).unwrap_or(error).in_source("--order")
             }),
         }
@@ -110,13 +122,19 @@ impl<G: Measurable> Builtin<G> {
 
 /// The error for text that looks more like the name of an order than like an expression.
 fn unknown_order(name: &str, orders: &[&str], features: &[&str]) -> Option<Error> {
-    if !name.starts_with(char::is_alphabetic) || !name.chars().all(|c| c.is_alphanumeric() || "-_".contains(c)) {
+    if !name.starts_with(char::is_alphabetic)
+        || !name.chars().all(|c| c.is_alphanumeric() || "-_".contains(c))
+    {
         return None;
     }
     let advice = match nearest(name, &[features, orders].concat()) {
         Some(near) if orders.contains(&near) => format!("did you mean `{near}`?"),
         Some(_) => return None,
-        None => format!("the orders are {}; the features are {}", orders.join(", "), features.join(", ")),
+        None => format!(
+            "the orders are {}; the features are {}",
+            orders.join(", "),
+            features.join(", ")
+        ),
     };
     Some(Error::input(format!("unknown order `{name}`: {advice}")))
 }
@@ -130,15 +148,20 @@ pub(crate) fn default_orders<G: Measurable>() -> Vec<String> {
 impl Study {
     /// The named orders of a game and its features with their charges, as two lists for people.
     pub fn vocabulary<G: Measurable>() -> String {
-    let mut text = "Orders, and the expressions that they stand for:\n".to_owned();
-    let oracles = [(ORACLE, "(winning moves first, known at no charge)"), (CHEAPEST, "(the same, by the size of their proofs)")];
-    for (name, expression) in NamedOrder::<G>::all().iter().map(|order| (order.name, order.expression)).chain(oracles) {
-        _ = writeln!(text, "  {name:<16}{expression}");
+        let mut text = "Orders, and the expressions that they stand for:\n".to_owned();
+        let oracles = [
+            (ORACLE, "(winning moves first, known at no charge)"),
+            (CHEAPEST, "(the same, by the size of their proofs)"),
+        ];
+        for (name, expression) in
+            NamedOrder::<G>::all().iter().map(|order| (order.name, order.expression)).chain(oracles)
+        {
+            _ = writeln!(text, "  {name:<16}{expression}");
+        }
+        text += "\nFeatures, and their charges (a scan pays for every move of the position):\n";
+        for [name, charge, about] in Feature::<G>::all().iter().map(Feature::description) {
+            _ = writeln!(text, "  {name:<19}{charge:<9}{about}");
+        }
+        text
     }
-    text += "\nFeatures, and their charges (a scan pays for every move of the position):\n";
-    for [name, charge, about] in Feature::<G>::all().iter().map(Feature::description) {
-        _ = writeln!(text, "  {name:<19}{charge:<9}{about}");
-    }
-    text
-}
 }

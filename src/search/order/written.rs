@@ -4,7 +4,7 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::feature::{Feature, Lesson, Source};
 use super::lessons::Lessons;
-use super::{Measurable, MoveOrder, Choice};
+use super::{Choice, Measurable, MoveOrder};
 use crate::search::Game;
 use crate::search::expression::{Inputs, Keys, Name, Program, Shape};
 use crate::{Error, Result};
@@ -22,21 +22,34 @@ impl<G: Measurable> Written<G> {
     pub(super) fn parse(text: &str) -> Result<Self> {
         let program = Program::parse(text)?;
         let features = Feature::all();
-        let sources: Vec<_> = program.names().iter().map(|name| bind(name, &features)).collect::<Result<_>>()?;
+        let sources: Vec<_> =
+            program.names().iter().map(|name| bind(name, &features)).collect::<Result<_>>()?;
         let learns = sources.iter().any(|source| matches!(source, Source::Learnt(_)));
-        Ok(Self { keys: Keys::new(&program)?, sources, lessons: learns.then(Lessons::default), seed: 0 })
+        Ok(Self {
+            keys: Keys::new(&program)?,
+            sources,
+            lessons: learns.then(Lessons::default),
+            seed: 0,
+        })
     }
 
     /// A copy for one search, whose `random` follows `seed`.
     pub(crate) fn seeded(&self, seed: u64) -> Self {
-        Self { keys: self.keys.clone(), sources: self.sources.clone(), lessons: self.lessons.clone(), seed }
+        Self {
+            keys: self.keys.clone(),
+            sources: self.sources.clone(),
+            lessons: self.lessons.clone(),
+            seed,
+        }
     }
 }
 
 fn bind<G: Game>(name: &Name, features: &[Feature<G>]) -> Result<Source<G>> {
     let Some(feature) = features.iter().find(|feature| feature.name == name.word) else {
-        let builtin: &[&str] = if name.is_called { &["abs", "floor", "if", "max", "min"] } else { &[] };
-        let known: Vec<&str> = features.iter().map(|feature| feature.name).chain(builtin.iter().copied()).collect();
+        let builtin: &[&str] =
+            if name.is_called { &["abs", "floor", "if", "max", "min"] } else { &[] };
+        let known: Vec<&str> =
+            features.iter().map(|feature| feature.name).chain(builtin.iter().copied()).collect();
         return Err(name.unknown("feature", &known));
     };
     if feature.is_function() != name.is_called {
@@ -49,7 +62,12 @@ fn bind<G: Game>(name: &Name, features: &[Feature<G>]) -> Result<Source<G>> {
 impl<G: Measurable> MoveOrder<G> for Written<G> {
     fn sort(&mut self, choice: &mut Choice<G>) {
         let moves = choice.moves().len();
-        let mut reader = Reader { choice, sources: &self.sources, lessons: self.lessons.as_ref(), seed: self.seed };
+        let mut reader = Reader {
+            choice,
+            sources: &self.sources,
+            lessons: self.lessons.as_ref(),
+            seed: self.seed,
+        };
         self.keys.compute(moves, &mut reader);
         for column in self.keys.columns(moves) {
             choice.sort_by_index(|index| ordinal(column[index]));
@@ -122,8 +140,14 @@ impl<G: Measurable> Inputs for Reader<'_, '_, G> {
 impl<G: Measurable> Reader<'_, '_, G> {
     /// Hashes the ply and the legal moves, so that every search meets the same order at the same place.
     fn random(&self, column: &mut [f64]) {
-        let hash = |mv, seed| xxh3_64_with_seed(&(self.choice.game().move_number(mv) as u64).to_le_bytes(), seed);
-        let place = self.choice.moves().iter().fold(self.choice.ply() as u64, |sum, &mv| sum.wrapping_add(hash(mv, self.seed)));
+        let hash = |mv, seed| {
+            xxh3_64_with_seed(&(self.choice.game().move_number(mv) as u64).to_le_bytes(), seed)
+        };
+        let place = self
+            .choice
+            .moves()
+            .iter()
+            .fold(self.choice.ply() as u64, |sum, &mv| sum.wrapping_add(hash(mv, self.seed)));
         for (cell, &mv) in column.iter_mut().zip(self.choice.moves()) {
             *cell = (hash(mv, place) >> 11) as f64 / (1_u64 << 53) as f64;
         }
@@ -133,7 +157,9 @@ impl<G: Measurable> Reader<'_, '_, G> {
         let game = self.choice.game();
         fill(column, 0.., |index: usize| {
             let child = self.choice.scan()[index].clone();
-            game.moves(&child).filter(|&reply| !game.is_struck(&self.choice.play(&child, reply))).count() as i64
+            game.moves(&child)
+                .filter(|&reply| !game.is_struck(&self.choice.play(&child, reply)))
+                .count() as i64
         });
     }
 
@@ -145,7 +171,9 @@ impl<G: Measurable> Reader<'_, '_, G> {
             Lesson::History => return fill(column, moves, |mv| lessons.of(mv).cut_offs as i64),
             Lesson::Failures => return fill(column, moves, |mv| lessons.of(mv).failures as i64),
             Lesson::Mate => {
-                return fill(column, moves, |mv| (previous.is_some() && lessons.of(mv).countermove == previous).into());
+                return fill(column, moves, |mv| {
+                    (previous.is_some() && lessons.of(mv).countermove == previous).into()
+                });
             }
             Lesson::Killer => lessons.killer(self.choice.ply()),
             Lesson::Countermove => previous.and_then(|previous| lessons.of(previous).countermove),
@@ -155,6 +183,10 @@ impl<G: Measurable> Reader<'_, '_, G> {
 }
 
 #[inline]
-fn fill<T>(column: &mut [f64], items: impl IntoIterator<Item = T>, mut feature: impl FnMut(T) -> i64) {
+fn fill<T>(
+    column: &mut [f64],
+    items: impl IntoIterator<Item = T>,
+    mut feature: impl FnMut(T) -> i64,
+) {
     column.iter_mut().zip(items).for_each(|(cell, item)| *cell = feature(item) as f64);
 }

@@ -45,7 +45,10 @@ impl Tallies {
         self.unknown += u64::from(measured.halt.is_some());
         let tallies = self.by_size.entry(measured.size).or_default();
         tallies.resize_with(measured.costs.len(), Tally::default);
-        tallies.iter_mut().zip(&measured.costs).for_each(|(tally, costs)| tally.add(measured, costs));
+        tallies
+            .iter_mut()
+            .zip(&measured.costs)
+            .for_each(|(tally, costs)| tally.add(measured, costs));
     }
 
     pub(super) fn merge(&mut self, other: &Self) {
@@ -98,7 +101,8 @@ impl Tally {
 
     /// Of the n ratios of proof to finish, ascending, element ⌊n/2⌋; if all are known.
     pub(super) fn median_ratio(&self) -> Option<f64> {
-        let mut pairs: Vec<_> = self.pairs.iter().map(|(&(proof, finish), &count)| (proof, finish, count)).collect();
+        let mut pairs: Vec<_> =
+            self.pairs.iter().map(|(&(proof, finish), &count)| (proof, finish, count)).collect();
         let product = |a: u64, b: u64| u128::from(a) * u128::from(b);
         pairs.sort_unstable_by(|a, b| product(a.0, b.1).cmp(&product(b.0, a.1)));
         let mut passed = 0;
@@ -119,7 +123,9 @@ impl Findings {
     /// A row for each size of position and each order.
     pub fn rows_by_size(&self) -> Vec<Row> {
         let sizes = self.tallies.by_size.iter();
-        let rows = sizes.flat_map(|(&size, tallies)| self.rows_of(tallies).into_iter().map(move |row| (size, row)));
+        let rows = sizes.flat_map(|(&size, tallies)| {
+            self.rows_of(tallies).into_iter().map(move |row| (size, row))
+        });
         rows.map(|(size, row)| Row::new().with("size", size).followed_by(row)).collect()
     }
 
@@ -138,24 +144,43 @@ impl Findings {
     }
 
     fn rows_of(&self, tallies: &[Tally]) -> Vec<Row> {
-        let finish = |tally: &Tally| tally.cost(Search::Finish, &self.study).map(|cost| cost.built as f64);
+        let finish =
+            |tally: &Tally| tally.cost(Search::Finish, &self.study).map(|cost| cost.built as f64);
         let baseline = tallies.first().and_then(finish);
-        let oracle = self.orders.iter().position(|order| order == "oracle").and_then(|index| finish(&tallies[index]));
+        let oracle = self
+            .orders
+            .iter()
+            .position(|order| order == "oracle")
+            .and_then(|index| finish(&tallies[index]));
         let row = |(order, tally): (&String, &Tally)| {
             let cost = |search| tally.cost(search, &self.study);
-            let cheaper = tally.pairs.iter().filter(|((proof, finish), _)| proof < finish).map(|(_, count)| count);
+            let cheaper = tally
+                .pairs
+                .iter()
+                .filter(|((proof, finish), _)| proof < finish)
+                .map(|(_, count)| count);
             let mut row = Row::new()
                 .with("order", Cell::label(order))
                 .with("positions", tally.positions)
                 .followed_by(self.study.cost_fields(false, cost))
-                .with("proof_cheaper", cost(Search::Proof).and(cost(Search::Finish)).map(|_| cheaper.sum::<u64>()))
+                .with(
+                    "proof_cheaper",
+                    cost(Search::Proof).and(cost(Search::Finish)).map(|_| cheaper.sum::<u64>()),
+                )
                 .with("median_ratio", tally.median_ratio());
             if self.study.details {
-                let share = |sum: f64| (tally.judged == tally.provable && tally.judged > 0).then(|| sum / tally.judged as f64);
+                let share = |sum: f64| {
+                    (tally.judged == tally.provable && tally.judged > 0)
+                        .then(|| sum / tally.judged as f64)
+                };
                 let ends = baseline.zip(oracle).filter(|(baseline, oracle)| baseline > oracle);
                 row.push("first_wins", share(tally.first_wins as f64));
                 row.push("chance", share(tally.chance));
-                row.push("recovered", ends.zip(finish(tally)).map(|((baseline, oracle), own)| (baseline - own) / (baseline - oracle)));
+                row.push(
+                    "recovered",
+                    ends.zip(finish(tally))
+                        .map(|((baseline, oracle), own)| (baseline - own) / (baseline - oracle)),
+                );
             }
             row
         };

@@ -9,14 +9,24 @@ impl Study {
     /// The rows of `measured`, whose orders have these names.
     pub(super) fn list(&self, measured: &Measurement, orders: &[String]) -> Vec<Row> {
         let each = || orders.iter().zip(&measured.costs);
-        let exceptions = || each().filter(|(_, costs)| costs.proof_and_finish().is_some_and(|(proof, finish)| proof < finish));
+        let exceptions = || {
+            each().filter(|(_, costs)| {
+                costs.proof_and_finish().is_some_and(|(proof, finish)| proof < finish)
+            })
+        };
         match self.by {
             By::Order | By::Size => Vec::new(),
-            By::Position => each().map(|(order, costs)| self.position_row(measured, order, costs)).collect(),
-            By::Move => each().flat_map(|(order, costs)| self.move_rows(measured, order, costs)).collect(),
+            By::Position => {
+                each().map(|(order, costs)| self.position_row(measured, order, costs)).collect()
+            }
+            By::Move => {
+                each().flat_map(|(order, costs)| self.move_rows(measured, order, costs)).collect()
+            }
             By::Exception => exceptions()
                 .map(|(order, costs)| {
-                    let others = exceptions().filter(|&(other, _)| other != order).map(|(other, _)| Cell::label(other));
+                    let others = exceptions()
+                        .filter(|&(other, _)| other != order)
+                        .map(|(other, _)| Cell::label(other));
                     self.position_row(measured, order, costs).with("also_under", Cell::list(others))
                 })
                 .collect(),
@@ -60,11 +70,17 @@ impl Study {
     fn move_rows(&self, measured: &Measurement, order: &str, costs: &Costs) -> Vec<Row> {
         let spent_on = |search: Search, mv: Option<usize>| {
             let ledger = costs.ledgers[search as usize].iter();
-            let on_moves = ledger.filter(|&&(tried, _)| mv.is_none_or(|mv| mv == tried)).map(|&(_, cost)| cost).sum();
-            costs.of[search as usize].map(|cost| if mv.is_some() { on_moves } else { cost.built - on_moves })
+            let on_moves = ledger
+                .filter(|&&(tried, _)| mv.is_none_or(|mv| mv == tried))
+                .map(|&(_, cost)| cost)
+                .sum::<u64>();
+            costs.of[search as usize]
+                .map(|cost| if mv.is_some() { on_moves } else { cost.built - on_moves })
         };
         let row = |mv: Option<usize>, name: Option<&String>, result: &str| {
-            let turn = costs.ledgers[Search::Finish as usize].iter().position(|&(tried, _)| Some(tried) == mv);
+            let turn = costs.ledgers[Search::Finish as usize]
+                .iter()
+                .position(|&(tried, _)| Some(tried) == mv);
             let row = (measured.fields.clone())
                 .with("order", Cell::label(order))
                 .with("move", name.map(Cell::label))
@@ -72,7 +88,8 @@ impl Study {
                 .with("turn", turn.map(|turn| turn + 1));
             self.columns().fold(row, |row, search| row.with(search.name(), spent_on(search, mv)))
         };
-        let has_scanned = self.columns().any(|search| spent_on(search, None).is_some_and(|cost| cost > 0));
+        let has_scanned =
+            self.columns().any(|search| spent_on(search, None).is_some_and(|cost| cost > 0));
         let moves = measured.moves.iter().flatten().enumerate().map(|(index, (name, verdict))| {
             let result = match verdict {
                 Verdict::Struck => "struck",
@@ -81,7 +98,11 @@ impl Study {
             };
             row(Some(index), Some(name), result)
         });
-        (has_scanned && measured.moves.is_some()).then(|| row(None, None, "scan")).into_iter().chain(moves).collect()
+        (has_scanned && measured.moves.is_some())
+            .then(|| row(None, None, "scan"))
+            .into_iter()
+            .chain(moves)
+            .collect()
     }
 }
 
@@ -101,7 +122,10 @@ impl Measurement {
 
     /// For a win: the share of the moves, struck ones aside, that win.
     pub(super) fn chance(&self) -> Option<f64> {
-        let count = |wanted| Some(self.moves.as_ref()?.iter().filter(|&&(_, verdict)| verdict == wanted).count() as f64);
+        let count = |wanted| {
+            Some(self.moves.as_ref()?.iter().filter(|&&(_, verdict)| verdict == wanted).count()
+                as f64)
+        };
         let (winners, losers) = (count(Verdict::Wins)?, count(Verdict::Loses)?);
         (winners > 0.0).then(|| winners / (winners + losers))
     }

@@ -108,7 +108,9 @@ impl Study {
             game: "a game",
             orders,
             items: &mut roots.iter().map(|root| Ok(Named(root))),
-            measure: &|roots| Measurement::of_each(game, roots.iter().map(|root| root.0), own, self, run),
+            measure: &|roots| {
+                Measurement::of_each(game, roots.iter().map(|root| root.0), own, self, run)
+            },
         };
         self.survey(subjects, &Plan::default(), run, sink)
     }
@@ -119,7 +121,10 @@ impl Study {
 
     /// The names of the orders, once each is known to be one.
     pub(crate) fn order_names<G: Measurable>(&self) -> Result<Vec<String>> {
-        self.order_texts::<G>().iter().map(|text| Ok(Order::<G>::parse(text)?.name().to_owned())).collect()
+        self.order_texts::<G>()
+            .iter()
+            .map(|text| Ok(Order::<G>::parse(text)?.name().to_owned()))
+            .collect()
     }
 
     /// Whether the truth about every move of a root is needed.
@@ -129,7 +134,9 @@ impl Study {
 
     /// The searches that have fields in rows, whether or not they are run.
     fn columns(&self) -> impl Iterator<Item = Search> {
-        Search::ALL.into_iter().filter(|search| Search::USUAL.contains(search) || self.searches.contains(search))
+        Search::ALL
+            .into_iter()
+            .filter(|search| Search::USUAL.contains(search) || self.searches.contains(search))
     }
 }
 

@@ -33,10 +33,15 @@ impl Study {
     ) -> Result<Findings> {
         let is_shared = self.searches.contains(&Search::Shared);
         if is_shared && plan.is_stored() {
-            return Err(Error::input("the shared search is one piece of work: it has no shards and no checkpoint"));
+            return Err(Error::input(
+                "the shared search is one piece of work: it has no shards and no checkpoint",
+            ));
         }
         let gives_totals = matches!(self.by, By::Order | By::Size);
-        let study = Self { by: if gives_totals && plan.lists() { By::Position } else { self.by }, ..self.clone() };
+        let study = Self {
+            by: if gives_totals && plan.lists() { By::Position } else { self.by },
+            ..self.clone()
+        };
         let plan = if gives_totals { plan.clone() } else { plan.clone().listing() };
 
         let compute = |items: Vec<I>, listing: &mut Listing| {
@@ -57,7 +62,13 @@ impl Study {
             Ok(())
         };
         let mut driver = Driver::new(&study.job(game, &orders), &plan, run, sink)?;
-        driver.stream("positions", self.sampled(items, run), if is_shared { usize::MAX } else { 1 }, compute, fold)?;
+        driver.stream(
+            "positions",
+            self.sampled(items, run),
+            if is_shared { usize::MAX } else { 1 },
+            compute,
+            fold,
+        )?;
 
         let findings = Findings { study, orders, tallies };
         let rows = if self.by == By::Size { findings.rows_by_size() } else { findings.rows() };
@@ -75,21 +86,34 @@ impl Study {
             (self.by == By::Exception, ", by exception"),
             (self.by == By::Move, ", by move"),
         ];
-        let flags: String = flags.iter().filter(|(is_set, _)| *is_set).map(|(_, text)| *text).collect();
-        format!("{game} orders {}; searches {}, seed {}{flags}", orders.join("; "), searches.join(" "), self.seed)
+        let flags: String =
+            flags.iter().filter(|(is_set, _)| *is_set).map(|(_, text)| *text).collect();
+        format!(
+            "{game} orders {}; searches {}, seed {}{flags}",
+            orders.join("; "),
+            searches.join(" "),
+            self.seed
+        )
     }
 
     /// The items, or a sample of them in their order, after any errors.
     ///
     /// Each item draws a lot from its place and the seed, and the least lots win.
-    fn sampled<'a, I: Send>(&self, items: Items<'a, I>, run: &'a Run) -> Box<dyn Iterator<Item = Result<I>> + Send + 'a> {
+    fn sampled<'a, I: Send>(
+        &self,
+        items: Items<'a, I>,
+        run: &'a Run,
+    ) -> Box<dyn Iterator<Item = Result<I>> + Send + 'a> {
         let Some(size) = self.sample else { return Box::new(items) };
         let seed = self.seed;
         let draw = move || {
             let (mut errors, mut chosen) = (Vec::new(), BTreeMap::new());
             for (place, item) in (0_u64..).zip(items.take_while(|_| run.check().is_ok())) {
                 match item {
-                    Ok(item) => _ = chosen.insert((xxh3_64_with_seed(&place.to_le_bytes(), seed), place), item),
+                    Ok(item) => {
+                        _ = chosen
+                            .insert((xxh3_64_with_seed(&place.to_le_bytes(), seed), place), item)
+                    }
                     Err(error) => errors.push(Err(error)),
                 }
                 if chosen.len() > size {
@@ -97,7 +121,8 @@ impl Study {
                 }
             }
             errors.extend(run.check().err().map(|halt| Err(halt.into())));
-            let by_place: BTreeMap<u64, I> = chosen.into_iter().map(|((_, place), item)| (place, item)).collect();
+            let by_place: BTreeMap<u64, I> =
+                chosen.into_iter().map(|((_, place), item)| (place, item)).collect();
             errors.into_iter().chain(by_place.into_values().map(Ok))
         };
         Box::new(std::iter::once_with(draw).flatten())
