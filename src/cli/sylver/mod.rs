@@ -1,6 +1,7 @@
 //! `lastmove sylver`.
 
 mod orders;
+mod census;
 mod solve;
 
 use crate::Result;
@@ -18,6 +19,7 @@ pub(super) struct Arguments {
 enum Command {
     Solve(solve::Arguments),
     Orders(orders::Arguments),
+    Census(census::Arguments),
 }
 
 impl Arguments {
@@ -25,6 +27,7 @@ impl Arguments {
         match self.command {
             Command::Solve(arguments) => arguments.execute(session),
             Command::Orders(arguments) => arguments.execute(session),
+            Command::Census(arguments) => arguments.execute(session),
         }
     }
 }

@@ -5,6 +5,7 @@
 //! numerical semigroup, and the moves are its *gaps* above 1.
 
 mod enders;
+mod census;
 mod finite;
 mod kunz;
 mod notation;
@@ -14,6 +15,7 @@ mod rules;
 mod solve;
 
 pub use enders::enders;
+pub use census::{CENSUS_SHORTCUTS, CensusOptions, GenusTotals, census};
 pub use kunz::SHORTCUTS;
 pub use orders::measure_orders;
 pub use position::Position;
