@@ -11,7 +11,7 @@ use super::session::Status;
 use crate::Result;
 use crate::census::Plan;
 use crate::input::Column;
-use crate::search::{By, Findings, Measurable, Search, Study};
+use crate::search::{By, Findings, Measurable, Search, Study, check_order};
 
 #[derive(clap::Args)]
 pub(super) struct StudyArgs {
@@ -78,13 +78,27 @@ impl StudyArgs {
     }
 }
 
+#[derive(clap::Args)]
+pub(super) struct OrderArgs {
+    /// Try moves in this order; the help of `orders` lists the names and the features
+    #[arg(long, value_name = "NAME|EXPRESSION")]
+    order: Option<String>,
+}
+
+impl OrderArgs {
+    /// The order, if it is one of the game's.
+    pub(super) fn checked<G: Measurable>(&self) -> Result<Option<String>> {
+        check_order::<G>(self.order.as_deref()).map(|()| self.order.clone())
+    }
+}
+
 /// The end of the help of a command that takes `--order`.
-pub(super) fn help<G: Measurable>(examples: &str) -> String {
+pub(super) fn help<G: Measurable>(examples: &[&str]) -> String {
     let grammar = "\
 An expression is a list of sort keys, separated by commas, and the least comes
 first. It may use + - * / %, comparisons, and, or, not, abs, floor, min, max and
 if(condition, then, else).";
-    format!("{}\n{grammar}\n\nExample:\n{examples}", Study::vocabulary::<G>())
+    format!("{}\n{grammar}\n\nExamples:\n  {}", Study::vocabulary::<G>(), examples.join("\n  "))
 }
 
 /// The positions of a study, with the errors of bad lines among them.

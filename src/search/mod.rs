@@ -16,7 +16,7 @@ pub use fast::{Answer, Knowledge, Node, Solver, Sorter, Stats, Step};
 pub use game::{Game, Outcome};
 pub(crate) use measured::Measurement;
 pub use measured::{Order, Root, Search};
-pub(crate) use order::Guide;
+pub(crate) use order::{Translates, check_order};
 pub use order::{Choice, Feature, Measurable, MoveOrder, NamedOrder};
 pub use shortcuts::{Cutoffs, Shortcut, Shortcuts};
 pub(crate) use study::Subjects;

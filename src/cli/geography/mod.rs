@@ -1,5 +1,6 @@
 //! `lastmove geography`.
 
+mod orders;
 mod reading;
 mod solve;
 
@@ -17,12 +18,14 @@ pub(super) struct Arguments {
 #[derive(clap::Subcommand)]
 enum Command {
     Solve(solve::Arguments),
+    Orders(orders::Arguments),
 }
 
 impl Arguments {
     pub(super) fn execute(self, session: &Session) -> Result<()> {
         match self.command {
             Command::Solve(arguments) => arguments.execute(session),
+            Command::Orders(arguments) => arguments.execute(session),
         }
     }
 }

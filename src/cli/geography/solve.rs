@@ -4,8 +4,9 @@ use super::reading::{Given, Graphs, ReadArgs};
 use crate::cli::Session;
 use crate::cli::arguments::{InputArgs, PlotArgs, ShortcutArgs, TimeoutArgs};
 use crate::cli::batch::Task;
+use crate::cli::orders::OrderArgs;
 use crate::cli::session::Status;
-use crate::games::geography::{Effort, Graph, Rule, SHORTCUTS, SolveOptions, solve, solve_from};
+use crate::games::geography::{Effort, Geography, Graph, Rule, SHORTCUTS, SolveOptions, solve, solve_from};
 use crate::report::Row;
 use crate::{Error, Result};
 
@@ -32,6 +33,8 @@ pub(super) struct Arguments {
     #[command(flatten)]
     reading: ReadArgs,
     #[command(flatten)]
+    order: OrderArgs,
+    #[command(flatten)]
     timeout: TimeoutArgs,
     #[command(flatten)]
     shortcuts: ShortcutArgs,
@@ -42,6 +45,7 @@ pub(super) struct Arguments {
 impl Arguments {
     pub(super) fn execute(self, session: &Session) -> Result<()> {
         let mut options = SolveOptions::new(self.rule);
+        options.order = self.order.checked::<Geography<u64>>()?;
         options.shortcuts = self.shortcuts.shortcuts(SHORTCUTS)?;
         let mut graphs = self.graphs(session)?;
         if self.plot.plot.is_some() {

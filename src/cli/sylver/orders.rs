@@ -11,9 +11,10 @@ use crate::{Error, Result};
 
 /// Measure what move orders cost, on the enders up to a genus or on given positions
 #[derive(clap::Args)]
-#[command(after_help = help::<Sylver<u64>>("\
-  \x20 lastmove sylver orders --max-genus 20
-  lastmove sylver orders 5 7 --order smallest --order 'move < 4, move' --by move"))]
+#[command(after_help = help::<Sylver<u64>>(&[
+    "lastmove sylver orders --max-genus 20",
+    "lastmove sylver orders 5 7 --order 'move < 4, move' --by move",
+]))]
 #[command(group = clap::ArgGroup::new("positions").required(true))]
 pub(super) struct Arguments {
     /// One position, such as 5 7

@@ -3,8 +3,9 @@
 use crate::Result;
 use crate::cli::Session;
 use crate::cli::arguments::{AllArgs, InputArgs, ShortcutArgs, TimeoutArgs};
+use crate::cli::orders::OrderArgs;
 use crate::cli::session::Status;
-use crate::games::sylver::{Options, SHORTCUTS, solve};
+use crate::games::sylver::{Options, SHORTCUTS, Sylver, solve};
 use crate::input::Column;
 
 /// Who wins a position, and with which moves
@@ -19,6 +20,8 @@ pub(super) struct Arguments {
     #[command(flatten)]
     all: AllArgs,
     #[command(flatten)]
+    order: OrderArgs,
+    #[command(flatten)]
     timeout: TimeoutArgs,
     #[command(flatten)]
     shortcuts: ShortcutArgs,
@@ -27,7 +30,7 @@ pub(super) struct Arguments {
 impl Arguments {
     pub(super) fn execute(self, session: &Session) -> Result<()> {
         let options =
-            Options { all: self.all.all, shortcuts: self.shortcuts.shortcuts(SHORTCUTS)? };
+            Options { all: self.all.all, shortcuts: self.shortcuts.shortcuts(SHORTCUTS)?, order: self.order.checked::<Sylver<u64>>()? };
         let position =
             Vec::from_iter((!self.generators.is_empty()).then(|| self.generators.join(" ")));
         let column = Column::named(&["generators", "position"]);

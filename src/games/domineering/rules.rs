@@ -78,6 +78,10 @@ impl<B: Bits> Domineering<B> {
         Position { empty: B::below(self.board.cells().len() as u32), player }
     }
 
+    pub(super) fn starting_board(&self) -> &Board {
+        &self.board
+    }
+
     /// Returns the board that `position` shows.
     pub fn board(&self, position: &Position<B>) -> Board {
         let mut indices = 0..;

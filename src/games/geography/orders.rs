@@ -1,6 +1,7 @@
 //! Move orders for geography, and the study of their costs in the edge game.
 
 use std::fmt;
+use std::marker::PhantomData;
 use std::sync::Arc;
 
 use super::{Geography, Graph, Position, Rule, Step};
@@ -17,42 +18,35 @@ type Widest = Words<64>;
 /// The cheapest order found.
 const BEST: &str = "replies";
 
-impl<B: Bits> Measurable for Geography<'_, B> {
-    fn move_number(&self, step: Step) -> usize {
-        step.to()
-    }
+/// Rules that are played on a graph, whether they borrow it or own it.
+trait OnGraph<B: Bits>: Game<Position = Position<B>, Move = Step> + Sized {
+    fn graph(&self) -> &Graph;
 
-    fn move_name(&self, step: Step) -> String {
-        self.graph().label(step.to()).into_owned()
-    }
-
-    fn features() -> Vec<Feature<Self>> {
+    fn graph_features() -> Vec<Feature<Self>> {
         vec![
             Feature::<Self>::of_move("vertex", "the place of the vertex reached, from 0", |_, step| step.to() as i64),
-            Feature::of_move("degree", "its degree in the whole graph", |choice, step| {
+            Feature::<Self>::of_move("degree", "its degree in the whole graph", |choice, step| {
                 choice.game().graph().steps(step.to()).len() as i64
             }),
-            Feature::of_position("token", "the place of the vertex that holds the token", |choice| {
+            Feature::<Self>::of_position("token", "the place of the vertex that holds the token", |choice| {
                 choice.position().token() as i64
             }),
-            Feature::of_position("edges", "the number of edges in the whole graph", |choice| {
+            Feature::<Self>::of_position("edges", "the number of edges in the whole graph", |choice| {
                 choice.game().graph().edge_count() as i64
             }),
-            Feature::of_child("reachable", "how many vertices the token can then reach", |choice, child| {
+            Feature::<Self>::of_child("reachable", "how many other vertices are then within reach", |choice, child| {
                 choice.game().reachable(child).len() as i64 - 1
             }),
-            Feature::of_child("bridge", "1 if the token can then never come back", |choice, child| {
+            Feature::<Self>::of_child("bridge", "1 if the token can then never come back", |choice, child| {
                 (!choice.game().reachable(child).contains(&choice.position().token())).into()
             }),
         ]
     }
 
-    fn orders() -> Vec<NamedOrder<Self>> {
+    fn graph_orders() -> Vec<NamedOrder<Self>> {
         NamedOrder::standard().into_iter().chain([NamedOrder::written("best", BEST)]).collect()
     }
-}
 
-impl<B: Bits> Geography<'_, B> {
     /// The token's vertex, and those that it can walk to.
     fn reachable(&self, position: &Position<B>) -> Vec<usize> {
         let (mut reached, mut open) = (vec![position.token()], vec![*position]);
@@ -65,6 +59,86 @@ impl<B: Bits> Geography<'_, B> {
             }
         }
         reached
+    }
+}
+
+impl<B: Bits> OnGraph<B> for Geography<'_, B> {
+    fn graph(&self) -> &Graph {
+        self.graph()
+    }
+}
+
+impl<B: Bits> Measurable for Geography<'_, B> {
+    fn move_number(&self, step: Step) -> usize {
+        step.to()
+    }
+
+    fn move_name(&self, step: Step) -> String {
+        self.graph().label(step.to()).into_owned()
+    }
+
+    fn features() -> Vec<Feature<Self>> {
+        Self::graph_features()
+    }
+
+    fn orders() -> Vec<NamedOrder<Self>> {
+        Self::graph_orders()
+    }
+}
+
+/// The rules with a graph of their own, since an order in the fast search may borrow nothing.
+pub(super) struct Owned<B> {
+    graph: Graph,
+    rule: Rule,
+    width: PhantomData<B>,
+}
+
+impl<B> Owned<B> {
+    pub(super) fn new(graph: &Graph, rule: Rule) -> Self {
+        Self { graph: graph.clone(), rule, width: PhantomData }
+    }
+}
+
+impl<B: Bits> Game for Owned<B> {
+    type Position = Position<B>;
+    type Move = Step;
+
+    fn moves(&self, position: &Position<B>) -> impl Iterator<Item = Step> {
+        self.graph.steps(position.token()).iter().copied().filter(|&step| !position.has_used(self.rule.item(step)))
+    }
+
+    fn play(&self, position: &Position<B>, step: Step) -> Position<B> {
+        Position::new(step.to() as u32, position.used().with(self.rule.item(step) as u32))
+    }
+}
+
+impl<B: Bits> OnGraph<B> for Owned<B> {
+    fn graph(&self) -> &Graph {
+        &self.graph
+    }
+}
+
+impl<B: Bits> Measurable for Owned<B> {
+    fn move_number(&self, step: Step) -> usize {
+        step.to()
+    }
+
+    fn features() -> Vec<Feature<Self>> {
+        Self::graph_features()
+    }
+
+    fn orders() -> Vec<NamedOrder<Self>> {
+        Self::graph_orders()
+    }
+}
+
+impl<B: Bits, K: Game<Position = Position<B>, Move = Step>> Translates<K> for Owned<B> {
+    fn position(&self, _: &K, position: &Position<B>) -> Option<Position<B>> {
+        Some(*position)
+    }
+
+    fn translate(&self, _: &K, step: Step) -> Step {
+        step
     }
 }
 
@@ -101,14 +175,14 @@ pub fn measure_orders(
 }
 
 struct Start {
-    /// The graph and its name.
-    graph: Arc<(Graph, String)>,
+    /// The graph, and its text if that is short.
+    graph: Arc<(Graph, Option<String>)>,
     vertex: usize,
 }
 
 impl Start {
     fn all(graph: Graph) -> impl Iterator<Item = Self> {
-        let name = graph.to_string();
+        let name = graph.short_text();
         let graph = Arc::new((graph, name));
         (0..graph.0.vertex_count()).map(move |vertex| Self { graph: Arc::clone(&graph), vertex })
     }
@@ -116,7 +190,8 @@ impl Start {
 
 impl fmt::Display for Start {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} {}", self.graph.1, self.graph.0.label(self.vertex))
+        let graph = &self.graph.0;
+        write!(f, "{:?} {} {}", Vec::from_iter(graph.edges()), graph.is_directed(), graph.label(self.vertex))
     }
 }
 
@@ -126,7 +201,7 @@ fn measure<B: Bits>(starts: &[Start], study: &Study, run: &Run) -> Result<Vec<Me
     let game = Geography::<B>::new(graph, Rule::Edge)?;
     let root = |&Start { vertex, .. }| Root {
         position: game.start(vertex),
-        fields: Row::new().with("graph", name).with("start", Cell::label(graph.label(vertex))),
+        fields: Row::new().with("graph", name.as_ref()).with("start", Cell::label(graph.label(vertex))),
         size: graph.edge_count() as u32,
     };
     Measurement::of_each(&game, starts.iter().map(root), &[], study, run)
@@ -134,7 +209,7 @@ fn measure<B: Bits>(starts: &[Start], study: &Study, run: &Run) -> Result<Vec<Me
 
 impl Graph {
     /// The graph, if it is small enough for move orders.
-    pub(crate) fn measurable(self) -> Result<Self> {
+    fn measurable(self) -> Result<Self> {
         match self.edge_count() {
             edges if edges <= Widest::CAPACITY as usize => Ok(self),
             edges => Err(Error::input(format!("the graph has {edges} edges, past the limit of 4,096 for move orders"))),

@@ -22,12 +22,14 @@ pub struct SolveOptions {
     pub rule: Rule,
     /// [`SHORTCUTS`], less any that are switched off.
     pub shortcuts: Shortcuts,
+    /// A move order, by name or as an expression, to replace the solver's own.
+    pub order: Option<String>,
 }
 
 impl SolveOptions {
     /// The game under `rule`, with every shortcut.
     pub fn new(rule: Rule) -> Self {
-        Self { rule, shortcuts: SHORTCUTS }
+        Self { rule, shortcuts: SHORTCUTS, order: None }
     }
 
     fn is_matching_game(&self, graph: &Graph) -> bool {

@@ -1,6 +1,7 @@
 //! One solver for the positions after a root of gcd 1, whatever lanes it runs on.
 
 use super::kunz::{Keys, Kunz, KunzTask, on_kunz};
+use super::orders::ordered_solver;
 use super::{Options, Position};
 use crate::Halt;
 use crate::bits::lanes::Lanes;
@@ -18,13 +19,13 @@ pub(super) trait Finite {
 
 /// The solver for `root`, which has gcd 1 and does not hold 1.
 pub(super) fn solver(root: &Position, options: &Options, run: &Run) -> Box<dyn Finite> {
-    struct Boxing<'a>(&'a Run);
+    struct Boxing<'a>(&'a Position, &'a Options, &'a Run);
 
     impl KunzTask for Boxing<'_> {
         type Output = Box<dyn Finite>;
 
         fn run<L: Lanes, K: Keys>(self, game: Kunz<L, K>) -> Box<dyn Finite> {
-            Box::new(Solver::new(game, self.0))
+            Box::new(ordered_solver(game, self.0, self.1.order.as_deref(), self.2))
         }
     }
 
@@ -32,7 +33,7 @@ pub(super) fn solver(root: &Position, options: &Options, run: &Run) -> Box<dyn F
         &root.gaps_by_residue(root.multiplicity()),
         options.shortcuts,
         run.backend(),
-        Boxing(run),
+        Boxing(root, options, run),
     )
 }
 

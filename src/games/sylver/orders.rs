@@ -1,12 +1,14 @@
 //! Move orders for Sylver Coinage, and the study of their costs.
 
+use super::kunz::{Gap, Keys, Kunz};
 use super::{Position, Sylver};
+use crate::bits::lanes::Lanes;
 use crate::bits::{Bits, Words};
 use crate::census::Plan;
 use crate::report::{Row, Sink};
 use crate::run::Run;
 use crate::search::{
-    Choice, Feature, Findings, Game, Measurable, Measurement, NamedOrder, Root, Study, Subjects,
+    Choice, Feature, Findings, Game, Measurable, Measurement, NamedOrder, Root, Study, Subjects, Solver, Translates,
 };
 use crate::{Error, Result};
 
@@ -107,6 +109,27 @@ fn supersedes<B: Bits>(choice: &Choice<Sylver<B>>, number: u32) -> i64 {
     let mut rests =
         std::iter::successors(choice.previous(), |rest| rest.checked_sub(number)).skip(1);
     rests.any(|rest| !choice.position().contains(rest)).into()
+}
+
+impl<B: Bits, L: Lanes, K: Keys> Translates<Kunz<L, K>> for Sylver<B> {
+    fn position(&self, kunz: &Kunz<L, K>, lanes: &L::Vector) -> Option<B> {
+        let mut numbers = kunz.moves(lanes).map(|gap| kunz.number(gap));
+        numbers.try_fold(B::single(1), |gaps, number| (number < B::CAPACITY).then(|| gaps.with(number)))
+    }
+
+    fn translate(&self, kunz: &Kunz<L, K>, gap: Gap) -> u32 {
+        kunz.number(gap)
+    }
+}
+
+/// A solver that tries moves in `order`, wherever the Frobenius number is below 4,096.
+pub(super) fn ordered_solver<L: Lanes, K: Keys>(game: Kunz<L, K>, root: &Position, order: Option<&str>, run: &Run) -> Solver<Kunz<L, K>> {
+    let mut solver = Solver::new(game, run);
+    match root.frobenius() {
+        Some(..256) => solver.follow(order, Sylver::<Words<4>>::new, run),
+        _ => solver.follow(order, Sylver::<Widest>::new, run),
+    }
+    solver
 }
 
 /// Measures what move orders cost on `positions`, and writes the study's rows to `sink`.

@@ -2,10 +2,10 @@
 
 use std::time::{Duration, Instant};
 
-use super::{Position, SHORTCUTS, finite};
+use super::{Position, SHORTCUTS, Sylver, finite};
 use crate::report::{Cell, Row};
 use crate::run::Run;
-use crate::search::{Outcome, Shortcuts, Stats};
+use crate::search::{Outcome, Shortcuts, Stats, check_order};
 use crate::{Error, Halt, Result};
 
 /// How to [`solve`].
@@ -16,11 +16,13 @@ pub struct Options {
     pub all: bool,
     /// Which of [`SHORTCUTS`] to take.
     pub shortcuts: Shortcuts,
+    /// A move order, by name or as an expression, to replace the solver's own.
+    pub order: Option<String>,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { all: false, shortcuts: SHORTCUTS }
+        Self { all: false, shortcuts: SHORTCUTS, order: None }
     }
 }
 
@@ -59,6 +61,7 @@ pub struct Solution {
 /// # Errors
 /// If the generators have a gcd above 1.
 pub fn solve(position: &Position, options: &Options, run: &Run) -> Result<Solution> {
+    check_order::<Sylver<u64>>(options.order.as_deref())?;
     let started = Instant::now();
     let mut solution = Solution {
         position: position.clone(),

@@ -1,64 +1,77 @@
 //! Lends an order to the fast search, which counts no costs and has positions of its own.
 
+use std::sync::Arc;
+
 use super::{Builtin, Choice, Measurable, MoveList};
 use crate::Result;
 use crate::run::Run;
 use crate::search::measured::Oracle;
+use crate::search::{Game, Knowledge, Solver, Sorter};
 
-/// One thread's order. A game's [`Sorter`](crate::search::Sorter) translates to and from the plain rules for it.
-pub(crate) struct Guide<G: Measurable> {
+/// Plain rules that can read the positions and moves of the fast search `K`.
+pub(crate) trait Translates<K: Game>: Measurable + Send + 'static {
+    /// `None` leaves the position's moves as the fast search has them.
+    fn position(&self, fast: &K, position: &K::Position) -> Option<Self::Position>;
+
+    fn translate(&self, fast: &K, mv: K::Move) -> Self::Move;
+}
+
+/// Refuses what is neither the name of one of the game's orders nor an expression over its features.
+pub(crate) fn check_order<G: Measurable>(order: Option<&str>) -> Result<()> {
+    order.map_or(Ok(()), |order| Builtin::<G>::parse(order).map(drop))
+}
+
+impl<K: Knowledge> Solver<K> {
+    /// Tries moves in `order`, if there is one. It has passed [`check_order`].
+    pub(crate) fn follow<G: Translates<K>>(&mut self, order: Option<&str>, game: impl FnOnce() -> G, run: &Run) {
+        let Some(Ok(order)) = order.map(Builtin::parse) else { return };
+        let (game, run) = (Arc::new(game()), run.clone());
+        self.sort_with(move || Box::new(Guide::new(&game, &order, &run)));
+    }
+}
+
+/// One thread's order.
+struct Guide<G: Measurable> {
+    game: Arc<G>,
     order: Builtin<G>,
     oracle: Oracle<G>,
     list: MoveList<G>,
-    sorted: Vec<G::Move>,
 }
 
 impl<G: Measurable> Guide<G> {
-    /// Something that makes a guide for each thread, from a name or an expression.
-    pub(crate) fn maker(
-        order: &str,
-        run: &Run,
-    ) -> Result<impl Fn() -> Self + Send + Sync + use<G>> {
-        let (order, run) = (Builtin::parse(order)?, run.clone());
-        Ok(move || Self {
-            order: order.seeded(0),
-            oracle: Oracle::new(&run),
-            list: MoveList::default(),
-            sorted: Vec::new(),
-        })
+    #[inline(never)]
+    fn new(game: &Arc<G>, order: &Builtin<G>, run: &Run) -> Self {
+        Self { game: Arc::clone(game), order: order.seeded(0), oracle: Oracle::new(run), list: MoveList::default() }
     }
 
-    /// Every legal move of `position`, best first.
+    /// Lists every legal move of `position`, best first.
     #[inline(never)]
-    pub(crate) fn sort(
-        &mut self,
-        game: &G,
-        position: &G::Position,
-        ply: usize,
-        previous: Option<G::Move>,
-    ) -> &[G::Move] {
-        self.list.refill(game.moves(position));
+    fn rank(&mut self, position: &G::Position, ply: usize, previous: Option<G::Move>) {
+        self.list.refill(self.game.moves(position));
         if self.list.len() > 0 {
-            self.order.sort(
-                &mut Choice::new(game, position, ply, previous, &mut self.list),
-                &mut self.oracle,
-            );
+            self.order.sort(&mut Choice::new(&*self.game, position, ply, previous, &mut self.list), &mut self.oracle);
         }
-        self.sorted.clear();
-        self.sorted.extend(std::iter::from_fn(|| self.list.take()).map(|(mv, _)| mv));
-        &self.sorted
+    }
+}
+
+impl<K: Game, G: Translates<K>> Sorter<K> for Guide<G> {
+    fn sort(&mut self, fast: &K, position: &K::Position, ply: usize, last: Option<K::Move>, mut moves: &mut [K::Move]) {
+        let Some(position) = (moves.len() > 1).then(|| self.game.position(fast, position)).flatten() else { return };
+        self.rank(&position, ply, last.map(|mv| self.game.translate(fast, mv)));
+        while moves.len() > 1
+            && let Some((next, _)) = self.list.take()
+        {
+            if let Some(place) = moves.iter().position(|&mv| self.game.translate(fast, mv) == next) {
+                moves.swap(0, place);
+                moves = &mut moves[1..];
+            }
+        }
     }
 
-    /// Hears that `mv` wins `position`. The fast search does not report the moves that fail.
-    #[inline(never)]
-    pub(crate) fn won(
-        &mut self,
-        game: &G,
-        position: &G::Position,
-        ply: usize,
-        previous: Option<G::Move>,
-        mv: G::Move,
-    ) {
-        self.order.learn(&Choice::new(game, position, ply, previous, &mut self.list), mv, true);
+    /// The fast search reports only the moves that win, so `failures` stays 0.
+    fn won(&mut self, fast: &K, position: &K::Position, ply: usize, last: Option<K::Move>, mv: K::Move) {
+        let Some(position) = self.game.position(fast, position) else { return };
+        let (previous, mv) = (last.map(|mv| self.game.translate(fast, mv)), self.game.translate(fast, mv));
+        self.order.learn(&Choice::new(&*self.game, &position, ply, previous, &mut self.list), mv, true);
     }
 }

@@ -10,7 +10,7 @@ mod written;
 
 pub use choice::Choice;
 pub use feature::Feature;
-pub(crate) use guide::Guide;
+pub(crate) use guide::{Translates, check_order};
 pub(crate) use list::MoveList;
 pub use named::NamedOrder;
 pub(crate) use named::{Builtin, default_orders};

@@ -3,6 +3,7 @@
 use super::Informed;
 use super::width::{Width, key_bits};
 use crate::bits::{Bits, Words};
+use crate::games::geography::orders::Owned;
 use crate::games::geography::{Geography, Graph, Position, SolveOptions, Step};
 use crate::run::Run;
 use crate::search::{Solver, Stats};
@@ -47,7 +48,9 @@ impl<'a> Searcher<'a> {
 
     fn of_width<B: Width>(graph: &'a Graph, options: &SolveOptions, run: &Run) -> Result<Self> {
         let informed = Informed::<B>::new(Geography::new(graph, options.rule)?, options.shortcuts);
-        Ok(Self(Box::new(Solver::new(informed, run))))
+        let mut solver = Solver::new(informed, run);
+        solver.follow(options.order.as_deref(), || Owned::new(graph, options.rule), run);
+        Ok(Self(Box::new(solver)))
     }
 
     /// Whether the player to move wins. The token's vertex counts as entered.

@@ -1,0 +1,34 @@
+//! `lastmove domineering orders`.
+
+use std::path::PathBuf;
+
+use crate::Result;
+use crate::cli::Session;
+use crate::cli::orders::{Items, StudyArgs, help, read};
+use crate::games::domineering::{Board, Domineering, measure_orders};
+use crate::input::Column;
+
+/// Measure what move orders cost on boards, with each player to start
+#[derive(clap::Args)]
+#[command(after_help = help::<Domineering<u64>>(&[
+    "lastmove domineering orders 3x7 4x5",
+    "lastmove domineering orders 5x5 --order 'replies - own_moves' --by position",
+]))]
+pub(super) struct Arguments {
+    #[arg(required_unless_present = "input", conflicts_with = "input")]
+    boards: Vec<String>,
+    #[arg(long, value_name = "FILE")]
+    input: Option<PathBuf>,
+    #[command(flatten)]
+    study: StudyArgs,
+}
+
+impl Arguments {
+    pub(super) fn execute(self, session: &Session) -> Result<()> {
+        let boards: Items<Board> = match &self.input {
+            Some(path) => read(session, path, Column::named(&["board", "grid"]).of_boards(), str::parse)?,
+            None => Box::new(self.boards.iter().map(|text| text.parse())),
+        };
+        self.study.conduct(session, |study, plan| measure_orders(boards, &study, plan, session.run(), &mut { session }))
+    }
+}
