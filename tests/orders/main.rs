@@ -10,6 +10,7 @@ mod expressions;
 mod figures;
 mod model;
 mod plain;
+mod solving;
 mod studies;
 
 use common::{Json, Ran};
