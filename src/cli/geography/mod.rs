@@ -1,6 +1,10 @@
 //! `lastmove geography`.
 
 mod orders;
+mod census;
+mod criteria;
+mod graphs;
+mod profiles;
 mod reading;
 mod solve;
 
@@ -19,6 +23,9 @@ pub(super) struct Arguments {
 enum Command {
     Solve(solve::Arguments),
     Orders(orders::Arguments),
+    Census(census::Arguments),
+    Criteria(criteria::Arguments),
+    Profiles(profiles::Arguments),
 }
 
 impl Arguments {
@@ -26,6 +33,9 @@ impl Arguments {
         match self.command {
             Command::Solve(arguments) => arguments.execute(session),
             Command::Orders(arguments) => arguments.execute(session),
+            Command::Census(arguments) => arguments.execute(session),
+            Command::Criteria(arguments) => arguments.execute(session),
+            Command::Profiles(arguments) => arguments.execute(session),
         }
     }
 }
