@@ -9,7 +9,13 @@ use lastmove::run::Run;
 use lastmove::search::{Measurable, Root, Search, Study};
 
 /// Times each search under the first order, then finishing under each order and under its expression.
-fn bench_game<G: Measurable>(criterion: &mut Criterion, name: &str, game: &G, roots: &[Root<G>], orders: [[&str; 2]; 3]) {
+fn bench_game<G: Measurable>(
+    criterion: &mut Criterion,
+    name: &str,
+    game: &G,
+    roots: &[Root<G>],
+    orders: [[&str; 2]; 3],
+) {
     let mut group = criterion.benchmark_group(format!("measured/{name}"));
     group.sample_size(10);
     let run = Run::new().with_threads(1);
@@ -29,7 +35,8 @@ fn bench_game<G: Measurable>(criterion: &mut Criterion, name: &str, game: &G, ro
     }
 }
 
-const STANDARD: [[&str; 2]; 3] = [["first", "index"], ["last", "-index"], ["fewest-replies", "replies"]];
+const STANDARD: [[&str; 2]; 3] =
+    [["first", "index"], ["last", "-index"], ["fewest-replies", "replies"]];
 
 fn sylver(criterion: &mut Criterion) {
     let game = Sylver::<u64>::new();
@@ -52,7 +59,9 @@ fn domineering(criterion: &mut Criterion) {
 }
 
 fn enumeration(criterion: &mut Criterion) {
-    criterion.bench_function("sylver/enders of genus 30", |bencher| bencher.iter(|| enders(30).unwrap().count()));
+    criterion.bench_function("sylver/enders of genus 30", |bencher| {
+        bencher.iter(|| enders(30).unwrap().count())
+    });
 }
 
 criterion_group!(benches, sylver, geography, domineering, enumeration);

@@ -2,7 +2,8 @@
 
 use crate::{pick, rows, run};
 
-const COMMON: [&str; 7] = ["best", "oracle", "cheapest", "history", "random", "survivors", "-countermove, -index"];
+const COMMON: [&str; 7] =
+    ["best", "oracle", "cheapest", "history", "random", "survivors", "-countermove, -index"];
 
 #[track_caller]
 fn every_order_agrees(command: &str, fields: &str, own: &[&str]) {
@@ -21,7 +22,11 @@ fn every_order_agrees(command: &str, fields: &str, own: &[&str]) {
 #[test]
 fn every_order_solves_sylver_positions_alike() {
     for position in ["9 10 12", "7 11", "6 8 10 133"] {
-        every_order_agrees(&format!("sylver solve {position} --all"), "outcome winning_moves", &["smallest", "largest", "gap-asc"]);
+        every_order_agrees(
+            &format!("sylver solve {position} --all"),
+            "outcome winning_moves",
+            &["smallest", "largest", "gap-asc"],
+        );
     }
 }
 
@@ -29,6 +34,13 @@ fn every_order_solves_sylver_positions_alike() {
 fn every_order_solves_graphs_alike() {
     let command = "geography solve G?zvf{ Fvz~o --without all";
     every_order_agrees(command, "winners", &["fewest-replies", "most-replies", "last", "bridge"]);
-    every_order_agrees(&format!("{command} --rule vertex"), "winners", &["fewest-replies", "most-replies", "degree"]);
-    assert_eq!(pick(&rows("geography solve G?zvf{ Fvz~o", &["last"]), "winners"), pick(&rows(command, &[]), "winners"));
+    every_order_agrees(
+        &format!("{command} --rule vertex"),
+        "winners",
+        &["fewest-replies", "most-replies", "degree"],
+    );
+    assert_eq!(
+        pick(&rows("geography solve G?zvf{ Fvz~o", &["last"]), "winners"),
+        pick(&rows(command, &[]), "winners")
+    );
 }

@@ -157,8 +157,14 @@ fn an_order_written_in_rust_costs_the_same_as_its_expression() -> lastmove::Resu
 #[test]
 fn the_guide_to_extending_quotes_the_examples() {
     let squeezed = |text: &str| text.split_whitespace().collect::<String>();
-    let examples = squeezed(concat!(include_str!("../../examples/sylver_order.rs"), include_str!("../../examples/chomp.rs")));
-    let quotes: Vec<&str> = include_str!("../../docs/extending.md").split("```").filter_map(|block| block.strip_prefix("rust")).collect();
+    let examples = squeezed(concat!(
+        include_str!("../../examples/sylver_order.rs"),
+        include_str!("../../examples/chomp.rs")
+    ));
+    let quotes: Vec<&str> = include_str!("../../docs/extending.md")
+        .split("```")
+        .filter_map(|block| block.strip_prefix("rust"))
+        .collect();
     assert_eq!(quotes.len(), 4);
     quotes.iter().for_each(|quote| assert!(examples.contains(&squeezed(quote)), "{quote}"));
 }

@@ -1,5 +1,7 @@
 //! `lastmove domineering`.
 
+mod orders;
+
 use crate::Result;
 use crate::cli::Session;
 
@@ -12,10 +14,14 @@ pub(super) struct Arguments {
 }
 
 #[derive(clap::Subcommand)]
-enum Command {}
+enum Command {
+    Orders(orders::Arguments),
+}
 
 impl Arguments {
-    pub(super) fn execute(self, _session: &Session) -> Result<()> {
-        match self.command {}
+    pub(super) fn execute(self, session: &Session) -> Result<()> {
+        match self.command {
+            Command::Orders(arguments) => arguments.execute(session),
+        }
     }
 }

@@ -26,9 +26,13 @@ pub(super) struct Arguments {
 impl Arguments {
     pub(super) fn execute(self, session: &Session) -> Result<()> {
         let boards: Items<Board> = match &self.input {
-            Some(path) => read(session, path, Column::named(&["board", "grid"]).of_boards(), str::parse)?,
+            Some(path) => {
+                read(session, path, Column::named(&["board", "grid"]).of_boards(), str::parse)?
+            }
             None => Box::new(self.boards.iter().map(|text| text.parse())),
         };
-        self.study.conduct(session, |study, plan| measure_orders(boards, &study, plan, session.run(), &mut { session }))
+        self.study.conduct(session, |study, plan| {
+            measure_orders(boards, &study, plan, session.run(), &mut { session })
+        })
     }
 }

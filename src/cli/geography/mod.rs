@@ -1,9 +1,9 @@
 //! `lastmove geography`.
 
-mod orders;
 mod census;
 mod criteria;
 mod graphs;
+mod orders;
 mod profiles;
 mod reading;
 mod solve;

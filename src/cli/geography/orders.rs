@@ -25,7 +25,9 @@ pub(super) struct Arguments {
 impl Arguments {
     pub(super) fn execute(self, session: &Session) -> Result<()> {
         let graphs = self.graphs(session)?;
-        self.study.conduct(session, |study, plan| measure_orders(graphs, &study, plan, session.run(), &mut { session }))
+        self.study.conduct(session, |study, plan| {
+            measure_orders(graphs, &study, plan, session.run(), &mut { session })
+        })
     }
 
     fn graphs(&self, session: &Session) -> Result<Items<'static, Graph>> {
@@ -33,11 +35,17 @@ impl Arguments {
             return Ok(Box::new(std::iter::empty()));
         }
         if !self.given.is_empty() {
-            let each: Vec<_> = self.given.iter().map(|text| self.graphs.read.argument(text, session)).collect::<Result<_>>()?;
+            let each: Vec<_> = self
+                .given
+                .iter()
+                .map(|text| self.graphs.read.argument(text, session))
+                .collect::<Result<_>>()?;
             return Ok(Box::new(each.into_iter().flatten().map(|given| Ok(given?.graph))));
         }
         Ok(match self.graphs.open(session)? {
-            Graphs::Connected(family) => Box::new(family.generate(session.run())?.into_iter().map(|graph| Ok(graph.to_graph()))),
+            Graphs::Connected(family) => Box::new(
+                family.generate(session.run())?.into_iter().map(|graph| Ok(graph.to_graph())),
+            ),
             Graphs::Input(reader) => reader,
         })
     }

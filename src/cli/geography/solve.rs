@@ -6,7 +6,9 @@ use crate::cli::arguments::{InputArgs, PlotArgs, ShortcutArgs, TimeoutArgs};
 use crate::cli::batch::Task;
 use crate::cli::orders::OrderArgs;
 use crate::cli::session::Status;
-use crate::games::geography::{Effort, Geography, Graph, Rule, SHORTCUTS, SolveOptions, solve, solve_from};
+use crate::games::geography::{
+    Effort, Geography, Graph, Rule, SHORTCUTS, SolveOptions, solve, solve_from,
+};
 use crate::report::Row;
 use crate::{Error, Result};
 

@@ -1,7 +1,7 @@
 //! `lastmove sylver`.
 
-mod orders;
 mod census;
+mod orders;
 mod solve;
 
 use crate::Result;

@@ -29,8 +29,11 @@ pub(super) struct Arguments {
 
 impl Arguments {
     pub(super) fn execute(self, session: &Session) -> Result<()> {
-        let options =
-            Options { all: self.all.all, shortcuts: self.shortcuts.shortcuts(SHORTCUTS)?, order: self.order.checked::<Sylver<u64>>()? };
+        let options = Options {
+            all: self.all.all,
+            shortcuts: self.shortcuts.shortcuts(SHORTCUTS)?,
+            order: self.order.checked::<Sylver<u64>>()?,
+        };
         let position =
             Vec::from_iter((!self.generators.is_empty()).then(|| self.generators.join(" ")));
         let column = Column::named(&["generators", "position"]);

@@ -12,9 +12,9 @@ mod sweep;
 mod value;
 
 pub use board::{Board, Cell, Move, Player};
-pub use orders::measure_orders;
-pub use rules::{Domineering, Position};
 pub use census::{Census, CensusTotals};
+pub use orders::measure_orders;
 pub use readings::{MixedClass, Reading, ReadingTotals, Readings};
+pub use rules::{Domineering, Position};
 pub use sweep::{Along, Station, Sweep, SweepCensus, SweepTotals};
 pub use value::Evaluator;

@@ -9,7 +9,9 @@ use crate::bits::{Bits, Words};
 use crate::census::Plan;
 use crate::report::{Cell, Row, Sink};
 use crate::run::Run;
-use crate::search::{Choice, Feature, Findings, Measurable, Measurement, NamedOrder, Root, Study, Subjects};
+use crate::search::{
+    Choice, Feature, Findings, Measurable, Measurement, NamedOrder, Root, Study, Subjects,
+};
 
 /// The cheapest order found.
 const BEST: &str = "replies - own_moves";
@@ -25,27 +27,53 @@ impl<B: Bits> Measurable for Domineering<B> {
 
     fn features() -> Vec<Feature<Self>> {
         vec![
-            Feature::<Self>::of_move("row", "the row of the top or left cell, from 1", |_, domino| domino.cell.row as i64 + 1),
-            Feature::of_move("column", "its column, from 1", |_, domino| domino.cell.column as i64 + 1),
-            Feature::of_move("side", "the cells between a long side and the nearer edge", |choice, domino| margins(choice, domino)[0]),
-            Feature::of_move("end", "the cells between a short side and the nearer edge", |choice, domino| margins(choice, domino)[1]),
-            Feature::of_move("edge", "the less of the two: the distance to the edge", |choice, domino| {
-                let [side, end] = margins(choice, domino);
-                side.min(end)
+            Feature::<Self>::of_move(
+                "row",
+                "the row of the top or left cell, from 1",
+                |_, domino| domino.cell.row as i64 + 1,
+            ),
+            Feature::<Self>::of_move("column", "its column, from 1", |_, domino| {
+                domino.cell.column as i64 + 1
             }),
-            Feature::of_position("vertical", "1 if Left is to move", |choice| (mover(choice) == Player::Left).into()),
+            Feature::of_move(
+                "side",
+                "the cells between a long side and the nearer edge",
+                |choice, domino| margins(choice, domino)[0],
+            ),
+            Feature::of_move(
+                "end",
+                "the cells between a short side and the nearer edge",
+                |choice, domino| margins(choice, domino)[1],
+            ),
+            Feature::of_move(
+                "edge",
+                "the less of the two: the distance to the edge",
+                |choice, domino| {
+                    let [side, end] = margins(choice, domino);
+                    side.min(end)
+                },
+            ),
+            Feature::of_position("vertical", "1 if Left is to move", |choice| {
+                (mover(choice) == Player::Left).into()
+            }),
             Feature::of_position("cells", "how many cells are empty now", |choice| {
                 choice.game().empty_cells(choice.position()).into()
             }),
-            Feature::of_child("own_moves", "the legal moves that the mover keeps", |choice, child| {
-                choice.game().legal_moves(child, mover(choice)).into()
-            }),
-            Feature::of_child("own_real", "the most that the mover could make unopposed", |choice, child| {
-                choice.game().real_moves(child, mover(choice)).into()
-            }),
-            Feature::of_child("own_safe", "the most on cells that the opponent cannot use", |choice, child| {
-                choice.game().safe_moves(child, mover(choice)).into()
-            }),
+            Feature::of_child(
+                "own_moves",
+                "the legal moves that the mover keeps",
+                |choice, child| choice.game().legal_moves(child, mover(choice)).into(),
+            ),
+            Feature::of_child(
+                "own_real",
+                "the most that the mover could make unopposed",
+                |choice, child| choice.game().real_moves(child, mover(choice)).into(),
+            ),
+            Feature::of_child(
+                "own_safe",
+                "the most on cells that the opponent cannot use",
+                |choice, child| choice.game().safe_moves(child, mover(choice)).into(),
+            ),
             Feature::of_child("real_replies", "as own_real, for the opponent", |choice, child| {
                 choice.game().real_moves(child, child.player()).into()
             }),
@@ -69,7 +97,11 @@ fn margins<B: Bits>(choice: &Choice<Domineering<B>>, domino: Move) -> [i64; 2] {
     let (board, [first, last]) = (choice.game().starting_board(), domino.cells());
     let vertically = (first.row as i64).min(board.rows() as i64 - 1 - last.row as i64);
     let horizontally = (first.column as i64).min(board.columns() as i64 - 1 - last.column as i64);
-    if domino.player == Player::Left { [horizontally, vertically] } else { [vertically, horizontally] }
+    if domino.player == Player::Left {
+        [horizontally, vertically]
+    } else {
+        [vertically, horizontally]
+    }
 }
 
 /// Measures what move orders cost on `boards`, each with Left and then Right to start, and writes
@@ -97,10 +129,17 @@ pub fn measure_orders(
     };
     let orders = study.order_names::<Domineering<u64>>()?;
     let items = &mut boards.flat_map(|board| match board.map(Arc::new) {
-        Ok(board) => Player::BOTH.map(|first| Ok(Start { board: Arc::clone(&board), first })).into(),
+        Ok(board) => {
+            Player::BOTH.map(|first| Ok(Start { board: Arc::clone(&board), first })).into()
+        }
         Err(error) => vec![Err(error)],
     });
-    study.survey(Subjects { game: "domineering", orders, items, measure: &measure }, plan, run, sink)
+    study.survey(
+        Subjects { game: "domineering", orders, items, measure: &measure },
+        plan,
+        run,
+        sink,
+    )
 }
 
 struct Start {

@@ -9,7 +9,9 @@ use crate::bits::{Bits, Words};
 use crate::census::Plan;
 use crate::report::{Cell, Row, Sink};
 use crate::run::Run;
-use crate::search::{Feature, Findings, Game, Measurable, Measurement, NamedOrder, Root, Study, Subjects};
+use crate::search::{
+    Feature, Findings, Game, Measurable, Measurement, NamedOrder, Root, Study, Subjects, Translates,
+};
 use crate::{Error, Result};
 
 /// The widest set of used edges that an order reads.
@@ -24,22 +26,36 @@ trait OnGraph<B: Bits>: Game<Position = Position<B>, Move = Step> + Sized {
 
     fn graph_features() -> Vec<Feature<Self>> {
         vec![
-            Feature::<Self>::of_move("vertex", "the place of the vertex reached, from 0", |_, step| step.to() as i64),
+            Feature::<Self>::of_move(
+                "vertex",
+                "the place of the vertex reached, from 0",
+                |_, step| step.to() as i64,
+            ),
             Feature::<Self>::of_move("degree", "its degree in the whole graph", |choice, step| {
                 choice.game().graph().steps(step.to()).len() as i64
             }),
-            Feature::<Self>::of_position("token", "the place of the vertex that holds the token", |choice| {
-                choice.position().token() as i64
-            }),
-            Feature::<Self>::of_position("edges", "the number of edges in the whole graph", |choice| {
-                choice.game().graph().edge_count() as i64
-            }),
-            Feature::<Self>::of_child("reachable", "how many other vertices are then within reach", |choice, child| {
-                choice.game().reachable(child).len() as i64 - 1
-            }),
-            Feature::<Self>::of_child("bridge", "1 if the token can then never come back", |choice, child| {
-                (!choice.game().reachable(child).contains(&choice.position().token())).into()
-            }),
+            Feature::<Self>::of_position(
+                "token",
+                "the place of the vertex that holds the token",
+                |choice| choice.position().token() as i64,
+            ),
+            Feature::<Self>::of_position(
+                "edges",
+                "the number of edges in the whole graph",
+                |choice| choice.game().graph().edge_count() as i64,
+            ),
+            Feature::<Self>::of_child(
+                "reachable",
+                "how many other vertices are then within reach",
+                |choice, child| choice.game().reachable(child).len() as i64 - 1,
+            ),
+            Feature::<Self>::of_child(
+                "bridge",
+                "1 if the token can then never come back",
+                |choice, child| {
+                    (!choice.game().reachable(child).contains(&choice.position().token())).into()
+                },
+            ),
         ]
     }
 
@@ -104,7 +120,11 @@ impl<B: Bits> Game for Owned<B> {
     type Move = Step;
 
     fn moves(&self, position: &Position<B>) -> impl Iterator<Item = Step> {
-        self.graph.steps(position.token()).iter().copied().filter(|&step| !position.has_used(self.rule.item(step)))
+        self.graph
+            .steps(position.token())
+            .iter()
+            .copied()
+            .filter(|&step| !position.has_used(self.rule.item(step)))
     }
 
     fn play(&self, position: &Position<B>, step: Step) -> Position<B> {
@@ -168,7 +188,9 @@ pub fn measure_orders(
     };
     let orders = study.order_names::<Geography<u64>>()?;
     let items = &mut graphs.flat_map(|graph| {
-        let (graph, error) = graph.and_then(Graph::measurable).map_or_else(|error| (None, Some(error)), |graph| (Some(graph), None));
+        let (graph, error) = graph
+            .and_then(Graph::measurable)
+            .map_or_else(|error| (None, Some(error)), |graph| (Some(graph), None));
         graph.into_iter().flat_map(Start::all).map(Ok).chain(error.map(Err))
     });
     study.survey(Subjects { game: "geography", orders, items, measure: &measure }, plan, run, sink)
@@ -191,7 +213,13 @@ impl Start {
 impl fmt::Display for Start {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let graph = &self.graph.0;
-        write!(f, "{:?} {} {}", Vec::from_iter(graph.edges()), graph.is_directed(), graph.label(self.vertex))
+        write!(
+            f,
+            "{:?} {} {}",
+            Vec::from_iter(graph.edges()),
+            graph.is_directed(),
+            graph.label(self.vertex)
+        )
     }
 }
 
@@ -201,7 +229,9 @@ fn measure<B: Bits>(starts: &[Start], study: &Study, run: &Run) -> Result<Vec<Me
     let game = Geography::<B>::new(graph, Rule::Edge)?;
     let root = |&Start { vertex, .. }| Root {
         position: game.start(vertex),
-        fields: Row::new().with("graph", name.as_ref()).with("start", Cell::label(graph.label(vertex))),
+        fields: Row::new()
+            .with("graph", name.as_ref())
+            .with("start", Cell::label(graph.label(vertex))),
         size: graph.edge_count() as u32,
     };
     Measurement::of_each(&game, starts.iter().map(root), &[], study, run)
@@ -212,7 +242,9 @@ impl Graph {
     fn measurable(self) -> Result<Self> {
         match self.edge_count() {
             edges if edges <= Widest::CAPACITY as usize => Ok(self),
-            edges => Err(Error::input(format!("the graph has {edges} edges, past the limit of 4,096 for move orders"))),
+            edges => Err(Error::input(format!(
+                "the graph has {edges} edges, past the limit of 4,096 for move orders"
+            ))),
         }
     }
 }

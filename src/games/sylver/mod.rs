@@ -4,8 +4,8 @@
 //! whoever names 1 loses. A position is the set of those sums. If the numbers have gcd 1 it is a
 //! numerical semigroup, and the moves are its *gaps* above 1.
 
-mod enders;
 mod census;
+mod enders;
 mod finite;
 mod kunz;
 mod notation;
@@ -14,8 +14,8 @@ mod position;
 mod rules;
 mod solve;
 
-pub use enders::enders;
 pub use census::{CENSUS_SHORTCUTS, CensusOptions, GenusTotals, census};
+pub use enders::enders;
 pub use kunz::SHORTCUTS;
 pub use orders::measure_orders;
 pub use position::Position;

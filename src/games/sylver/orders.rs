@@ -8,7 +8,8 @@ use crate::census::Plan;
 use crate::report::{Row, Sink};
 use crate::run::Run;
 use crate::search::{
-    Choice, Feature, Findings, Game, Measurable, Measurement, NamedOrder, Root, Study, Subjects, Solver, Translates,
+    Choice, Feature, Findings, Game, Measurable, Measurement, NamedOrder, Root, Solver, Study,
+    Subjects, Translates,
 };
 use crate::{Error, Result};
 
@@ -114,7 +115,9 @@ fn supersedes<B: Bits>(choice: &Choice<Sylver<B>>, number: u32) -> i64 {
 impl<B: Bits, L: Lanes, K: Keys> Translates<Kunz<L, K>> for Sylver<B> {
     fn position(&self, kunz: &Kunz<L, K>, lanes: &L::Vector) -> Option<B> {
         let mut numbers = kunz.moves(lanes).map(|gap| kunz.number(gap));
-        numbers.try_fold(B::single(1), |gaps, number| (number < B::CAPACITY).then(|| gaps.with(number)))
+        numbers.try_fold(B::single(1), |gaps, number| {
+            (number < B::CAPACITY).then(|| gaps.with(number))
+        })
     }
 
     fn translate(&self, kunz: &Kunz<L, K>, gap: Gap) -> u32 {
@@ -123,7 +126,12 @@ impl<B: Bits, L: Lanes, K: Keys> Translates<Kunz<L, K>> for Sylver<B> {
 }
 
 /// A solver that tries moves in `order`, wherever the Frobenius number is below 4,096.
-pub(super) fn ordered_solver<L: Lanes, K: Keys>(game: Kunz<L, K>, root: &Position, order: Option<&str>, run: &Run) -> Solver<Kunz<L, K>> {
+pub(super) fn ordered_solver<L: Lanes, K: Keys>(
+    game: Kunz<L, K>,
+    root: &Position,
+    order: Option<&str>,
+    run: &Run,
+) -> Solver<Kunz<L, K>> {
     let mut solver = Solver::new(game, run);
     match root.frobenius() {
         Some(..256) => solver.follow(order, Sylver::<Words<4>>::new, run),

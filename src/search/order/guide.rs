@@ -23,7 +23,12 @@ pub(crate) fn check_order<G: Measurable>(order: Option<&str>) -> Result<()> {
 
 impl<K: Knowledge> Solver<K> {
     /// Tries moves in `order`, if there is one. It has passed [`check_order`].
-    pub(crate) fn follow<G: Translates<K>>(&mut self, order: Option<&str>, game: impl FnOnce() -> G, run: &Run) {
+    pub(crate) fn follow<G: Translates<K>>(
+        &mut self,
+        order: Option<&str>,
+        game: impl FnOnce() -> G,
+        run: &Run,
+    ) {
         let Some(Ok(order)) = order.map(Builtin::parse) else { return };
         let (game, run) = (Arc::new(game()), run.clone());
         self.sort_with(move || Box::new(Guide::new(&game, &order, &run)));
@@ -41,7 +46,12 @@ struct Guide<G: Measurable> {
 impl<G: Measurable> Guide<G> {
     #[inline(never)]
     fn new(game: &Arc<G>, order: &Builtin<G>, run: &Run) -> Self {
-        Self { game: Arc::clone(game), order: order.seeded(0), oracle: Oracle::new(run), list: MoveList::default() }
+        Self {
+            game: Arc::clone(game),
+            order: order.seeded(0),
+            oracle: Oracle::new(run),
+            list: MoveList::default(),
+        }
     }
 
     /// Lists every legal move of `position`, best first.
@@ -49,19 +59,34 @@ impl<G: Measurable> Guide<G> {
     fn rank(&mut self, position: &G::Position, ply: usize, previous: Option<G::Move>) {
         self.list.refill(self.game.moves(position));
         if self.list.len() > 0 {
-            self.order.sort(&mut Choice::new(&*self.game, position, ply, previous, &mut self.list), &mut self.oracle);
+            self.order.sort(
+                &mut Choice::new(&*self.game, position, ply, previous, &mut self.list),
+                &mut self.oracle,
+            );
         }
     }
 }
 
 impl<K: Game, G: Translates<K>> Sorter<K> for Guide<G> {
-    fn sort(&mut self, fast: &K, position: &K::Position, ply: usize, last: Option<K::Move>, mut moves: &mut [K::Move]) {
-        let Some(position) = (moves.len() > 1).then(|| self.game.position(fast, position)).flatten() else { return };
+    fn sort(
+        &mut self,
+        fast: &K,
+        position: &K::Position,
+        ply: usize,
+        last: Option<K::Move>,
+        mut moves: &mut [K::Move],
+    ) {
+        let Some(position) =
+            (moves.len() > 1).then(|| self.game.position(fast, position)).flatten()
+        else {
+            return;
+        };
         self.rank(&position, ply, last.map(|mv| self.game.translate(fast, mv)));
         while moves.len() > 1
             && let Some((next, _)) = self.list.take()
         {
-            if let Some(place) = moves.iter().position(|&mv| self.game.translate(fast, mv) == next) {
+            if let Some(place) = moves.iter().position(|&mv| self.game.translate(fast, mv) == next)
+            {
                 moves.swap(0, place);
                 moves = &mut moves[1..];
             }
@@ -69,9 +94,21 @@ impl<K: Game, G: Translates<K>> Sorter<K> for Guide<G> {
     }
 
     /// The fast search reports only the moves that win, so `failures` stays 0.
-    fn won(&mut self, fast: &K, position: &K::Position, ply: usize, last: Option<K::Move>, mv: K::Move) {
+    fn won(
+        &mut self,
+        fast: &K,
+        position: &K::Position,
+        ply: usize,
+        last: Option<K::Move>,
+        mv: K::Move,
+    ) {
         let Some(position) = self.game.position(fast, position) else { return };
-        let (previous, mv) = (last.map(|mv| self.game.translate(fast, mv)), self.game.translate(fast, mv));
-        self.order.learn(&Choice::new(&*self.game, &position, ply, previous, &mut self.list), mv, true);
+        let (previous, mv) =
+            (last.map(|mv| self.game.translate(fast, mv)), self.game.translate(fast, mv));
+        self.order.learn(
+            &Choice::new(&*self.game, &position, ply, previous, &mut self.list),
+            mv,
+            true,
+        );
     }
 }
