@@ -12,6 +12,7 @@ mod geography;
 mod manifest;
 mod manual;
 mod monitor;
+mod orders;
 mod output;
 mod quantities;
 mod session;

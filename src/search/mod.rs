@@ -7,9 +7,18 @@ pub(crate) mod certificate;
 mod expression;
 mod fast;
 mod game;
+mod measured;
+mod order;
 mod shortcuts;
+mod study;
 
 pub use expression::Condition;
 pub use fast::{Answer, Knowledge, Node, Solver, Sorter, Stats, Step};
 pub use game::{Game, Outcome};
+pub(crate) use measured::Measurement;
+pub use measured::{Order, Root, Search};
+pub(crate) use order::{Translates, check_order};
+pub use order::{Choice, Feature, Measurable, MoveOrder, NamedOrder};
 pub use shortcuts::{Cutoffs, Shortcut, Shortcuts};
+pub(crate) use study::Subjects;
+pub use study::{By, Findings, Study};

@@ -6,6 +6,7 @@ mod readings;
 mod solve;
 mod sweep;
 mod value;
+mod orders;
 
 use crate::Result;
 use crate::cli::Session;
@@ -25,6 +26,7 @@ enum Command {
     Census(census::Arguments),
     Readings(readings::Arguments),
     Sweep(sweep::Arguments),
+    Orders(orders::Arguments),
 }
 
 impl Arguments {
@@ -35,6 +37,7 @@ impl Arguments {
             Command::Census(arguments) => arguments.execute(session),
             Command::Readings(arguments) => arguments.execute(session),
             Command::Sweep(arguments) => arguments.execute(session),
+            Command::Orders(arguments) => arguments.execute(session),
         }
     }
 }

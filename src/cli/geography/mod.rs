@@ -3,6 +3,7 @@
 mod census;
 mod criteria;
 mod graphs;
+mod orders;
 mod profiles;
 mod reading;
 mod solve;
@@ -21,6 +22,7 @@ pub(super) struct Arguments {
 #[derive(clap::Subcommand)]
 enum Command {
     Solve(solve::Arguments),
+    Orders(orders::Arguments),
     Census(census::Arguments),
     Criteria(criteria::Arguments),
     Profiles(profiles::Arguments),
@@ -30,6 +32,7 @@ impl Arguments {
     pub(super) fn execute(self, session: &Session) -> Result<()> {
         match self.command {
             Command::Solve(arguments) => arguments.execute(session),
+            Command::Orders(arguments) => arguments.execute(session),
             Command::Census(arguments) => arguments.execute(session),
             Command::Criteria(arguments) => arguments.execute(session),
             Command::Profiles(arguments) => arguments.execute(session),

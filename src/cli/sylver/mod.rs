@@ -1,6 +1,7 @@
 //! `lastmove sylver`.
 
 mod census;
+mod orders;
 mod solve;
 mod sweep;
 
@@ -19,6 +20,7 @@ pub(super) struct Arguments {
 enum Command {
     Solve(solve::Arguments),
     Sweep(sweep::Arguments),
+    Orders(orders::Arguments),
     Census(census::Arguments),
 }
 
@@ -27,6 +29,7 @@ impl Arguments {
         match self.command {
             Command::Solve(arguments) => arguments.execute(session),
             Command::Sweep(arguments) => arguments.execute(session),
+            Command::Orders(arguments) => arguments.execute(session),
             Command::Census(arguments) => arguments.execute(session),
         }
     }

@@ -8,7 +8,8 @@ use crate::cli::arguments::{
 };
 use crate::cli::certificate::CertificateArgs;
 use crate::cli::session::Status;
-use crate::games::sylver::{Options, Position, SHORTCUTS, solve};
+use crate::games::sylver::{Options, Position, SHORTCUTS, Sylver, solve};
+use crate::cli::orders::OrderArgs;
 use crate::input::Column;
 use crate::{Error, Result};
 
@@ -30,6 +31,8 @@ pub(super) struct Arguments {
     #[arg(long, value_name = "N")]
     to: Option<u32>,
     #[command(flatten)]
+    order: OrderArgs,
+    #[command(flatten)]
     timeout: TimeoutArgs,
     #[command(flatten)]
     certificate: CertificateArgs,
@@ -48,6 +51,7 @@ impl Arguments {
             to: self.to,
             certificate: self.certificate.path(self.input.input.is_none())?,
             shortcuts: self.shortcuts.shortcuts(SHORTCUTS)?,
+            order: self.order.checked::<Sylver<u64>>()?,
         };
         let position =
             Vec::from_iter((!self.generators.is_empty()).then(|| self.generators.join(" ")));

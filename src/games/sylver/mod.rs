@@ -6,11 +6,13 @@
 
 mod census;
 mod certificate;
+mod enders;
 mod finite;
 mod infinite;
 mod kunz;
 mod notation;
 mod picture;
+mod orders;
 mod position;
 mod rules;
 mod shortcuts;
@@ -19,6 +21,8 @@ mod sweep;
 
 pub use census::{CENSUS_SHORTCUTS, CensusOptions, GenusTotals, census};
 pub use infinite::{OpenMoves, Theorem};
+pub use enders::enders;
+pub use orders::measure_orders;
 pub use position::Position;
 pub use rules::Sylver;
 pub use shortcuts::SHORTCUTS;

@@ -4,11 +4,11 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use super::shortcuts::ENDERS;
-use super::{OpenMoves, Position, SHORTCUTS, Theorem, certificate, finite, infinite};
+use super::{OpenMoves, Position, SHORTCUTS, Sylver, Theorem, certificate, finite, infinite};
 use crate::report::{Cell, Row};
 use crate::run::Run;
 use crate::search::certificate::solver_run;
-use crate::search::{Outcome, Shortcuts, Stats};
+use crate::search::{Outcome, Shortcuts, Stats, check_order};
 use crate::{Halt, Result};
 
 /// How to [`solve`].
@@ -23,11 +23,13 @@ pub struct Options {
     pub to: Option<u32>,
     /// Where to write a proof of the outcome, for [`verify`](crate::verify).
     pub certificate: Option<PathBuf>,
+    /// A move order, by name or as an expression, to replace the solver's own.
+    pub order: Option<String>,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { all: false, shortcuts: SHORTCUTS, to: None, certificate: None }
+        Self { all: false, shortcuts: SHORTCUTS, to: None, certificate: None, order: None }
     }
 }
 
@@ -74,6 +76,7 @@ pub struct Solution {
 /// # Errors
 /// If the certificate cannot be written, or a checkpoint cannot be read or written.
 pub fn solve(position: &Position, options: &Options, run: &Run) -> Result<Solution> {
+    check_order::<Sylver<u64>>(options.order.as_deref())?;
     let started = Instant::now();
     let mut solution = Solution {
         position: position.clone(),
