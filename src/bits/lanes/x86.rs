@@ -14,6 +14,7 @@ use crate::bits::backend::Level;
 type Bytes<const N: usize> = Counts<u8, N>;
 
 /// What [`Lanes::relax`] needs for one index, worked out in advance.
+#[derive(Clone)]
 struct Step<const N: usize> {
     /// The lane that each lane comes from.
     sources: Bytes<N>,
