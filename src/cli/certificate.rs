@@ -22,7 +22,9 @@ impl CertificateArgs {
     /// The file, if the position `is_single`. It is tried now, so that no search is wasted.
     pub(super) fn path(&self, is_single: bool) -> Result<Option<PathBuf>> {
         if self.is_wanted() && !is_single {
-            return Err(Error::input("--certificate proves one position: give it as the only argument"));
+            return Err(Error::input(
+                "--certificate proves one position: give it as the only argument",
+            ));
         }
         self.certificate.as_deref().map_or(Ok(()), check_writable)?;
         Ok(self.certificate.clone())

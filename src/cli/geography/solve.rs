@@ -107,13 +107,17 @@ impl Arguments {
                 .ok_or_else(|| Error::input(format!("the graph has no vertex `{label}`")))?;
             let solution = solve_from(graph, start, options, &run)?;
             let is_known = solution.outcome != Outcome::Unknown;
-            self.certificate.write(is_known, session, |path| solution.write_certificate(graph, options, path, &run))?;
+            self.certificate.write(is_known, session, |path| {
+                solution.write_certificate(graph, options, path, &run)
+            })?;
             let picture = task.wants_picture.then(|| solution.picture(graph)).flatten();
             finish(solution.row(graph), &solution.effort, picture, &|| solution.plot(graph))
         } else {
             let solution = solve(graph, options, &run)?;
             let is_known = !solution.winners.contains(&Outcome::Unknown);
-            self.certificate.write(is_known, session, |path| solution.write_certificate(graph, options, path, &run))?;
+            self.certificate.write(is_known, session, |path| {
+                solution.write_certificate(graph, options, path, &run)
+            })?;
             let picture = task.wants_picture.then(|| solution.picture(graph)).flatten();
             finish(solution.row(graph), &solution.effort, picture, &|| solution.plot(graph))
         })

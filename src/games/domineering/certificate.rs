@@ -18,7 +18,12 @@ pub(super) type Claim = (Player, bool);
 
 impl Solution {
     /// Writes the certificate, if the outcome is known. `searcher` has found it.
-    pub(super) fn certify(&mut self, searcher: &mut dyn Searcher, path: &Path, run: &Run) -> Result<()> {
+    pub(super) fn certify(
+        &mut self,
+        searcher: &mut dyn Searcher,
+        path: &Path,
+        run: &Run,
+    ) -> Result<()> {
         let starters = self.first.map_or(Player::BOTH.to_vec(), |first| vec![first]);
         let claim = |&starter: &Player| Some((starter, self.winner(starter)? == starter));
         let Some(claims) = starters.iter().map(claim).collect::<Option<Vec<Claim>>>() else {
@@ -60,6 +65,7 @@ pub(super) fn prove_sparse(
             "a board spread so wide has a certificate only if no region passes {MOST_REGION_CELLS} cells"
         )));
     }
-    let options = SolveOptions { shortcuts: shortcuts.without(REGIONS.name())?, ..SolveOptions::default() };
+    let options =
+        SolveOptions { shortcuts: shortcuts.without(REGIONS.name())?, ..SolveOptions::default() };
     searcher(board, &options, run).prove(claims, run, text)
 }

@@ -47,7 +47,13 @@ impl Solution {
         path: &Path,
         run: &Run,
     ) -> Result<()> {
-        write(graph, &self.winners.iter().copied().enumerate().collect::<Vec<_>>(), options, path, run)
+        write(
+            graph,
+            &self.winners.iter().copied().enumerate().collect::<Vec<_>>(),
+            options,
+            path,
+            run,
+        )
     }
 }
 
@@ -153,7 +159,8 @@ impl Writer<'_> {
 
     /// The graph of the edges that are left, on all the vertices.
     fn graph_of(&self, position: &Position) -> Graph {
-        let ends = |&edge: &u32| <[usize; 2]>::from(self.graph.ends(edge as usize)).map(|v| v as u32);
+        let ends =
+            |&edge: &u32| <[usize; 2]>::from(self.graph.ends(edge as usize)).map(|v| v as u32);
         let edges = position.edges.iter().map(ends).collect();
         Graph::assemble(self.graph.is_directed(), self.graph.vertex_count(), edges)
     }
@@ -177,10 +184,13 @@ impl Writer<'_> {
 
     fn winning_move(&mut self, position: &Position) -> Result<Option<usize>> {
         if self.uses(Rule::Vertex) {
-            return Ok(Matching::within(&self.graph_of(position), [], self.run)?.mate(position.token));
+            return Ok(
+                Matching::within(&self.graph_of(position), [], self.run)?.mate(position.token)
+            );
         }
         let Some(searcher) = &mut self.searcher else {
-            let solved = solve_from(&self.graph_of(position), position.token, self.options, self.run)?;
+            let solved =
+                solve_from(&self.graph_of(position), position.token, self.options, self.run)?;
             let mv = solved.winning_moves.first().copied();
             return solved.effort.halt.map_or(Ok(mv), |halt| Err(halt.into()));
         };
@@ -217,7 +227,8 @@ impl Writer<'_> {
             return Ok(());
         }
         let steps = self.graph.steps(position.token).iter();
-        let mut moves: Vec<usize> = steps.filter(|s| position.has(s.edge())).map(|s| s.to()).collect();
+        let mut moves: Vec<usize> =
+            steps.filter(|s| position.has(s.edge())).map(|s| s.to()).collect();
         moves.dedup();
         moves.into_iter().try_for_each(|to| self.write_won(&self.play(position, to)?))
     }
@@ -255,7 +266,8 @@ fn kernel(graph: &Graph, token: usize) -> Option<Vec<usize>> {
     if own.len() + other.len() == graph.edge_count() + 1 {
         return Some(kernel_of_tree(graph, token));
     }
-    let kernels = (graph.vertex_count() <= MOST_ELIMINATED).then(|| even_kernels(graph, &own, &|_| true));
+    let kernels =
+        (graph.vertex_count() <= MOST_ELIMINATED).then(|| even_kernels(graph, &own, &|_| true));
     kernels?.into_iter().find(|kernel| kernel.contains(&token))
 }
 

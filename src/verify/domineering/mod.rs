@@ -61,7 +61,8 @@ impl Domineering {
             is_private(0) && is_private(1) && !cells.has(ends[0]) && !cells.has(ends[1])
         };
         let pairs: Vec<Cell> = cells.moves(VERTICAL).filter(is_pair).collect();
-        let in_pair = |cell: Cell| pairs.contains(&cell) || pairs.contains(&step(cell, VERTICAL, -1));
+        let in_pair =
+            |cell: Cell| pairs.contains(&cell) || pairs.contains(&step(cell, VERTICAL, -1));
         let mut halves = [values.integer(pairs.len()), values.integer(0)];
 
         ensure(heights.bytes().all(|digit| digit.is_ascii_digit()), || "a height is no digit")?;

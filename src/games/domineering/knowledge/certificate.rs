@@ -2,9 +2,9 @@
 //!
 //! All positions are held as the winner sees them, so the winner places vertical dominoes.
 
+use super::shortcuts::{AREAS, STRIPS};
 use super::strips::Strips;
 use super::{Areas, Informed, Sight, View};
-use super::shortcuts::{AREAS, STRIPS};
 use crate::Result;
 use crate::bits::Bits;
 use crate::games::domineering::Player;
@@ -193,7 +193,8 @@ impl<'a, B: Bits + Key + std::hash::Hash> Prover<'a, B> {
 
     #[inline(always)]
     fn write_lost(&mut self, position: &Sight<B>) -> Result<()> {
-        let (loser, winner, cells) = (position.player, position.player.opponent(), position.opposite[0]);
+        let (loser, winner, cells) =
+            (position.player, position.player.opponent(), position.opposite[0]);
         let rules = &self.solver.game().rules;
         let legal = rules.view(loser).moves(position.own[0]);
         if legal.is_empty() {
@@ -203,7 +204,8 @@ impl<'a, B: Bits + Key + std::hash::Hash> Prover<'a, B> {
             self.text.word(word);
             return Ok(());
         }
-        let contested = legal & !rules.view(loser).moves(rules.view(loser).private(position.own[0]));
+        let contested =
+            legal & !rules.view(loser).moves(rules.view(loser).private(position.own[0]));
         let moves = rules.transposed(loser, if contested.is_empty() { legal } else { contested });
         for cell in moves.ones() {
             let (bounds, domino) = (&mut self.bounds[winner as usize], B::single(cell));
