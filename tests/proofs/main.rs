@@ -1,0 +1,16 @@
+//! Certificates and their checker, and Sylver positions with gcd above 1.
+
+#![cfg(feature = "cli")]
+
+#[path = "../common/mod.rs"]
+mod common;
+#[path = "../sylver/plain.rs"]
+mod plain;
+
+mod damage;
+mod false_claims;
+mod files;
+mod infinite;
+mod published;
+mod round_trips;
+mod sweep;

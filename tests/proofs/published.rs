@@ -1,0 +1,58 @@
+//! Published results for positions with gcd above 1.
+
+use std::time::Duration;
+
+use lastmove::games::sylver::{Options, Position, Solution, solve};
+use lastmove::run::Run;
+use lastmove::search::Outcome;
+
+use crate::common::{self, Record};
+use crate::files::{of_sylver, one_thread, proved};
+
+/// The time that a row gets which is beyond easy reach. It may stay unknown, but may not disagree.
+const GLANCE: Duration = Duration::from_millis(150);
+
+fn records(checked: &str) -> Vec<(Position, Record)> {
+    let records = common::read_tsv(common::outside("sylver/published.tsv")).into_iter();
+    let parsed = records.map(|record| (record["generators"].parse::<Position>().unwrap(), record));
+    parsed.filter(|(position, record)| position.gcd() > 1 && record["checked"] == checked).collect()
+}
+
+fn solved(position: &Position, record: &Record, run: &Run) -> Solution {
+    let mut options = Options::default();
+    options.all = record["complete"] == "yes";
+    let solution = solve(position, &options, run).unwrap();
+    let moves: Vec<u32> = record["winning_moves"].split(' ').flat_map(str::parse).collect();
+    if solution.outcome != Outcome::Unknown {
+        assert_eq!(solution.outcome.name(), record["outcome"], "{position}");
+    }
+    if options.all && solution.complete {
+        assert_eq!(solution.winning_moves, moves, "{position}");
+    }
+    solution
+}
+
+#[test]
+#[ignore = "needs the outside cases"]
+fn outside_checked_positions_are_decided_and_agree() {
+    let records = records("yes");
+    assert!(records.len() > 60);
+    for (position, record) in records {
+        let solution = solved(&position, &record, &Run::new());
+        assert_ne!(solution.outcome, Outcome::Unknown, "{position}");
+        assert!(solution.complete || record["complete"] == "no", "{position}");
+        if solution.stats.states < 20_000 {
+            assert_eq!(proved(&of_sylver(&position.to_string(), &one_thread())), record["outcome"]);
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs the outside cases"]
+fn outside_unchecked_positions_agree_or_stay_unknown() {
+    let records = records("no");
+    assert!(records.len() > 20);
+    for (position, record) in records {
+        solved(&position, &record, &one_thread().with_timeout(GLANCE));
+    }
+}
