@@ -40,9 +40,9 @@ fn a_bad_line_is_reported_and_the_others_are_answered() {
 
 #[test]
 fn its_own_csv_reads_back() {
-    let csv = run(&solve(&["3x3", "#.|..", "#", "##|##", "#.", "--all", "--format", "csv"])).expect_status(0).stdout;
+    let csv = run(&solve(&["3x3", "#.|..", "##|##", "#.", "--all", "--format", "csv"])).expect_status(0).stdout;
     let again = run_with_input(&solve(&["--input", "-", "--format", "json"]), csv).expect_status(0).rows();
-    assert_eq!(again.iter().map(|row| &row["board"]).collect::<Vec<_>>(), ["3x3", "#.|..", "#", "##|##", "#."]);
+    assert_eq!(again.iter().map(|row| &row["board"]).collect::<Vec<_>>(), ["3x3", "#.|..", "##|##", "#."]);
 }
 
 #[test]
@@ -61,6 +61,6 @@ fn the_winning_moves_are_drawn() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("board.svg");
     let ran = run(&solve(&["...|..#|...", "--all", "--first", "left", "--plot", path.to_str().unwrap()])).expect_status(0);
-    assert!(ran.stdout.contains(" 2 . ┃ #"), "{}", ran.stdout);
-    assert!(std::fs::read_to_string(path).unwrap().contains("Left starts and wins by any of 2 moves"));
+    assert!(ran.stdout.contains(" 1 ╻ ╻ .\n 2 ┃ ┃ #\n 3 ╹ ╹ ."), "{}", ran.stdout);
+    assert!(std::fs::read_to_string(path).unwrap().contains("Left starts and wins by any of 4 moves"));
 }

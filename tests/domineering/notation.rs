@@ -47,7 +47,7 @@ fn a_fault_has_its_place_and_cause() {
 
 #[test]
 fn the_limits_are_exact() {
-    let sparse = |rows: usize, columns| vec![format!(".{}", "#".repeat(columns - 1)); rows].join("|");
+    let sparse = |rows: usize, columns: usize| vec![format!(".{}", "#".repeat(columns - 1)); rows].join("|");
     for text in ["32x32", "1x1024", "1024x1", &sparse(1024, 1024)] {
         assert_eq!(text.parse::<Board>().unwrap().cells().len(), 1024);
     }

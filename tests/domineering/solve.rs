@@ -97,7 +97,7 @@ fn a_game_of_value_zero_far_away_changes_no_outcome_at_any_width() {
 #[test]
 fn boards_that_just_fill_a_word_have_the_winning_moves_of_a_plain_search() {
     let mut random = Random::new(4);
-    for (rows, columns) in [(7, 9), (8, 8), (4, 16), (5, 13), (2, 32), (9, 14), (11, 11), (8, 16), (3, 43), (15, 17), (16, 16)] {
+    for (rows, columns) in [(7usize, 9usize), (8, 8), (4, 16), (5, 13), (2, 32), (9, 14), (11, 11), (8, 16), (3, 43), (15, 17), (16, 16)] {
         for _ in 0..4 {
             // Dominoes down the diagonal, so that little can be squeezed out, and a block in the last corner.
             let corners = (0..rows.max(columns) - 1).step_by(rows.max(columns).div_ceil(8));
