@@ -1,6 +1,6 @@
 //! The pictures of the studies.
 
-use super::{Bounds, Companions, Lookup, Reading, Tally, Words};
+use super::{Bounds, Companions, Lookup, Reading, SetSize, Tally, Words};
 use crate::Result;
 use crate::report::plot::{Anchor, Canvas, Chart, Colour};
 use crate::values::{Dyadic, Scale, shortened};
@@ -11,6 +11,9 @@ const HEIGHT: f64 = 250.0;
 /// The height of the number line, and the room beside what lies on it.
 const AXIS: f64 = 180.0;
 const MARGIN: f64 = 130.0;
+
+/// The height of a bar with its name.
+const BAR_PITCH: f64 = 48.0;
 
 fn percent(part: u64, whole: u64) -> f64 {
     100.0 * part as f64 / whole as f64
@@ -77,17 +80,25 @@ impl Bounds {
 }
 
 impl Lookup {
-    /// An SVG chart of the undecided sums against the classes of each summary.
+    /// An SVG chart of the share of the sums that each summary leaves undecided.
     ///
     /// # Errors
     /// If it cannot be drawn.
     pub fn plot(&self) -> Result<String> {
-        let chart = Chart::new("What a summary leaves undecided", "classes", "% of sums").log_x();
-        let chart = self.resolutions.iter().fold(chart, |chart, resolution| {
-            let point = (resolution.classes as f64, percent(resolution.undecided, self.sums));
-            chart.points(&resolution.summary.to_string(), [point])
-        });
-        chart.to_svg()
+        let mut canvas = Canvas::new(WIDTH, 50.0 + BAR_PITCH * self.resolutions.len() as f64);
+        let title = "Sums that a summary of each part leaves undecided";
+        canvas.text((WIDTH / 2.0, 22.0), title, 18.0, Anchor::Middle, Colour::Black);
+        let (start, end) = (20.0, WIDTH - 80.0);
+        for (resolution, row) in self.resolutions.iter().zip(0..) {
+            let (y, share) = (58.0 + BAR_PITCH * f64::from(row), percent(resolution.undecided, self.sums));
+            let name = format!("{} ({} classes)", resolution.summary, resolution.classes);
+            canvas.text((start, y), &name, 16.0, Anchor::Start, Colour::Black);
+            for (length, colour) in [(1.0, Colour::Pale), (share / 100.0, Colour::Blue)] {
+                canvas.rectangle((start, y + 11.0), (start + length * (end - start), y + 25.0), colour, colour);
+            }
+            canvas.text((WIDTH - start, y + 18.0), &format!("{share:.1}%"), 16.0, Anchor::End, Colour::Black);
+        }
+        canvas.to_svg()
     }
 }
 
@@ -97,13 +108,12 @@ impl Companions {
     /// # Errors
     /// If it cannot be drawn.
     pub fn plot(&self) -> Result<String> {
+        let counts = |count: fn(&SetSize) -> u64| (0..).zip(&self.sizes).map(move |(place, size)| (f64::from(place), count(size) as f64));
         Chart::new("Sets of companions", "size", "sets")
             .log_y()
-            .line("all", self.sizes.iter().map(|row| (row.size as f64, row.sets as f64)))
-            .points(
-                "separating",
-                self.sizes.iter().map(|row| (row.size as f64, row.separating as f64)),
-            )
+            .categories(self.sizes.iter().map(|size| size.size.to_string()))
+            .line("all", counts(|size| size.sets))
+            .points("separating", counts(|size| size.separating))
             .to_svg()
     }
 }

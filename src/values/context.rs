@@ -120,7 +120,13 @@ impl Values {
     /// The value of playing `g` and `h` side by side.
     #[inline]
     pub fn sum(&self, g: Value, h: Value) -> Result<Value> {
-        self.make(|work| work.sum(self.link(g), self.link(h)))
+        if g == Value::ZERO || h == Value::ZERO {
+            return Ok(if g == Value::ZERO { h } else { g });
+        }
+        match self.store.known_sum(g, h) {
+            Some(sum) => Ok(Value::of(sum)),
+            None => self.make(|work| work.new_sum(self.link(g), self.link(h))),
+        }
     }
 
     /// `g` with the players exchanged.

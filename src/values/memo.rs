@@ -8,14 +8,24 @@ use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
 
 use portable_atomic::AtomicU128;
 
+use super::Value;
 use super::arena::{Ledger, Padded, zeroed};
 
 /// The first table has 2¹⁰ slots, and each later one four times as many.
 const FIRST_BITS: u32 = 10;
 const GENERATIONS: usize = 11;
 
+/// Up to this size a table stays near the processor, so any write makes it grow.
+const NEAR_SLOTS: usize = 1 << 16;
+
 /// Writes are counted in one slot of so many, which keeps threads off the counter.
 const SAMPLE: usize = 64;
+
+/// The key of an ordered pair of values, which are not both 0.
+#[inline(always)]
+pub(super) fn pair(g: Value, h: Value) -> u64 {
+    u64::from(g.0) << 31 | u64::from(h.0)
+}
 
 /// One entry. Keys have 63 bits and are never 0, which marks an empty slot.
 pub(super) trait Slot: Default {
@@ -79,12 +89,14 @@ impl<S: Slot> Memo<S> {
         (held == key).then_some(answer)
     }
 
+    /// Stores an answer. Only those that were `costly` make the cache grow: a cheap one is found
+    /// again sooner than it is fetched from a large table.
     #[inline(always)]
-    pub(super) fn insert(&self, key: u64, answer: S::Answer, ledger: &Ledger) {
+    pub(super) fn insert(&self, key: u64, answer: S::Answer, costly: bool, ledger: &Ledger) {
         let table = self.table();
         let index = index(key, table.len());
         table[index].write(key, answer);
-        if index.is_multiple_of(SAMPLE) {
+        if index.is_multiple_of(SAMPLE) && (costly || table.len() < NEAR_SLOTS) {
             self.count_write(table, ledger);
         }
     }

@@ -8,6 +8,7 @@ use super::dyadic::Dyadic;
 use super::nus::Nus;
 use super::side::Side;
 use super::stop::MarkedStop;
+use crate::bits::Bits;
 
 /// One player's options.
 pub(super) type Links = SmallVec<[Link; 16]>;
@@ -54,18 +55,18 @@ impl Link {
     /// the right stop of `other`, a number lies between the two games.
     #[inline(always)]
     pub(super) fn le_by_stops(self, other: Self) -> Option<bool> {
-        let (left, right) = (Side::Left, Side::Right);
-        if (self.key(left) > other.key(left)) | (self.key(right) > other.key(right)) {
-            Some(false)
+        if self.may_be_le(other) {
+            ((self == other) | (self.key(Side::Left) < other.key(Side::Right))).then_some(true)
         } else {
-            ((self == other) | (self.key(left) < other.key(right))).then_some(true)
+            Some(false)
         }
     }
 
-    /// The cache key of an ordered pair.
+    /// Whether neither key of `self` is the greater.
     #[inline(always)]
-    pub(super) fn pair(self, other: Self) -> u64 {
-        u64::from(self.address()) << 31 | u64::from(other.address())
+    pub(super) fn may_be_le(self, other: Self) -> bool {
+        (self.key(Side::Left) <= other.key(Side::Left))
+            & (self.key(Side::Right) <= other.key(Side::Right))
     }
 }
 
@@ -79,6 +80,9 @@ pub(super) const FOLDED: u64 = 4;
 pub(super) const ROUGH: u64 = 8;
 /// In every position, both players can move or neither can.
 pub(super) const ALL_SMALL: u64 = 16;
+
+/// A player has more options than a word has bits.
+pub(super) const WIDE: u64 = 32;
 
 /// The words before the options.
 pub(super) const HEADER: usize = 3;
@@ -162,15 +166,26 @@ impl<'a> Node<'a> {
         [middle, middle + (self.shape >> 40) as usize]
     }
 
+    #[inline(always)]
+    fn option_words(self, side: Side) -> &'a [AtomicU64] {
+        let [middle, end] = self.ends();
+        match side {
+            Side::Left => &self.words[HEADER..middle],
+            Side::Right => &self.words[middle..end],
+        }
+    }
+
     /// The stored options: none for a number or a folded value.
     #[inline(always)]
-    pub(super) fn options(self, side: Side) -> impl ExactSizeIterator<Item = Link> + Clone + 'a {
-        let [middle, end] = self.ends();
-        let range = match side {
-            Side::Left => HEADER..middle,
-            Side::Right => middle..end,
-        };
-        self.words[range].iter().map(|word| Link(word.load(Ordering::Relaxed)))
+    pub(super) fn options(self, side: Side) -> impl DoubleEndedIterator<Item = Link> + 'a {
+        self.option_words(side).iter().map(|word| Link(word.load(Ordering::Relaxed)))
+    }
+
+    /// The stored options whose places are the set bits of `places`.
+    #[inline(always)]
+    pub(super) fn chosen_options(self, side: Side, places: u64) -> impl Iterator<Item = Link> + 'a {
+        let words = self.option_words(side);
+        places.ones().map(|place| Link(words[place as usize].load(Ordering::Relaxed)))
     }
 
     fn trailer(self) -> [i128; 2] {

@@ -8,11 +8,18 @@ use std::collections::BTreeSet;
 use ahash::AHashSet;
 use rayon::iter::Either;
 
-use super::node::{FOLDED, Link, Node, ROUGH};
+use super::Value;
+use super::memo::pair;
+use super::node::{FOLDED, Link, Node, ROUGH, WIDE};
 use super::nus::Nus;
 use super::shortcuts::{REMOTE_STARS, STOPS};
 use super::side::Side::{self, Left, Right};
 use super::work::{Fallible, Work};
+
+const UNUSUAL: u64 = ROUGH | FOLDED | WIDE;
+
+/// A comparison of so few steps is not worth a larger cache.
+const CHEAP_STEPS: u32 = 8;
 
 impl<'a> Work<'a> {
     #[inline(always)]
@@ -33,29 +40,44 @@ impl<'a> Work<'a> {
         self.le(low, high)
     }
 
+    /// Compares two values that [`Link::le_by_stops`] leaves open.
+    ///
+    /// Stops can only acquit their options: one that stops proved to refute would have given its
+    /// game a stop that refutes. So the options that are not acquitted are left open in turn.
     fn le_by_options(&mut self, g: Link, h: Link) -> Fallible<bool> {
         let (g_node, h_node) = (self.node(g), self.node(h));
-        if g_node.is(ROUGH | FOLDED) | h_node.is(ROUGH | FOLDED) {
+        if g_node.is(UNUSUAL) | h_node.is(UNUSUAL) {
             return self.le_of_unusual(g, h);
         }
-        let (lefts, rights) = (g_node.options(Left), h_node.options(Right));
-        let mut is_open = false;
-        let mut refutes = |answer: Option<bool>| {
-            is_open |= answer.is_none();
-            answer == Some(true)
-        };
-        if lefts.clone().any(|left| refutes(h.le_by_stops(left)))
-            || rights.clone().any(|right| refutes(right.le_by_stops(g)))
-        {
-            return Ok(false);
+        // Which options have the stops to refute it is a matter of chance, so no branch asks.
+        let (mut lefts, mut rights, mut is_option) = (0_u64, 0_u64, false);
+        for left in g_node.options(Left).rev() {
+            lefts = lefts << 1 | u64::from(h.may_be_le(left));
+            is_option |= left == h;
         }
-        if !is_open {
-            return Ok(true);
+        for right in h_node.options(Right).rev() {
+            rights = rights << 1 | u64::from(right.may_be_le(g));
+            is_option |= right == g;
         }
-        self.cached_le(g, h, |work| work.is_unrefuted(g, h, lefts, rights))
+        if is_option | (lefts | rights == 0) {
+            return Ok(!is_option);
+        }
+        self.cached_le(g, h, |work| {
+            for left in g_node.chosen_options(Left, lefts) {
+                if work.le_by_options(h, left)? {
+                    return Ok(false);
+                }
+            }
+            for right in h_node.chosen_options(Right, rights) {
+                if work.le_by_options(right, g)? {
+                    return Ok(false);
+                }
+            }
+            Ok(true)
+        })
     }
 
-    /// Compares values of which one has rough stops or is folded.
+    /// Compares values of which one has rough stops, or options that are folded or many.
     #[cold]
     fn le_of_unusual(&mut self, g: Link, h: Link) -> Fallible<bool> {
         let (g_node, h_node) = (self.node(g), self.node(h));
@@ -74,7 +96,12 @@ impl<'a> Work<'a> {
         self.cached_le(g, h, |work| {
             let lefts = work.telling_options(g_node, Left, [&[h], &[]])?;
             let rights = work.telling_options(h_node, Right, [&[g], &[]])?;
-            work.is_unrefuted(g, h, lefts, rights)
+            for (low, high) in lefts.map(|left| (h, left)).chain(rights.map(|right| (right, g))) {
+                if work.le(low, high)? {
+                    return Ok(false);
+                }
+            }
+            Ok(true)
         })
     }
 
@@ -85,33 +112,15 @@ impl<'a> Work<'a> {
         h: Link,
         compute: impl FnOnce(&mut Self) -> Fallible<bool>,
     ) -> Fallible<bool> {
-        if let Some(answer) = self.store.comparisons.get(g.pair(h)) {
+        let key = pair(Value::of(g), Value::of(h));
+        if let Some(answer) = self.store.comparisons.get(key) {
             return Ok(answer);
         }
+        let before = self.steps();
         let answer = self.deeper(compute)?;
-        self.store.comparisons.insert(g.pair(h), answer, &self.store.ledger);
+        let is_costly = self.steps().wrapping_sub(before) > CHEAP_STEPS;
+        self.store.comparisons.insert(key, answer, is_costly, &self.store.ledger);
         Ok(answer)
-    }
-
-    #[inline(always)]
-    fn is_unrefuted(
-        &mut self,
-        g: Link,
-        h: Link,
-        lefts: impl Iterator<Item = Link>,
-        rights: impl Iterator<Item = Link>,
-    ) -> Fallible<bool> {
-        for left in lefts {
-            if self.le(h, left)? {
-                return Ok(false);
-            }
-        }
-        for right in rights {
-            if self.le(right, g)? {
-                return Ok(false);
-            }
-        }
-        Ok(true)
     }
 
     /// Enough options of `g` to show every way in which one of them can compare with a game made of

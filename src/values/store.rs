@@ -9,7 +9,7 @@ use portable_atomic::AtomicU128;
 
 use super::arena::{Arena, Ledger};
 use super::memo::Memo;
-use super::node::{ALL_SMALL, FOLDED, HEADER, Link, Links, NUMBER, NUS, Node, ROUGH};
+use super::node::{ALL_SMALL, FOLDED, HEADER, Link, Links, NUMBER, NUS, Node, ROUGH, WIDE};
 use super::nus::Nus;
 use super::shortcuts::STOPS;
 use super::side::Side;
@@ -197,12 +197,14 @@ impl Store {
         options: [&[Link]; 2],
         trailer: Option<[i128; 2]>,
     ) -> Fallible<Link> {
-        if options.iter().any(|list| list.len() > Node::MOST_OPTIONS) {
+        let most_options = options[0].len().max(options[1].len());
+        if most_options > Node::MOST_OPTIONS {
             return Err(Error::input("overflow: a player would have 2^24 options").into());
         }
         let length = HEADER + options[0].len() + options[1].len() + trailer.map_or(0, |_| 4);
         let address = self.arena.allocate(length, &self.ledger).map_err(Error::from)?;
         let flags = if keys.into_iter().all(is_exact) { flags } else { flags | ROUGH };
+        let flags = if most_options > u64::BITS as usize { flags | WIDE } else { flags };
         let link = Link::new(address, keys);
         Node::write(self.arena.words(address), link, (flags, stars), options, trailer);
         Ok(link)

@@ -1,26 +1,38 @@
 //! Sums and negatives.
 
+use super::Value;
+use super::memo::pair;
 use super::node::{FOLDED, Link, Links, NUMBER, Node};
 use super::nus::Nus;
 use super::shortcuts::{INCENTIVES, TRANSLATION};
 use super::side::Side::{self, Left, Right};
 use super::stop::MarkedStop;
+use super::store::Store;
 use super::work::{Fallible, Work};
 
 /// Up to this size, playing out an infinitesimal costs less than weighing its incentives.
 const MOST_PLAYED_OUT: u64 = 64;
 
+impl Store {
+    /// The sum of two values that are not both 0, if the cache has it. It visits no node.
+    #[inline(always)]
+    pub(super) fn known_sum(&self, g: Value, h: Value) -> Option<Link> {
+        self.sums.get(sum_key(g, h)).map(Link)
+    }
+}
+
+#[inline(always)]
+fn sum_key(g: Value, h: Value) -> u64 {
+    pair(g, h).min(pair(h, g))
+}
+
 impl<'a> Work<'a> {
     #[inline(always)]
     pub(super) fn sum(&mut self, g: Link, h: Link) -> Fallible<Link> {
-        let (g, h) = if g.address() <= h.address() { (g, h) } else { (h, g) };
-        if g.address() == 0 {
-            return Ok(h);
+        if g.address() == 0 || h.address() == 0 {
+            return Ok(if g.address() == 0 { h } else { g });
         }
-        match self.store.sums.get(g.pair(h)) {
-            Some(sum) => Ok(Link(sum)),
-            None => self.new_sum(g, h),
-        }
+        self.store.known_sum(Value::of(g), Value::of(h)).map_or_else(|| self.new_sum(g, h), Ok)
     }
 
     pub(super) fn difference(&mut self, g: Link, h: Link) -> Fallible<Link> {
@@ -29,7 +41,7 @@ impl<'a> Work<'a> {
     }
 
     #[inline(never)]
-    fn new_sum(&mut self, g: Link, h: Link) -> Fallible<Link> {
+    pub(super) fn new_sum(&mut self, g: Link, h: Link) -> Fallible<Link> {
         let (g_node, h_node) = (self.node(g), self.node(h));
         let sum = match (g_node.nus(), h_node.nus()) {
             (Some(g), Some(h)) => self.store.nus(g.checked_add(h)?),
@@ -37,7 +49,7 @@ impl<'a> Work<'a> {
             _ if h_node.is(NUMBER) => self.deeper(|work| work.translate(g_node, h)),
             _ => self.deeper(|work| work.sum_by_options(g_node, h_node)),
         }?;
-        self.store.sums.insert(g.pair(h), sum.0, &self.store.ledger);
+        self.store.sums.insert(sum_key(Value::of(g), Value::of(h)), sum.0, true, &self.store.ledger);
         Ok(sum)
     }
 

@@ -64,6 +64,12 @@ impl<'a> Work<'a> {
         if self.steps.is_multiple_of(STEPS_BETWEEN_CHECKS) { self.check() } else { Ok(()) }
     }
 
+    /// The steps so far, modulo 2³².
+    #[inline(always)]
+    pub(super) fn steps(&self) -> u32 {
+        self.steps
+    }
+
     #[cold]
     fn check(&self) -> Fallible<()> {
         Ok(self.run.check().map_err(Error::from)?)
