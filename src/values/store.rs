@@ -1,13 +1,14 @@
 //! The interner: one node for each value, so that equal values have equal links.
 
-use std::sync::atomic::AtomicU64;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex};
 
 use ahash::RandomState;
 use dashmap::{DashMap, Entry};
 use portable_atomic::AtomicU128;
 
-use super::arena::{Arena, Ledger};
+use super::arena::{Arena, Ledger, zeroed};
+use super::dyadic::FRACTION_BITS;
 use super::memo::Memo;
 use super::node::{ALL_SMALL, FOLDED, HEADER, Link, Links, NUMBER, NUS, Node, ROUGH, WIDE};
 use super::nus::Nus;
@@ -24,6 +25,10 @@ use crate::search::{Cutoffs, Shortcuts};
 /// A closed form with more ups, or a larger nimber, is stored without its options.
 const MOST_UNFOLDED: u64 = 16;
 
+/// The multiples of 1/16 from −32 to 32 are found without a lock.
+const COMMON_SHIFT: u32 = FRACTION_BITS - 4;
+const COMMON_NUMBERS: usize = 1024;
+
 /// Each cache may take this fraction of the memory budget.
 const CACHE_SHARE: u64 = 16;
 
@@ -34,6 +39,8 @@ pub(super) struct Store {
     arena: Arena,
     /// From the hash of a value to its address. If two hashes collide, the later takes the next key.
     index: Map<u32, u32>,
+    /// The links of the common numbers in order, or 0 for those not met yet.
+    common_numbers: Box<[AtomicU64]>,
     pub(super) comparisons: Memo<AtomicU64>,
     pub(super) sums: Memo<AtomicU128>,
     pub(super) birthdays: Map<Value, u64>,
@@ -52,6 +59,7 @@ impl Store {
                 RandomState::new(),
                 (32 * run.threads().min(64)).next_power_of_two(),
             ),
+            common_numbers: zeroed(COMMON_NUMBERS),
             comparisons: Memo::new(run.memory_bytes() / CACHE_SHARE),
             sums: Memo::new(run.memory_bytes() / CACHE_SHARE),
             birthdays: Map::default(),
@@ -98,8 +106,17 @@ impl Store {
         options.map(|option| side.view(self.stop(option, !side))).max().map(|best| side.view(best))
     }
 
+    #[inline]
     pub(super) fn number(&self, number: Dyadic) -> Fallible<Link> {
-        self.nus(number.into())
+        let place = (number.0 >> COMMON_SHIFT) + COMMON_NUMBERS as i128 / 2;
+        let place = usize::try_from(place).ok().filter(|_| number.0.trailing_zeros() >= COMMON_SHIFT);
+        let Some(slot) = place.and_then(|place| self.common_numbers.get(place)) else {
+            return self.nus(number.into());
+        };
+        match slot.load(Ordering::Acquire) {
+            0 => self.nus(number.into()).inspect(|link| slot.store(link.0, Ordering::Release)),
+            link => Ok(Link(link)),
+        }
     }
 
     /// The node of a closed form.

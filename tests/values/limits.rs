@@ -97,8 +97,8 @@ fn a_context_keeps_to_its_budget_and_gives_it_back() {
 
 #[test]
 fn a_text_too_long_for_the_budget_is_refused_before_it_is_written() {
-    let values = context();
-    let text: String = (1..=45).map(|size| format!("+-{size}")).collect();
+    let values = Values::new(&Run::new().with_memory(100 << 20));
+    let text: String = (1..=26).map(|size| format!("+-{size}")).collect();
     let refused = values.display(parse(&values, &text));
     assert!(matches!(refused, Err(Error::Halted(Halt::Memory { .. }))));
 }
