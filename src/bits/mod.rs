@@ -3,9 +3,12 @@
 #![allow(unsafe_code)]
 
 mod backend;
+pub(crate) mod lanes;
+mod quads;
 mod set;
 mod words;
 
 pub use backend::Backend;
+pub(crate) use quads::Quads;
 pub use set::{Bits, Ones};
 pub use words::Words;

@@ -1,5 +1,12 @@
 //! `lastmove geography`.
 
+mod census;
+mod criteria;
+mod graphs;
+mod profiles;
+mod reading;
+mod solve;
+
 use crate::Result;
 use crate::cli::Session;
 
@@ -12,10 +19,20 @@ pub(super) struct Arguments {
 }
 
 #[derive(clap::Subcommand)]
-enum Command {}
+enum Command {
+    Solve(solve::Arguments),
+    Census(census::Arguments),
+    Criteria(criteria::Arguments),
+    Profiles(profiles::Arguments),
+}
 
 impl Arguments {
-    pub(super) fn execute(self, _session: &Session) -> Result<()> {
-        match self.command {}
+    pub(super) fn execute(self, session: &Session) -> Result<()> {
+        match self.command {
+            Command::Solve(arguments) => arguments.execute(session),
+            Command::Census(arguments) => arguments.execute(session),
+            Command::Criteria(arguments) => arguments.execute(session),
+            Command::Profiles(arguments) => arguments.execute(session),
+        }
     }
 }

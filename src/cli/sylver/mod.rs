@@ -1,5 +1,9 @@
 //! `lastmove sylver`.
 
+mod census;
+mod solve;
+mod sweep;
+
 use crate::Result;
 use crate::cli::Session;
 
@@ -12,10 +16,18 @@ pub(super) struct Arguments {
 }
 
 #[derive(clap::Subcommand)]
-enum Command {}
+enum Command {
+    Solve(solve::Arguments),
+    Sweep(sweep::Arguments),
+    Census(census::Arguments),
+}
 
 impl Arguments {
-    pub(super) fn execute(self, _session: &Session) -> Result<()> {
-        match self.command {}
+    pub(super) fn execute(self, session: &Session) -> Result<()> {
+        match self.command {
+            Command::Solve(arguments) => arguments.execute(session),
+            Command::Sweep(arguments) => arguments.execute(session),
+            Command::Census(arguments) => arguments.execute(session),
+        }
     }
 }

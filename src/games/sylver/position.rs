@@ -138,10 +138,33 @@ impl Position {
             .is_some_and(|(f, genus)| is_ender(f.into(), genus.into()))
     }
 
+    /// Whether this is an ender other than {2,3}.
+    pub(super) fn is_won_ender(&self) -> bool {
+        self.is_ender() && self.generators != [2, 3]
+    }
+
     /// The gaps, ascending, 1 included. With gcd above 1 they go on to 2³¹.
     pub fn gaps(&self) -> impl Iterator<Item = u32> {
         let last = if self.is_finished() { 0 } else { self.frobenius().unwrap_or(MOST_NUMBER) };
         (1..=last).filter(|&number| !self.contains(number))
+    }
+
+    /// How many gaps lie in each residue class of `modulus`, which is a member. The gcd is 1.
+    pub(super) fn gaps_by_residue(&self, modulus: u32) -> Vec<u32> {
+        let count = |residue: u32| {
+            // A class is gaps and then members, so its first member is found by halving.
+            let (mut gaps, mut most) = (0, MOST_NUMBER / modulus + 1);
+            while gaps < most {
+                let middle = gaps.midpoint(most);
+                if self.contains(middle * modulus + residue) {
+                    most = middle
+                } else {
+                    gaps = middle + 1
+                }
+            }
+            gaps
+        };
+        (0..modulus).map(count).collect()
     }
 
     /// The Kunz coordinates: how many gaps each residue class of the multiplicity holds. `None` if
