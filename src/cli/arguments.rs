@@ -37,6 +37,10 @@ pub(super) struct GlobalArgs {
     /// Record the version, command, seed, back end, threads, time and peak memory, as JSON
     #[arg(long, global = true, value_name = "FILE")]
     pub(super) manifest: Option<PathBuf>,
+    /// Sample the command's stacks, and write their flame graph
+    #[cfg(all(feature = "profile", unix))]
+    #[arg(long, global = true, value_name = "FILE.svg")]
+    pub(super) flamegraph: Option<PathBuf>,
 }
 
 fn format_parser() -> impl TypedValueParser<Value = Format> {

@@ -5,6 +5,7 @@
 
 mod arguments;
 mod batch;
+mod bench;
 mod census;
 mod certificate;
 mod domineering;
@@ -60,6 +61,7 @@ enum Command {
     Sums(sums::Arguments),
     Verify(verify::Arguments),
     Merge(census::Merge),
+    Bench(bench::Arguments),
     Completions(manual::Completions),
     Man(manual::Man),
 }
@@ -74,6 +76,7 @@ impl Command {
             Self::Sums(arguments) => arguments.execute(session),
             Self::Verify(arguments) => arguments.execute(session),
             Self::Merge(arguments) => arguments.execute(session),
+            Self::Bench(arguments) => arguments.execute(session),
             Self::Completions(arguments) => arguments.execute(session),
             Self::Man(arguments) => arguments.execute(session),
         }
@@ -83,6 +86,14 @@ impl Command {
 /// Runs the command that the process was started with.
 pub fn main() -> ExitCode {
     let Cli { command, global } = Cli::parse_from(std::env::args_os().map(shield_value));
+    #[cfg(all(feature = "profile", unix))]
+    if let Some(path) = global.flamegraph.clone() {
+        let sampled = |session: &Session| {
+            let graph = crate::run::FlameGraph::start()?;
+            command.execute(session).and(graph.save(&path))
+        };
+        return Session::conduct(global, sampled).into();
+    }
     Session::conduct(global, |session| command.execute(session)).into()
 }
 

@@ -14,6 +14,8 @@ pub(super) struct Output {
     format: Format,
     /// Opened at the first row, so that a command which is refused leaves an old file alone.
     writer: Option<Writer<Box<dyn Write + Send>>>,
+    /// The rows, if they are to be kept and not written.
+    pub(super) kept: Option<Vec<Row>>,
     has_unflushed_rows: bool,
     is_finished: bool,
 }
@@ -27,7 +29,7 @@ impl Output {
             Some("json" | "jsonl" | "ndjson") => Format::Json,
             _ => Format::Table,
         });
-        Self { path, format, writer: None, has_unflushed_rows: false, is_finished: false }
+        Self { path, format, writer: None, kept: None, has_unflushed_rows: false, is_finished: false }
     }
 
     pub(super) fn format(&self) -> Format {
@@ -50,6 +52,9 @@ impl Output {
     }
 
     pub(super) fn write(&mut self, row: Row) -> Result<()> {
+        if let Some(kept) = &mut self.kept {
+            return kept.write(row);
+        }
         if self.writer.is_none() && !self.is_finished {
             let is_terminal = self.path.is_none() && io::stdout().is_terminal();
             let writer = Writer::new(self.open()?, self.format)

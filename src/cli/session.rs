@@ -67,16 +67,9 @@ pub(super) struct Session {
 }
 
 impl Session {
-    /// Runs `command` from start to end.
-    pub(super) fn conduct(global: GlobalArgs, command: impl FnOnce(&Self) -> Result<()>) -> Status {
-        let output = Output::new(global.output.clone(), global.format);
-        let writable = output
-            .path()
-            .into_iter()
-            .chain(global.manifest.as_deref())
-            .try_for_each(check_writable);
-        let session = Self {
-            run: global.run(),
+    fn new(run: Run, output: Output, logs_progress: bool) -> Self {
+        Self {
+            run,
             started: Instant::now(),
             format: output.format(),
             output: Mutex::new(output),
@@ -84,13 +77,30 @@ impl Session {
             status: Mutex::new(Status::Done),
             condition: OnceLock::new(),
             seed: OnceLock::new(),
-            manifest: global.manifest.filter(|_| writable.is_ok()),
+            manifest: None,
             merged: OnceLock::new(),
-            meter: Meter::new(global.progress),
+            meter: Meter::new(logs_progress),
             awaits_input: AtomicBool::new(false),
-        };
+        }
+    }
+
+    /// Runs `command` from start to end.
+    pub(super) fn conduct(global: GlobalArgs, command: impl FnOnce(&Self) -> Result<()>) -> Status {
+        let output = Output::new(global.output.clone(), global.format);
+        let writable = output.path().into_iter().chain(global.manifest.as_deref()).try_for_each(check_writable);
+        let mut session = Self::new(global.run(), output, global.progress);
+        session.manifest = global.manifest.filter(|_| writable.is_ok());
         let result = writable.and_then(|()| watch(&session, || command(&session)));
         session.end(result)
+    }
+
+    /// Runs `command` inside another, and returns its rows.
+    pub(super) fn collect(run: Run, command: impl FnOnce(&Self) -> Result<()>) -> Result<Vec<Row>> {
+        let mut output = Output::new(None, Some(Format::Json));
+        output.kept = Some(Vec::new());
+        let session = Self::new(run, output, false);
+        command(&session)?;
+        Ok(lock(&session.output).kept.take().unwrap_or_default())
     }
 
     /// Delivers the last rows, reports how the command ended, and writes the manifest.

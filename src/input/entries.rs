@@ -116,7 +116,7 @@ impl<'a> Entries<'a> {
             match next {
                 Ok(line) if self.take_header(&line) => return Ok(()),
                 Ok(line) if self.is_skipped(&line.text) || line.text.starts_with("sep=") => {}
-                Ok(line) if words(&line.text) > 0 && wordy.len() < MOST_LINES => {
+                Ok(line) if is_wordy(&line.text) && wordy.len() < MOST_LINES => {
                     wordy.push_back(line)
                 }
                 other => {
@@ -172,7 +172,9 @@ impl<'a> Entries<'a> {
 
     fn is_skipped(&self, text: &str) -> bool {
         let unquoted = text.strip_prefix('"').and_then(|text| text.split('"').next());
-        self.column.is_comment(unquoted.unwrap_or(text))
+        // Under a header of columns, even a field without an empty cell is known to be a board.
+        let first_field = self.header.as_ref().filter(|_| !text.contains(", ")).and_then(|header| text.split_once(header.delimiter));
+        self.column.is_comment(unquoted.or(first_field.map(|(field, _)| field)).unwrap_or(text))
             || text.chars().all(|c| DELIMITERS.contains(&c) || c == '"' || c == ' ')
             || text == self.header_text
     }
@@ -287,10 +289,16 @@ fn words(text: &str) -> usize {
     text.split_inclusive(|c: char| !c.is_alphabetic()).filter(is_word).count()
 }
 
-/// Whether `text` is prose, and not a position with a mistake in it.
+/// Whether `text` may be a title, or a header whose columns have short names such as `n,a,b`.
+fn is_wordy(text: &str) -> bool {
+    let is_name = |field: &str| field.trim_matches(['"', ' ']).starts_with(|c: char| c.is_alphabetic() && c != 'v');
+    words(text) > 0 || (text.contains(DELIMITERS) && text.split(DELIMITERS).all(is_name))
+}
+
+/// Whether `text` is prose or a header, and not a position with a mistake in it.
 fn is_title(text: &str) -> bool {
     text.trim_start_matches('"').starts_with(char::is_alphabetic)
-        && words(text) >= 2
+        && (words(text) >= 2 || text.trim_end_matches(DELIMITERS).contains(DELIMITERS))
         && !text.contains(['{', '|', '+', '*', '^'])
 }
 

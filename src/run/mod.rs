@@ -1,6 +1,8 @@
 //! What any long job needs: threads, a memory budget, a clock, a stop flag and progress.
 
 mod budget;
+#[cfg(all(feature = "profile", unix))]
+mod flame;
 mod folder;
 mod ordered;
 mod progress;
@@ -17,6 +19,8 @@ use crate::Halt;
 use crate::bits::Backend;
 use budget::Budget;
 pub use budget::Reservation;
+#[cfg(all(feature = "profile", unix))]
+pub use flame::FlameGraph;
 pub(crate) use folder::{Folder, expect_job};
 pub(crate) use ordered::lock;
 pub use progress::{Progress, Snapshot};

@@ -149,3 +149,10 @@ impl Random {
         self.0 % bound
     }
 }
+
+/// Sends a signal, such as `INT`, to a process that has not been waited for.
+#[cfg(unix)]
+pub fn signal(child: &std::process::Child, name: &str) {
+    let command = format!("kill -s {name} {}", child.id());
+    assert!(std::process::Command::new("sh").args(["-c", &command]).status().unwrap().success());
+}

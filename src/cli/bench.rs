@@ -1,0 +1,71 @@
+//! `lastmove bench`: fixed work for each search, with a signature of how much searching it took.
+
+use std::time::Instant;
+
+use clap::Parser;
+use clap::builder::PossibleValuesParser;
+
+use super::{Cli, Session};
+use crate::report::{Cell, Row};
+use crate::{Error, Result};
+
+/// Every workload gets this budget, so that its table is the same on every machine.
+const MEMORY_BYTES: u64 = 512 << 20;
+
+struct Workload {
+    name: &'static str,
+    command: &'static str,
+    /// The field that counts the work. Its sum over the rows is the signature.
+    counter: &'static str,
+}
+
+const fn workload(name: &'static str, command: &'static str, counter: &'static str) -> Workload {
+    Workload { name, command, counter }
+}
+
+const WORKLOADS: &[Workload] = &[
+    workload("sylver-solve", "sylver solve 16 23 36", "states"),
+    workload("sylver-orders", "sylver orders --max-genus 16", "deepening"),
+    workload("sylver-count", "sylver census --max-genus 45 --count-only --stats", "states"),
+    workload("sylver-census", "sylver census --max-genus 25 --stats", "states"),
+    workload("geography-solve", "geography solve GRAPH", "states"),
+    workload("geography-orders", "geography orders --max-vertices 6", "deepening"),
+    workload("domineering-solve", "domineering solve 8x8 --first left", "states"),
+    workload("domineering-value", "domineering value 5x6 --stats", "states"),
+    workload("domineering-orders", "domineering orders 4x5", "deepening"),
+    workload("value", "value {9|{5|-3}}+{7|1/2}+{{8|2}|-6}+{3|^*}+{11|{0|-4}}+{6|-1*} --stats", "values"),
+];
+
+/// Run fixed work on one thread; its signatures change only when a search does
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  lastmove bench\n  lastmove bench sylver-solve --simd portable")]
+pub(super) struct Arguments {
+    /// Only these workloads
+    #[arg(value_name = "WORKLOAD", value_parser = PossibleValuesParser::new(WORKLOADS.iter().map(|w| w.name)))]
+    workloads: Vec<String>,
+}
+
+impl Arguments {
+    pub(super) fn execute(self, session: &Session) -> Result<()> {
+        let is_chosen = |workload: &&Workload| {
+            self.workloads.is_empty() || self.workloads.iter().any(|name| name == workload.name)
+        };
+        let measured = WORKLOADS.iter().filter(is_chosen).map(|workload| workload.measure(session));
+        session.emit_all(measured.collect::<Result<Vec<_>>>()?)
+    }
+}
+
+impl Workload {
+    fn measure(&self, session: &Session) -> Result<Row> {
+        let words = ["lastmove"].into_iter().chain(self.command.split(' '));
+        let parsed = Cli::try_parse_from(words).map_err(|error| Error::input(error.to_string()))?;
+        let run = session.run().clone().with_threads(1).with_memory(MEMORY_BYTES);
+        let started = Instant::now();
+        let rows = Session::collect(run, |session| parsed.command.execute(session))?;
+        let seconds = started.elapsed();
+        session.run().check()?;
+        let counts = rows.iter().filter_map(|row| row.get(self.counter).and_then(Cell::number));
+        let signature = counts.sum::<f64>() as u64;
+        Ok(Row::new().with("workload", self.name).with("signature", signature).with("seconds", seconds))
+    }
+}

@@ -1,0 +1,10 @@
+//! The census driver, its checkpoints and shards, and the censuses of numerical semigroups.
+
+#[path = "../common/mod.rs"]
+mod common;
+mod driver;
+#[cfg(all(feature = "cli", unix))]
+mod kills;
+mod semigroups;
+#[cfg(feature = "cli")]
+mod shards;

@@ -1,0 +1,10 @@
+//! What every command shares: reading files, writing rows, flags, signals and exit statuses.
+
+#[path = "../common/mod.rs"]
+mod common;
+mod files;
+mod formats;
+#[cfg(feature = "cli")]
+mod program;
+#[cfg(all(feature = "cli", unix))]
+mod signals;
