@@ -33,12 +33,18 @@ const WORKLOADS: &[Workload] = &[
     workload("domineering-solve", "domineering solve 8x8 --first left", "states"),
     workload("domineering-value", "domineering value 5x6 --stats", "states"),
     workload("domineering-orders", "domineering orders 4x5", "deepening"),
-    workload("value", "value {9|{5|-3}}+{7|1/2}+{{8|2}|-6}+{3|^*}+{11|{0|-4}}+{6|-1*} --stats", "values"),
+    workload(
+        "value",
+        "value {9|{5|-3}}+{7|1/2}+{{8|2}|-6}+{3|^*}+{11|{0|-4}}+{6|-1*} --stats",
+        "values",
+    ),
 ];
 
 /// Run fixed work on one thread; its signatures change only when a search does
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  lastmove bench\n  lastmove bench sylver-solve --simd portable")]
+#[command(
+    after_help = "Examples:\n  lastmove bench\n  lastmove bench sylver-solve --simd portable"
+)]
 pub(super) struct Arguments {
     /// Only these workloads
     #[arg(value_name = "WORKLOAD", value_parser = PossibleValuesParser::new(WORKLOADS.iter().map(|w| w.name)))]
@@ -66,6 +72,9 @@ impl Workload {
         session.run().check()?;
         let counts = rows.iter().filter_map(|row| row.get(self.counter).and_then(Cell::number));
         let signature = counts.sum::<f64>() as u64;
-        Ok(Row::new().with("workload", self.name).with("signature", signature).with("seconds", seconds))
+        Ok(Row::new()
+            .with("workload", self.name)
+            .with("signature", signature)
+            .with("seconds", seconds))
     }
 }

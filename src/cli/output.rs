@@ -29,7 +29,14 @@ impl Output {
             Some("json" | "jsonl" | "ndjson") => Format::Json,
             _ => Format::Table,
         });
-        Self { path, format, writer: None, kept: None, has_unflushed_rows: false, is_finished: false }
+        Self {
+            path,
+            format,
+            writer: None,
+            kept: None,
+            has_unflushed_rows: false,
+            is_finished: false,
+        }
     }
 
     pub(super) fn format(&self) -> Format {

@@ -87,7 +87,11 @@ impl Session {
     /// Runs `command` from start to end.
     pub(super) fn conduct(global: GlobalArgs, command: impl FnOnce(&Self) -> Result<()>) -> Status {
         let output = Output::new(global.output.clone(), global.format);
-        let writable = output.path().into_iter().chain(global.manifest.as_deref()).try_for_each(check_writable);
+        let writable = output
+            .path()
+            .into_iter()
+            .chain(global.manifest.as_deref())
+            .try_for_each(check_writable);
         let mut session = Self::new(global.run(), output, global.progress);
         session.manifest = global.manifest.filter(|_| writable.is_ok());
         let result = writable.and_then(|()| watch(&session, || command(&session)));

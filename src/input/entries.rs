@@ -173,7 +173,11 @@ impl<'a> Entries<'a> {
     fn is_skipped(&self, text: &str) -> bool {
         let unquoted = text.strip_prefix('"').and_then(|text| text.split('"').next());
         // Under a header of columns, even a field without an empty cell is known to be a board.
-        let first_field = self.header.as_ref().filter(|_| !text.contains(", ")).and_then(|header| text.split_once(header.delimiter));
+        let first_field = self
+            .header
+            .as_ref()
+            .filter(|_| !text.contains(", "))
+            .and_then(|header| text.split_once(header.delimiter));
         self.column.is_comment(unquoted.or(first_field.map(|(field, _)| field)).unwrap_or(text))
             || text.chars().all(|c| DELIMITERS.contains(&c) || c == '"' || c == ' ')
             || text == self.header_text
@@ -291,7 +295,9 @@ fn words(text: &str) -> usize {
 
 /// Whether `text` may be a title, or a header whose columns have short names such as `n,a,b`.
 fn is_wordy(text: &str) -> bool {
-    let is_name = |field: &str| field.trim_matches(['"', ' ']).starts_with(|c: char| c.is_alphabetic() && c != 'v');
+    let is_name = |field: &str| {
+        field.trim_matches(['"', ' ']).starts_with(|c: char| c.is_alphabetic() && c != 'v')
+    };
     words(text) > 0 || (text.contains(DELIMITERS) && text.split(DELIMITERS).all(is_name))
 }
 

@@ -73,7 +73,9 @@ fn merged_shards_give_the_rows_of_the_whole() {
         let mut listed = 0;
         for (folder, number) in folders.iter().zip(1..) {
             let shard = Shard::new(number, count).unwrap();
-            listed += whole(&plan.clone().with_shard(shard).with_checkpoint(folder.path()), 4).unwrap().len();
+            listed += whole(&plan.clone().with_shard(shard).with_checkpoint(folder.path()), 4)
+                .unwrap()
+                .len();
         }
         let merging = plan.clone().merging(folders.iter().rev().map(|folder| folder.path()));
         assert_eq!(layered(&merging, 4, 0).unwrap().0, whole(&plan, 4).unwrap());
@@ -84,11 +86,15 @@ fn merged_shards_give_the_rows_of_the_whole() {
 #[test]
 fn a_folder_serves_one_job_and_one_run() {
     let folder = tempfile::tempdir().unwrap();
-    let (plan, run, mut rows) = (Plan::new().with_checkpoint(folder.path()), Run::new(), Vec::new());
+    let (plan, run, mut rows) =
+        (Plan::new().with_checkpoint(folder.path()), Run::new(), Vec::new());
     let driver = Driver::new("layers", &plan, &run, &mut rows).unwrap();
     assert_refused(whole(&plan, 1), "in use by another run");
     drop(driver);
-    assert_refused(Driver::new("other", &plan, &run, &mut rows), "another job: `layers`, not `other`");
+    assert_refused(
+        Driver::new("other", &plan, &run, &mut rows),
+        "another job: `layers`, not `other`",
+    );
     assert_refused(whole(&plan.clone().listing(), 1), "another job");
     assert_refused(whole(&plan.clone().with_shard(Shard::new(1, 2).unwrap()), 1), "shard 1/2");
 }
@@ -135,7 +141,8 @@ impl Sink for Complaints {
 /// The sum of the numbers in `words`, and the complaints about the rest.
 fn streamed(plan: &Plan, words: &str) -> Result<(u32, Vec<String>)> {
     let (run, mut complaints, mut sum) = (Run::new(), Complaints::default(), 0);
-    let number = |(word, line): (&str, usize)| word.parse().map_err(|_| Error::input("no").at_line(line));
+    let number =
+        |(word, line): (&str, usize)| word.parse().map_err(|_| Error::input("no").at_line(line));
     let items = words.split_whitespace().zip(1..).map(number);
     let mut driver = Driver::new("sum", plan, &run, &mut complaints)?;
     let add = |some| {
@@ -166,7 +173,9 @@ fn shards_of_different_streams_are_not_merged() {
         let plan = Plan::new().with_shard(Shard::new(number, 2).unwrap());
         streamed(&plan.with_checkpoint(folder.path().join(name)), words).unwrap();
     };
-    let merge = |names: [&str; 2]| streamed(&Plan::new().merging(names.map(|name| Path::join(folder.path(), name))), "");
+    let merge = |names: [&str; 2]| {
+        streamed(&Plan::new().merging(names.map(|name| Path::join(folder.path(), name))), "")
+    };
     shard(1, "one", "1 2 3 4 5");
     shard(2, "two", "1 2 3 4 5");
     shard(2, "other", "1 2 3 4 6");

@@ -32,7 +32,8 @@ fn survives_kills(command: &str, seed: u64) {
         let folder = tempfile::tempdir().unwrap();
         for _ in 0..3 {
             let threads = (1 + random.below(3)).to_string();
-            let mut child = census(command, folder.path()).args(["--threads", &threads]).spawn().unwrap();
+            let mut child =
+                census(command, folder.path()).args(["--threads", &threads]).spawn().unwrap();
             std::thread::sleep(Duration::from_micros(random.below(most_micros + 1)));
             signal(&child, ["KILL", "KILL", "TERM", "INT"][random.below(4) as usize]);
             match child.wait().unwrap().code() {
@@ -41,7 +42,10 @@ fn survives_kills(command: &str, seed: u64) {
                 Some(status) => panic!("{command}: status {status} after {kills} kills"),
             }
         }
-        assert!(finish(command, folder.path()) == expected, "{command}: other rows after {kills} kills");
+        assert!(
+            finish(command, folder.path()) == expected,
+            "{command}: other rows after {kills} kills"
+        );
     }
 }
 
@@ -80,5 +84,8 @@ fn a_census_survives_a_disk_that_fills() {
         .unwrap();
     assert_eq!(output.status.code(), Some(1));
     assert!(String::from_utf8_lossy(&output.stderr).contains("saved/stage-"));
-    assert_eq!(finish(command, folder.path()), finish(command, tempfile::tempdir().unwrap().path()));
+    assert_eq!(
+        finish(command, folder.path()),
+        finish(command, tempfile::tempdir().unwrap().path())
+    );
 }

@@ -27,9 +27,13 @@ fn plain_winning_moves(semigroups: &[Vec<Gaps>]) -> BTreeMap<Gaps, Vec<u32>> {
     let mut solved: BTreeMap<Gaps, Vec<u32>> = BTreeMap::new();
     for gaps in semigroups.iter().flatten() {
         let after = |x: u32| -> Gaps {
-            gaps.iter().copied().filter(|gap| (0..=gap / x).all(|k| gaps.contains(&(gap - k * x)))).collect()
+            gaps.iter()
+                .copied()
+                .filter(|gap| (0..=gap / x).all(|k| gaps.contains(&(gap - k * x))))
+                .collect()
         };
-        let winning = gaps.iter().copied().filter(|&x| x > 1 && solved[&after(x)].is_empty()).collect();
+        let winning =
+            gaps.iter().copied().filter(|&x| x > 1 && solved[&after(x)].is_empty()).collect();
         solved.insert(gaps.clone(), winning);
     }
     solved
@@ -38,7 +42,8 @@ fn plain_winning_moves(semigroups: &[Vec<Gaps>]) -> BTreeMap<Gaps, Vec<u32>> {
 fn totals(max_genus: u32, count_only: bool, without: Option<&str>, run: &Run) -> Vec<GenusTotals> {
     let mut options = CensusOptions::new(max_genus);
     options.count_only = count_only;
-    options.shortcuts = without.map_or(CENSUS_SHORTCUTS, |name| CENSUS_SHORTCUTS.without(name).unwrap());
+    options.shortcuts =
+        without.map_or(CENSUS_SHORTCUTS, |name| CENSUS_SHORTCUTS.without(name).unwrap());
     census(&options, &Plan::new(), run, &mut Vec::new()).unwrap()
 }
 
@@ -68,14 +73,17 @@ fn the_listing_is_every_semigroup_once_with_its_winning_moves() {
 fn totals_match_a_plain_census_without_any_shortcut_and_on_every_back_end() {
     let semigroups = plain_semigroups(16);
     let solved = plain_winning_moves(&semigroups);
-    let names = CENSUS_SHORTCUTS.iter().map(|shortcut| Some(shortcut.name())).chain([None, Some("all")]);
+    let names =
+        CENSUS_SHORTCUTS.iter().map(|shortcut| Some(shortcut.name())).chain([None, Some("all")]);
     for (without, threads) in names.zip([1, 3].into_iter().cycle()) {
         for backend in Backend::available() {
             let run = Run::new().with_threads(threads).with_backend(backend);
-            let found = totals(16, false, without, &run).into_iter().zip(totals(16, true, without, &run));
+            let found =
+                totals(16, false, without, &run).into_iter().zip(totals(16, true, without, &run));
             for ((outcomes, counts), layer) in found.zip(&semigroups) {
                 let lost = layer.iter().filter(|&gaps| solved[gaps].is_empty()).count() as u64;
-                let enders = layer.iter().filter(|gaps| 2 * gaps.len() as u32 <= gaps.last().unwrap() + 2);
+                let enders =
+                    layer.iter().filter(|gaps| 2 * gaps.len() as u32 <= gaps.last().unwrap() + 2);
                 assert_eq!([outcomes.semigroups, counts.semigroups], [layer.len() as u128; 2]);
                 assert_eq!(outcomes.p_positions, Some(lost), "without {without:?}");
                 assert_eq!(outcomes.irreducible, Some(enders.count() as u64));
@@ -88,11 +96,12 @@ fn totals_match_a_plain_census_without_any_shortcut_and_on_every_back_end() {
 #[test]
 fn counting_from_one_end_agrees_with_both_ends_in_the_widest_sets() {
     let plan = Plan::new().with_shard(Shard::new(7, 4000).unwrap());
-    let [both, one] = [CENSUS_SHORTCUTS, CENSUS_SHORTCUTS.without("both-ends").unwrap()].map(|shortcuts| {
-        let mut options = CensusOptions::new(70);
-        (options.count_only, options.shortcuts) = (true, shortcuts);
-        census(&options, &plan, &Run::new(), &mut Vec::new()).unwrap()
-    });
+    let [both, one] =
+        [CENSUS_SHORTCUTS, CENSUS_SHORTCUTS.without("both-ends").unwrap()].map(|shortcuts| {
+            let mut options = CensusOptions::new(70);
+            (options.count_only, options.shortcuts) = (true, shortcuts);
+            census(&options, &plan, &Run::new(), &mut Vec::new()).unwrap()
+        });
     assert!(both[69].semigroups > 0);
     assert_eq!(both, one);
 }
@@ -105,7 +114,9 @@ fn a_genus_past_the_limit_or_the_budget_is_refused_early() {
         let error = census(&options, &Plan::new(), &Run::new().with_memory(256 << 20), &mut rows);
         (error.unwrap_err().to_string(), rows.len())
     };
-    for (genus, count_only, limit) in [(0, true, "1 to 96"), (97, true, "1 to 96"), (65, false, "1 to 64")] {
+    for (genus, count_only, limit) in
+        [(0, true, "1 to 96"), (97, true, "1 to 96"), (65, false, "1 to 64")]
+    {
         assert!(refusal(genus, count_only).0.contains(limit));
     }
     for genus in [40, 64] {

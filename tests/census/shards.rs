@@ -4,7 +4,10 @@ use std::path::Path;
 use crate::common::{Ran, data, rows, run};
 
 fn in_folder(folder: &Path, command: &str) -> Ran {
-    let words: Vec<String> = command.split(' ').map(|word| word.replace('@', &format!("{}/", folder.display()))).collect();
+    let words: Vec<String> = command
+        .split(' ')
+        .map(|word| word.replace('@', &format!("{}/", folder.display())))
+        .collect();
     run(&words.iter().map(String::as_str).collect::<Vec<_>>())
 }
 
@@ -19,7 +22,8 @@ fn merge_prints_what_the_whole_census_would() {
         let folder = tempfile::tempdir().unwrap();
         let folder = folder.path();
         for number in 1..=3 {
-            in_folder(folder, &format!("{census} --shard {number}/3 --checkpoint @{number}")).expect_status(0);
+            in_folder(folder, &format!("{census} --shard {number}/3 --checkpoint @{number}"))
+                .expect_status(0);
         }
         let merged = in_folder(folder, "merge @3 @1 @2 --format csv").expect_status(0);
         assert_eq!(merged.stdout, in_folder(folder, &format!("{census} --format csv")).stdout);
@@ -38,7 +42,8 @@ fn merge_refuses_missing_repeated_and_foreign_shards_by_name() {
         ("larger", "10 --shard 3/3"),
         ("counts", "9 --shard 3/3 --count-only"),
     ] {
-        in_folder(folder, &format!("sylver census --checkpoint @{name} --max-genus {rest}")).expect_status(0);
+        in_folder(folder, &format!("sylver census --checkpoint @{name} --max-genus {rest}"))
+            .expect_status(0);
     }
     let starved = "sylver census --checkpoint @starved --max-genus 60 --shard 3/3 --memory 64MiB";
     in_folder(folder, starved).expect_error(3, "this needs at least");
@@ -53,7 +58,10 @@ fn merge_refuses_missing_repeated_and_foreign_shards_by_name() {
         ("@one @", "holds no shard"),
         ("@one @nowhere", "nowhere"),
     ] {
-        assert_eq!(in_folder(folder, &format!("merge {folders}")).expect_error(1, message).stdout, "");
+        assert_eq!(
+            in_folder(folder, &format!("merge {folders}")).expect_error(1, message).stdout,
+            ""
+        );
     }
     for shard in ["0/3", "4/3", "1/0", "3"] {
         in_folder(folder, &format!("sylver census --max-genus 3 --shard {shard}")).expect_status(2);

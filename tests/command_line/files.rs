@@ -64,7 +64,10 @@ fn without_a_header_separators_stay_inside_the_position() {
 #[test]
 fn a_board_may_start_with_a_blocked_cell() {
     assert_eq!(read("# note\n#.|..\n#.|.. # note\n\"#.|..\",\n# ...\n", BOARDS), ["#.|.."; 3]);
-    assert_eq!(read("grid,cells\n#.|..,3\n#,0\n##,0\n# a note, too\n", BOARDS), ["#.|..", "#", "##"]);
+    assert_eq!(
+        read("grid,cells\n#.|..,3\n#,0\n##,0\n# a note, too\n", BOARDS),
+        ["#.|..", "#", "##"]
+    );
 }
 
 #[test]
@@ -103,8 +106,10 @@ fn the_lines_after_a_bad_one_are_still_read() {
 
 #[test]
 fn an_error_is_placed_in_the_line_as_it_was_written() {
-    let mut entries = Lines::new(&b"id,expression\n\n  12,\"{1|x}\"\n"[..], "f").entries(EXPRESSIONS);
-    let error = entries.next().unwrap().unwrap().locate(lastmove::Error::input("bad").at_column(4), "f");
+    let mut entries =
+        Lines::new(&b"id,expression\n\n  12,\"{1|x}\"\n"[..], "f").entries(EXPRESSIONS);
+    let error =
+        entries.next().unwrap().unwrap().locate(lastmove::Error::input("bad").at_column(4), "f");
     assert_eq!(error.to_string(), "f, line 3, column 10: bad");
 }
 
@@ -133,7 +138,24 @@ proptest! {
 }
 
 fn piece() -> impl Strategy<Value = Vec<u8>> {
-    let known = ["\n", "\r", ",", ";", "\t", "\"", "'", "#", ".", "|", " ", "board", "é", "“", "\u{feff}", "two words"];
+    let known = [
+        "\n",
+        "\r",
+        ",",
+        ";",
+        "\t",
+        "\"",
+        "'",
+        "#",
+        ".",
+        "|",
+        " ",
+        "board",
+        "é",
+        "“",
+        "\u{feff}",
+        "two words",
+    ];
     prop_oneof![
         8 => prop::sample::select(known.to_vec()).prop_map(|text| text.as_bytes().to_vec()),
         1 => prop::collection::vec(any::<u8>(), 1..3),

@@ -51,10 +51,14 @@ fn each_kind_of_cell_has_its_spelling_in_each_format() {
 
 #[test]
 fn csv_guards_labels_against_spreadsheets_and_leaves_values_alone() {
-    let field = |cell: Cell| one(Format::Csv, Row::new().with("x", cell))[2..].trim_end().to_owned();
+    let field =
+        |cell: Cell| one(Format::Csv, Row::new().with("x", cell))[2..].trim_end().to_owned();
     for label in ["=1+1", "+A1", "-2+3", "@SUM(A1)"] {
         assert_eq!(field(Cell::label(label)), format!("'{label}"));
-        assert_eq!(field(Cell::list([Cell::label(label), Cell::label("b")])), format!("'{label} b"));
+        assert_eq!(
+            field(Cell::list([Cell::label(label), Cell::label("b")])),
+            format!("'{label} b")
+        );
     }
     for value in ["-1/2", "+-1", "-1Tiny(2)", "+-{1|0}", "@"] {
         assert_eq!(field(value.into()), value);
@@ -72,7 +76,8 @@ fn rows_that_come_late_join_the_same_table() {
 
 #[test]
 fn a_wide_row_becomes_a_record_and_wide_rows_become_panels() {
-    let row = |key: &str| Row::new().with("key", key).with("a", "x".repeat(50)).with("b", "y".repeat(50));
+    let row =
+        |key: &str| Row::new().with("key", key).with("a", "x".repeat(50)).with("b", "y".repeat(50));
     let (a, b) = ("x".repeat(50), "y".repeat(50));
     assert_eq!(one(Format::Table, row("1")), format!("key  1\na    {a}\nb    {b}\n"));
     assert_eq!(

@@ -6,12 +6,14 @@ const SOLVE_INPUT: [&str; 6] = ["sylver", "solve", "--input", "-", "--format", "
 
 #[test]
 fn a_batch_keeps_its_order_and_goes_on_after_a_bad_line() {
-    let positions: Vec<String> = (0..3000).map(|n| format!("{} {}", 2 + n % 7, 11 + n % 2 * 2)).collect();
+    let positions: Vec<String> =
+        (0..3000).map(|n| format!("{} {}", 2 + n % 7, 11 + n % 2 * 2)).collect();
     let file = format!("{}\n4 five\n{}\n", positions[..7].join("\n"), positions[7..].join("\n"));
     for threads in ["1", "3"] {
         let ran = run_with_input(&[&SOLVE_INPUT[..], &["--threads", threads]].concat(), &file);
         let ran = ran.expect_error(2, "standard input, line 8");
-        let answered: Vec<String> = ran.rows().iter().map(|row| spelt(&row["generators"])).collect();
+        let answered: Vec<String> =
+            ran.rows().iter().map(|row| spelt(&row["generators"])).collect();
         assert!(answered == positions, "{threads} threads");
     }
 }
@@ -59,7 +61,16 @@ fn output_takes_its_format_from_its_name_and_survives_a_refusal() {
 fn a_manifest_has_every_field_of_its_first_version() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("run.json");
-    rows(&["value", "1", "--threads", "3", "--simd", "portable", "--manifest", path.to_str().unwrap()]);
+    rows(&[
+        "value",
+        "1",
+        "--threads",
+        "3",
+        "--simd",
+        "portable",
+        "--manifest",
+        path.to_str().unwrap(),
+    ]);
     let [manifest, sample] = [path, data("command_line/manifest-1.json")]
         .map(|path| serde_json::from_slice::<Json>(&fs::read(path).unwrap()).unwrap());
     assert!(sample.as_object().unwrap().keys().all(|field| manifest.get(field).is_some()));
@@ -78,8 +89,10 @@ fn every_help_ends_with_an_example() {
         let (_, examples) = help.rsplit_once("\nExample").unwrap_or_else(|| panic!("{words:?}"));
         assert!(examples.contains("lastmove "), "{words:?}");
         let listed = help.lines().skip_while(|line| *line != "Commands:").skip(1);
-        let listed = listed.take_while(|line| !line.is_empty()).filter(|line| !line.starts_with("   "));
-        let names = listed.filter_map(|line| line.split_whitespace().next()).filter(|name| *name != "help");
+        let listed =
+            listed.take_while(|line| !line.is_empty()).filter(|line| !line.starts_with("   "));
+        let names =
+            listed.filter_map(|line| line.split_whitespace().next()).filter(|name| *name != "help");
         commands.extend(names.map(|name| [&command[..], &[name.to_owned()]].concat()));
         seen += 1;
     }
@@ -94,7 +107,11 @@ fn completions_and_man_pages_know_the_commands() {
     assert!(run(&["man"]).expect_status(0).stdout.contains(".TH lastmove 1"));
     let folder = tempfile::tempdir().unwrap();
     run(&["man", folder.path().to_str().unwrap()]).expect_status(0);
-    assert!(fs::read_to_string(folder.path().join("lastmove-sylver-census.1")).unwrap().contains("genus"));
+    assert!(
+        fs::read_to_string(folder.path().join("lastmove-sylver-census.1"))
+            .unwrap()
+            .contains("genus")
+    );
 }
 
 #[test]

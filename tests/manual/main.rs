@@ -27,9 +27,15 @@ fn examples(page: &str) -> Vec<Example> {
         } else if is_inside {
             match (text.strip_prefix("$ "), examples.last_mut()) {
                 (Some(command), _) => {
-                    examples.push(Example { line, command: command.to_owned(), expected: Vec::new() });
+                    examples.push(Example {
+                        line,
+                        command: command.to_owned(),
+                        expected: Vec::new(),
+                    });
                 }
-                (None, Some(last)) if last.command.ends_with('\\') => last.command.extend(["\n", text]),
+                (None, Some(last)) if last.command.ends_with('\\') => {
+                    last.command.extend(["\n", text])
+                }
                 (None, Some(last)) => last.expected.push(text.to_owned()),
                 (None, None) => panic!("line {line}: output before any command"),
             }
@@ -80,9 +86,11 @@ fn try_page(page: &Path) -> (usize, Vec<String>) {
         let mut bash = Command::new("bash");
         bash.args(["-c", command]).current_dir(&folder).env("PATH", &path).stdin(Stdio::null());
         let output = bash.output().unwrap();
-        let [stdout, stderr] = [&output.stdout, &output.stderr].map(|bytes| String::from_utf8_lossy(bytes));
-        let is_right = lines_match(&squeezed(expected.iter().map(String::as_str)), &squeezed(stdout.lines()))
-            && (output.status.success() || !expected.is_empty());
+        let [stdout, stderr] =
+            [&output.stdout, &output.stderr].map(|bytes| String::from_utf8_lossy(bytes));
+        let is_right =
+            lines_match(&squeezed(expected.iter().map(String::as_str)), &squeezed(stdout.lines()))
+                && (output.status.success() || !expected.is_empty());
         (!is_right).then(|| format!("{}:{line}\n$ {command}\n{stdout}{stderr}", page.display()))
     };
     (examples.len(), examples.iter().filter_map(complaint).collect())
@@ -91,7 +99,8 @@ fn try_page(page: &Path) -> (usize, Vec<String>) {
 #[test]
 fn every_example_prints_what_its_page_says() {
     let docs = std::fs::read_dir(root().join("docs")).unwrap().map(|entry| entry.unwrap().path());
-    let is_page = |path: &PathBuf| path.is_file() && path.extension().is_some_and(|kind| kind == "md");
+    let is_page =
+        |path: &PathBuf| path.is_file() && path.extension().is_some_and(|kind| kind == "md");
     let pages = docs.chain([root().join("README.md")]).filter(is_page);
     let (counts, complaints): (Vec<usize>, Vec<_>) = pages.map(|page| try_page(&page)).unzip();
     assert!(counts.iter().sum::<usize>() > 0, "no examples were found");
@@ -100,7 +109,9 @@ fn every_example_prints_what_its_page_says() {
 
 #[test]
 fn dots_stand_for_text_and_lines_and_nothing_else_does() {
-    let fits = |patterns: &str, lines: &str| lines_match(&squeezed(patterns.lines()), &squeezed(lines.lines()));
+    let fits = |patterns: &str, lines: &str| {
+        lines_match(&squeezed(patterns.lines()), &squeezed(lines.lines()))
+    };
     assert!(fits("a  ... c\n...\nz", "a b c\nx\ny\nz\n"));
     assert!(!fits("a ... c", "a b d"));
     assert!(!fits("a\n...\nz", "a\nz\ny"));
