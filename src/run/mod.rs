@@ -2,6 +2,8 @@
 
 mod budget;
 mod checkpoint;
+#[cfg(all(feature = "profile", unix))]
+mod flame;
 mod folder;
 mod ordered;
 mod progress;
@@ -19,6 +21,8 @@ use crate::bits::Backend;
 use budget::Budget;
 pub use budget::Reservation;
 pub use checkpoint::Checkpoint;
+#[cfg(all(feature = "profile", unix))]
+pub use flame::FlameGraph;
 pub(crate) use folder::{Folder, expect_job};
 pub(crate) use ordered::lock;
 pub use progress::{Progress, Snapshot};
