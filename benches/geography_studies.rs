@@ -5,7 +5,7 @@ use std::hint::black_box;
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
 use lastmove::bits::Backend;
 use lastmove::census::Plan;
-use lastmove::games::geography::{Census, Collection, ConnectedGraphs, Criteria, LevelScore};
+use lastmove::games::geography::{Census, Collection, ConnectedGraphs, Criteria, Profiles};
 use lastmove::run::Run;
 
 fn exactly(vertices: usize) -> ConnectedGraphs {
@@ -29,10 +29,16 @@ fn census(criterion: &mut Criterion) {
     group.sample_size(10);
     let (plan, run) = (Plan::new(), Run::new().with_threads(1));
     let one_by_one = Census::new().with_shortcuts(Census::shortcuts().without("sweep").unwrap());
-    let cases = [("sweep", Census::new(), 8), ("sweep", Census::new(), 9), ("graph by graph", one_by_one, 8)];
+    let cases = [
+        ("sweep", Census::new(), 8),
+        ("sweep", Census::new(), 9),
+        ("graph by graph", one_by_one, 8),
+    ];
     for (method, census, vertices) in cases {
         group.bench_function(format!("{vertices} vertices, {method}"), |bencher| {
-            bencher.iter(|| census.of_connected(&exactly(vertices), &plan, &run, &mut Vec::new()).unwrap());
+            bencher.iter(|| {
+                census.of_connected(&exactly(vertices), &plan, &run, &mut Vec::new()).unwrap()
+            });
         });
     }
 }
@@ -46,7 +52,7 @@ fn studies(criterion: &mut Criterion) {
         bencher.iter(|| Criteria::new().score(&graphs, &plan, &run, &mut Vec::new()).unwrap());
     });
     group.bench_function("profiles", |bencher| {
-        bencher.iter(|| LevelScore::of_levels(&graphs, &plan, &run, &mut Vec::new()).unwrap());
+        bencher.iter(|| Profiles::new().score(&graphs, &plan, &run, &mut Vec::new()).unwrap());
     });
 }
 

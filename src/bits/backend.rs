@@ -96,6 +96,19 @@ impl Backend {
         }
         task()
     }
+
+    /// Like [`dispatch`](Self::dispatch), but compiled for AVX-512 where this back end has it. That
+    /// is a third copy of `task`, which pays only for long loops that the compiler vectorises.
+    #[inline(always)]
+    pub(crate) fn dispatch_widest<R>(self, task: impl FnOnce() -> R) -> R {
+        #[cfg(all(target_arch = "x86_64", not(lastmove_portable)))]
+        if self.0 == Level::Avx512 {
+            // SAFETY: a `Backend` is made only from a level that is present, and this level has
+            // the features that `with_avx512` enables.
+            return unsafe { with_avx512(task) };
+        }
+        self.dispatch(task)
+    }
 }
 
 #[cfg(all(target_arch = "x86_64", not(lastmove_portable)))]

@@ -15,7 +15,10 @@ fn the_tables_by_cycle_rank_and_by_class_come_out() {
 #[test]
 fn every_start_up_to_six_vertices_has_its_expected_features() {
     let graphs = graphs_up_to_six_vertices();
-    assert_table(&rows_of("criteria --input - --list", &graphs), &expected("starts-6.tsv"));
+    assert_table(
+        &rows_of("criteria --input - --list", &graphs),
+        &expected("../geography/starts-6.tsv"),
+    );
     assert_eq!(rows_of("criteria --input -", &graphs), rows("criteria --max-vertices 6"));
 }
 
@@ -186,6 +189,22 @@ fn the_plot_names_each_reading() {
             ["matching criterion", "first fork", "prediction"]
                 .iter()
                 .all(|name| svg.contains(name))
+        );
+    }
+}
+
+#[test]
+fn a_shortcut_changes_its_counter_and_no_feature() {
+    let input = plain::lines(&plain::random_graphs(5, 100)) + &graphs_up_to_six_vertices();
+    let listed = rows_of("criteria --input - --list", &input);
+    for (shortcut, counters) in [("symmetry", [0, 21]), ("recurrence", [21, 0])] {
+        assert!(
+            rows_of(&format!("criteria --input - --list --without {shortcut}"), &input) == listed
+        );
+        let scores = rows(&format!("criteria --vertices 5 --stats --without {shortcut}"));
+        assert_eq!(
+            ["cutoffs_symmetry", "cutoffs_recurrence"].map(|field| column(&scores, field)[0]),
+            counters
         );
     }
 }

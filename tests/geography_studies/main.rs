@@ -50,6 +50,7 @@ fn column(rows: &[Json], field: &str) -> Vec<u64> {
 
 /// The graphs of starts-6.tsv, one a line.
 fn graphs_up_to_six_vertices() -> String {
-    let firsts = expected("starts-6.tsv").into_iter().filter(|start| start["start"] == "0");
+    let firsts =
+        expected("../geography/starts-6.tsv").into_iter().filter(|start| start["start"] == "0");
     firsts.map(|start| format!("{}\n", start["graph6"])).collect()
 }

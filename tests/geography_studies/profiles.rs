@@ -180,3 +180,14 @@ fn the_plot_draws_the_pair_of_each_mixed_level() {
         );
     }
 }
+
+#[test]
+fn symmetry_saves_states_and_changes_no_level() {
+    assert_eq!(
+        rows("profiles --max-vertices 6 --without symmetry"),
+        rows("profiles --max-vertices 6")
+    );
+    let states =
+        |flags| column(&rows(&format!("profiles --vertices 5 --stats{flags}")), "states")[0];
+    assert!(5 * states("") < states(" --without all"));
+}

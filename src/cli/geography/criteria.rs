@@ -3,7 +3,7 @@
 use super::graphs::GraphsArgs;
 use crate::Result;
 use crate::cli::Session;
-use crate::cli::arguments::PlotArgs;
+use crate::cli::arguments::{PlotArgs, ShortcutArgs};
 use crate::cli::census::CensusArgs;
 use crate::games::geography::{Criteria, Grouping};
 
@@ -36,6 +36,8 @@ pub(super) struct Arguments {
     census: CensusArgs,
     #[command(flatten)]
     plot: PlotArgs,
+    #[command(flatten)]
+    shortcuts: ShortcutArgs,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -49,10 +51,13 @@ enum By {
 
 impl Arguments {
     pub(super) fn execute(self, mut session: &Session) -> Result<()> {
-        let mut criteria = Criteria::new().by(match self.by {
+        let grouping = match self.by {
             By::CycleRank => Grouping::CycleRank,
             By::Class => Grouping::Class,
-        });
+        };
+        let shortcuts = self.shortcuts.shortcuts(Criteria::SHORTCUTS)?;
+        let mut criteria =
+            Criteria::new().by(grouping).with_shortcuts(shortcuts).with_stats(self.shortcuts.stats);
         if let Some(conjecture) = &self.predict {
             criteria =
                 criteria.predicting(conjecture).map_err(|error| error.in_source("--predict"))?;

@@ -2,9 +2,9 @@
 
 use super::graphs::GraphsArgs;
 use crate::cli::Session;
-use crate::cli::arguments::PlotArgs;
+use crate::cli::arguments::{PlotArgs, ShortcutArgs};
 use crate::cli::census::CensusArgs;
-use crate::games::geography::{LevelScore, Profile};
+use crate::games::geography::{Profile, Profiles};
 use crate::report::Row;
 use crate::{Error, Result};
 
@@ -16,7 +16,7 @@ Examples:
   lastmove geography profiles --max-vertices 6 --plot pairs.svg")]
 pub(super) struct Arguments {
     /// Print the profiles of this graph: a graph6 string, or a file
-    #[arg(group = "graphs", conflicts_with_all = ["max_edges", "list", "condition", "checkpoint", "shard", "plot"])]
+    #[arg(group = "graphs", conflicts_with_all = ["max_edges", "list", "condition", "checkpoint", "shard", "plot", "stats", "without"])]
     graph: Option<String>,
     /// With a graph: the first vertex [default: each in turn]
     #[arg(long, value_name = "VERTEX", requires = "graph", conflicts_with_all = ["vertices", "max_vertices", "input"])]
@@ -30,6 +30,8 @@ pub(super) struct Arguments {
     census: CensusArgs,
     #[command(flatten)]
     plot: PlotArgs,
+    #[command(flatten)]
+    shortcuts: ShortcutArgs,
 }
 
 impl Arguments {
@@ -37,14 +39,17 @@ impl Arguments {
         if let Some(graph) = &self.graph {
             return self.print_profiles(graph, session);
         }
+        let shortcuts = self.shortcuts.shortcuts(Profiles::SHORTCUTS)?;
+        let study = Profiles::new().with_shortcuts(shortcuts).with_stats(self.shortcuts.stats);
         let (plan, graphs) = (self.census.plan(session)?, self.graphs.collect(session)?);
-        let levels = LevelScore::of_levels(&graphs, &plan, session.run(), &mut session)?;
-        self.plot.save(|| LevelScore::plot(&levels, session.run()))
+        let levels = study.score(&graphs, &plan, session.run(), &mut session)?;
+        self.plot.save(|| study.plot(&levels, session.run()))
     }
 
     fn print_profiles(&self, argument: &str, session: &Session) -> Result<()> {
         for given in self.graphs.read.argument(argument, session)? {
-            let graph = given?.graph;
+            let given = given?;
+            let graph = &given.graph;
             let starts =
                 match self.start.as_deref().map(str::trim) {
                     None => Vec::from_iter(0..graph.vertex_count()),
@@ -52,11 +57,11 @@ impl Arguments {
                         Error::input(format!("the graph has no vertex `{label}`"))
                     })?],
                 };
-            for profile in
-                Profile::of_starts(&graph, &starts, self.level.unwrap_or(0), session.run())?
-            {
+            let profiles =
+                Profile::of_starts(graph, &starts, self.level.unwrap_or(0), session.run());
+            for profile in profiles.map_err(|error| given.locate(error))? {
                 session.emit(
-                    Row::new().with("graph6", graph.short_text()).followed_by(profile.row(&graph)),
+                    Row::new().with("graph6", graph.short_text()).followed_by(profile.row(graph)),
                 )?;
             }
         }

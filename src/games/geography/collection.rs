@@ -153,6 +153,11 @@ impl Collection {
         Ok(())
     }
 
+    /// Whether the graphs were generated, so that no two have one shape.
+    pub(super) fn is_family(&self) -> bool {
+        self.family.is_some()
+    }
+
     pub(super) fn members(&self) -> &[Member] {
         &self.members
     }

@@ -30,7 +30,7 @@ pub use generator::{ConnectedGraphs, MAX_SMALL_VERTICES, SmallGraph};
 pub use graph::{Graph, MAX_EDGES, MAX_VERTICES, Step};
 pub use knowledge::MAX_SEARCHED_EDGES;
 pub use matching::Matching;
-pub use profiles::{LevelScore, Profile};
+pub use profiles::{LevelScore, Profile, Profiles};
 pub use rules::{Geography, Position, Rule};
 pub use shortcuts::SHORTCUTS;
 pub use solve::{Effort, Solution, SolveOptions, StartSolution, solve, solve_from};

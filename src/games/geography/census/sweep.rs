@@ -7,9 +7,10 @@
 use crate::bits::Backend;
 use crate::games::geography::generator::small::{PAIRS, ends, first_pair};
 use crate::games::geography::generator::{Canoniser, Key, MAX_SMALL_VERTICES, SmallGraph};
+use crate::table::prefetch;
 
 /// How many graphs are solved side by side, so that their lookups overlap.
-const GRAPHS_AT_ONCE: usize = 2048;
+const GRAPHS_AT_ONCE: usize = 1024;
 
 /// How many slots a lookup reads before it branches.
 const WINDOW: usize = 4;
@@ -83,20 +84,35 @@ impl Part {
     }
 }
 
-/// The winners of the graph with this canonical form, which the layer must hold.
-#[inline(always)]
-fn look_up(layer: &[Part], pairs: u64) -> u16 {
-    let key = Key::of(pairs);
-    let (part, least) = (&layer[key.range(layer.len())], key.0 << WINNER_BITS);
-    let home = part.home(least, layer.len());
-    let mut slot =
-        home + part.slots[home..home + WINDOW].iter().filter(|&&entry| entry < least).count();
-    while part.slots[slot] < least {
-        slot += 1;
+/// A lookup whose slots are on their way from memory.
+struct Lookup<'a> {
+    slots: &'a [u64],
+    /// The entry that is sought, without its winners.
+    least: u64,
+}
+
+impl<'a> Lookup<'a> {
+    /// Starts to look up the graph with this canonical form, which the layer must hold.
+    #[inline(always)]
+    fn start(layer: &'a [Part], pairs: u64) -> Self {
+        let key = Key::of(pairs);
+        let (part, least) = (&layer[key.range(layer.len())], key.0 << WINNER_BITS);
+        let slots = &part.slots[part.home(least, layer.len())..];
+        prefetch(slots);
+        prefetch(&slots[WINDOW - 1..]);
+        Self { slots, least }
     }
-    let winners = part.slots[slot] - least;
-    assert!(winners >> WINNER_BITS == 0, "a layer holds every graph of its size");
-    winners as u16
+
+    #[inline(always)]
+    fn winners(&self) -> u16 {
+        let mut slot = self.slots[..WINDOW].iter().filter(|&&entry| entry < self.least).count();
+        while self.slots[slot] < self.least {
+            slot += 1;
+        }
+        let winners = self.slots[slot] - self.least;
+        assert!(winners >> WINNER_BITS == 0, "a layer holds every graph of its size");
+        winners as u16
+    }
 }
 
 /// A graph that still has edges worth trying.
@@ -145,14 +161,15 @@ fn solve_block(block: &mut [Solved], below: &[Part], canoniser: &mut Canoniser) 
         }
         let forms = canoniser.forms(vertices, &rests);
         for form in forms {
-            replies.push(look_up(below, form.pairs));
+            replies.push(Lookup::start(below, form.pairs));
         }
         lookups += forms.len() as u64;
 
         let mut kept = 0;
-        for (place, ((form, &edge), &reply)) in forms.iter().zip(&tried).zip(&replies).enumerate() {
+        for (place, ((form, &edge), reply)) in forms.iter().zip(&tried).zip(&replies).enumerate() {
             let (Unsettled { index, untried }, (u, v)) = (unsettled[place], ends(edge));
-            let is_lost = |vertex| !reply >> form.label(vertex) & 1;
+            let losses = !reply.winners();
+            let is_lost = |vertex| losses >> form.label(vertex) & 1;
             let wins = &mut block[index].1;
             *wins |= is_lost(v) << u | is_lost(u) << v;
             unsettled[kept] = Unsettled { index, untried: untried & !within(*wins) };

@@ -4,14 +4,14 @@ use num_bigint::BigUint;
 
 use super::shape::{Grouping, Shape};
 use super::states::states;
-use crate::games::geography::collection::Collection;
+use crate::games::geography::collection::{Collection, Member};
 use crate::games::geography::solve::label_cells;
 use crate::games::geography::trails::counts::{Sum, entries, total};
-use crate::games::geography::trails::{Lists, ProfileLevel, Trees};
+use crate::games::geography::trails::{Cost, Lists, ProfileLevel, RECURRENCE, Trees};
 use crate::games::geography::{Graph, Matching, Rule, unicyclic_wins};
 use crate::report::{Cell, Row};
 use crate::run::Run;
-use crate::search::Outcome;
+use crate::search::{Outcome, Shortcuts};
 use crate::{Halt, Result};
 
 /// The members of a multiset of forks: who stands at the fork.
@@ -21,6 +21,7 @@ const SECOND: usize = 1;
 /// What is known of the game tree of every start.
 #[derive(Debug)]
 pub(super) struct Evidence {
+    shortcuts: Shortcuts,
     trees: Trees,
     lengths: ProfileLevel,
     /// For each tree, the forks that each player meets, summed over its maximal trails.
@@ -28,8 +29,16 @@ pub(super) struct Evidence {
 }
 
 impl Evidence {
-    pub(super) fn gather(graphs: &Collection, run: &Run) -> Result<Self, Halt> {
-        let trees = Trees::of(graphs, run)?;
+    pub(super) fn gather(
+        graphs: &Collection,
+        shortcuts: Shortcuts,
+        run: &Run,
+    ) -> Result<Self, Halt> {
+        let mut trees = Trees::of(graphs, shortcuts, run)?;
+        if shortcuts.allows(RECURRENCE) {
+            let small = graphs.members().iter().filter_map(Member::small);
+            trees.cost.cutoffs.add(RECURRENCE, small.count() as u64);
+        }
         let lengths = ProfileLevel::lengths(&trees, run)?;
         let (mut forks, mut sum) = (Lists::new(run), Sum::default());
         for (tree, subtrees) in (0..).zip(trees.subtrees().iter()) {
@@ -41,7 +50,11 @@ impl Evidence {
             }
             forks.push(sum.take())?;
         }
-        Ok(Self { trees, lengths, forks })
+        Ok(Self { shortcuts, trees, lengths, forks })
+    }
+
+    pub(super) fn cost(&self) -> &Cost {
+        &self.trees.cost
     }
 
     /// The features of each start of `graph`, whose first has this number in the collection.
@@ -54,8 +67,10 @@ impl Evidence {
     ) -> Result<Vec<Start<'a>>> {
         let matching = Matching::maximum(graph);
         let unicyclic = if shape.cycle_rank == 1 { unicyclic_wins(graph) } else { Vec::new() };
-        let (vertex_states, edge_states) =
-            (states(graph, Rule::Vertex, run)?, states(graph, Rule::Edge, run)?);
+        let (vertex_states, edge_states) = (
+            states(graph, Rule::Vertex, self.shortcuts, run)?,
+            states(graph, Rule::Edge, self.shortcuts, run)?,
+        );
         let features = |vertex: usize| {
             let tree = self.trees.of_start[first_start + vertex];
             let lengths = |tree| entries(self.lengths.profile(tree)).map(|(length, _)| length);

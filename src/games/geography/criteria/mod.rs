@@ -9,12 +9,12 @@ mod states;
 use std::collections::BTreeMap;
 
 use super::collection::{Collection, Member};
-use super::trails::{Mixing, make_room};
+use super::trails::{Method, Mixing, RECURRENCE, SYMMETRY, make_room};
 use crate::Result;
 use crate::census::{Driver, Listing, Plan, Stage};
 use crate::report::Sink;
 use crate::run::Run;
-use crate::search::{Condition, Outcome};
+use crate::search::{Condition, Outcome, Shortcuts};
 use features::Evidence;
 pub use score::{CriteriaScore, PredictionScore};
 use shape::Shape;
@@ -37,22 +37,41 @@ type Tally = (CriteriaScore, Vec<(u32, bool)>);
 /// assert_eq!((all.criterion_right(), all.starts), (545, 810));
 /// # Ok::<(), lastmove::Error>(())
 /// ```
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct Criteria {
+    method: Method,
     grouping: Grouping,
     prediction: Option<(String, Condition)>,
 }
 
 impl Criteria {
+    /// Every shortcut of this study, switched on.
+    pub const SHORTCUTS: Shortcuts = Shortcuts::all(&[SYMMETRY, RECURRENCE]);
+
     /// The study by cycle rank, with no prediction.
     pub fn new() -> Self {
-        Self::default()
+        let method = Method { shortcuts: Self::SHORTCUTS, shows_stats: false };
+        Self { method, grouping: Grouping::default(), prediction: None }
     }
 
     /// Splits the scores this way.
     #[must_use]
     pub fn by(self, grouping: Grouping) -> Self {
         Self { grouping, ..self }
+    }
+
+    /// Uses [`SHORTCUTS`](Self::SHORTCUTS) less some.
+    #[must_use]
+    pub fn with_shortcuts(mut self, shortcuts: Shortcuts) -> Self {
+        self.method.shortcuts = shortcuts;
+        self
+    }
+
+    /// Adds to each row of totals the counters of the work that this process did.
+    #[must_use]
+    pub fn with_stats(mut self, shows_stats: bool) -> Self {
+        self.method.shows_stats = shows_stats;
+        self
     }
 
     /// Also scores a conjecture: a [`Condition`] on the fields of a listed start, which says `N`
@@ -81,14 +100,18 @@ impl Criteria {
     ) -> Result<Vec<CriteriaScore>> {
         let (identity, stage) = graphs.identity();
         let predicting = self.prediction.as_ref().map(|(text, _)| format!(", predicting {text}"));
-        let by = self.grouping.field();
-        let job =
-            format!("geography criteria of {identity} by {by}{}", predicting.unwrap_or_default());
+        let (by, shortcuts) = (self.grouping.field(), self.method.shortcuts);
+        // Units store the numbers of profiles, which depend on how the trees were found.
+        let plain = if shortcuts.allows(SYMMETRY) { "" } else { ", without symmetry" };
+        let job = format!(
+            "geography criteria of {identity} by {by}{plain}{}",
+            predicting.unwrap_or_default()
+        );
         let (mut driver, stage) = (Driver::new(&job, plan, run, sink)?, Stage::split(stage));
         let units = graphs.units();
         let evidence = driver
             .has_work(&stage, units.len())
-            .then(|| Evidence::gather(graphs, run))
+            .then(|| Evidence::gather(graphs, shortcuts, run))
             .transpose()?;
 
         let (mut tallies, mut memory) = (BTreeMap::new(), run.reservation());
@@ -110,7 +133,10 @@ impl Criteria {
         })?;
 
         let scores: Vec<CriteriaScore> = tallies.into_values().map(with_profiles).collect();
-        scores.iter().try_for_each(|score| driver.total(score.row(self.grouping)))?;
+        let stats = self.method.stats(evidence.as_ref().map(Evidence::cost));
+        for score in &scores {
+            driver.total(score.row(self.grouping).followed_by(stats.clone()))?;
+        }
         driver.finish().map(|()| scores)
     }
 
@@ -159,6 +185,12 @@ impl Criteria {
             }
         }
         Ok(tallies)
+    }
+}
+
+impl Default for Criteria {
+    fn default() -> Self {
+        Self::new()
     }
 }
 

@@ -5,14 +5,20 @@ use ahash::AHashSet;
 use crate::Result;
 use crate::bits::{Bits, Words};
 use crate::games::geography::generator::small::members;
+use crate::games::geography::trails::RECURRENCE;
 use crate::games::geography::{Geography, Graph, Rule, SmallGraph};
 use crate::run::Run;
-use crate::search::Game;
+use crate::search::{Game, Shortcuts};
 
 /// The number of states that each start can reach, itself included.
-pub(super) fn states(graph: &Graph, rule: Rule, run: &Run) -> Result<Vec<u64>> {
+pub(super) fn states(
+    graph: &Graph,
+    rule: Rule,
+    shortcuts: Shortcuts,
+    run: &Run,
+) -> Result<Vec<u64>> {
     let items = if rule == Rule::Edge { graph.edge_count() } else { graph.vertex_count() };
-    match (SmallGraph::from_graph(graph), items) {
+    match (SmallGraph::from_graph(graph).filter(|_| shortcuts.allows(RECURRENCE)), items) {
         (Some(small), _) if rule == Rule::Edge => Ok(edge_states(small)),
         (Some(small), _) => Ok(vertex_states(small)),
         (None, ..=64) => visit_states::<u64>(graph, rule, run),

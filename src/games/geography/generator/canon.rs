@@ -49,7 +49,7 @@ impl Canoniser {
         self.forms.clear();
         self.forms.resize(graphs.len(), Form::default());
         self.open.extend((0..graphs.len()).map(|graph| (graph, 0)));
-        self.backend.dispatch(
+        self.backend.dispatch_widest(
             #[inline(always)]
             || {
                 while !self.open.is_empty() {

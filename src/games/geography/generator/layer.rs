@@ -8,6 +8,7 @@ use super::small::{PAIRS, SmallGraph, members, pair};
 use super::{Canoniser, graphs_by_edges};
 use crate::Halt;
 use crate::run::{Reservation, Run};
+use crate::table::prefetch;
 
 /// About how many graphs a part holds at most: a few milliseconds of work, which fits in a cache.
 const PART_GRAPHS: u64 = 1 << 14;
@@ -128,9 +129,10 @@ impl Layer {
                     }
                 },
             );
-            for form in canoniser.forms(self.vertices, &children) {
-                self.insert(Key::of(form.pairs));
-            }
+            let keys =
+                canoniser.forms(self.vertices, &children).iter().map(|form| Key::of(form.pairs));
+            keys.clone().for_each(|key| prefetch(&self.slots[key.range(self.slots.len())..]));
+            keys.for_each(|key| self.insert(key));
         }
     }
 

@@ -10,7 +10,7 @@ use super::small::{MAX_SMALL_VERTICES, PAIRS, first_pair};
 
 pub(super) const LANES: usize = 64;
 
-/// A fourth round costs more than the branching that it saves.
+/// A fourth round costs as much as the branching that it saves.
 const ROUNDS: usize = 3;
 
 const NO_CELL: u16 = u16::MAX;
@@ -134,6 +134,7 @@ impl Batch {
     #[inline(always)]
     fn rank(&mut self, vertices: usize) {
         // The old cell leads the colour, so that cells only ever split.
+        // Any fixed order of colours serves, and AVX2 compares only signed numbers.
         for (colour, cell) in self.colour.iter_mut().zip(&self.cell).take(vertices) {
             update(colour, |lane, old| cell[lane] << 12 | old >> 4);
         }

@@ -9,10 +9,10 @@ use crate::census::Listing;
 use crate::games::geography::collection::{Collection, Member, NamedStart};
 use crate::games::geography::solve::label_cells;
 use crate::games::geography::trails::counts::total;
-use crate::games::geography::trails::{Mixing, ProfileLevel, Trees};
+use crate::games::geography::trails::{Cost, Mixing, ProfileLevel, Trees, make_room};
 use crate::report::{Cell, Row};
 use crate::run::{Reservation, Run};
-use crate::search::Outcome;
+use crate::search::{Outcome, Shortcuts};
 
 pub(super) struct Ladder<'a> {
     graphs: &'a Collection,
@@ -32,17 +32,18 @@ impl<'a> Ladder<'a> {
     pub(super) fn prepare<'s>(
         slot: &'s mut Option<Self>,
         graphs: &'a Collection,
+        shortcuts: Shortcuts,
         run: &Run,
     ) -> Result<&'s mut Self, Halt> {
         match slot {
             Some(ladder) => Ok(ladder),
-            None => Ok(slot.insert(Self::new(graphs, run)?)),
+            None => Ok(slot.insert(Self::new(graphs, shortcuts, run)?)),
         }
     }
 
-    fn new(graphs: &'a Collection, run: &Run) -> Result<Self, Halt> {
+    fn new(graphs: &'a Collection, shortcuts: Shortcuts, run: &Run) -> Result<Self, Halt> {
         let _memory = run.reserve(2 * graphs.start_count() as u64)?;
-        let trees = Trees::of(graphs, run)?;
+        let trees = Trees::of(graphs, shortcuts, run)?;
         let lengths = ProfileLevel::lengths(&trees, run)?;
         let maximal_trails =
             trees.of_start.iter().map(|&tree| total(lengths.profile(tree), |_| true)).sum();
@@ -57,6 +58,10 @@ impl<'a> Ladder<'a> {
             maximal_trails,
             _memory,
         })
+    }
+
+    pub(super) fn cost(&self) -> &Cost {
+        &self.trees.cost
     }
 
     /// Climbs as far as `level`, and returns its score.
@@ -81,11 +86,12 @@ impl<'a> Ladder<'a> {
             is_mixed[neighbours[0].0 as usize] |= neighbours[0].1 != neighbours[1].1;
         }
 
-        let mut suspects = Vec::new();
+        let (mut suspects, mut memory) = (Vec::new(), run.reservation());
         for (start, (profile, wins)) in trees.of_start.iter().map(mark).enumerate() {
             if is_mixed[profile as usize] {
                 self.mixed_levels[start] += 1;
                 let (vertices, edges) = self.graphs.start(start).0.size();
+                make_room(&mut suspects, 1, &mut memory)?;
                 suspects.push(Suspect { profile, wins, edges, vertices, start });
             }
         }

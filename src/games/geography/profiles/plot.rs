@@ -22,7 +22,8 @@ const MOST_NODES: usize = 120;
 const MOST_NOTE_CHARACTERS: usize = 44;
 
 const MARGIN: f64 = 20.0;
-const GRAPH_SIDE: f64 = 210.0;
+const GRAPH_WIDTH: f64 = 300.0;
+const GRAPH_HEIGHT: f64 = 180.0;
 const PLY_WIDTH: f64 = 52.0;
 const LEAF_HEIGHT: f64 = 24.0;
 const NOTE_WIDTH: f64 = 300.0;
@@ -165,7 +166,7 @@ struct Panel<'a> {
 }
 
 fn start_height(root: &Node) -> f64 {
-    (LEAF_HEIGHT * root.leaves() as f64).max(GRAPH_SIDE + MARGIN) + MARGIN / 2.0
+    (LEAF_HEIGHT * root.leaves() as f64).max(GRAPH_HEIGHT + MARGIN) + MARGIN / 2.0
 }
 
 pub(super) fn draw(levels: &[LevelScore], run: &Run) -> Result<String> {
@@ -188,7 +189,7 @@ pub(super) fn draw(levels: &[LevelScore], run: &Run) -> Result<String> {
 
     let roots = || panels.iter().flat_map(|panel| &panel.starts).map(|(_, _, root)| root);
     let (tree_left, depth) =
-        (3.0 * MARGIN + GRAPH_SIDE, roots().map(Node::depth).max().unwrap_or(0));
+        (3.0 * MARGIN + GRAPH_WIDTH, roots().map(Node::depth).max().unwrap_or(0));
     let width = tree_left + PLY_WIDTH * depth.max(3) as f64 + NOTE_WIDTH;
     let height = 4.0 * MARGIN
         + HEADING_HEIGHT * panels.len() as f64
@@ -212,15 +213,15 @@ pub(super) fn draw(levels: &[LevelScore], run: &Run) -> Result<String> {
         top += HEADING_HEIGHT;
         for ((start, graph, root), winner) in starts.iter().zip(["N", "P"]) {
             let (height, graph_top) =
-                (start_height(root), top + (start_height(root) - GRAPH_SIDE) / 2.0);
+                (start_height(root), top + (start_height(root) - GRAPH_HEIGHT) / 2.0);
             let name = format!("{winner}: {:.20} from {}", start.graph6, start.vertex);
             canvas.text((MARGIN, graph_top - 6.0), &name, 12.0, Anchor::Start, Colour::Black);
             let fill = |vertex| if vertex == start.vertex { Colour::Orange } else { Colour::White };
             let (corner, size) = (
                 (2.0 * MARGIN, graph_top + MARGIN),
-                (GRAPH_SIDE - 2.0 * MARGIN, GRAPH_SIDE - 2.0 * MARGIN),
+                (GRAPH_WIDTH - 2.0 * MARGIN, GRAPH_HEIGHT - 2.0 * MARGIN),
             );
-            Drawing::new(graph).fitted(corner, size, GRAPH_SIDE / 3.0).draw(&mut canvas, fill);
+            Drawing::new(graph).fitted(corner, size, GRAPH_HEIGHT / 3.0).draw(&mut canvas, fill);
             root.draw(
                 &mut canvas,
                 (tree_left, top + (height - LEAF_HEIGHT * root.leaves() as f64) / 2.0),

@@ -5,12 +5,14 @@
 
 pub(super) mod counts;
 mod lists;
+mod method;
 mod mixing;
 mod positions;
 mod profile;
 mod trees;
 
 pub(super) use lists::{Interner, Lists, make_room};
+pub(super) use method::{Cost, Method, RECURRENCE, SYMMETRY};
 pub(super) use mixing::Mixing;
 pub(super) use positions::Positions;
 pub(super) use profile::ProfileLevel;

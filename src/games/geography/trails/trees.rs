@@ -2,11 +2,15 @@
 
 use rayon::prelude::*;
 
-use super::{Interner, Lists, Positions, make_room};
+use super::{Cost, Interner, Lists, Positions, SYMMETRY, make_room};
 use crate::Halt;
 use crate::games::geography::MAX_SMALL_VERTICES;
 use crate::games::geography::collection::{Collection, Member};
 use crate::run::{Reservation, Run};
+use crate::search::Shortcuts;
+
+/// The least that a study of a large family needs for each start, so that a hopeless one ends at once.
+const LEAST_BYTES_PER_START: u64 = 128;
 
 /// Game trees, numbered from 0 with each after its subtrees. No number depends on the threads.
 #[derive(Debug)]
@@ -16,6 +20,7 @@ pub(crate) struct Trees {
     wins: Vec<bool>,
     /// The tree of each start of the collection.
     pub(crate) of_start: Vec<u32>,
+    pub(crate) cost: Cost,
     memory: Reservation,
 }
 
@@ -25,12 +30,16 @@ impl Trees {
             subtrees: Interner::new(run),
             wins: Vec::new(),
             of_start: Vec::new(),
+            cost: Cost::default(),
             memory: run.reservation(),
         }
     }
 
     /// The trees of every start of `graphs`.
-    pub(crate) fn of(graphs: &Collection, run: &Run) -> Result<Self, Halt> {
+    pub(crate) fn of(graphs: &Collection, shortcuts: Shortcuts, run: &Run) -> Result<Self, Halt> {
+        if graphs.is_family() {
+            drop(run.reserve(LEAST_BYTES_PER_START * graphs.start_count() as u64)?);
+        }
         let mut trees = Self::new(run);
         trees.memory.resize(4 * graphs.start_count() as u64)?;
         trees.of_start = vec![0; graphs.start_count()];
@@ -40,18 +49,16 @@ impl Trees {
         let (mut small, mut others) =
             (vec![(Vec::new(), Vec::new()); MAX_SMALL_VERTICES + 1], Vec::new());
         for member in graphs.members() {
-            match member.small() {
+            match member.small().filter(|_| shortcuts.allows(SYMMETRY)) {
                 Some(graph) => small[graph.vertex_count()].extend([(member, graph)]),
                 None => others.push(member),
             }
         }
         for (vertices, (members, shapes)) in small.into_iter().enumerate() {
             let starts = Vec::from_iter(0..vertices);
-            trees.add_starts(
-                &members,
-                &Positions::up_to_shape(vertices, &shapes, &starts, run)?,
-                run,
-            )?;
+            let positions = Positions::up_to_shape(vertices, &shapes, &starts, run)?;
+            trees.add_starts(&members, &positions, run)?;
+            trees.cost.cutoffs.add(SYMMETRY, members.len() as u64);
         }
         let explore = |member: &&Member| {
             Positions::of_graph(&member.graph(), &Vec::from_iter(0..member.size().0), run)
@@ -84,6 +91,7 @@ impl Trees {
     /// Adds the trees of `positions`, and returns the tree of each.
     pub(crate) fn add(&mut self, positions: &Positions, run: &Run) -> Result<Vec<u32>, Halt> {
         let count = positions.children.len();
+        self.cost.states += u64::from(count);
         let _memory = run.reserve(12 * u64::from(count))?;
         let mut order: Vec<(u32, u32)> =
             (0..count).map(|position| (positions.edges_left(position), position)).collect();

@@ -79,7 +79,8 @@ impl Layer {
         let narrow = found.iter().map(|some| some.narrow.len()).sum();
         let wide = found.iter().map(|some| some.wide.len()).sum();
         let filter = vec![Line::default(); (narrow + wide) / POSITIONS_PER_LINE + 1];
-        let mut layer = Self { filter, narrow: Slots::with_room(narrow), wide: Slots::with_room(wide) };
+        let mut layer =
+            Self { filter, narrow: Slots::with_room(narrow), wide: Slots::with_room(wide) };
         for some in found {
             some.narrow.iter().for_each(|&gaps| layer.mark(gaps));
             some.wide.iter().for_each(|&gaps| layer.mark(gaps));

@@ -1,0 +1,34 @@
+//! The shortcuts of the studies, and their counters.
+
+use crate::report::Row;
+use crate::search::{Cutoffs, Shortcut, Shortcuts};
+
+pub(crate) const SYMMETRY: Shortcut =
+    Shortcut::new(0, "symmetry", "small simple graphs share their positions, up to isomorphism");
+pub(crate) const RECURRENCE: Shortcut =
+    Shortcut::new(1, "recurrence", "the states of a small simple graph are counted, not visited");
+
+/// What the game trees of a study cost.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Cost {
+    /// The positions explored.
+    pub(crate) states: u64,
+    /// The graphs that each shortcut served.
+    pub(crate) cutoffs: Cutoffs,
+}
+
+/// How a study works, and whether its rows say what that cost.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Method {
+    pub(crate) shortcuts: Shortcuts,
+    pub(crate) shows_stats: bool,
+}
+
+impl Method {
+    /// The fields that a row of totals gains. A study that was replayed from disk has no cost.
+    pub(crate) fn stats(self, cost: Option<&Cost>) -> Row {
+        let Cost { states, cutoffs } = cost.cloned().unwrap_or_default();
+        let row = || Row::new().with("states", states).followed_by(cutoffs.row(self.shortcuts));
+        self.shows_stats.then(row).unwrap_or_default()
+    }
+}
