@@ -5,7 +5,7 @@ use std::hint::black_box;
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
 use lastmove::bits::Backend;
 use lastmove::census::Plan;
-use lastmove::games::geography::{Census, Collection, ConnectedGraphs, Criteria, LevelScore};
+use lastmove::games::geography::{Census, Collection, ConnectedGraphs, Criteria, Profiles};
 use lastmove::run::Run;
 
 fn exactly(vertices: usize) -> ConnectedGraphs {
@@ -52,7 +52,7 @@ fn studies(criterion: &mut Criterion) {
         bencher.iter(|| Criteria::new().score(&graphs, &plan, &run, &mut Vec::new()).unwrap());
     });
     group.bench_function("profiles", |bencher| {
-        bencher.iter(|| LevelScore::of_levels(&graphs, &plan, &run, &mut Vec::new()).unwrap());
+        bencher.iter(|| Profiles::new().score(&graphs, &plan, &run, &mut Vec::new()).unwrap());
     });
 }
 
