@@ -23,7 +23,12 @@ fn pairs(pool: &[Value], stride: usize) -> impl Iterator<Item = (Value, Value)> 
     (0..DAY_3 * DAY_3).step_by(stride).map(|index| (pool[index / DAY_3], pool[index % DAY_3]))
 }
 
-fn each_pair<T>(criterion: &mut Criterion, name: &str, stride: usize, operation: impl Fn(&Values, Value, Value) -> T) {
+fn each_pair<T>(
+    criterion: &mut Criterion,
+    name: &str,
+    stride: usize,
+    operation: impl Fn(&Values, Value, Value) -> T,
+) {
     let mut group = criterion.benchmark_group("values");
     group.sample_size(10).throughput(Throughput::Elements((DAY_3 * DAY_3).div_ceil(stride) as u64));
     group.bench_function(name, |bencher| {

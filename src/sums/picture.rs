@@ -90,13 +90,25 @@ impl Lookup {
         canvas.text((WIDTH / 2.0, 22.0), title, 18.0, Anchor::Middle, Colour::Black);
         let (start, end) = (20.0, WIDTH - 80.0);
         for (resolution, row) in self.resolutions.iter().zip(0..) {
-            let (y, share) = (58.0 + BAR_PITCH * f64::from(row), percent(resolution.undecided, self.sums));
+            let (y, share) =
+                (58.0 + BAR_PITCH * f64::from(row), percent(resolution.undecided, self.sums));
             let name = format!("{} ({} classes)", resolution.summary, resolution.classes);
             canvas.text((start, y), &name, 16.0, Anchor::Start, Colour::Black);
             for (length, colour) in [(1.0, Colour::Pale), (share / 100.0, Colour::Blue)] {
-                canvas.rectangle((start, y + 11.0), (start + length * (end - start), y + 25.0), colour, colour);
+                canvas.rectangle(
+                    (start, y + 11.0),
+                    (start + length * (end - start), y + 25.0),
+                    colour,
+                    colour,
+                );
             }
-            canvas.text((WIDTH - start, y + 18.0), &format!("{share:.1}%"), 16.0, Anchor::End, Colour::Black);
+            canvas.text(
+                (WIDTH - start, y + 18.0),
+                &format!("{share:.1}%"),
+                16.0,
+                Anchor::End,
+                Colour::Black,
+            );
         }
         canvas.to_svg()
     }
@@ -108,7 +120,9 @@ impl Companions {
     /// # Errors
     /// If it cannot be drawn.
     pub fn plot(&self) -> Result<String> {
-        let counts = |count: fn(&SetSize) -> u64| (0..).zip(&self.sizes).map(move |(place, size)| (f64::from(place), count(size) as f64));
+        let counts = |count: fn(&SetSize) -> u64| {
+            (0..).zip(&self.sizes).map(move |(place, size)| (f64::from(place), count(size) as f64))
+        };
         Chart::new("Sets of companions", "size", "sets")
             .log_y()
             .categories(self.sizes.iter().map(|size| size.size.to_string()))

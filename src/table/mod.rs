@@ -13,7 +13,7 @@ mod filter;
 mod key;
 mod locked;
 mod memory;
-#[cfg(all(test, lastmove_loom))]
+#[cfg(test)]
 mod model;
 mod packed;
 mod saved;

@@ -109,7 +109,8 @@ impl Store {
     #[inline]
     pub(super) fn number(&self, number: Dyadic) -> Fallible<Link> {
         let place = (number.0 >> COMMON_SHIFT) + COMMON_NUMBERS as i128 / 2;
-        let place = usize::try_from(place).ok().filter(|_| number.0.trailing_zeros() >= COMMON_SHIFT);
+        let place =
+            usize::try_from(place).ok().filter(|_| number.0.trailing_zeros() >= COMMON_SHIFT);
         let Some(slot) = place.and_then(|place| self.common_numbers.get(place)) else {
             return self.nus(number.into());
         };

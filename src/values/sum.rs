@@ -49,7 +49,12 @@ impl<'a> Work<'a> {
             _ if h_node.is(NUMBER) => self.deeper(|work| work.translate(g_node, h)),
             _ => self.deeper(|work| work.sum_by_options(g_node, h_node)),
         }?;
-        self.store.sums.insert(sum_key(Value::of(g), Value::of(h)), sum.0, true, &self.store.ledger);
+        self.store.sums.insert(
+            sum_key(Value::of(g), Value::of(h)),
+            sum.0,
+            true,
+            &self.store.ledger,
+        );
         Ok(sum)
     }
 

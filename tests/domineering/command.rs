@@ -11,7 +11,10 @@ fn solve<'a>(arguments: &[&'a str]) -> Vec<&'a str> {
 #[test]
 fn both_starters_give_an_outcome_with_the_moves_of_left_first() {
     let row = row(&solve(&["2x2", "--all"]));
-    assert_eq!((&row["outcome"], &row["winning_moves"]), (&json!("N"), &json!(["1,1v", "1,2v", "1,1h", "2,1h"])));
+    assert_eq!(
+        (&row["outcome"], &row["winning_moves"]),
+        (&json!("N"), &json!(["1,1v", "1,2v", "1,1h", "2,1h"]))
+    );
     assert!(row["states"].is_u64() && row["seconds"].is_number());
 }
 
@@ -24,25 +27,42 @@ fn one_starter_gives_a_winner() {
 
 #[test]
 fn a_file_is_one_picture_as_an_argument_and_many_boards_with_input() {
-    let one = run_with_input(&solve(&["-", "--format", "json"]), "..\n..\n").expect_status(0).rows();
+    let one =
+        run_with_input(&solve(&["-", "--format", "json"]), "..\n..\n").expect_status(0).rows();
     assert_eq!((one.len(), &one[0]["outcome"]), (1, &json!("N")));
     let many = run_with_input(&solve(&["--input", "-", "--format", "json"]), "..\n..\n");
-    assert_eq!(many.expect_error(0, "leave out --input").rows().iter().map(|row| &row["outcome"]).collect::<Vec<_>>(), ["R", "R"]);
+    assert_eq!(
+        many.expect_error(0, "leave out --input")
+            .rows()
+            .iter()
+            .map(|row| &row["outcome"])
+            .collect::<Vec<_>>(),
+        ["R", "R"]
+    );
     run(&solve(&["no-such-board.txt"])).expect_error(1, "no-such-board.txt");
 }
 
 #[test]
 fn a_bad_line_is_reported_and_the_others_are_answered() {
-    let ran = run_with_input(&solve(&["--input", "-", "--format", "json"]), "board\n# a comment\n#.|#.\n..|.\n1×2\n");
+    let ran = run_with_input(
+        &solve(&["--input", "-", "--format", "json"]),
+        "board\n# a comment\n#.|#.\n..|.\n1×2\n",
+    );
     let rows = ran.expect_error(2, "line 4, column 4: ragged rows").rows();
     assert_eq!(rows.iter().map(|row| &row["outcome"]).collect::<Vec<_>>(), ["L", "R"]);
 }
 
 #[test]
 fn its_own_csv_reads_back() {
-    let csv = run(&solve(&["3x3", "#.|..", "##|##", "#.", "--all", "--format", "csv"])).expect_status(0).stdout;
-    let again = run_with_input(&solve(&["--input", "-", "--format", "json"]), csv).expect_status(0).rows();
-    assert_eq!(again.iter().map(|row| &row["board"]).collect::<Vec<_>>(), ["3x3", "#.|..", "##|##", "#."]);
+    let csv = run(&solve(&["3x3", "#.|..", "##|##", "#.", "--all", "--format", "csv"]))
+        .expect_status(0)
+        .stdout;
+    let again =
+        run_with_input(&solve(&["--input", "-", "--format", "json"]), csv).expect_status(0).rows();
+    assert_eq!(
+        again.iter().map(|row| &row["board"]).collect::<Vec<_>>(),
+        ["3x3", "#.|..", "##|##", "#."]
+    );
 }
 
 #[test]
@@ -60,7 +80,11 @@ fn a_board_past_the_limit_is_refused() {
 fn the_winning_moves_are_drawn() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("board.svg");
-    let ran = run(&solve(&["...|..#|...", "--all", "--first", "left", "--plot", path.to_str().unwrap()])).expect_status(0);
+    let ran =
+        run(&solve(&["...|..#|...", "--all", "--first", "left", "--plot", path.to_str().unwrap()]))
+            .expect_status(0);
     assert!(ran.stdout.contains(" 1 ╻ ╻ .\n 2 ┃ ┃ #\n 3 ╹ ╹ ."), "{}", ran.stdout);
-    assert!(std::fs::read_to_string(path).unwrap().contains("Left starts and wins by any of 4 moves"));
+    assert!(
+        std::fs::read_to_string(path).unwrap().contains("Left starts and wins by any of 4 moves")
+    );
 }

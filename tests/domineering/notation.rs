@@ -17,7 +17,8 @@ fn read(bytes: impl AsRef<[u8]>) -> Result<Board> {
 
 #[test]
 fn a_size_is_rows_by_columns_however_it_is_spelt() {
-    for text in ["2x3", "2X3", "2×3", " 2 x 3 ", "2*3", "02x3", "...|...", " ... | ... ", "…|…"] {
+    for text in ["2x3", "2X3", "2×3", " 2 x 3 ", "2*3", "02x3", "...|...", " ... | ... ", "…|…"]
+    {
         assert_eq!(text.parse::<Board>().unwrap().to_string(), "...|...", "{text}");
     }
 }
@@ -29,7 +30,9 @@ fn boards_and_moves_read_back_as_they_print() {
         let board = random_board(&mut random, 9, 60);
         assert_eq!(board.name().parse::<Board>().unwrap(), board);
         assert_eq!(read(board.to_string().replace('|', "\n")).unwrap(), board);
-        for domino in ["left", "right"].iter().flat_map(|player| board.moves(player.parse().unwrap())) {
+        for domino in
+            ["left", "right"].iter().flat_map(|player| board.moves(player.parse().unwrap()))
+        {
             assert_eq!(domino.to_string().parse::<Move>().unwrap(), domino);
         }
     }
@@ -37,7 +40,10 @@ fn boards_and_moves_read_back_as_they_print() {
 
 #[test]
 fn a_fault_has_its_place_and_cause() {
-    assert_eq!(fault("...|.o."), "column 6: unexpected 'o': a cell is '.' (empty) or '#' (blocked)");
+    assert_eq!(
+        fault("...|.o."),
+        "column 6: unexpected 'o': a cell is '.' (empty) or '#' (blocked)"
+    );
     assert_eq!(fault("...|.."), "column 5: ragged rows: row 2 has length 2, but row 1 has 3");
     assert_eq!(fault("...|"), "column 5: row 2 has no cells");
     assert_eq!(fault("8x8x8"), "column 4: unexpected 'x' in a size such as 8x9");
@@ -47,11 +53,14 @@ fn a_fault_has_its_place_and_cause() {
 
 #[test]
 fn the_limits_are_exact() {
-    let sparse = |rows: usize, columns: usize| vec![format!(".{}", "#".repeat(columns - 1)); rows].join("|");
+    let sparse =
+        |rows: usize, columns: usize| vec![format!(".{}", "#".repeat(columns - 1)); rows].join("|");
     for text in ["32x32", "1x1024", "1024x1", &sparse(1024, 1024)] {
         assert_eq!(text.parse::<Board>().unwrap().cells().len(), 1024);
     }
-    for text in ["1x1025", "99999999999999999999999x2", &sparse(1, 1025), &vec!["#"; 1025].join("|")] {
+    for text in
+        ["1x1025", "99999999999999999999999x2", &sparse(1, 1025), &vec!["#"; 1025].join("|")]
+    {
         assert!(fault(text).contains("limit of 1,024 cells on a side"));
     }
     for text in ["25x41", "1024x1024", &vec![".".repeat(41); 25].join("|")] {
@@ -61,8 +70,16 @@ fn the_limits_are_exact() {
 
 #[test]
 fn a_picture_reads_as_people_save_it() {
-    let wide: Vec<u8> = "\u{feff}#..\r\n...\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
-    let texts = ["#..\n...", "\u{feff}#..\r\n...\r\n", "# a comment\n\n  #.. \n  ...\n\n", "My first board\n#..\n...\n", "board\n#..|...\n", "\"#..\"\n\"...\"\n"];
+    let wide: Vec<u8> =
+        "\u{feff}#..\r\n...\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let texts = [
+        "#..\n...",
+        "\u{feff}#..\r\n...\r\n",
+        "# a comment\n\n  #.. \n  ...\n\n",
+        "My first board\n#..\n...\n",
+        "board\n#..|...\n",
+        "\"#..\"\n\"...\"\n",
+    ];
     for bytes in texts.iter().map(|text| text.as_bytes()).chain([&wide[..]]) {
         assert_eq!(read(bytes).unwrap().to_string(), "#..|...", "{}", bytes.escape_ascii());
     }
@@ -88,12 +105,36 @@ fn a_file_that_may_not_be_one_picture_is_refused_at_its_line() {
 #[test]
 fn any_text_is_refused_or_is_a_board_that_reads_back() {
     const PIECES: [&str; 24] = [
-        ".", "..", "#", "#.", "|", "\n", "\r", " ", "\t", ",", "\"", "x", "×", "…", "0", "3", "1024", "18446744073709551616", "-", "v", "é", "\u{feff}", "board", "\0",
+        ".",
+        "..",
+        "#",
+        "#.",
+        "|",
+        "\n",
+        "\r",
+        " ",
+        "\t",
+        ",",
+        "\"",
+        "x",
+        "×",
+        "…",
+        "0",
+        "3",
+        "1024",
+        "18446744073709551616",
+        "-",
+        "v",
+        "é",
+        "\u{feff}",
+        "board",
+        "\0",
     ];
     let (mut random, mut accepted) = (Random::new(7), 0);
     for _ in 0..crate::common::seeded(20_000).cases {
         let pieces = 6 + random.below(19);
-        let text: String = (0..random.below(9)).map(|_| PIECES[random.below(pieces) as usize]).collect();
+        let text: String =
+            (0..random.below(9)).map(|_| PIECES[random.below(pieces) as usize]).collect();
         for board in [text.parse(), read(&text)].into_iter().flatten() {
             assert_eq!(board.to_string().parse::<Board>().unwrap(), board, "{text:?}");
             accepted += 1;

@@ -4,7 +4,9 @@ use std::time::Duration;
 
 use lastmove::Halt;
 use lastmove::bits::Backend;
-use lastmove::games::domineering::{Board, Cell, Domineering, Move, Player, SHORTCUTS, Solution, SolveOptions, solve};
+use lastmove::games::domineering::{
+    Board, Cell, Domineering, Move, Player, SHORTCUTS, Solution, SolveOptions, solve,
+};
 use lastmove::run::Run;
 use lastmove::search::{Game, Outcome};
 
@@ -23,7 +25,8 @@ fn solved(board: &Board, all: bool, without: &[&str]) -> Solution {
 }
 
 fn outcome_of(winners: &[Move]) -> Outcome {
-    let [left, right] = Player::BOTH.map(|player| winners.iter().any(|domino| domino.player == player));
+    let [left, right] =
+        Player::BOTH.map(|player| winners.iter().any(|domino| domino.player == player));
     Outcome::of_starters(left, right)
 }
 
@@ -36,24 +39,41 @@ fn extended(board: &Board, more: impl IntoIterator<Item = (usize, usize)>) -> Bo
 #[test]
 fn every_region_of_up_to_eight_cells_has_its_known_outcome() {
     for case in read_tsv(data("domineering/regions-8.tsv")) {
-        assert_eq!(solved(&case["grid"].parse().unwrap(), false, &[]).outcome().name(), case["outcome"], "{}", case["grid"]);
+        assert_eq!(
+            solved(&case["grid"].parse().unwrap(), false, &[]).outcome().name(),
+            case["outcome"],
+            "{}",
+            case["grid"]
+        );
     }
 }
 
 #[test]
 fn winning_moves_are_those_of_a_plain_search_with_any_shortcut_off() {
     let mut random = Random::new(1);
-    let mut choices: Vec<Vec<&str>> = SHORTCUTS.iter().map(|shortcut| vec![shortcut.name()]).collect();
+    let mut choices: Vec<Vec<&str>> =
+        SHORTCUTS.iter().map(|shortcut| vec![shortcut.name()]).collect();
     choices.extend([vec![], vec!["all"], vec!["safe-moves", "areas"], vec!["areas", "strips"]]);
     for _ in 0..200 {
         let board = random_board(&mut random, 7, 24);
         let expected = winning_moves(&board);
         for without in &choices {
             let every = solved(&board, true, without);
-            assert_eq!((&every.winning_moves, every.complete), (&expected, true), "{board} without {without:?}");
+            assert_eq!(
+                (&every.winning_moves, every.complete),
+                (&expected, true),
+                "{board} without {without:?}"
+            );
             let one = solved(&board, false, without);
-            assert_eq!([one.outcome(), outcome_of(&one.winning_moves)], [outcome_of(&expected); 2], "{board} without {without:?}");
-            assert!(one.winning_moves.iter().all(|domino| expected.contains(domino)), "{board} without {without:?}");
+            assert_eq!(
+                [one.outcome(), outcome_of(&one.winning_moves)],
+                [outcome_of(&expected); 2],
+                "{board} without {without:?}"
+            );
+            assert!(
+                one.winning_moves.iter().all(|domino| expected.contains(domino)),
+                "{board} without {without:?}"
+            );
         }
     }
 }
@@ -64,15 +84,23 @@ fn strips_and_areas_agree_on_boards_too_large_for_a_plain_search() {
     for _ in 0..60 {
         let board = random_board(&mut random, 9, 38);
         let by_areas = solved(&board, true, &["strips", "symmetry", "dead-cells"]);
-        assert_eq!(solved(&board, true, &["areas"]).winning_moves, by_areas.winning_moves, "{board}");
+        assert_eq!(
+            solved(&board, true, &["areas"]).winning_moves,
+            by_areas.winning_moves,
+            "{board}"
+        );
     }
 }
 
 #[test]
 fn each_shortcut_is_counted_unless_it_is_off() {
-    let stars = extended(&"2x2".parse().unwrap(), (1..20).flat_map(|n| [(3 * n, 3 * n), (3 * n + 1, 3 * n), (3 * n, 3 * n + 1)]));
+    let stars = extended(
+        &"2x2".parse().unwrap(),
+        (1..20).flat_map(|n| [(3 * n, 3 * n), (3 * n + 1, 3 * n), (3 * n, 3 * n + 1)]),
+    );
     for shortcut in SHORTCUTS.iter() {
-        let board = if shortcut.name() == "regions" { stars.clone() } else { "5x5".parse().unwrap() };
+        let board =
+            if shortcut.name() == "regions" { stars.clone() } else { "5x5".parse().unwrap() };
         assert!(solved(&board, true, &[]).stats.cutoffs.get(shortcut) > 0, "{}", shortcut.name());
         let off = solved(&"5x5".parse().unwrap(), true, &[shortcut.name()]);
         assert_eq!(off.stats.cutoffs.get(shortcut), 0, "{}", shortcut.name());
@@ -86,9 +114,14 @@ fn a_game_of_value_zero_far_away_changes_no_outcome_at_any_width() {
     for length in [2, 3, 4, 6, 10, 26, 27, 300] {
         for _ in 0..if length < 10 { 12 } else { 3 } {
             let board = random_board(&mut random, 4, if length < 10 { 14 } else { 8 });
-            let spread = extended(&board, (0..length).flat_map(|n| [(700 + n, 1023), (1023, 600 + n)]));
+            let spread =
+                extended(&board, (0..length).flat_map(|n| [(700 + n, 1023), (1023, 600 + n)]));
             for without in [&[][..], &["regions"]] {
-                assert_eq!(solved(&spread, false, without).outcome(), outcome_of(&winning_moves(&board)), "{board}, {length}");
+                assert_eq!(
+                    solved(&spread, false, without).outcome(),
+                    outcome_of(&winning_moves(&board)),
+                    "{board}, {length}"
+                );
             }
         }
     }
@@ -97,11 +130,25 @@ fn a_game_of_value_zero_far_away_changes_no_outcome_at_any_width() {
 #[test]
 fn boards_that_just_fill_a_word_have_the_winning_moves_of_a_plain_search() {
     let mut random = Random::new(4);
-    for (rows, columns) in [(7usize, 9usize), (8, 8), (4, 16), (5, 13), (2, 32), (9, 14), (11, 11), (8, 16), (3, 43), (15, 17), (16, 16)] {
+    for (rows, columns) in [
+        (7usize, 9usize),
+        (8, 8),
+        (4, 16),
+        (5, 13),
+        (2, 32),
+        (9, 14),
+        (11, 11),
+        (8, 16),
+        (3, 43),
+        (15, 17),
+        (16, 16),
+    ] {
         for _ in 0..4 {
             // Dominoes down the diagonal, so that little can be squeezed out, and a block in the last corner.
             let corners = (0..rows.max(columns) - 1).step_by(rows.max(columns).div_ceil(8));
-            let path = corners.map(|step| (step * (rows - 1) / rows.max(columns), step * (columns - 1) / rows.max(columns)));
+            let path = corners.map(|step| {
+                (step * (rows - 1) / rows.max(columns), step * (columns - 1) / rows.max(columns))
+            });
             let pairs = path.flat_map(|(row, column)| {
                 let down = random.below(2) as usize;
                 [Cell::new(row, column), Cell::new(row + down, column + 1 - down)]
@@ -109,7 +156,11 @@ fn boards_that_just_fill_a_word_have_the_winning_moves_of_a_plain_search() {
             let block = (0..6).map(|cell| Cell::new(rows - 1 - cell / 3, columns - 1 - cell % 3));
             let board = Board::new(rows, columns, pairs.chain(block)).unwrap();
             for without in [&[][..], &["regions"]] {
-                assert_eq!(solved(&board, true, without).winning_moves, winning_moves(&board), "{board}");
+                assert_eq!(
+                    solved(&board, true, without).winning_moves,
+                    winning_moves(&board),
+                    "{board}"
+                );
             }
         }
     }
@@ -118,7 +169,8 @@ fn boards_that_just_fill_a_word_have_the_winning_moves_of_a_plain_search() {
 #[test]
 fn a_sum_of_hundreds_of_regions_is_decided() {
     for (count, outcome, moves) in [(340, Outcome::P, 0), (341, Outcome::N, 682)] {
-        let stars = (0..count).flat_map(|n| [(3 * n, 3 * n), (3 * n + 1, 3 * n), (3 * n, 3 * n + 1)]);
+        let stars =
+            (0..count).flat_map(|n| [(3 * n, 3 * n), (3 * n + 1, 3 * n), (3 * n, 3 * n + 1)]);
         let solution = solved(&extended(&"#".parse().unwrap(), stars), true, &[]);
         assert_eq!((solution.outcome(), solution.winning_moves.len()), (outcome, moves));
     }
@@ -126,11 +178,16 @@ fn a_sum_of_hundreds_of_regions_is_decided() {
 
 #[test]
 fn the_longest_lines_are_won_by_every_move_along_them() {
-    for (size, outcome) in [("1x1024", Outcome::R), ("1024x1", Outcome::L), ("1x63", Outcome::R), ("64x1", Outcome::L)] {
+    for (size, outcome) in
+        [("1x1024", Outcome::R), ("1024x1", Outcome::L), ("1x63", Outcome::R), ("64x1", Outcome::L)]
+    {
         let board: Board = size.parse().unwrap();
         for without in [&[][..], &["regions"]] {
             let solution = solved(&board, true, without);
-            assert_eq!((solution.outcome(), solution.winning_moves.len()), (outcome, board.cells().len() - 1));
+            assert_eq!(
+                (solution.outcome(), solution.winning_moves.len()),
+                (outcome, board.cells().len() - 1)
+            );
         }
     }
 }
@@ -151,7 +208,10 @@ fn a_board_too_hard_for_the_time_is_unknown() {
     for size in ["11x11", "16x16", "32x32"] {
         let run = Run::new().with_timeout(Duration::from_millis(50));
         let solution = solved_on(&run, &size.parse().unwrap(), false, &[]);
-        assert_eq!((solution.outcome(), solution.halt, solution.complete), (Outcome::Unknown, Some(Halt::Timeout), false));
+        assert_eq!(
+            (solution.outcome(), solution.halt, solution.complete),
+            (Outcome::Unknown, Some(Halt::Timeout), false)
+        );
     }
 }
 
@@ -164,8 +224,13 @@ fn the_plain_game_has_the_moves_of_its_board() {
         let mut position = game.start(Player::Right);
         loop {
             let moves: Vec<Move> = game.moves(&position).collect();
-            assert_eq!((&game.board(&position), &moves), (&board, &board.moves(position.player()).collect()));
-            let Some(&domino) = moves.get(random.below(1000) as usize % moves.len().max(1)) else { break };
+            assert_eq!(
+                (&game.board(&position), &moves),
+                (&board, &board.moves(position.player()).collect())
+            );
+            let Some(&domino) = moves.get(random.below(1000) as usize % moves.len().max(1)) else {
+                break;
+            };
             (board, position) = (board.play(domino).unwrap(), game.play(&position, domino));
         }
     }
@@ -174,8 +239,16 @@ fn the_plain_game_has_the_moves_of_its_board() {
 #[test]
 #[ignore = "needs the outside cases"]
 fn outside_boards_have_their_outcomes() {
-    for case in ["peer-outcomes.tsv", "positions.tsv"].iter().flat_map(|name| read_tsv(outside(&format!("domineering/{name}")))) {
-        assert_eq!(solved(&case["grid"].parse().unwrap(), false, &[]).outcome().name(), case["outcome"], "{}", case["grid"]);
+    for case in ["peer-outcomes.tsv", "positions.tsv"]
+        .iter()
+        .flat_map(|name| read_tsv(outside(&format!("domineering/{name}"))))
+    {
+        assert_eq!(
+            solved(&case["grid"].parse().unwrap(), false, &[]).outcome().name(),
+            case["outcome"],
+            "{}",
+            case["grid"]
+        );
     }
 }
 
@@ -183,9 +256,16 @@ fn outside_boards_have_their_outcomes() {
 #[ignore = "needs the outside cases"]
 fn outside_rectangles_have_their_published_outcomes() {
     for case in read_tsv(outside("domineering/rectangles.tsv")) {
-        let board = Board::rectangle(case["rows"].parse().unwrap(), case["columns"].parse().unwrap()).unwrap();
+        let board =
+            Board::rectangle(case["rows"].parse().unwrap(), case["columns"].parse().unwrap())
+                .unwrap();
         if board.cells().len() <= 64 {
-            assert_eq!(solved(&board, false, &[]).outcome().name(), case["outcome"], "{}", board.name());
+            assert_eq!(
+                solved(&board, false, &[]).outcome().name(),
+                case["outcome"],
+                "{}",
+                board.name()
+            );
         }
     }
 }

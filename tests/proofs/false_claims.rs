@@ -19,11 +19,15 @@ fn random_areas(board: &str, random: &mut Random) -> String {
     let (mut covered, mut letters) = (Vec::new(), "a".to_owned());
     for (r, c) in (0..rows.len()).flat_map(|r| (0..rows[0].len()).map(move |c| (r, c))) {
         let around = [(r + 1, c), (r, c + 1), (r.wrapping_sub(1), c), (r, c.wrapping_sub(1))];
-        if !is_empty(r, c) || covered.contains(&(r, c)) || !around.iter().any(|n| is_empty(n.0, n.1)) {
+        if !is_empty(r, c)
+            || covered.contains(&(r, c))
+            || !around.iter().any(|n| is_empty(n.0, n.1))
+        {
             continue;
         }
         let block = [(r + 1, c), (r, c + 1), (r + 1, c + 1)];
-        let fits = |cells: &[_]| cells.iter().all(|n: &(_, _)| is_empty(n.0, n.1) && !covered.contains(n));
+        let fits =
+            |cells: &[_]| cells.iter().all(|n: &(_, _)| is_empty(n.0, n.1) && !covered.contains(n));
         let (letter, cells) = match random.below(8) {
             0..2 if fits(&block) => ('p', &block[..]),
             0..7 if fits(&block[..1]) => ('v', &block[..1]),
@@ -68,11 +72,14 @@ fn no_areas_or_strips_win_a_board_that_left_loses() {
 fn no_kernel_or_matching_loses_a_start_that_wins() {
     let (mut random, mut accepted) = (Random::new(5), [0; 2]);
     for case in 0..600 {
-        let (graph, rule) = (random_graph(&mut random, false), [Rule::Edge, Rule::Vertex][case % 2]);
+        let (graph, rule) =
+            (random_graph(&mut random, false), [Rule::Edge, Rule::Vertex][case % 2]);
         let mut options = geography::SolveOptions::new(rule);
         options.shortcuts = options.shortcuts.without("all").unwrap();
-        let is_lost = geography::solve(&graph, &options, &one_thread()).unwrap().winners[0] == Outcome::P;
-        let root = of_geography(&graph, &options).lines().skip(2).take(3).collect::<Vec<_>>().join("\n");
+        let is_lost =
+            geography::solve(&graph, &options, &one_thread()).unwrap().winners[0] == Outcome::P;
+        let root =
+            of_geography(&graph, &options).lines().skip(2).take(3).collect::<Vec<_>>().join("\n");
         for _ in 0..20 {
             let mut witness = ["kernel 0", "matching"][case % 2].to_owned();
             if rule == Rule::Vertex {
@@ -81,7 +88,8 @@ fn no_kernel_or_matching_loses_a_start_that_wins() {
             }
             let vertices = (1..graph.vertex_count()).filter(|_| random.below(3) == 0);
             witness.extend(vertices.map(|vertex| format!(" {vertex}")));
-            let is_proved = is_valid("geography", &format!("{root}\nstarts 0\noutcome P\n+\n{witness}"));
+            let is_proved =
+                is_valid("geography", &format!("{root}\nstarts 0\noutcome P\n+\n{witness}"));
             assert!(is_lost || !is_proved, "{graph} under the {rule} rule: {witness}");
             accepted[case % 2] += u32::from(is_proved && graph.neighbours(0).len() > 0);
         }
@@ -110,7 +118,8 @@ fn no_theorem_settles_a_sylver_position_that_it_does_not_cover() {
 #[test]
 fn no_two_states_agree_before_a_late_winner() {
     let text = sample("sylver-shapes");
-    let position: sylver::Position = text.lines().nth(2).unwrap()["position".len()..].parse().unwrap();
+    let position: sylver::Position =
+        text.lines().nth(2).unwrap()["position".len()..].parse().unwrap();
     assert_eq!(position.generators(), [12, 16, 20, 22, 26, 30]);
     let (_, rest) = text.split_once("shapes ").unwrap();
     let (start, rest) = rest.split_once(' ').unwrap();
@@ -119,7 +128,10 @@ fn no_two_states_agree_before_a_late_winner() {
         for again in (first..260).step_by(2) {
             let forged = format!("{head}\nperiodicity {start} {first} {again} {rest}");
             let fault = check(sealed(&forged)).fault.unwrap().to_string();
-            assert!(fault.contains("does not come again") || fault.contains("move wins"), "{fault}");
+            assert!(
+                fault.contains("does not come again") || fault.contains("move wins"),
+                "{fault}"
+            );
         }
     }
 }

@@ -64,7 +64,8 @@ pub fn proved(text: &str) -> String {
 
 /// `text` with the right last line, so that only its reasoning can be at fault.
 pub fn sealed(text: &str) -> String {
-    let body = text.rsplit_once("end ").filter(|(_, end)| end.len() == 17).map_or(text, |cut| cut.0);
+    let body =
+        text.rsplit_once("end ").filter(|(_, end)| end.len() == 17).map_or(text, |cut| cut.0);
     format!("{body}end {:016x}\n", xxhash_rust::xxh3::xxh3_64(body.as_bytes()))
 }
 
@@ -90,5 +91,6 @@ pub fn random_graph(random: &mut Random, is_directed: bool) -> geography::Graph 
 /// Two to four numbers from 4 to `most`, each multiplied by `factor`.
 pub fn random_generators(random: &mut Random, most: u64, factor: u64) -> sylver::Position {
     let count = 2 + random.below(3);
-    sylver::Position::new((0..count).map(|_| (factor * (4 + random.below(most - 3))) as u32)).unwrap()
+    sylver::Position::new((0..count).map(|_| (factor * (4 + random.below(most - 3))) as u32))
+        .unwrap()
 }

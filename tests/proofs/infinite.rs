@@ -76,7 +76,11 @@ fn no_theorem_changes_a_winning_move() {
         let whole = solved(&position, true, None, &[]);
         assert!(whole.complete, "{position}");
         let other = solved(&position, true, None, &["quiet-end", "hutchings"]);
-        assert_eq!((&other.winning_moves, other.complete), (&whole.winning_moves, true), "{position}");
+        assert_eq!(
+            (&other.winning_moves, other.complete),
+            (&whole.winning_moves, true),
+            "{position}"
+        );
         assert!(!other.theorems.contains(&Theorem::QuietEnd), "{position}");
     }
 }
@@ -84,14 +88,18 @@ fn no_theorem_changes_a_winning_move() {
 #[test]
 fn a_search_that_is_cut_short_lists_what_is_ruled_out_and_what_remains() {
     let ran = run(&["sylver", "solve", "16", "--to", "9", "--format", "json"]).expect_status(3);
-    let found = ["outcome", "searched_to", "ruled_out", "remaining"].map(|f| spelt(&ran.rows()[0][f]));
+    let found =
+        ["outcome", "searched_to", "ruled_out", "remaining"].map(|f| spelt(&ran.rows()[0][f]));
     assert_eq!(found, ["unknown", "9", "2 3 4 5 6 7 8 9", "-"]);
 
     let hurried = one_thread().with_timeout(Duration::from_millis(300));
     let solution = solve(&"16".parse().unwrap(), &Options::default(), &hurried).unwrap();
     let open = solution.open.unwrap();
     assert_eq!(solution.outcome, Outcome::Unknown);
-    assert!(open.remaining.iter().all(|mv| mv % 2 == 0 && !open.ruled_out.contains(mv)), "{open:?}");
+    assert!(
+        open.remaining.iter().all(|mv| mv % 2 == 0 && !open.ruled_out.contains(mv)),
+        "{open:?}"
+    );
 
     let solution = solved(&"8 30 34".parse().unwrap(), false, Some(49335), &[]);
     let open = solution.open.unwrap();

@@ -100,7 +100,8 @@ fn large_graphs_that_need_no_search_have_certificates() {
         let graph = Graph::undirected(length, cycle(length)).unwrap();
         let (options, run) = (geography::SolveOptions::new(rule), one_thread());
         let solution = geography::solve_from(&graph, 0, &options, &run).unwrap();
-        let text = written(|path| solution.write_certificate(&graph, &options, path, &run).unwrap());
+        let text =
+            written(|path| solution.write_certificate(&graph, &options, path, &run).unwrap());
         assert_eq!(proved(&text), outcome);
     }
 }
@@ -128,7 +129,8 @@ fn wide_and_scattered_boards_have_certificates() {
     let islands = ["...#".repeat(20), "..##".repeat(20), "...#".repeat(20)].join("|");
     let uneven_gaps = ["...#...###..."; 4].join("|");
     for board in ["1x200", "200x1", "2x16", "4x9", &islands, &uneven_gaps] {
-        let solved = domineering::solve(&board.parse().unwrap(), &Default::default(), &one_thread());
+        let solved =
+            domineering::solve(&board.parse().unwrap(), &Default::default(), &one_thread());
         let text = of_domineering(board, Default::default(), &one_thread());
         assert_eq!(proved(&text), solved.unwrap().outcome().name(), "{board}");
     }
@@ -163,13 +165,16 @@ fn the_commands_write_what_verify_reads() {
 fn no_certificate_is_left_without_one_known_outcome() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("proof.cert");
-    let with_file = |command: &[&str]| run(&[command, &["--certificate", path.to_str().unwrap()]].concat());
+    let with_file =
+        |command: &[&str]| run(&[command, &["--certificate", path.to_str().unwrap()]].concat());
     with_file(&["sylver", "solve", "16", "--to", "5"]).expect_error(3, "no certificate");
     with_file(&["sylver", "solve", "--input", "-"]).expect_error(2, "one position");
     with_file(&["domineering", "solve", "2x2", "3x3"]).expect_error(2, "one position");
-    with_file(&["domineering", "solve", "11x11", "--timeout", "50ms"]).expect_error(3, "time limit");
+    with_file(&["domineering", "solve", "11x11", "--timeout", "50ms"])
+        .expect_error(3, "time limit");
     with_file(&["geography", "solve", "Bw", "CV"]).expect_error(2, "one position");
     assert!(!path.exists());
     let nowhere = folder.path().join("missing/proof.cert");
-    run(&["sylver", "solve", "16", "--certificate", nowhere.to_str().unwrap()]).expect_error(1, "missing");
+    run(&["sylver", "solve", "16", "--certificate", nowhere.to_str().unwrap()])
+        .expect_error(1, "missing");
 }

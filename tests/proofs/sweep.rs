@@ -46,7 +46,9 @@ fn the_recurrence_agrees_with_the_search_and_its_replies_win() {
         let periodicity = SHORTCUTS.iter().find(|shortcut| shortcut.name() == "periodicity");
         recurrent += stats.cutoffs.get(periodicity.unwrap());
         sweep.shortcuts = SHORTCUTS.without("periodicity").unwrap();
-        for (fast, slow) in fast.iter().zip(swept(&sweep, &position)).filter(|(f, _)| f.number % 2 == 1) {
+        for (fast, slow) in
+            fast.iter().zip(swept(&sweep, &position)).filter(|(f, _)| f.number % 2 == 1)
+        {
             assert_eq!((fast.number, fast.outcome), (slow.number, slow.outcome), "{position}");
             if let Some(reply) = fast.reply.filter(|&reply| reply % 2 == 1 && fast.number < 100) {
                 let left = position.play(fast.number).unwrap();
@@ -68,8 +70,10 @@ fn a_long_sweep_finds_the_late_winner_from_any_start() {
 
 #[test]
 fn rows_name_each_move_and_what_it_leaves() {
-    let spell = |row: &common::Json| ["move", "outcome", "winning_moves"].map(|f| spelt(&row[f])).join(" ");
-    let found: Vec<String> = rows(&["sylver", "sweep", "4", "--to", "7"]).iter().map(spell).collect();
+    let spell =
+        |row: &common::Json| ["move", "outcome", "winning_moves"].map(|f| spelt(&row[f])).join(" ");
+    let found: Vec<String> =
+        rows(&["sylver", "sweep", "4", "--to", "7"]).iter().map(spell).collect();
     assert_eq!(found, ["2 N 3", "3 N -", "5 N -", "6 P -", "7 N -"]);
     assert!(rows(&["sylver", "sweep", "1"]).is_empty());
     run(&["sylver", "sweep", "4"]).expect_error(2, "--to");
@@ -88,7 +92,8 @@ fn a_move_that_runs_out_of_time_is_unknown_and_the_sweep_goes_on() {
 fn a_checkpoint_resumes_an_interrupted_sweep() {
     let folder = tempfile::tempdir().unwrap();
     let (position, mut sweep) = ("12 16 20 22 26 30".parse().unwrap(), Sweep::new(2..=301));
-    let answers = |moves: &[SweptMove]| moves.iter().map(|m| (m.number, m.outcome)).collect::<Vec<_>>();
+    let answers =
+        |moves: &[SweptMove]| moves.iter().map(|m| (m.number, m.outcome)).collect::<Vec<_>>();
     let whole = swept(&sweep, &position);
     sweep.checkpoint = Some(folder.path().into());
     let run = one_thread();
@@ -112,11 +117,13 @@ fn a_checkpoint_resumes_an_interrupted_sweep() {
 fn the_sample_checkpoint_of_version_1_is_read() {
     let folder = tempfile::tempdir().unwrap();
     for file in ["lastmove.job", "moves"] {
-        std::fs::copy(common::data("sylver/sweep-checkpoint").join(file), folder.path().join(file)).unwrap();
+        std::fs::copy(common::data("sylver/sweep-checkpoint").join(file), folder.path().join(file))
+            .unwrap();
     }
     let mut sweep = Sweep::new(2..=30);
     sweep.checkpoint = Some(folder.path().into());
     let moves = swept(&sweep, &"6 16".parse().unwrap());
-    let winners: Vec<u32> = moves.iter().filter(|m| m.outcome == Outcome::P).map(|m| m.number).collect();
+    let winners: Vec<u32> =
+        moves.iter().filter(|m| m.outcome == Outcome::P).map(|m| m.number).collect();
     assert_eq!((winners, moves.iter().map(|m| m.states).sum::<u64>()), (vec![4, 7], 0));
 }

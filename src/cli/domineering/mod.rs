@@ -2,11 +2,11 @@
 
 mod boards;
 mod census;
+mod orders;
 mod readings;
 mod solve;
 mod sweep;
 mod value;
-mod orders;
 
 use crate::Result;
 use crate::cli::Session;

@@ -7,9 +7,9 @@ use crate::cli::arguments::{
     AllArgs, CheckpointArgs, InputArgs, PlotArgs, ShortcutArgs, TimeoutArgs,
 };
 use crate::cli::certificate::CertificateArgs;
+use crate::cli::orders::OrderArgs;
 use crate::cli::session::Status;
 use crate::games::sylver::{Options, Position, SHORTCUTS, Sylver, solve};
-use crate::cli::orders::OrderArgs;
 use crate::input::Column;
 use crate::{Error, Result};
 
