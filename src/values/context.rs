@@ -29,16 +29,6 @@ impl Value {
     pub(super) fn of(link: Link) -> Self {
         Self(link.address())
     }
-
-    /// The handle as a number below 2³¹, which depends on the order in which values were made.
-    pub(crate) fn to_bits(self) -> u32 {
-        self.0
-    }
-
-    /// The inverse of [`Value::to_bits`]. Between threads, pass the bits with release and acquire.
-    pub(crate) fn from_bits(bits: u32) -> Self {
-        Self(bits)
-    }
 }
 
 /// A context: it holds values, and does arithmetic on them.
