@@ -154,6 +154,7 @@ impl Strips {
     /// Fills `below`.
     #[inline(always)]
     fn sweep_up<B: Bits>(&mut self, view: &View<B>, cells: B) {
+        self.below[view.rows as usize] = Floor::ZERO;
         for line in (0..view.rows).rev() {
             self.below[line as usize] = self.starting_at(cells, line, view.rows);
         }
