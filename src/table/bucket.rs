@@ -12,6 +12,9 @@ use portable_atomic::AtomicU128;
 use super::{Entry, Stored};
 use crate::bits::Bits;
 
+/// The slots in which a key may lie. Eight would forget a little less, and cost more than that saves.
+pub(super) const WAYS: usize = 4;
+
 /// The integer in a slot.
 pub trait Word: Bits + From<u64> {
     /// The atomic form, for which all zero bytes are the value 0.
@@ -87,14 +90,13 @@ pub(super) fn probe<W: Word>(slots: &[impl Slot<W>], tag: W, entry_bits: u32) ->
 /// Writes `word` over the slot of least worth. A key that is there already is then there twice.
 ///
 /// The low bits of `turn` say which of equal slots goes, so that no entry stays for ever. There are
-/// at most 8 slots, and a power of two.
+/// at most [`WAYS`] slots, and a power of two.
 #[inline(always)]
 pub(super) fn store<W: Word>(slots: &[impl Slot<W>], word: W, turn: usize) -> Stored {
-    let rank = |step: usize| {
-        let way = (step ^ turn) % slots.len();
-        (Entry::worth_in(slots[way].read().word(0)) as usize) << 3 | step
+    let rank = |way: usize| {
+        Entry::worth_in(slots[way].read().word(0)) as usize * WAYS + (way ^ turn) % slots.len()
     };
     let least = (0..slots.len()).map(rank).fold(usize::MAX, usize::min);
     slots[(least ^ turn) % slots.len()].write(word);
-    if least >> 3 == 0 { Stored::Filled } else { Stored::Evicted }
+    if least < WAYS { Stored::Filled } else { Stored::Evicted }
 }

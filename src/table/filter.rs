@@ -3,47 +3,59 @@
 //! It only spares probes: whatever it says, a verdict comes from the table. So bits are set without
 //! a locked instruction, though two threads may then drop one another's.
 
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::AtomicU64;
 
-use super::key::bucket_of;
+use super::bucket::Slot;
+use super::memory::{LINE_BYTES, Memory};
 
-/// A byte for each bucket of the table. A key has two bits in one word.
+/// The filter's bytes for each line of the table.
+const BYTES_FOR_A_LINE: usize = 2;
+
+/// A key has two bits in one word.
 pub(super) struct Filter {
-    /// One full word if no filter is kept.
-    words: Box<[AtomicU64]>,
+    /// One full line if no filter is kept.
+    memory: Memory,
     is_kept: bool,
 }
 
 impl Filter {
-    pub(super) fn new(is_kept: bool, buckets: usize) -> Self {
-        let (words, word) = if is_kept { (buckets.div_ceil(8), 0) } else { (1, u64::MAX) };
-        Self { words: (0..words).map(|_| AtomicU64::new(word)).collect(), is_kept }
+    /// The filter for a table of so many `lines`.
+    pub(super) fn new(is_kept: bool, lines: usize) -> Self {
+        if is_kept {
+            let memory = Memory::new((lines * BYTES_FOR_A_LINE).div_ceil(LINE_BYTES));
+            return Self { memory, is_kept };
+        }
+        let memory = Memory::new(1);
+        memory.line::<u64>(0).iter().for_each(|word| word.write(u64::MAX));
+        Self { memory, is_kept }
     }
 
     pub(super) fn is_kept(&self) -> bool {
         self.is_kept
     }
 
+    pub(super) fn bytes_for_a_line(&self) -> u64 {
+        if self.is_kept { BYTES_FOR_A_LINE as u64 } else { 0 }
+    }
+
     /// The word and the bits of a key whose hash starts with `high` and ends with `low`.
     #[inline(always)]
     fn place(&self, high: u64, low: u64) -> (&AtomicU64, u64) {
-        (
-            &self.words[bucket_of(high, self.words.len())],
-            1 << ((low >> 6) % 64) | 1 << ((low >> 12) % 64),
-        )
+        let word = &self.memory.words_of::<u64, 1>(high)[0];
+        (word, 1 << ((low >> 6) % 64) | 1 << ((low >> 12) % 64))
     }
 
     #[inline(always)]
     pub(super) fn insert(&self, high: u64, low: u64) {
         if self.is_kept {
             let (word, bits) = self.place(high, low);
-            word.store(word.load(Ordering::Relaxed) | bits, Ordering::Relaxed);
+            word.write(word.read() | bits);
         }
     }
 
     #[inline(always)]
     pub(super) fn may_hold(&self, high: u64, low: u64) -> bool {
         let (word, bits) = self.place(high, low);
-        word.load(Ordering::Relaxed) & bits == bits
+        word.read() & bits == bits
     }
 }

@@ -96,30 +96,30 @@ impl Memory {
         true
     }
 
-    /// The line that `hash` falls in, as words.
+    /// The `N` words that `hash` falls on. They lie in the line that it falls in.
     #[inline(always)]
-    pub(super) fn line_of<W: Word>(&self, hash: u64) -> &[W::Atomic] {
-        // SAFETY: `bucket_of` is below `lines`, which is never 0.
-        unsafe { self.line_unchecked::<W>(super::key::bucket_of(hash, self.lines)) }
+    pub(super) fn words_of<W: Word, const N: usize>(&self, hash: u64) -> &[W::Atomic] {
+        const { assert!(LINE_BYTES.is_multiple_of(size_of::<[W::Atomic; N]>())) };
+        let groups = self.lines * (LINE_BYTES / size_of::<[W::Atomic; N]>());
+        // SAFETY: `bucket_of` is below `groups`, which is never 0, and so many fill the lines.
+        unsafe { self.words::<W>(N * super::key::bucket_of(hash, groups), N) }
     }
 
     /// Line `index`, as words.
     pub(super) fn line<W: Word>(&self, index: usize) -> &[W::Atomic] {
         assert!(index < self.lines);
+        let words = LINE_BYTES / size_of::<W::Atomic>();
         // SAFETY: just checked.
-        unsafe { self.line_unchecked::<W>(index) }
+        unsafe { self.words::<W>(index * words, words) }
     }
 
     /// # Safety
-    /// `index` is below `self.lines`.
+    /// The `count` words from `first` lie within `self.lines`.
     #[inline(always)]
-    unsafe fn line_unchecked<W: Word>(&self, index: usize) -> &[W::Atomic] {
-        // SAFETY: the line is owned, initialised and aligned for any atomic; every bit pattern is a
+    unsafe fn words<W: Word>(&self, first: usize, count: usize) -> &[W::Atomic] {
+        // SAFETY: the lines are owned, initialised and aligned for any atomic; every bit pattern is a
         // value of the two atomic integers; and each `Memory` is used with one `W`.
-        unsafe {
-            let first = self.start.as_ptr().add(index).cast();
-            slice::from_raw_parts(first, LINE_BYTES / size_of::<W::Atomic>())
-        }
+        unsafe { slice::from_raw_parts(self.start.cast::<W::Atomic>().as_ptr().add(first), count) }
     }
 }
 

@@ -33,7 +33,7 @@ pub(crate) type Hashed<K> = <<K as Key>::Store as Store<K>>::Hashed;
 const SMALL_BYTES: u64 = 1 << 20;
 
 /// Where losses are rare, each makes room for itself and for a few of the latest wins.
-const SLOTS_FOR_A_RARE_LOSS: u64 = 3;
+const SLOTS_FOR_A_RARE_LOSS: u64 = 4;
 
 /// A concurrent map from exact keys to [`Entry`]s, which may forget.
 ///

@@ -4,6 +4,9 @@
 //! scaled to the table, so a bucket serves one interval of numbers. The slot keeps the number's low
 //! bits, and the table is never so small that an interval holds two numbers with the same low bits.
 //! Bucket and slot together thus name the key exactly, though the slot may be narrower than it.
+//!
+//! A bucket of 64-bit slots has two halves, and the next bit of the scaled number picks one, so that
+//! a probe reads four slots at either width.
 
 use super::bucket::{self, Slot, Word};
 use super::filter::Filter;
@@ -34,7 +37,7 @@ impl<W: Word> Packed<W> {
 
     #[inline(always)]
     fn bucket(&self, hashed: W) -> &[W::Atomic] {
-        self.memory.line_of::<W>(Self::high_word(hashed))
+        self.memory.words_of::<W, { bucket::WAYS }>(Self::high_word(hashed))
     }
 
     #[inline(always)]
@@ -94,7 +97,7 @@ impl<W: Word> Sizing for Packed<W> {
     }
 
     fn bucket_bytes(&self) -> u64 {
-        LINE_BYTES as u64 + u64::from(self.filter.is_kept())
+        LINE_BYTES as u64 + self.filter.bytes_for_a_line()
     }
 
     /// Entries only move to later buckets, so going from the last to the first needs no copy.

@@ -70,7 +70,8 @@ fn answers_survive_switching_off_any_shortcut() {
 fn every_shortcut_is_counted_and_changes_the_search() {
     let position = "11 16".parse().unwrap();
     let with = solved(&position, false, SHORTCUTS, &one_thread()).stats;
-    for shortcut in SHORTCUTS.iter() {
+    let of_other_gcds = ["hutchings", "quiet-end", "periodicity"];
+    for shortcut in SHORTCUTS.iter().filter(|shortcut| !of_other_gcds.contains(&shortcut.name())) {
         let rest = SHORTCUTS.without(shortcut.name()).unwrap();
         let without = solved(&position, false, rest, &one_thread()).stats;
         assert!(with.cutoffs.get(shortcut) > 0, "{}", shortcut.name());

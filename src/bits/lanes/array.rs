@@ -5,6 +5,7 @@ use std::hash::Hash;
 use std::marker::PhantomData;
 
 use super::{Lanes, gather, weights};
+use crate::bits::Backend;
 
 /// An unsigned integer that is twice as wide as the counts in it need.
 pub(crate) trait Count:
@@ -49,6 +50,12 @@ impl<T: Count, const N: usize> Counts<T, N> {
         self.0.iter().map(|&count| count.into()).sum()
     }
 
+    /// A bit for each lane that is greater than `other`'s.
+    #[inline(always)]
+    pub(super) fn above(&self, other: &Self) -> u64 {
+        gather(&array::from_fn::<_, N, _>(|i| if self.0[i] > other.0[i] { u8::MAX } else { 0 }))
+    }
+
     /// The last row that is not empty.
     #[inline(always)]
     pub(super) fn last_row(&self) -> u32 {
@@ -83,7 +90,7 @@ impl<T: Count, const N: usize> ArrayLanes<T, N> {
     /// The lanes that reach past `row`.
     #[inline(always)]
     fn row(vector: &Counts<T, N>, row: u32) -> u64 {
-        gather(&vector.0.map(|count| if count > T::clamped(row) { u8::MAX } else { 0 }))
+        vector.above(&Counts([T::clamped(row); N]))
     }
 }
 
@@ -109,17 +116,30 @@ impl<T: Count, const N: usize> Lanes for ArrayLanes<T, N> {
         vector.0[lane as usize % N].into()
     }
 
-    /// The vector is written twice, end to end, and read back from inside. What lands past the
+    /// The source is written twice, end to end, and read back from inside. What lands past the
     /// modulus is rubbish, which the minimum with 0 removes.
     #[inline(always)]
-    fn relax(&self, vector: &Self::Vector, index: u32) -> Self::Vector {
+    fn relax_from(&self, target: &Self::Vector, source: &Self::Vector, index: u32) -> Self::Vector {
         let (row, lane) = self.split(index);
         let (modulus, row) = (self.modulus.min(N), T::clamped(row));
-        let mut twice = [vector.0.map(|count| count.saturating_add(T::clamped(1))); 2];
+        let mut twice = [source.0.map(|count| count.saturating_add(T::clamped(1))); 2];
         let twice = twice.as_flattened_mut();
-        twice[modulus..][..N].copy_from_slice(&vector.0);
+        twice[modulus..][..N].copy_from_slice(&source.0);
         let rotated = &twice[(modulus - lane as usize).min(N)..][..N];
-        Counts(array::from_fn(|i| vector.0[i].min(rotated[i].saturating_add(row))))
+        Counts(array::from_fn(|i| target.0[i].min(rotated[i].saturating_add(row))))
+    }
+
+    #[inline(always)]
+    fn raised(&self, vector: &Self::Vector, lane: u32) -> Self::Vector {
+        let mut raised = *vector;
+        let count = &mut raised.0[lane as usize % N];
+        *count = count.saturating_add(T::clamped(1));
+        raised
+    }
+
+    #[inline(always)]
+    fn above(&self, high: &Self::Vector, low: &Self::Vector) -> u64 {
+        high.above(low)
     }
 
     #[inline(always)]
@@ -145,5 +165,12 @@ impl<T: Count, const N: usize> Lanes for ArrayLanes<T, N> {
         vector.0.iter().zip(&self.weights).fold(0, |rank: u128, (&count, weight)| {
             rank.wrapping_add(weight.wrapping_mul(u128::from(count.into())))
         })
+    }
+
+    /// Up to 32 bytes, any back end but the portable one has lanes of its own, so a second copy of
+    /// `task` would never run.
+    #[inline(always)]
+    fn dispatch<R>(&self, backend: Backend, task: impl FnOnce() -> R) -> R {
+        if const { size_of::<T>() == 1 && N <= 32 } { task() } else { backend.dispatch(task) }
     }
 }

@@ -37,11 +37,11 @@ impl Lanes for HeapLanes {
     }
 
     #[inline(always)]
-    fn relax(&self, vector: &Box<[u32]>, index: u32) -> Box<[u32]> {
+    fn relax_from(&self, target: &Box<[u32]>, source: &Box<[u32]>, index: u32) -> Box<[u32]> {
         let (row, lane) = self.split(index);
-        let mut relaxed = vector.clone();
-        let (wrapped, straight) = relaxed.split_at_mut(vector.len().min(lane as usize));
-        let (low, high) = vector.split_at(straight.len());
+        let mut relaxed = target.clone();
+        let (wrapped, straight) = relaxed.split_at_mut(source.len().min(lane as usize));
+        let (low, high) = source.split_at(straight.len());
         for (counts, sources, addend) in
             [(straight, low, row), (wrapped, high, row.saturating_add(1))]
         {
@@ -50,6 +50,19 @@ impl Lanes for HeapLanes {
             }
         }
         relaxed
+    }
+
+    fn raised(&self, vector: &Box<[u32]>, lane: u32) -> Box<[u32]> {
+        let mut raised = vector.clone();
+        raised[lane as usize] += 1;
+        raised
+    }
+
+    fn above(&self, high: &Box<[u32]>, low: &Box<[u32]>) -> u64 {
+        (0..64)
+            .zip(high.iter().zip(low))
+            .map(|(lane, (high, low))| u64::from(high > low) << lane)
+            .sum()
     }
 
     fn members(&self, vector: &Box<[u32]>, word: u32) -> u64 {

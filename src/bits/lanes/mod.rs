@@ -34,9 +34,22 @@ pub(crate) trait Lanes: Clone + Send + Sync + 'static {
 
     fn get(&self, vector: &Self::Vector, lane: u32) -> u32;
 
-    /// Rotates by the lane of `index`, adds its row and a carry where lanes wrapped round, and takes
-    /// the minimum with `vector`. To the set's complement, that adds the number at `index`.
-    fn relax(&self, vector: &Self::Vector, index: u32) -> Self::Vector;
+    /// Rotates `source` by the lane of `index`, adds its row and a carry where lanes wrapped round,
+    /// and takes the minimum with `target`. Of the sets' complements, that adds the number at `index`
+    /// to each member of the second, and puts the sums in the first.
+    fn relax_from(&self, target: &Self::Vector, source: &Self::Vector, index: u32) -> Self::Vector;
+
+    /// Relaxes `vector` from itself.
+    #[inline(always)]
+    fn relax(&self, vector: &Self::Vector, index: u32) -> Self::Vector {
+        self.relax_from(vector, vector, index)
+    }
+
+    /// `vector` with 1 more in `lane`.
+    fn raised(&self, vector: &Self::Vector, lane: u32) -> Self::Vector;
+
+    /// Which of the first 64 lanes are greater in `high` than in `low`.
+    fn above(&self, high: &Self::Vector, low: &Self::Vector) -> u64;
 
     /// The index of twice the number at `index`, or any index past the bounds if that one is.
     #[inline(always)]

@@ -32,6 +32,15 @@ impl LanesTask for Check<'_> {
             rank.wrapping_mul(u128::from(bound) + 1).wrapping_add(count.into())
         });
         assert_eq!(lanes.rank(&vector), rank);
+        let top = lanes.pack(bounds);
+        let room = (0..modulus).filter(|&lane| counts[lane] < bounds[lane]);
+        let first_room = room.clone().filter(|&lane| lane < 64);
+        assert_eq!(lanes.above(&top, &vector), first_room.map(|lane| 1 << lane).sum::<u64>());
+        for lane in room {
+            let mut raised = counts.to_vec();
+            raised[lane] += 1;
+            assert!(lanes.raised(&vector, lane as u32) == lanes.pack(&raised), "lane {lane}");
+        }
         let flags = std::array::from_fn(|bit| if rank >> bit & 1 == 1 { u8::MAX } else { 0 });
         assert_eq!(lanes.gather(&flags), rank as u64);
         let index = |number: u32| number / modulus as u32 * stride + number % modulus as u32;
@@ -43,12 +52,12 @@ impl LanesTask for Check<'_> {
         {
             let relaxed: Vec<u32> = (0..modulus)
                 .map(|lane| {
-                    counts[lane]
+                    bounds[lane]
                         .min(counts[(lane + modulus - by) % modulus] + row + u32::from(lane < by))
                 })
                 .collect();
             assert!(
-                lanes.relax(&vector, row * stride + by as u32) == lanes.pack(&relaxed),
+                lanes.relax_from(&top, &vector, row * stride + by as u32) == lanes.pack(&relaxed),
                 "row {row}, lane {by}"
             );
         }

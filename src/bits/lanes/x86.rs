@@ -153,13 +153,29 @@ impl<const N: usize, const AVX512: bool> Lanes for X86Lanes<N, AVX512> {
     }
 
     #[inline(always)]
-    fn relax(&self, vector: &Bytes<N>, index: u32) -> Bytes<N> {
-        let (step, counts) = (self.step(index), self.load(vector));
-        let rotated = self.permute(counts, self.load(&step.sources));
+    fn relax_from(&self, target: &Bytes<N>, source: &Bytes<N>, index: u32) -> Bytes<N> {
+        let step = self.step(index);
+        let rotated = self.permute(self.load(source), self.load(&step.sources));
         // SAFETY: `self` proves AVX2.
         self.store(unsafe {
-            _mm256_min_epu8(counts, _mm256_add_epi8(rotated, self.load(&step.addends)))
+            _mm256_min_epu8(self.load(target), _mm256_add_epi8(rotated, self.load(&step.addends)))
         })
+    }
+
+    #[inline(always)]
+    fn raised(&self, vector: &Bytes<N>, lane: u32) -> Bytes<N> {
+        // The step of index 0 takes each lane from itself.
+        let lanes = self.load(&self.step(0).sources);
+        // SAFETY: `self` proves AVX2.
+        self.store(unsafe {
+            let minus_one = _mm256_cmpeq_epi8(lanes, _mm256_set1_epi8(lane as i8));
+            _mm256_sub_epi8(self.load(vector), minus_one)
+        })
+    }
+
+    #[inline(always)]
+    fn above(&self, high: &Bytes<N>, low: &Bytes<N>) -> u64 {
+        high.above(low)
     }
 
     #[inline(always)]

@@ -58,6 +58,17 @@ pub trait Knowledge: Game + Sized {
         0
     }
 
+    /// Hears that `position` is lost. Each position that the game passes to `won`, with its note, is
+    /// stored as won without a search, so it must have a move that leaves `position`.
+    #[inline(always)]
+    fn lost(
+        &self,
+        _position: &Self::Position,
+        _cutoffs: &mut Cutoffs,
+        _won: impl FnMut(Self::Position, u32),
+    ) {
+    }
+
     /// How much a result is worth keeping, up to [`MOST_WORTH`](crate::table::Entry::MOST_WORTH).
     #[inline(always)]
     fn worth(&self, _wins: bool, states: u64) -> u32 {

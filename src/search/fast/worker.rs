@@ -69,6 +69,8 @@ pub(super) struct Worker<K: Knowledge> {
     /// How many frames have lasted a whole stretch, and so are worth telling other threads about.
     lasting: usize,
     children: Vec<Child<K>>,
+    /// Wins that follow from the latest loss. They wait for the next one, while their buckets load.
+    inferred: Vec<(Hashed<K::Key>, Entry)>,
     learning: K::Learning,
     pub(super) sorter: Option<Box<dyn Sorter<K>>>,
     pub(super) stats: Stats,
@@ -83,6 +85,7 @@ impl<K: Knowledge> Worker<K> {
             height: 0,
             lasting: 0,
             children: Vec::new(),
+            inferred: Vec::new(),
             learning: K::Learning::default(),
             sorter,
             stats: Stats::default(),
@@ -327,6 +330,9 @@ impl<K: Knowledge> Worker<K> {
             let stored = cx.table.store_hashed(&frame.hashed, entry);
             self.demand += cx.table.demand_of(entry);
             self.stats.evictions += u64::from(stored == Stored::Evicted);
+            if !verdict.wins {
+                self.infer_wins(cx);
+            }
             let mv = self.leave(cx.busy);
             let Some(parent) = self.frames[..self.height].last_mut() else { return Some(verdict) };
             match mv {
@@ -339,6 +345,25 @@ impl<K: Knowledge> Worker<K> {
             }
             return None;
         }
+    }
+
+    /// Asks the game which positions are won because the top frame's is lost.
+    #[inline(always)]
+    fn infer_wins(&mut self, cx: &Context<'_, K>) {
+        for (hashed, entry) in self.inferred.drain(..) {
+            cx.table.store_hashed(&hashed, entry);
+        }
+        let entry = Entry::new(true, cx.game.worth(true, 0));
+        cx.game.lost(
+            &self.frames[self.height - 1].position,
+            &mut self.stats.cutoffs,
+            #[inline(always)]
+            |position, note| {
+                let hashed = cx.table.hash(cx.game.key(&position));
+                cx.table.prefetch_hashed(&hashed);
+                self.inferred.push((hashed, entry.with_note(note)));
+            },
+        );
     }
 
     /// Pops the top frame, and returns the move that led to it.

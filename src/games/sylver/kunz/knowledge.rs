@@ -4,7 +4,7 @@ use super::pairs::Pairs;
 use super::{Gap, Keys, Kunz};
 use crate::bits::lanes::Lanes;
 use crate::bits::{Backend, Bits};
-use crate::games::sylver::shortcuts::{ENDERS, INHERIT, PAIR_SKIP, TWO_THREE};
+use crate::games::sylver::shortcuts::{ENDERS, INHERIT, PAIR_SKIP, PREDECESSORS, TWO_THREE};
 use crate::search::{Cutoffs, Knowledge, Node, Step};
 use crate::table::Layout;
 
@@ -123,6 +123,22 @@ impl<L: Lanes, K: Keys> Knowledge for Kunz<L, K> {
         mv.0
     }
 
+    #[inline(always)]
+    fn lost(
+        &self,
+        position: &L::Vector,
+        cutoffs: &mut Cutoffs,
+        mut won: impl FnMut(L::Vector, u32),
+    ) {
+        if self.shortcuts.allows(PREDECESSORS) {
+            let lanes = self.named_generators(position);
+            cutoffs.add(PREDECESSORS, lanes.count().into());
+            for lane in lanes.ones() {
+                won(self.lanes.raised(position, lane), self.least_member(position, lane).0);
+            }
+        }
+    }
+
     /// A won position is proved again by one batch of look-ups if the lost ones are kept.
     #[inline(always)]
     fn worth(&self, wins: bool, states: u64) -> u32 {
@@ -138,7 +154,7 @@ impl<L: Lanes, K: Keys> Knowledge for Kunz<L, K> {
         Some(format!(
             "sylver, mixed-radix keys of {} bits, Kunz coordinates {:?}",
             self.keys.bits(),
-            self.root
+            Vec::from_iter((0..self.lanes.modulus()).map(|lane| self.lanes.get(&self.root, lane)))
         ))
     }
 

@@ -26,10 +26,10 @@ pub(super) use width::{KunzTask, on_kunz};
 pub(super) struct Gap(u32);
 
 /// The positions that follow one root, on lanes `L`, with keys from `K`.
-pub(super) struct Kunz<L, K> {
+pub(super) struct Kunz<L: Lanes, K> {
     lanes: L,
     keys: K,
-    root: Vec<u32>,
+    root: L::Vector,
     /// The root's largest gap.
     last: Gap,
     /// The indices of 1, 2 and 3.
@@ -39,8 +39,9 @@ pub(super) struct Kunz<L, K> {
 
 impl<L: Lanes, K: Keys> Kunz<L, K> {
     fn new(lanes: L, keys: K, root: &[u32], shortcuts: Shortcuts) -> Self {
-        let last = Gap(lanes.last(&lanes.pack(root)));
-        let game = Self { lanes, keys, root: root.to_vec(), last, first: [last; 3], shortcuts };
+        let root = lanes.pack(root);
+        let last = Gap(lanes.last(&root));
+        let game = Self { lanes, keys, root, last, first: [last; 3], shortcuts };
         Self { first: [1, 2, 3].map(|number| game.gap(number)), ..game }
     }
 
@@ -82,6 +83,25 @@ impl<L: Lanes, K: Keys> Kunz<L, K> {
                 return closed;
             }
         }
+    }
+
+    /// The least member of `position` in `lane`.
+    #[inline(always)]
+    fn least_member(&self, position: &L::Vector, lane: u32) -> Gap {
+        Gap(self.lanes.get(position, lane) << self.lanes.stride_bits() | lane)
+    }
+
+    /// Which of the first 64 lanes have, as their least member, a minimal generator of `position`
+    /// that is a gap of the root. Every other member is in the root or is a sum of two positive ones.
+    #[inline(always)]
+    fn named_generators(&self, position: &L::Vector) -> u64 {
+        let positive = self.lanes.raised(position, 0);
+        let mut implied = self.root.clone();
+        for lane in 1..self.lanes.modulus() {
+            implied =
+                self.lanes.relax_from(&implied, &positive, self.least_member(position, lane).0);
+        }
+        self.lanes.above(&implied, position)
     }
 
     /// Whether a position whose largest gap is `last` is an ender other than {2,3}.
