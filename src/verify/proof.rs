@@ -22,6 +22,12 @@ pub(super) trait Rules: Sized {
     /// What the move with this number leaves, if it is legal.
     fn play(&self, position: &Self::Position, mv: usize) -> Option<Self::Position>;
 
+    /// The same, where a move that is not legal is a fault.
+    fn after(&self, position: &Self::Position, mv: usize) -> Result<Self::Position> {
+        let fault = || Error::input(format!("{mv} is no move in {}", self.show(position)));
+        self.play(position, mv).ok_or_else(fault)
+    }
+
     /// Whether the next word cites a theorem, in which case that must show `position` to be won.
     fn cites_win(&self, _position: &Self::Position, _reader: &mut Reader) -> Result<bool> {
         Ok(false)
@@ -100,17 +106,15 @@ impl<R: Rules> Proof<'_, '_, '_, R> {
 
     /// Reads a word that shows `position` to be won. Returns the winning move, if it names one.
     pub(super) fn check_won(&mut self, position: &R::Position) -> Result<Option<usize>> {
-        let show = || self.rules.show(position);
-        let has_word = self.reader.has_word();
-        ensure(has_word, || format!("the line ends with no reply for {}", show()))?;
+        ensure(self.reader.has_word(), || {
+            format!("the line ends with no reply for {}", self.rules.show(position))
+        })?;
         if self.rules.cites_win(position, self.reader)? {
             return Ok(None);
         }
         let word = self.reader.word()?;
         let (mv, is_new) = (number(word.strip_suffix(NEW).unwrap_or(word))?, word.ends_with(NEW));
-        let left = self.rules.play(position, mv);
-        let left = left.ok_or_else(|| Error::input(format!("{mv} is no move in {}", show())))?;
-        self.list(left, is_new)?;
+        self.list(self.rules.after(position, mv)?, is_new)?;
         Ok(Some(mv))
     }
 

@@ -43,7 +43,7 @@ impl<'a, 'b> Reader<'a, 'b> {
             self.checksum.update(line.text.as_bytes());
             self.checksum.update(b"\n");
         }
-        let line = self.lines.next().ok_or_else(|| Error::input("the file ends too soon"))??;
+        let line = self.read_line()?.ok_or_else(|| Error::input("the file ends too soon"))?;
         (self.last, self.next) = (0, if line.text == NO_WORDS { NO_WORDS.len() } else { 0 });
         self.line = Some(line);
         Ok(())
@@ -68,9 +68,7 @@ impl<'a, 'b> Reader<'a, 'b> {
     }
 
     pub(super) fn word(&mut self) -> Result<&str> {
-        let rest = self.rest();
-        let length = rest.bytes().position(|byte| byte == b' ').unwrap_or(rest.len());
-        let is_missing = rest.is_empty();
+        let (length, is_missing) = (self.peek().len(), !self.has_word());
         self.advance(length);
         ensure(!is_missing, || "the line ends too soon")?;
         Ok(&self.text()[self.last..][..length])
@@ -86,9 +84,10 @@ impl<'a, 'b> Reader<'a, 'b> {
         found
     }
 
-    /// Whether the next word begins with `letter`.
-    pub(super) fn sees(&self, letter: char) -> bool {
-        self.rest().starts_with(letter)
+    /// The next word, which stays unread.
+    pub(super) fn peek(&self) -> &str {
+        let rest = self.rest();
+        &rest[..rest.bytes().position(|byte| byte == b' ').unwrap_or(rest.len())]
     }
 
     pub(super) fn number(&mut self) -> Result<usize> {
@@ -107,8 +106,8 @@ impl<'a, 'b> Reader<'a, 'b> {
             self.text() == self.checksum.last_line(),
             || "the checksum is wrong: the file has changed since it was written",
         )?;
-        let Some(line) = self.lines.next() else { return Ok(()) };
-        self.line = Some(line?);
+        let Some(line) = self.read_line()? else { return Ok(()) };
+        self.line = Some(line);
         Err(Error::input("the file goes on after its last line"))
     }
 
@@ -121,6 +120,11 @@ impl<'a, 'b> Reader<'a, 'b> {
             }
             _ => fault.in_source(source),
         }
+    }
+
+    /// The next line that is no comment.
+    fn read_line(&mut self) -> Result<Option<Line>> {
+        self.lines.find(|line| !line.as_ref().is_ok_and(|l| l.text.starts_with('#'))).transpose()
     }
 
     fn text(&self) -> &str {

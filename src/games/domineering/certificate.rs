@@ -13,6 +13,9 @@ use crate::{Error, Result};
 /// The most cells in a region whose value the checker works out.
 const MOST_REGION_CELLS: usize = 64;
 
+/// Opens the line of a position that a bound shows to be lost.
+pub(super) const BOUND: &str = "bound";
+
 /// A player who starts, and whether that player wins.
 pub(super) type Claim = (Player, bool);
 
@@ -58,14 +61,14 @@ pub(super) fn prove_sparse(
     if board.regions().iter().all(|region| region.cells().len() <= MOST_REGION_CELLS) {
         claims.iter().for_each(|&(_, wins)| if wins { text.word("s") } else { text.lost(true) });
         text.end_line()?;
-        return claims.iter().filter(|(_, wins)| !wins).try_for_each(|_| text.line("s", [""; 0]));
+        return claims.iter().filter(|(_, wins)| !wins).try_for_each(|_| text.line(BOUND, ["s"]));
     }
     if !shortcuts.allows(REGIONS) {
         return Err(Error::input(format!(
             "a board spread so wide has a certificate only if no region passes {MOST_REGION_CELLS} cells"
         )));
     }
-    let options =
-        SolveOptions { shortcuts: shortcuts.without(REGIONS.name())?, ..SolveOptions::default() };
+    let (shortcuts, certificate) = (shortcuts.without(REGIONS.name())?, Some(text.path().into()));
+    let options = SolveOptions { shortcuts, certificate, ..SolveOptions::default() };
     searcher(board, &options, run).prove(claims, run, text)
 }

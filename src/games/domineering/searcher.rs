@@ -50,8 +50,9 @@ struct Dense<B: Bits + Key> {
 
 impl<B: Bits + Key> Dense<B> {
     fn new(squeeze: Squeeze, options: &SolveOptions, run: &Run) -> Self {
-        let solver = Solver::new(Informed::new(squeeze.board(), options.shortcuts, run), run);
-        Self { squeeze, solver }
+        let game = Informed::new(squeeze.board(), options.shortcuts, run);
+        let game = if options.certificate.is_some() { game.citable() } else { game };
+        Self { squeeze, solver: Solver::new(game, run) }
     }
 }
 

@@ -49,6 +49,10 @@ impl Text {
         written
     }
 
+    pub(crate) fn path(&self) -> &Path {
+        &self.path
+    }
+
     /// Writes a whole line: `heading`, then `words`.
     pub(crate) fn line(
         &mut self,
@@ -68,6 +72,12 @@ impl Text {
 
     pub(crate) fn number(&mut self, number: u32) {
         self.reply(number, false);
+    }
+
+    /// Writes a number that the next word goes on from, with no space between.
+    pub(crate) fn begin_word(&mut self, number: u32) {
+        self.number(number);
+        self.bytes.pop();
     }
 
     /// Writes the word for a won position: its winning move, and whether what that leaves is new.

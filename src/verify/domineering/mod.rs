@@ -5,13 +5,15 @@
 
 mod areas;
 mod cells;
+#[cfg(test)]
+mod tests;
 mod values;
 
 use std::cell::RefCell;
 
 use super::ensure;
 use super::proof::{Proof, Rules};
-use super::reader::Reader;
+use super::reader::{Reader, number, quoted};
 use crate::{Error, Result};
 use cells::{Cell, Cells, HORIZONTAL, VERTICAL, step};
 use values::Values;
@@ -28,21 +30,25 @@ pub(super) struct Domineering {
 }
 
 impl Domineering {
-    /// Whether the next word cites a bound, in which case that must show Left to win.
-    fn cites_bound(&self, cells: &Cells, left_starts: bool, reader: &mut Reader) -> Result<bool> {
-        if reader.sees('a') {
-            let bound = areas::bound(cells, &reader.word()?[1..])?;
+    /// Checks that the bound which `word` cites shows Left to win.
+    fn check_bound(
+        &self,
+        cells: &Cells,
+        left_starts: bool,
+        word: &str,
+        reader: &mut Reader,
+    ) -> Result<()> {
+        if let Some(letters) = word.strip_prefix('a') {
+            let bound = areas::bound(cells, letters)?;
             ensure(bound >= i32::from(left_starts), || {
                 format!("the areas show only that {cells} is worth {bound} or more")
-            })?;
-        } else if reader.sees('s') {
-            let heights = reader.word()?[1..].to_owned();
-            let wins = self.wins_in_strips(cells, left_starts, &heights, reader)?;
-            ensure(wins, || format!("Left does not win {cells} within these strips"))?;
+            })
+        } else if let Some(heights) = word.strip_prefix('s') {
+            let wins = self.wins_in_strips(cells, left_starts, heights, reader)?;
+            ensure(wins, || format!("Left does not win {cells} within these strips"))
         } else {
-            return Ok(false);
+            Err(Error::input(format!("{} is no bound", quoted(word))))
         }
-        Ok(true)
     }
 
     /// Whether Left wins even if she never plays across the border of two strips, unless to fill a
@@ -81,6 +87,15 @@ impl Domineering {
         let wins = if left_starts { !values.le(g, h) } else { values.le(h, g) };
         values.report(reader).map(|()| wins)
     }
+}
+
+/// Right's moves. One on cells that Left can never cover is no better than all the others.
+fn moves_to_answer(cells: &Cells) -> Vec<Cell> {
+    let is_safe = |&first: &Cell| {
+        [first, step(first, HORIZONTAL, 1)].iter().all(|&c| cells.is_sheltered(c, VERTICAL))
+    };
+    let (safe, others): (Vec<Cell>, Vec<Cell>) = cells.moves(HORIZONTAL).partition(is_safe);
+    if others.is_empty() { safe } else { others }
 }
 
 impl Rules for Domineering {
@@ -131,22 +146,24 @@ impl Rules for Domineering {
     }
 
     fn cites_win(&self, cells: &Cells, reader: &mut Reader) -> Result<bool> {
-        self.cites_bound(cells, true, reader)
+        let Some(start) = reader.peek().find(['a', 's']) else { return Ok(false) };
+        let word = reader.word()?.to_owned();
+        let (mv, bound) = word.split_at(start);
+        if mv.is_empty() {
+            self.check_bound(cells, true, bound, reader)?;
+        } else {
+            self.check_bound(&self.after(cells, number(mv)?)?, false, bound, reader)?;
+        }
+        Ok(true)
     }
 
     fn check_lost(&self, cells: &Cells, proof: &mut Proof<Self>) -> Result<()> {
-        if self.cites_bound(cells, false, proof.reader)? {
-            return Ok(());
+        if proof.reader.take("bound") {
+            let word = proof.reader.word()?.to_owned();
+            return self.check_bound(cells, false, &word, proof.reader);
         }
-        // A move on cells that Left can never cover is no better than all other moves.
-        let is_safe = |&first: &Cell| {
-            [first, step(first, HORIZONTAL, 1)].iter().all(|&c| cells.is_sheltered(c, VERTICAL))
-        };
-        let (safe, others): (Vec<Cell>, Vec<Cell>) = cells.moves(HORIZONTAL).partition(is_safe);
-        let moves = if others.is_empty() { safe } else { others };
-        moves
-            .into_iter()
-            .try_for_each(|cell| proof.check_won(&cells.play(cell, HORIZONTAL)).map(drop))
+        let answer = |cell| proof.check_won(&cells.play(cell, HORIZONTAL)).map(drop);
+        moves_to_answer(cells).into_iter().try_for_each(answer)
     }
 
     fn identity(&self, cells: &Cells) -> Cells {

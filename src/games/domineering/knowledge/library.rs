@@ -1,14 +1,22 @@
 //! Which strips a thread keeps. Taller ones bound better, but there are far more of them to learn.
 
-use super::Packed;
+use super::Informed;
 use super::strips::Strips;
 use crate::bits::Bits;
 use crate::games::domineering::Player;
-use crate::run::{Reservation, Run};
+use crate::run::Reservation;
 
 /// The most rows, and the most cells, in a strip.
-const MOST_ROWS: u32 = 3;
-const MOST_CELLS: u32 = 30;
+#[derive(Clone, Copy)]
+pub(super) struct Extent {
+    pub(super) rows: u32,
+    pub(super) cells: u32,
+}
+
+pub(super) const LARGEST: Extent = Extent { rows: 3, cells: 30 };
+
+/// The strips that a certificate cites. Larger ones would take the checker too long.
+pub(super) const CITABLE: Extent = Extent { rows: 2, cells: 24 };
 
 /// About how many strips of a size can be learnt in the time of one state, most never being wanted.
 const STRIPS_PER_STATE: u64 = 32;
@@ -29,27 +37,28 @@ impl Library {
         Some(&mut self.strips[player as usize]).filter(|strips| strips.height() > 0)
     }
 
-    /// Notes one more state of the search of a board with this many empty `cells`.
+    /// Notes one more state of the search.
     #[inline(always)]
-    pub(super) fn count_state<B: Bits>(&mut self, rules: &Packed<B>, cells: u32, run: &Run) {
+    pub(super) fn count_state<B: Bits>(&mut self, game: &Informed<B>) {
         self.states += 1;
         if self.states.is_power_of_two() {
-            self.review(rules, cells, run);
+            self.review(game);
         }
     }
 
     #[cold]
-    fn review<B: Bits>(&mut self, rules: &Packed<B>, cells: u32, run: &Run) {
+    fn review<B: Bits>(&mut self, game: &Informed<B>) {
+        let Informed { rules, cells, run, largest_strip, .. } = game;
         for player in Player::BOTH {
             let (view, strips) = (rules.view(player), &mut self.strips[player as usize]);
             let pays = |&height: &u32| {
                 let size = height * view.columns();
                 // A board that holds two and a half strips of two rows will repay them.
-                size <= MOST_CELLS
+                size <= largest_strip.cells
                     && (self.states * STRIPS_PER_STATE >= 1 << size
                         || (height == 2 && size <= 24 && 2 * cells >= 5 * size))
             };
-            let Some(height) = (strips.height().max(1) + 1..=MOST_ROWS).rev().find(pays) else {
+            let Some(height) = (strips.height().max(1) + 1..=largest_strip.rows).rev().find(pays) else {
                 continue;
             };
             // The table needs the memory more.

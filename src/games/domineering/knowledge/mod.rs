@@ -25,7 +25,7 @@ use crate::table::{Key, Layout};
 pub(super) use areas::Areas;
 pub(super) use certificate::Prover;
 use floor::Floor;
-use library::Library;
+use library::{CITABLE, Extent, LARGEST, Library};
 use order::Scores;
 pub(super) use packed::{Packed, Sight};
 pub use shortcuts::SHORTCUTS;
@@ -46,6 +46,7 @@ pub(super) struct Informed<B> {
     /// same outcome as its transpose with the other to move, and the mover sees the two alike.
     marks: [B; 2],
     key_bits: u32,
+    largest_strip: Extent,
 }
 
 /// What a position keeps between its two stages.
@@ -70,7 +71,14 @@ impl<B: Bits + Key> Informed<B> {
             symmetric: shortcuts.allows(SYMMETRY) && reflections.contains(&itself),
             marks: [B::EMPTY, if square { B::EMPTY } else { B::single(area) }],
             key_bits: area + u32::from(!square),
+            largest_strip: LARGEST,
         }
+    }
+
+    /// Keeps to the bounds that a certificate can cite. A win that rests on any other would have to
+    /// be searched for again.
+    pub(super) fn citable(self) -> Self {
+        Self { largest_strip: CITABLE, ..self }
     }
 
     /// The shortcut, if any, whose count of moves shows that the owner of `view` wins `cells`.
@@ -89,7 +97,7 @@ impl<B: Bits + Key> Informed<B> {
         let Sight { own: [cells, ..], opposite: [opposite, ..], player } = *node.position;
         let (view, other) = (self.rules.view(player), self.rules.view(player.opponent()));
         if self.shortcuts.allows(STRIPS) {
-            node.learning.count_state(&self.rules, self.cells, &self.run);
+            node.learning.count_state(self);
         }
         let legal = view.moves(cells);
         let Some(first) = legal.first() else { return Step::Lost };

@@ -1,0 +1,127 @@
+//! One player's bounds, as the words that cite them.
+
+use super::super::library::CITABLE;
+use super::super::shortcuts::{AREAS, SAFE_MOVES, STRIPS};
+use super::super::strips::Strips;
+use super::super::{Areas, Informed, View};
+use crate::bits::Bits;
+use crate::games::domineering::Player;
+use crate::run::{Reservation, Run};
+use crate::table::Key;
+
+/// How many recent choices of strips are tried before the best is sought.
+const RECENT: usize = 2;
+
+/// Finds witnesses that a player wins. Positions are as that player sees them.
+pub(super) struct Bounds<B> {
+    view: View<B>,
+    has_areas: bool,
+    strips: Option<(Strips, Reservation)>,
+    /// The lines between strips that have won, the latest first.
+    recent: [Option<B>; RECENT],
+    word: Vec<u8>,
+}
+
+impl<B: Bits + Key> Bounds<B> {
+    pub(super) fn new(game: &Informed<B>, player: Player, run: &Run) -> Self {
+        let view = game.rules.view(player).clone();
+        let size = CITABLE.rows * view.columns();
+        let fits = size <= CITABLE.cells && game.shortcuts.allows(STRIPS);
+        let strips = fits.then(|| run.reserve(Strips::bytes(size)).ok()).flatten().map(|memory| {
+            let mut strips = Strips::default();
+            strips.heighten(&view, CITABLE.rows);
+            (strips, memory)
+        });
+        let has_areas = game.shortcuts.allows(AREAS) || game.shortcuts.allows(SAFE_MOVES);
+        Self { view, has_areas, strips, recent: [None; RECENT], word: Vec::new() }
+    }
+
+    /// The witness that was found last.
+    pub(super) fn word(&self) -> &[u8] {
+        &self.word
+    }
+
+    /// Whether a bound wins `cells`.
+    #[inline(never)]
+    pub(super) fn wins(&mut self, cells: B, moving_first: bool) -> bool {
+        let cells = self.view.live(cells);
+        if let Some(lines) = self.winning_lines(cells, moving_first) {
+            self.spell_strips(cells, lines);
+        } else if let Some(areas) = self.areas(cells).filter(|a| a.bound() >= moving_first.into()) {
+            self.spell_areas(cells, &areas);
+        } else {
+            return false;
+        }
+        true
+    }
+
+    /// A move after which a bound wins, for `cells` that [`Self::wins`] has just failed to win.
+    #[inline(never)]
+    pub(super) fn winning_move(&mut self, cells: B) -> Option<u32> {
+        let cells = self.view.live(cells);
+        let crossing = self.strips.as_mut().and_then(|(s, _)| s.crossing(&self.view, cells));
+        if let Some(domino) = crossing.filter(|&domino| self.wins(self.after(cells, domino), false))
+        {
+            return Some(domino);
+        }
+        let areas = self.areas(cells).filter(|areas| areas.bound_after_move() >= 0)?;
+        let likely = areas.protective | areas.protective << 1 | areas.vulnerable;
+        likely.ones().chain((self.view.moves(cells) & !likely).ones()).find(|&domino| {
+            let after = self.view.live(self.after(cells, domino));
+            let areas = self.areas(after).filter(|areas| areas.bound() >= 0);
+            areas.inspect(|areas| self.spell_areas(after, areas)).is_some()
+        })
+    }
+
+    fn after(&self, cells: B, domino: u32) -> B {
+        cells ^ self.view.covered(B::single(domino))
+    }
+
+    #[inline(never)]
+    fn areas(&self, cells: B) -> Option<Areas<B>> {
+        self.has_areas.then(|| Areas::choose(&self.view, cells))
+    }
+
+    fn winning_lines(&mut self, cells: B, moving_first: bool) -> Option<B> {
+        let (strips, _) = self.strips.as_mut()?;
+        let wins = |lines| strips.wins_within(&self.view, cells, moving_first, lines);
+        match self.recent.into_iter().flatten().position(wins) {
+            Some(index) => self.recent[..=index].rotate_right(1),
+            None => {
+                let lines = strips.winning_lines(&self.view, cells, moving_first)?;
+                self.recent.rotate_right(1);
+                self.recent[0] = Some(lines);
+            }
+        }
+        self.recent[0]
+    }
+
+    /// A certificate counts only the rows that hold a cell, and leaves out the last strip.
+    fn spell_strips(&mut self, mut cells: B, lines: B) {
+        let (row, mut top) = (B::below(self.view.columns()), 0);
+        self.word.clear();
+        self.word.push(b's');
+        for line in lines.ones() {
+            let mut digit = b'0';
+            for _ in std::mem::replace(&mut top, line)..line {
+                digit += u8::from(!(cells & row).is_empty());
+                cells = self.view.up(cells);
+            }
+            if digit > b'0' && !cells.is_empty() {
+                self.word.push(digit);
+            }
+        }
+    }
+
+    fn spell_areas(&mut self, cells: B, areas: &Areas<B>) {
+        let pairs = areas.safe | areas.vulnerable;
+        let blocks = areas.protective;
+        let covered = self.view.covered(pairs | blocks | blocks << 1);
+        let letters = [(blocks, b'p'), (pairs, b'v'), (areas.options, b'o'), (cells, b'.')];
+        let letter = |cell| letters.iter().find(|(set, _)| set.contains(cell)).map(|found| found.1);
+        self.word.clear();
+        self.word.push(b'a');
+        self.word.extend((cells & !covered | pairs | blocks).ones().filter_map(letter));
+        while self.word.pop_if(|letter| *letter == b'.').is_some() {}
+    }
+}

@@ -1,0 +1,75 @@
+//! The bounds and the dominated moves, against exact values on every board of a few sizes.
+
+use super::cells::{Cells, HORIZONTAL};
+use super::values::{Value, Values};
+use super::{areas, moves_to_answer};
+use crate::input::Lines;
+use crate::verify::reader::Reader;
+
+/// Hands `check` every `stride`th board within these sides.
+fn for_boards(rows: i16, columns: i16, stride: usize, mut check: impl FnMut(&Cells)) {
+    for set in (0..1u32 << (rows * columns)).rev().step_by(stride) {
+        let cells = (0..rows * columns).filter(|bit| set >> bit & 1 == 1);
+        check(&Cells::new(cells.map(|bit| (bit / columns, bit % columns))));
+    }
+}
+
+fn value(values: &mut Values, cells: &Cells) -> Value {
+    let mut limits = |_| Ok(());
+    values.of_board(cells, &mut Reader::new(Lines::new(&b""[..], ""), &mut limits)).unwrap()
+}
+
+/// The best bound of all witnesses that begin with `letters`.
+fn best_bound(cells: &Cells, letters: &mut String) -> Option<i32> {
+    let bound = areas::bound(cells, letters);
+    // An option may yet get its safe area from a later letter.
+    if bound.as_ref().is_err_and(|fault| !fault.to_string().contains("no safe area")) {
+        return None;
+    }
+    let longer = "pvo.".chars().filter(|&letter| letter != 'o' || letters.matches('o').count() < 3);
+    longer.collect::<Vec<_>>().into_iter().fold(bound.ok(), |best, letter| {
+        letters.push(letter);
+        let bound = best_bound(cells, letters);
+        letters.pop();
+        best.max(bound)
+    })
+}
+
+#[test]
+fn no_choice_of_areas_gives_more_than_the_value() {
+    let (mut values, mut sharp) = (Values::default(), 0);
+    for (rows, columns, stride) in [(3, 3, 1), (4, 3, 37), (3, 4, 37), (4, 4, 1021)] {
+        for_boards(rows, columns, stride, |cells| {
+            let bound = best_bound(cells, &mut String::new()).unwrap();
+            let [is_sound, is_loose] = [bound, bound + 1].map(|number| {
+                let size = values.integer(number.unsigned_abs() as usize);
+                let number = if number < 0 { values.negative(size) } else { size };
+                let value = value(&mut values, cells);
+                values.le(number, value)
+            });
+            assert!(is_sound, "{cells} is not worth {bound}");
+            sharp += u32::from(!is_loose);
+        });
+    }
+    assert!(sharp > 500, "only {sharp} bounds were sharp");
+}
+
+#[test]
+fn a_move_that_needs_no_answer_is_no_better_than_one_that_does() {
+    let (mut values, mut skipped) = (Values::default(), 0);
+    for (rows, columns) in [(2, 6), (3, 4)] {
+        for_boards(rows, columns, 1, |cells| {
+            let answered = moves_to_answer(cells);
+            for safe in cells.moves(HORIZONTAL).filter(|cell| !answered.contains(cell)) {
+                let after_safe = value(&mut values, &cells.play(safe, HORIZONTAL));
+                let is_as_good = |&other| {
+                    let after_other = value(&mut values, &cells.play(other, HORIZONTAL));
+                    values.le(after_other, after_safe)
+                };
+                assert!(answered.iter().any(is_as_good), "{safe:?} in {cells}");
+                skipped += 1;
+            }
+        });
+    }
+    assert!(skipped > 1000, "only {skipped} moves were skipped");
+}
