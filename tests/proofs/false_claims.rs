@@ -48,7 +48,7 @@ fn no_areas_or_strips_win_a_board_that_left_loses() {
     for _ in 0..300 {
         let board = random_board(&mut random, 5);
         let solved = domineering::solve(&board.parse().unwrap(), &options, &one_thread()).unwrap();
-        for (first, lead) in [(Player::Left, ""), (Player::Right, "+\n")] {
+        for (first, lead) in [(Player::Left, ""), (Player::Right, "+\nbound ")] {
             let proves = |witness: &str| {
                 let claim = format!("position {board}\nfirst {first}\noutcome left");
                 is_valid("domineering", &format!("{claim}\n{lead}{witness}"))

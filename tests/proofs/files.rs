@@ -9,6 +9,20 @@ use lastmove::verify::{self, Verdict};
 
 use crate::common::{self, Random};
 
+/// The certificates that the tests keep, each with what it proves. The first is by far the longest.
+pub const SAMPLES: &[(&str, &str)] = &[
+    ("sylver-shapes", "N"),
+    ("sylver-finite", "N"),
+    ("sylver-quiet-end", "P"),
+    ("sylver-hutchings", "N"),
+    ("sylver-periodicity", "P"),
+    ("geography-edge", "PNNPPPP"),
+    ("geography-vertex", "PPPNPP"),
+    ("geography-directed", "P"),
+    ("domineering-strips", "P"),
+    ("domineering-areas", "left"),
+];
+
 /// The text that `write` leaves in a file.
 pub fn written(write: impl FnOnce(&Path)) -> String {
     let folder = tempfile::tempdir().unwrap();

@@ -10,18 +10,7 @@ use crate::files::*;
 
 #[test]
 fn the_samples_of_version_1_stay_valid() {
-    for (name, outcome) in [
-        ("sylver-finite", "N"),
-        ("sylver-quiet-end", "P"),
-        ("sylver-hutchings", "N"),
-        ("sylver-periodicity", "P"),
-        ("sylver-shapes", "N"),
-        ("geography-edge", "NPNN"),
-        ("geography-vertex", "PPPPNN"),
-        ("geography-directed", "N"),
-        ("domineering-strips", "P"),
-        ("domineering-areas", "left"),
-    ] {
+    for &(name, outcome) in SAMPLES {
         assert_eq!(proved(&sample(name)), outcome, "{name}");
     }
 }

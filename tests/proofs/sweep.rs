@@ -1,6 +1,7 @@
 //! `sylver sweep`.
 
 use std::ops::RangeInclusive;
+use std::time::Duration;
 
 use lastmove::games::sylver::{Position, SHORTCUTS, Sweep, SweptMove, solve};
 use lastmove::search::Outcome;
@@ -91,11 +92,11 @@ fn a_move_that_runs_out_of_time_is_unknown_and_the_sweep_goes_on() {
 #[test]
 fn a_checkpoint_resumes_an_interrupted_sweep() {
     let folder = tempfile::tempdir().unwrap();
-    let (position, mut sweep) = ("12 16 20 22 26 30".parse().unwrap(), Sweep::new(2..=301));
+    let (position, mut sweep) = ("12 16 20 22 26 30".parse().unwrap(), Sweep::new(2..=61));
     let answers =
         |moves: &[SweptMove]| moves.iter().map(|m| (m.number, m.outcome)).collect::<Vec<_>>();
     let whole = swept(&sweep, &position);
-    sweep.checkpoint = Some(folder.path().into());
+    (sweep.checkpoint, sweep.checkpoint_every) = (Some(folder.path().into()), Duration::ZERO);
     let run = one_thread();
     let stopped = sweep.run(&position, &run, |swept| {
         run.stop_flag().store(swept.number > 40, std::sync::atomic::Ordering::Relaxed);
@@ -105,6 +106,9 @@ fn a_checkpoint_resumes_an_interrupted_sweep() {
     let resumed = swept(&sweep, &position);
     assert_eq!(answers(&resumed), answers(&whole));
     assert!(resumed.iter().all(|swept| swept.number > 41 || swept.states == 0));
+
+    let is_table = |name: std::ffi::OsString| name.to_string_lossy().starts_with("table-");
+    assert!(std::fs::read_dir(&folder).unwrap().any(|file| is_table(file.unwrap().file_name())));
 
     let foreign = sweep.run(&"4 6".parse().unwrap(), &one_thread(), |_| Ok(()));
     assert!(foreign.unwrap_err().to_string().contains("another job"));

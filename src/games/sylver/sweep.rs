@@ -10,7 +10,7 @@ use super::position::{MOST_NUMBER, too_large};
 use super::shortcuts::PAIR_SKIP;
 use super::{Options, Position, SHORTCUTS};
 use crate::report::{Cell, Row};
-use crate::run::{FileKind, Folder, Run};
+use crate::run::{Checkpoint, FileKind, Run};
 use crate::search::{Outcome, Shortcuts, Stats};
 use crate::{Error, Halt, Result};
 
@@ -43,9 +43,9 @@ pub struct Sweep {
     pub timeout: Option<Duration>,
     /// Which of [`SHORTCUTS`] to take.
     pub shortcuts: Shortcuts,
-    /// A folder that keeps the answers, for any later sweep of the same position.
+    /// A folder that keeps the answers and the table, for any later sweep of the same position.
     pub checkpoint: Option<PathBuf>,
-    /// How often the answers are saved.
+    /// How often they are saved.
     pub checkpoint_every: Duration,
 }
 
@@ -102,7 +102,10 @@ impl Sweep {
         } else if last > MOST_NUMBER {
             return Err(too_large(last));
         }
-        let mut saved = Saved::open(self, position)?;
+        let job = format!("sylver sweep {position}");
+        let open = |folder| Checkpoint::open(folder, &job, self.checkpoint_every);
+        let run = &run.clone().with_checkpoint(self.checkpoint.as_deref().map(open).transpose()?);
+        let mut saved = Saved::open(self)?;
         let mut sweeper = Sweeper::new(self, position, last, run);
         run.progress().begin(format!("moves of {position}"), Some((first..=last).count() as u64));
         let swept = (first..=last).try_for_each(|number| {
@@ -128,8 +131,12 @@ impl Sweep {
                 time: started.elapsed(),
             })
         });
+        let stats = sweeper.search.endgames.stats();
         saved.iter_mut().try_for_each(Saved::save)?;
-        swept.map(|()| sweeper.search.endgames.stats())
+        // The table is saved as it goes.
+        drop(sweeper);
+        run.check_checkpoint()?;
+        swept.map(|()| stats)
     }
 }
 
@@ -203,17 +210,15 @@ struct Saved {
     path: PathBuf,
     every: Duration,
     saved_at: Instant,
-    _folder: Folder,
 }
 
 impl Saved {
-    fn open(sweep: &Sweep, position: &Position) -> Result<Option<Self>> {
-        let Some(path) = &sweep.checkpoint else { return Ok(None) };
-        let folder = Folder::claim(path, &format!("sylver sweep {position}"))?;
-        let path = folder.path().join("moves");
+    fn open(sweep: &Sweep) -> Result<Option<Self>> {
+        let Some(folder) = &sweep.checkpoint else { return Ok(None) };
+        let path = folder.join("moves");
         let answers = if path.exists() { SAVED_SWEEP.load(&path)? } else { BTreeMap::new() };
         let (every, saved_at) = (sweep.checkpoint_every, Instant::now());
-        Ok(Some(Self { answers, path, every, saved_at, _folder: folder }))
+        Ok(Some(Self { answers, path, every, saved_at }))
     }
 
     fn add(&mut self, number: u32, answer: Answer) -> Result<()> {

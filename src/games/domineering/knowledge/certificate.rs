@@ -4,7 +4,6 @@
 
 mod bounds;
 
-use super::order::Scores;
 use super::{Informed, Sight};
 use crate::Result;
 use crate::bits::Bits;
@@ -24,6 +23,8 @@ pub(in crate::games::domineering) struct Prover<'a, B: Bits + Key> {
     shares_keys: bool,
     listed: Listed<B>,
     waiting: Vec<Sight<B>>,
+    /// One reply often serves against many moves.
+    latest_reply: Option<u32>,
     text: &'a mut Text,
 }
 
@@ -38,11 +39,12 @@ impl<'a, B: Bits + Key + std::hash::Hash> Prover<'a, B> {
     ) -> Result<()> {
         let bounds = Player::BOTH.map(|player| Bounds::new(solver.game(), player, run));
         let (listed, waiting) = (Listed::new(run), Vec::new());
-        let mut prover = Self { solver, bounds, shares_keys, listed, waiting, text };
+        let mut prover =
+            Self { solver, bounds, shares_keys, listed, waiting, latest_reply: None, text };
         for (position, is_won) in claims {
             if *is_won {
                 // The root names the solver's move, so that the certificate proves that too.
-                let domino = prover.solver.winning_move(position)?.ok_or_else(contradiction)?;
+                let domino = prover.search(position)?;
                 prover.write_reply(position, domino);
             } else {
                 let is_new = prover.list(position);
@@ -78,7 +80,7 @@ impl<'a, B: Bits + Key + std::hash::Hash> Prover<'a, B> {
 
     #[inline(never)]
     fn write_reply(&mut self, position: &Sight<B>, domino: u32) {
-        let is_new = self.list(&self.solver.game().play(position, domino));
+        let is_new = self.list(&self.solver.game().rules.play(position, domino));
         self.text.reply(self.number(position.player, position.own[0], domino), is_new);
     }
 
@@ -90,7 +92,7 @@ impl<'a, B: Bits + Key + std::hash::Hash> Prover<'a, B> {
         if legal.is_empty() {
             return Ok(());
         }
-        if self.bounds[winner as usize].wins(cells, false) {
+        if self.bounds[winner as usize].wins_second(cells) {
             self.text.word(BOUND);
             self.text.word(self.bounds[winner as usize].word());
             return Ok(());
@@ -100,39 +102,62 @@ impl<'a, B: Bits + Key + std::hash::Hash> Prover<'a, B> {
         let moves = rules.transposed(loser, if contested.is_empty() { legal } else { contested });
         for domino in moves.ones().map(B::single) {
             if !self.write_bound(winner, cells ^ domino ^ domino << 1) {
-                let game = self.solver.game();
-                let domino = game.rules.transposed(winner, domino).first();
-                let child = game.play(position, domino.ok_or_else(contradiction)?);
-                let reply = self.reply(&child)?;
-                self.write_reply(&child, reply);
+                let rules = &self.solver.game().rules;
+                let domino = rules.transposed(winner, domino).first().ok_or_else(contradiction)?;
+                self.write_won(&rules.play(position, domino))?;
             }
         }
         Ok(())
     }
 
-    /// Writes a bound by which `player` wins `cells` moving first, at once or after a move, if any does.
+    /// Writes a bound by which `player` wins `cells` moving first, if one is found quickly.
     fn write_bound(&mut self, player: Player, cells: B) -> bool {
-        if !self.bounds[player as usize].wins(cells, true) {
-            let Some(domino) = self.bounds[player as usize].winning_move(cells) else {
-                return false;
-            };
+        let Some(proof) = self.bounds[player as usize].wins_first(cells) else { return false };
+        if let Some(domino) = proof {
             self.text.begin_word(self.number(player, cells, domino));
         }
         self.text.word(self.bounds[player as usize].word());
         true
     }
 
-    /// A move that wins `position`: one that the table shows to win, or else one from a search.
-    fn reply(&mut self, position: &Sight<B>) -> Result<u32> {
-        let view = self.solver.game().rules.view(position.player);
-        let (scores, mut moves) = (Scores::new(view, position.own[0]), view.moves(position.own[0]));
-        while let Some(domino) = scores.best(moves) {
-            let left = self.solver.game().play(position, domino);
+    /// Writes a move that wins `position`, which [`Self::write_bound`] has just failed to win. The
+    /// ways to find one come cheapest first.
+    fn write_won(&mut self, position: &Sight<B>) -> Result<()> {
+        let (player, cells) = (position.player, position.own[0]);
+        let rules = &self.solver.game().rules;
+        let moves = rules.view(player).moves(cells);
+        let leads_to_listed = |&domino: &u32| {
+            moves.contains(domino) && self.listed.contains(&self.key(&rules.play(position, domino)))
+        };
+        let domino = match self.latest_reply.filter(leads_to_listed) {
+            Some(domino) => domino,
+            None => {
+                if let Some(domino) = self.bounds[player as usize].crossing(cells) {
+                    self.text.begin_word(self.number(player, cells, domino));
+                    self.text.word(self.bounds[player as usize].word());
+                    return Ok(());
+                }
+                self.winning_move(position, moves)?
+            }
+        };
+        self.latest_reply = Some(domino);
+        self.write_reply(position, domino);
+        Ok(())
+    }
+
+    /// One of `moves` that the table shows to win, or else one from a search.
+    fn winning_move(&mut self, position: &Sight<B>, moves: B) -> Result<u32> {
+        let latest = self.latest_reply.filter(|&domino| moves.contains(domino));
+        for domino in latest.into_iter().chain(moves.ones()) {
+            let left = self.solver.game().rules.play(position, domino);
             if self.solver.look_up(&left).is_some_and(|entry| !entry.wins()) {
                 return Ok(domino);
             }
-            moves = moves.without(domino);
         }
+        self.search(position)
+    }
+
+    fn search(&mut self, position: &Sight<B>) -> Result<u32> {
         self.solver.winning_move(position)?.ok_or_else(contradiction)
     }
 }

@@ -58,7 +58,8 @@ impl Library {
                     && (self.states * STRIPS_PER_STATE >= 1 << size
                         || (height == 2 && size <= 24 && 2 * cells >= 5 * size))
             };
-            let Some(height) = (strips.height().max(1) + 1..=largest_strip.rows).rev().find(pays) else {
+            let Some(height) = (strips.height().max(1) + 1..=largest_strip.rows).rev().find(pays)
+            else {
                 continue;
             };
             // The table needs the memory more.

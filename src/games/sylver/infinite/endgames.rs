@@ -144,7 +144,9 @@ impl Endgames {
             let multiplicity = self.root.multiplicity();
             // The solver is fastest while no residue class has more gaps than a byte can count.
             let in_bytes = Some(MOST_IN_BYTE * multiplicity).filter(|&most| most > last);
-            let horizon = last.saturating_mul(2).max(LEAST_HORIZON);
+            // Few horizons are possible, so that a resumed run meets its saved table again.
+            let horizon = (last + 1).checked_next_power_of_two().unwrap_or(u32::MAX);
+            let horizon = horizon.max(LEAST_HORIZON);
             let horizon = self.root.frobenius().map_or(horizon, |frobenius| frobenius + 1);
             let horizon = horizon.min(in_bytes.unwrap_or(MOST_NUMBER - multiplicity));
             let beyond = horizon..horizon + multiplicity.min(horizon);

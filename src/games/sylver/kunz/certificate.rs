@@ -147,8 +147,12 @@ impl<'a, L: Lanes, K: Keys> KunzProver<'a, L, K> {
             return Ok(Gap(note));
         }
         let game = self.solver.game();
-        for word in 0..=last.0 / 64 {
-            for reply in game.lanes.members(position, word).ones().map(|bit| Gap(64 * word + bit)) {
+        // Large replies are the likelier here, and the cheaper to play.
+        for word in (0..last.0 / 64 + 1).rev() {
+            let mut gaps = game.lanes.members(position, word);
+            while let Some(bit) = Bits::last(gaps) {
+                let reply = Gap(64 * word + bit);
+                gaps = gaps.without(bit);
                 if self.listed.contains(&game.key(&game.close(position, reply, last))) {
                     return Ok(reply);
                 }

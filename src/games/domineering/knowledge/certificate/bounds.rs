@@ -41,40 +41,47 @@ impl<B: Bits + Key> Bounds<B> {
         &self.word
     }
 
-    /// Whether a bound wins `cells`.
+    /// Whether a bound wins `cells` for the player who moves second.
     #[inline(never)]
-    pub(super) fn wins(&mut self, cells: B, moving_first: bool) -> bool {
+    pub(super) fn wins_second(&mut self, cells: B) -> bool {
         let cells = self.view.live(cells);
-        if let Some(lines) = self.winning_lines(cells, moving_first) {
-            self.spell_strips(cells, lines);
-        } else if let Some(areas) = self.areas(cells).filter(|a| a.bound() >= moving_first.into()) {
-            self.spell_areas(cells, &areas);
-        } else {
-            return false;
-        }
-        true
+        self.try_recent_strips(cells, false)
+            || self.try_areas(cells)
+            || self.try_all_strips(cells, false)
     }
 
-    /// A move after which a bound wins, for `cells` that [`Self::wins`] has just failed to win.
+    /// `Some` if a bound wins `cells` moving first. It holds a move if the bound is of what that leaves.
     #[inline(never)]
-    pub(super) fn winning_move(&mut self, cells: B) -> Option<u32> {
+    pub(super) fn wins_first(&mut self, cells: B) -> Option<Option<u32>> {
         let cells = self.view.live(cells);
-        let crossing = self.strips.as_mut().and_then(|(s, _)| s.crossing(&self.view, cells));
-        if let Some(domino) = crossing.filter(|&domino| self.wins(self.after(cells, domino), false))
-        {
-            return Some(domino);
+        if self.try_recent_strips(cells, true) {
+            return Some(None);
         }
-        let areas = self.areas(cells).filter(|areas| areas.bound_after_move() >= 0)?;
-        let likely = areas.protective | areas.protective << 1 | areas.vulnerable;
-        likely.ones().chain((self.view.moves(cells) & !likely).ones()).find(|&domino| {
-            let after = self.view.live(self.after(cells, domino));
-            let areas = self.areas(after).filter(|areas| areas.bound() >= 0);
-            areas.inspect(|areas| self.spell_areas(after, areas)).is_some()
-        })
+        let areas = self.areas(cells);
+        if let Some(areas) = areas.filter(|areas| areas.bound() > 0) {
+            self.spell_areas(cells, &areas);
+            return Some(None);
+        }
+        if let Some(areas) = areas.filter(|areas| areas.bound_after_move() >= 0) {
+            let likely = areas.protective | areas.protective << 1 | areas.vulnerable;
+            let mut moves = likely.ones().chain((self.view.moves(cells) & !likely).ones());
+            if let Some(domino) = moves.find(|&domino| self.try_areas(self.after(cells, domino))) {
+                return Some(Some(domino));
+            }
+        }
+        self.try_all_strips(cells, true).then_some(None)
+    }
+
+    /// A move across two strips after which a bound wins the `cells` that [`Self::wins_first`] has
+    /// just failed to win.
+    #[inline(never)]
+    pub(super) fn crossing(&mut self, cells: B) -> Option<u32> {
+        let domino = self.strips.as_mut()?.0.crossing(&self.view, self.view.live(cells))?;
+        self.wins_second(self.after(cells, domino)).then_some(domino)
     }
 
     fn after(&self, cells: B, domino: u32) -> B {
-        cells ^ self.view.covered(B::single(domino))
+        self.view.live(cells ^ self.view.covered(B::single(domino)))
     }
 
     #[inline(never)]
@@ -82,18 +89,34 @@ impl<B: Bits + Key> Bounds<B> {
         self.has_areas.then(|| Areas::choose(&self.view, cells))
     }
 
-    fn winning_lines(&mut self, cells: B, moving_first: bool) -> Option<B> {
-        let (strips, _) = self.strips.as_mut()?;
-        let wins = |lines| strips.wins_within(&self.view, cells, moving_first, lines);
-        match self.recent.into_iter().flatten().position(wins) {
-            Some(index) => self.recent[..=index].rotate_right(1),
-            None => {
-                let lines = strips.winning_lines(&self.view, cells, moving_first)?;
-                self.recent.rotate_right(1);
-                self.recent[0] = Some(lines);
-            }
-        }
-        self.recent[0]
+    fn try_areas(&mut self, cells: B) -> bool {
+        let areas = self.areas(cells).filter(|areas| areas.bound() >= 0);
+        areas.inspect(|areas| self.spell_areas(cells, areas)).is_some()
+    }
+
+    #[inline(never)]
+    fn try_recent_strips(&mut self, cells: B, moving_first: bool) -> bool {
+        let Some((strips, _)) = &mut self.strips else { return false };
+        let wins =
+            |&(_, lines): &(usize, B)| strips.wins_within(&self.view, cells, moving_first, lines);
+        let Some((index, lines)) = self.recent.into_iter().flatten().enumerate().find(wins) else {
+            return false;
+        };
+        self.recent[..=index].rotate_right(1);
+        self.spell_strips(cells, lines);
+        true
+    }
+
+    #[inline(never)]
+    fn try_all_strips(&mut self, cells: B, moving_first: bool) -> bool {
+        let Some((strips, _)) = &mut self.strips else { return false };
+        let Some(lines) = strips.winning_lines(&self.view, cells, moving_first) else {
+            return false;
+        };
+        self.recent.rotate_right(1);
+        self.recent[0] = Some(lines);
+        self.spell_strips(cells, lines);
+        true
     }
 
     /// A certificate counts only the rows that hold a cell, and leaves out the last strip.
