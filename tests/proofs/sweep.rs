@@ -12,7 +12,11 @@ use crate::plain::{self, Plain};
 
 fn swept(sweep: &Sweep, position: &Position) -> Vec<SweptMove> {
     let mut moves = Vec::new();
-    sweep.run(position, &one_thread(), |swept| Ok(moves.push(swept))).unwrap();
+    let keep = |swept| {
+        moves.push(swept);
+        Ok(())
+    };
+    sweep.run(position, &one_thread(), keep).unwrap();
     moves
 }
 
