@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::common::{row, run, run_with_input};
+use crate::common::{data, row, run, run_with_input};
 
 fn solve<'a>(arguments: &[&'a str]) -> Vec<&'a str> {
     [&["domineering", "solve"], arguments].concat()
@@ -69,6 +69,34 @@ fn its_own_csv_reads_back() {
 fn a_timeout_leaves_the_winner_unknown() {
     let ran = run(&solve(&["14x14", "--first", "left", "--timeout", "0.05s", "--format", "json"]));
     assert_eq!(ran.expect_status(3).rows()[0]["winner"], "unknown");
+}
+
+#[test]
+fn a_stopped_solve_resumes_from_its_checkpoint() {
+    let folder = tempfile::tempdir().unwrap();
+    let with = |board, more: &[&'static str]| {
+        solve(&[&[board, "--checkpoint", folder.path().to_str().unwrap()], more].concat())
+    };
+    run(&with("7x7", &["--all", "--timeout=1ms"])).expect_status(3);
+    let often = ["--threads=1", "--checkpoint-every=1ms"];
+    let [second, third] = [(); 2].map(|()| row(&with("7x7", &often)));
+    assert_eq!((&second["outcome"], &third["outcome"]), (&json!("N"), &json!("N")));
+    assert!(third["states"].as_u64() < second["states"].as_u64());
+    run(&with("2x2", &[])).expect_error(1, "another job");
+}
+
+#[test]
+fn a_table_of_format_1_is_resumed() {
+    let folder = tempfile::tempdir().unwrap();
+    for file in std::fs::read_dir(data("domineering/table-1")).unwrap() {
+        let path = file.unwrap().path();
+        std::fs::copy(&path, folder.path().join(path.file_name().unwrap())).unwrap();
+    }
+    let fresh = solve(&["5x7", "--all", "--threads=1"]);
+    let resumed = row(&[&fresh[..], &["--checkpoint", folder.path().to_str().unwrap()]].concat());
+    let fresh = row(&fresh);
+    assert_eq!(resumed["winning_moves"], fresh["winning_moves"]);
+    assert!(resumed["states"].as_u64().unwrap() * 2 < fresh["states"].as_u64().unwrap());
 }
 
 #[test]

@@ -93,6 +93,26 @@ fn strips_and_areas_agree_on_boards_too_large_for_a_plain_search() {
 }
 
 #[test]
+fn another_order_changes_the_work_and_no_answer() {
+    let in_order = |board: &Board, order: &str| {
+        let mut options = SolveOptions::default();
+        (options.all, options.order) = (true, Some(order.to_owned()));
+        solve(board, &options, &Run::new().with_threads(1))
+    };
+    let mut random = Random::new(6);
+    for order in ["first", "most-replies", "-own_safe, row"].into_iter().cycle().take(60) {
+        let board = random_board(&mut random, 7, 22);
+        let solution = in_order(&board, order).unwrap();
+        assert_eq!(solution.winning_moves, winning_moves(&board), "{board} in order {order}");
+    }
+    let board = "5x5".parse().unwrap();
+    let [good, bad] = ["fewest-replies", "most-replies"]
+        .map(|order| in_order(&board, order).unwrap().stats.states);
+    assert!(good < bad, "{good} states against {bad}");
+    assert!(in_order(&board, "genus").is_err());
+}
+
+#[test]
 fn each_shortcut_is_counted_unless_it_is_off() {
     let stars = extended(
         &"2x2".parse().unwrap(),
@@ -194,7 +214,7 @@ fn the_longest_lines_are_won_by_every_move_along_them() {
 
 #[test]
 fn threads_back_ends_and_a_tiny_table_change_no_answer() {
-    let board = "......|......|......|......|......|.....#|......".parse().unwrap();
+    let board = "...#...|.......|.......|.......|.......|.......|.......".parse().unwrap();
     let expected = solved(&board, true, &[]);
     assert!(expected.stats.states > 10_000, "too easy to start threads");
     let runs = Backend::available().map(|backend| Run::new().with_threads(3).with_backend(backend));

@@ -2,10 +2,11 @@
 
 use super::boards::BoardArgs;
 use crate::cli::Session;
-use crate::cli::arguments::{AllArgs, PlotArgs, ShortcutArgs, TimeoutArgs};
+use crate::cli::arguments::{AllArgs, CheckpointArgs, PlotArgs, ShortcutArgs, TimeoutArgs};
 use crate::cli::certificate::CertificateArgs;
+use crate::cli::orders::OrderArgs;
 use crate::cli::session::Status;
-use crate::games::domineering::{Player, SHORTCUTS, SolveOptions, solve};
+use crate::games::domineering::{Domineering, Player, SHORTCUTS, SolveOptions, solve};
 use crate::{Error, Result};
 
 /// Who wins a board, and with which first moves
@@ -22,9 +23,13 @@ pub(super) struct Arguments {
     #[command(flatten)]
     all: AllArgs,
     #[command(flatten)]
+    order: OrderArgs,
+    #[command(flatten)]
     timeout: TimeoutArgs,
     #[command(flatten)]
     shortcuts: ShortcutArgs,
+    #[command(flatten)]
+    checkpoint: CheckpointArgs,
     #[command(flatten)]
     plot: PlotArgs,
     #[command(flatten)]
@@ -38,12 +43,16 @@ impl Arguments {
             all: self.all.all,
             certificate: self.certificate.path(self.boards.is_single())?,
             shortcuts: self.shortcuts.shortcuts(SHORTCUTS)?,
+            order: self.order.checked::<Domineering<u64>>()?,
         };
         if self.plot.plot.is_some() && !self.boards.is_single() {
             return Err(Error::input("--plot draws one board: give it as the only argument"));
         }
+        let BoardArgs { boards, input } = &self.boards;
+        let checkpoint = self.checkpoint.open("domineering solve", boards, input)?;
         self.boards.answer_each(session, &|board, task| {
-            let solution = solve(&board, &options, &self.timeout.start(task.run))?;
+            let run = self.timeout.start(task.run).with_checkpoint(checkpoint.clone());
+            let solution = solve(&board, &options, &run)?;
             self.certificate.report(solution.is_certified, solution.halt, session);
             if solution.halt.is_some() {
                 session.raise(Status::Unknown);

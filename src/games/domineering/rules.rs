@@ -78,6 +78,16 @@ impl<B: Bits> Domineering<B> {
         Position { empty: B::below(self.board.cells().len() as u32), player }
     }
 
+    /// The position in which, of the starting board's cells, those that pass `is_empty` are empty.
+    pub(super) fn position_where(
+        &self,
+        is_empty: impl Fn(Cell) -> bool,
+        player: Player,
+    ) -> Position<B> {
+        let empty = (0..).zip(self.board.cells()).filter(|&(_, &cell)| is_empty(cell));
+        Position { empty: empty.fold(B::EMPTY, |set, (index, _)| set.with(index)), player }
+    }
+
     pub(super) fn starting_board(&self) -> &Board {
         &self.board
     }

@@ -4,7 +4,7 @@ use super::certificate::Claim;
 use super::knowledge::{Informed, Packed, Prover, REGIONS};
 use super::sparse::Sparse;
 use super::squeeze::Squeeze;
-use super::{Board, Cell, Move, Player, SolveOptions};
+use super::{Board, Cell, Domineering, Move, Player, SolveOptions};
 use crate::Result;
 use crate::bits::{Bits, Words};
 use crate::run::Run;
@@ -52,7 +52,10 @@ impl<B: Bits + Key> Dense<B> {
     fn new(squeeze: Squeeze, options: &SolveOptions, run: &Run) -> Self {
         let game = Informed::new(squeeze.board(), options.shortcuts, run);
         let game = if options.certificate.is_some() { game.citable() } else { game };
-        Self { squeeze, solver: Solver::new(game, run) }
+        let (mut solver, order) = (Solver::new(game, run), options.order.as_deref());
+        let plain = || Domineering::<Words<16>>::new(squeeze.board()).expect("every board fits");
+        solver.follow(order, plain, run);
+        Self { squeeze, solver }
     }
 }
 
@@ -61,8 +64,9 @@ impl<B: Bits + Key> Searcher for Dense<B> {
         let cells: Vec<Cell> = cells.iter().filter_map(|&cell| self.squeeze.cell(cell)).collect();
         let position = self.solver.game().rules.sight(&cells, player);
         let answer = self.solver.answer(&position, all);
-        let mut answer = answer
-            .map_moves(|bit| self.squeeze.original(self.solver.game().rules.domino(player, bit)));
+        let rules = &self.solver.game().rules;
+        let mut answer =
+            answer.map_moves(|domino| self.squeeze.original(rules.domino(player, domino.top)));
         answer.winning_moves.sort_unstable();
         Ok(answer)
     }

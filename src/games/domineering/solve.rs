@@ -4,11 +4,11 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use super::searcher::searcher;
-use super::{Board, Move, Player, SHORTCUTS};
+use super::{Board, Domineering, Move, Player, SHORTCUTS};
 use crate::report::{Cell, Row};
 use crate::run::Run;
 use crate::search::certificate::solver_run;
-use crate::search::{Outcome, Shortcuts, Stats};
+use crate::search::{Outcome, Shortcuts, Stats, check_order};
 use crate::{Halt, Result};
 
 /// How to [`solve`].
@@ -23,11 +23,13 @@ pub struct SolveOptions {
     pub shortcuts: Shortcuts,
     /// Where to write a proof of the outcome, for [`verify`](crate::verify).
     pub certificate: Option<PathBuf>,
+    /// A move order, by name or as an expression, to replace the solver's own.
+    pub order: Option<String>,
 }
 
 impl Default for SolveOptions {
     fn default() -> Self {
-        Self { first: None, all: false, shortcuts: SHORTCUTS, certificate: None }
+        Self { first: None, all: false, shortcuts: SHORTCUTS, certificate: None, order: None }
     }
 }
 
@@ -71,8 +73,10 @@ pub struct Solution {
 /// # Errors
 ///
 /// If the board is spread so thin that the values of its regions decide it, and one of those is past
-/// the limits on values; or if the certificate cannot be written.
+/// the limits on values; if the order is none of the game's; if the certificate cannot be written;
+/// or if a checkpoint cannot be read or written.
 pub fn solve(board: &Board, options: &SolveOptions, run: &Run) -> Result<Solution> {
+    check_order::<Domineering<u64>>(options.order.as_deref())?;
     let started = Instant::now();
     let mut solution = Solution {
         board: board.clone(),
@@ -107,6 +111,9 @@ pub fn solve(board: &Board, options: &SolveOptions, run: &Run) -> Result<Solutio
     if let Some(path) = &options.certificate {
         solution.certify(&mut *searcher, path, run)?;
     }
+    // Its table is saved as it goes.
+    drop(searcher);
+    run.check_checkpoint()?;
     solution.time = started.elapsed();
     Ok(solution)
 }

@@ -51,8 +51,9 @@ impl Domineering {
         }
     }
 
-    /// Whether Left wins even if she never plays across the border of two strips, unless to fill a
-    /// region. The board is then a sum. Only rows that hold a cell count towards `heights`.
+    /// Whether Left wins even if she never plays across the border of two strips, or out of a pair:
+    /// a safe move at the top of its run, or else at the bottom. The board is then a sum.
+    /// Only rows that hold a cell count towards `heights`.
     fn wins_in_strips(
         &self,
         cells: &Cells,
@@ -61,10 +62,14 @@ impl Domineering {
         reader: &mut Reader,
     ) -> Result<bool> {
         let values = &mut *self.values.borrow_mut();
+        let is_safe = |first: Cell| {
+            let is_private = |cell| cells.has(cell) && cells.is_sheltered(cell, HORIZONTAL);
+            is_private(first) && is_private(step(first, VERTICAL, 1))
+        };
+        let is_at_top = |first: Cell| is_safe(first) && !cells.has(step(first, VERTICAL, -1));
+        let is_at_bottom = |first: Cell| is_safe(first) && !cells.has(step(first, VERTICAL, 2));
         let is_pair = |&first: &Cell| {
-            let ends = [-1, 2].map(|times| step(first, VERTICAL, times));
-            let is_private = |times| cells.is_sheltered(step(first, VERTICAL, times), HORIZONTAL);
-            is_private(0) && is_private(1) && !cells.has(ends[0]) && !cells.has(ends[1])
+            is_at_top(first) || (is_at_bottom(first) && !is_at_top(step(first, VERTICAL, -1)))
         };
         let pairs: Vec<Cell> = cells.moves(VERTICAL).filter(is_pair).collect();
         let in_pair =

@@ -158,6 +158,6 @@ impl<'a, B: Bits + Key + std::hash::Hash> Prover<'a, B> {
     }
 
     fn search(&mut self, position: &Sight<B>) -> Result<u32> {
-        self.solver.winning_move(position)?.ok_or_else(contradiction)
+        Ok(self.solver.winning_move(position)?.ok_or_else(contradiction)?.top)
     }
 }

@@ -114,10 +114,23 @@ impl Floor {
         self.0.sum(other.0.swapped()).reaches_zero()
     }
 
+    /// A number x such that Left wins the sum of the two games, less x, moving first.
+    #[inline(always)]
+    pub(super) fn margin_with(self, other: Self) -> i16 {
+        let sums = self.0.sum(other.0.swapped());
+        sums.max(sums.swapped()).greatest().lanes()[0]
+    }
+
     /// Whether Left is sure to win the sum of the two games moving second.
     #[inline(always)]
     pub(super) fn wins_second_with(self, other: Self) -> bool {
         self.0.sum(other.0).first_twice().reaches_zero()
+    }
+
+    /// A number that G is at least.
+    #[inline(always)]
+    pub(super) fn moving_second(self) -> i16 {
+        self.bounds()[0]
     }
 
     /// A number x such that Left wins G − x moving first.

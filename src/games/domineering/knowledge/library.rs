@@ -24,9 +24,11 @@ const STRIPS_PER_STATE: u64 = 32;
 /// One thread's strips for each player. They grow taller as the search lasts, so that learning them
 /// never takes much longer than the search has so far.
 #[derive(Default)]
-pub(in crate::games::domineering) struct Library {
+pub(super) struct Library {
     strips: [Strips; 2],
     memory: [Option<Reservation>; 2],
+    /// Whether the two players see the board alike, so that Left's strips serve both.
+    is_square: bool,
     states: u64,
 }
 
@@ -34,7 +36,8 @@ impl Library {
     /// The strips of the view of `player`, if they are in use yet.
     #[inline(always)]
     pub(super) fn strips(&mut self, player: Player) -> Option<&mut Strips> {
-        Some(&mut self.strips[player as usize]).filter(|strips| strips.height() > 0)
+        let owner = if self.is_square { Player::Left } else { player };
+        Some(&mut self.strips[owner as usize]).filter(|strips| strips.height() > 0)
     }
 
     /// Notes one more state of the search.
@@ -49,7 +52,8 @@ impl Library {
     #[cold]
     fn review<B: Bits>(&mut self, game: &Informed<B>) {
         let Informed { rules, cells, run, largest_strip, .. } = game;
-        for player in Player::BOTH {
+        self.is_square = rules.view(Player::Left).rows == rules.view(Player::Right).rows;
+        for player in Player::BOTH.into_iter().take(if self.is_square { 1 } else { 2 }) {
             let (view, strips) = (rules.view(player), &mut self.strips[player as usize]);
             let pays = |&height: &u32| {
                 let size = height * view.columns();

@@ -1,12 +1,12 @@
 //! What the fast search knows of Domineering.
 //!
 //! Two lower bounds on a board's value, `areas` and `strips`, end most lines long before the board
-//! fills. A position is expanded in two stages, since most that are won are won by the first move
-//! tried. The first stage asks whether the mover's bounds win, and otherwise yields the best move
-//! alone. The second strikes out each move that the opponent's bounds refute, and yields the rest.
+//! fills. The `expansion` of a position applies them, and tries the moves that are left in a fitted
+//! `order`.
 
 mod areas;
 mod certificate;
+mod expansion;
 mod floor;
 mod library;
 mod order;
@@ -17,19 +17,18 @@ mod strips;
 mod tests;
 mod view;
 
-use super::{Board, Player};
+use super::{Board, Domineering, Move, Player, Position};
 use crate::bits::Bits;
 use crate::run::Run;
-use crate::search::{Game, Knowledge, Node, Shortcut, Shortcuts, Step};
+use crate::search::{Game, Knowledge, Node, Shortcuts, Step, Translates};
 use crate::table::{Key, Layout};
 pub(super) use areas::Areas;
 pub(super) use certificate::Prover;
-use floor::Floor;
-use library::{CITABLE, Extent, LARGEST, Library};
-use order::Scores;
+use expansion::{Learning, Scratch};
+use library::{CITABLE, Extent, LARGEST};
 pub(super) use packed::{Packed, Sight};
 pub use shortcuts::SHORTCUTS;
-use shortcuts::{AREAS, DEAD_CELLS, DOMINATED, STRIPS, SYMMETRY};
+use shortcuts::{DEAD_CELLS, SYMMETRY};
 pub(super) use shortcuts::{REGIONS, SAFE_MOVES};
 pub(super) use view::View;
 
@@ -38,6 +37,7 @@ pub(super) struct Informed<B> {
     pub(super) rules: Packed<B>,
     shortcuts: Shortcuts,
     run: Run,
+    name: String,
     /// How many cells are empty at the start.
     cells: u32,
     /// Whether reflections are worth a look: they seldom meet unless the board has one.
@@ -49,11 +49,12 @@ pub(super) struct Informed<B> {
     largest_strip: Extent,
 }
 
-/// What a position keeps between its two stages.
-#[derive(Default)]
-pub(super) struct Scratch<B> {
-    scores: Scores<B>,
-    untried: B,
+/// A move of the fast search.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Domino {
+    pub(super) player: Player,
+    /// Its top cell, in that player's view.
+    pub(super) top: u32,
 }
 
 impl<B: Bits + Key> Informed<B> {
@@ -67,6 +68,7 @@ impl<B: Bits + Key> Informed<B> {
             rules,
             shortcuts,
             run: run.clone(),
+            name: board.name(),
             cells: board.cells().len() as u32,
             symmetric: shortcuts.allows(SYMMETRY) && reflections.contains(&itself),
             marks: [B::EMPTY, if square { B::EMPTY } else { B::single(area) }],
@@ -79,110 +81,6 @@ impl<B: Bits + Key> Informed<B> {
     /// be searched for again.
     pub(super) fn citable(self) -> Self {
         Self { largest_strip: CITABLE, ..self }
-    }
-
-    /// The shortcut, if any, whose count of moves shows that the owner of `view` wins `cells`.
-    #[inline(always)]
-    fn wins_by_count(&self, view: &View<B>, cells: B, moving_first: bool) -> Option<Shortcut> {
-        let areas = Areas::choose(view, cells);
-        if areas.safe_bound() >= i32::from(moving_first) && self.shortcuts.allows(SAFE_MOVES) {
-            return Some(SAFE_MOVES);
-        }
-        let bound = if moving_first { areas.bound_after_move() } else { areas.bound() };
-        (bound >= 0 && self.shortcuts.allows(AREAS)).then_some(AREAS)
-    }
-
-    #[inline(always)]
-    fn first_stage(&self, node: &mut Node<'_, Self>) -> Step<Sight<B>> {
-        let Sight { own: [cells, ..], opposite: [opposite, ..], player } = *node.position;
-        let (view, other) = (self.rules.view(player), self.rules.view(player.opponent()));
-        if self.shortcuts.allows(STRIPS) {
-            node.learning.count_state(self);
-        }
-        let legal = view.moves(cells);
-        let Some(first) = legal.first() else { return Step::Lost };
-        // Whatever a safe move wins, a contested one wins too.
-        let contested = legal & !view.moves(view.private(cells));
-        let moves = if self.shortcuts.allows(DOMINATED) && !contested.is_empty() {
-            contested
-        } else {
-            legal
-        };
-        node.cutoffs().add(DOMINATED, (legal ^ moves).count().into());
-
-        if let Some(shortcut) = self.wins_by_count(other, opposite, false) {
-            node.count(shortcut);
-            return Step::Lost;
-        }
-        let mut won = self.wins_by_count(view, cells, true);
-        if won.is_none()
-            && node.learning.strips(player).is_some_and(
-                #[inline(always)]
-                |strips| strips.wins_first(view, cells, moves),
-            )
-        {
-            won = Some(STRIPS);
-        }
-        if let Some(shortcut) = won {
-            node.count(shortcut);
-            if !node.needs_move() {
-                return Step::Won;
-            }
-        }
-
-        *node.scratch = Scratch { scores: Scores::new(view, cells), untried: moves };
-        let proved = if won.is_some() { self.proved_move(node, moves) } else { None };
-        if proved.is_some() || !node.is_sorted() {
-            let best = proved.or(node.scratch.scores.best(moves)).unwrap_or(first);
-            node.scratch.untried = moves.without(best);
-            self.offer(node, best, self.play(node.position, best));
-        }
-        Step::More
-    }
-
-    /// One of `moves` that leaves a position which the mover's bounds win.
-    #[cold]
-    fn proved_move(&self, node: &mut Node<'_, Self>, moves: B) -> Option<u32> {
-        let (cells, player) = (node.position.own[0], node.position.player);
-        let view = self.rules.view(player);
-        moves.ones().find(|&domino| {
-            let after = cells ^ view.covered(B::single(domino));
-            self.wins_by_count(view, after, false).is_some()
-                || node.learning.strips(player).is_some_and(|strips| {
-                    strips.floor_of(view, after).wins_second_with(Floor::ZERO)
-                })
-        })
-    }
-
-    #[inline(always)]
-    fn second_stage(&self, node: &mut Node<'_, Self>) -> Step<Sight<B>> {
-        let (player, mut open) = (node.position.player, node.scratch.untried);
-        let other = self.rules.view(player.opponent());
-        if let Some(strips) = node.learning.strips(player.opponent()) {
-            let across = self.rules.transposed(player, open);
-            let unrefuted = strips.unrefuted(other, node.position.opposite[0], across);
-            node.cutoffs().add(STRIPS, (across ^ unrefuted).count().into());
-            open = self.rules.transposed(player.opponent(), unrefuted);
-        }
-        while let Some(best) = node.scratch.scores.best(open) {
-            open = open.without(best);
-            let child = self.play(node.position, best);
-            match self.wins_by_count(other, child.own[0], true) {
-                Some(shortcut) => node.count(shortcut),
-                None => self.offer(node, best, child),
-            }
-        }
-        Step::Last
-    }
-
-    /// Yields a child, and counts the shortcuts that change its key.
-    #[inline(always)]
-    fn offer(&self, node: &mut Node<'_, Self>, domino: u32, child: Sight<B>) {
-        let (plain, least) = (child.own[0], self.least_image(&child));
-        let live = self.without_dead_cells(child.player, plain);
-        node.cutoffs().add(DEAD_CELLS, (live != plain).into());
-        node.cutoffs().add(SYMMETRY, (least != live).into());
-        node.push(domino, child);
     }
 
     #[inline(always)]
@@ -204,23 +102,23 @@ impl<B: Bits + Key> Informed<B> {
 
 impl<B: Bits> Game for Informed<B> {
     type Position = Sight<B>;
-    type Move = u32;
+    type Move = Domino;
 
     #[inline(always)]
-    fn moves(&self, position: &Sight<B>) -> impl Iterator<Item = u32> {
-        self.rules.moves(position)
+    fn moves(&self, position: &Sight<B>) -> impl Iterator<Item = Domino> {
+        self.rules.moves(position).map(|top| Domino { player: position.player, top })
     }
 
     #[inline(always)]
-    fn play(&self, position: &Sight<B>, domino: u32) -> Sight<B> {
-        self.rules.play(position, domino)
+    fn play(&self, position: &Sight<B>, domino: Domino) -> Sight<B> {
+        self.rules.play(position, domino.top)
     }
 }
 
 impl<B: Bits + Key> Knowledge for Informed<B> {
     type Key = B;
     type Scratch = Scratch<B>;
-    type Learning = Library;
+    type Learning = Learning;
 
     fn layout(&self) -> Layout {
         Layout::new(self.key_bits)
@@ -233,6 +131,28 @@ impl<B: Bits + Key> Knowledge for Informed<B> {
 
     #[inline(always)]
     fn expand(&self, node: &mut Node<'_, Self>) -> Step<Sight<B>> {
-        if node.is_fresh() { self.first_stage(node) } else { self.second_stage(node) }
+        self.expansion(node)
+    }
+
+    #[inline(always)]
+    fn won(&self, learning: &mut Learning, position: &Sight<B>, domino: Domino, _: u64) -> u32 {
+        learning.ranking.won(position, domino.top);
+        0
+    }
+
+    fn identity(&self) -> Option<String> {
+        Some(format!("domineering, keys 1, {}", self.name))
+    }
+}
+
+/// The plain rules must be those of the same board.
+impl<B: Bits + Key, P: Bits> Translates<Informed<B>> for Domineering<P> {
+    fn position(&self, fast: &Informed<B>, sight: &Sight<B>) -> Option<Position<P>> {
+        let is_empty = |cell| sight.own[0].contains(fast.rules.bit(sight.player, cell));
+        Some(self.position_where(is_empty, sight.player))
+    }
+
+    fn translate(&self, fast: &Informed<B>, Domino { player, top }: Domino) -> Move {
+        fast.rules.domino(player, top)
     }
 }

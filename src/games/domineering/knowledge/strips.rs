@@ -3,7 +3,7 @@
 //! If Left promises never to place a domino across some horizontal lines, she cannot gain, and Right
 //! loses no move. The board is then a sum of strips, so its value is at least the sum of theirs.
 //! Strips are few enough to keep a [`Floor`] for each, and one pass down the board finds the best
-//! lines. A pair of cells that is a region of its own counts 1 wherever the lines fall.
+//! lines. A safe move at a dead end is cut off first, and counts 1 wherever the lines fall.
 
 mod witness;
 
@@ -17,10 +17,28 @@ use crate::bits::Bits;
 const WORTHLESS: u16 = 1;
 
 /// About the most that a first move across a line improves on the others. Past it, none is tried.
-const CROSSING_GAIN: i16 = 5 * ONE / 4;
+const CROSSING_GAIN: i16 = ONE;
 
 /// About the most that Right's move raises a floor. Past it, none is tried.
 const BLUNDER: i16 = 3 * ONE / 2;
+
+/// The furthest below the best floor that a choice of lines may be, and still count for a forecast.
+const DETOUR: i16 = ONE / 2;
+
+/// The most that one move of Right's is taken to lower a floor.
+const MOST_DAMAGE: i16 = 4 * ONE;
+
+/// What Right can do against Left's strips.
+#[derive(Clone, Copy)]
+pub(super) struct Threats<B> {
+    /// The floor before his move.
+    pub(super) floor: Floor,
+    /// His moves that no floor refutes.
+    pub(super) moves: B,
+    /// The sum, and the greatest, of the amounts by which their margins fall short of 0.
+    pub(super) total: i32,
+    pub(super) worst: i32,
+}
 
 /// The floors of all strips of one width and at most some height, each worked out when first wanted.
 ///
@@ -38,6 +56,8 @@ pub(super) struct Strips {
     /// The floors of the rows above each line of the board in hand, and of those below it.
     above: Vec<Floor>,
     below: Vec<Floor>,
+    /// For each of Right's moves on the board in hand, the best margin after it.
+    margins: Vec<i16>,
 }
 
 impl Strips {
@@ -66,6 +86,7 @@ impl Strips {
         self.floors.resize(self.floors.len().max(2), all_for_right);
         self.floors[usize::from(WORTHLESS)] = all_for_right;
         (self.columns, self.height, self.inner, self.places) = (columns, height, inner, places);
+        self.margins = vec![0; (view.rows * columns) as usize];
         (self.above, self.below) = (vec![Floor::ZERO; lines], vec![Floor::ZERO; lines]);
     }
 
@@ -73,14 +94,19 @@ impl Strips {
     #[inline(always)]
     pub(super) fn wins_first<B: Bits>(&mut self, view: &View<B>, cells: B, moves: B) -> bool {
         let cells = self.sweep_down(view, cells);
-        self.above[view.rows as usize].moving_first() >= 0
-            || self.crossing_win(view, cells, moves).is_some()
+        self.latest(view).moving_first() >= 0 || self.crossing_win(view, cells, moves).is_some()
+    }
+
+    /// The floor of the board that was asked about last.
+    #[inline(always)]
+    pub(super) fn latest<B: Bits>(&self, view: &View<B>) -> Floor {
+        self.above[view.rows as usize]
     }
 
     /// One of `moves` that crosses a line and wins `cells`, which come from [`Self::sweep_down`].
     #[inline(always)]
     fn crossing_win<B: Bits>(&mut self, view: &View<B>, cells: B, moves: B) -> Option<u32> {
-        if self.above[view.rows as usize].moving_first() < -CROSSING_GAIN {
+        if self.latest(view).moving_first() < -CROSSING_GAIN {
             return None;
         }
         self.sweep_up(view, cells);
@@ -109,30 +135,55 @@ impl Strips {
     /// A floor of `cells`.
     pub(super) fn floor_of<B: Bits>(&mut self, view: &View<B>, cells: B) -> Floor {
         self.sweep_down(view, cells);
-        self.above[view.rows as usize]
+        self.latest(view)
     }
 
-    /// Those of Right's `moves` on `cells` after which Left is not sure to win moving first.
+    /// Those of Right's `moves` after which Left is not sure to win moving first. `cells` must be the
+    /// board that was asked about last.
     #[inline(always)]
     pub(super) fn unrefuted<B: Bits>(&mut self, view: &View<B>, cells: B, moves: B) -> B {
+        self.refute(view, cells ^ view.covered(dead_ends(view, cells)), moves, -BLUNDER)
+    }
+
+    /// What Right's `moves` threaten on `cells`.
+    #[inline(always)]
+    pub(super) fn threats<B: Bits>(&mut self, view: &View<B>, cells: B, moves: B) -> Threats<B> {
         let cells = self.sweep_down(view, cells);
+        let floor = self.latest(view);
+        let mut threats = Threats { floor, moves: B::EMPTY, total: 0, worst: 0 };
+        if floor.moving_second() < 0 {
+            self.margins.fill(floor.moving_first().min(0) - MOST_DAMAGE);
+            threats.moves = self.refute(view, cells, moves, floor.moving_first() - DETOUR);
+            for cell in threats.moves.ones() {
+                let shortfall = -i32::from(self.margins[cell as usize]);
+                threats.total += shortfall;
+                threats.worst = threats.worst.max(shortfall);
+            }
+        }
+        threats
+    }
+
+    /// Strikes out those of the `open` moves of Right's that a floor refutes, and raises the `margins`
+    /// of the others. It skips any strip whose margin, before the move, is below `least`.
+    #[inline(always)]
+    fn refute<B: Bits>(&mut self, view: &View<B>, cells: B, mut open: B, least: i16) -> B {
         self.sweep_up(view, cells);
-        let mut open = moves;
-        for height in (1..=self.height.min(view.rows)).rev() {
-            for top in 0..=view.rows - height {
+        for height in (1..self.height.min(view.rows) + 1).rev() {
+            for top in 0..view.rows - height + 1 {
                 let inside = self.cut(open, top, height);
                 if inside == 0 {
                     continue;
                 }
                 let outside = self.above[top as usize].plus(self.below[(top + height) as usize]);
                 let strip = self.cut(cells, top, height);
-                if !outside.raised(BLUNDER).wins_first_with(self.floor(strip)) {
+                if !outside.raised(-least).wins_first_with(self.floor(strip)) {
                     continue;
                 }
                 for cell in u64::from(inside).ones() {
-                    if outside.wins_first_with(self.floor(strip ^ 3 << cell)) {
-                        open = open.without(top * self.columns + cell);
-                    }
+                    let margin = outside.margin_with(self.floor(strip ^ 3 << cell));
+                    let cell = top * self.columns + cell;
+                    self.margins[cell as usize] = margin.max(self.margins[cell as usize]);
+                    open ^= if margin >= 0 { B::single(cell) } else { B::EMPTY };
                 }
             }
         }
@@ -142,9 +193,9 @@ impl Strips {
     /// Fills `above`, and returns `cells` less the pairs that it has counted apart.
     #[inline(always)]
     fn sweep_down<B: Bits>(&mut self, view: &View<B>, cells: B) -> B {
-        let lone = lone_pairs(view, cells);
-        let cells = cells ^ view.covered(lone);
-        self.above[0] = Floor::ZERO.raised(lone.count() as i16 * ONE);
+        let pairs = dead_ends(view, cells);
+        let cells = cells ^ view.covered(pairs);
+        self.above[0] = Floor::ZERO.raised(pairs.count() as i16 * ONE);
         for line in 1..=view.rows {
             self.above[line as usize] = self.ending_at(cells, line);
         }
@@ -188,8 +239,9 @@ impl Strips {
         (cells >> (top * self.columns)).word(0) as u32 & ((1 << (height * self.columns)) - 1)
     }
 
+    /// The floor of one strip.
     #[inline(always)]
-    fn floor(&mut self, strip: u32) -> Floor {
+    pub(super) fn floor(&mut self, strip: u32) -> Floor {
         let place = match self.places[strip as usize] {
             0 => self.learn(strip),
             place => place,
@@ -230,8 +282,11 @@ impl Strips {
     }
 }
 
-/// The dominoes that each fill a region.
+/// The safe moves at the top or the bottom of a run; of two that overlap, the upper. To cut one off
+/// costs Left little, and spares her its loss should a line cross it.
 #[inline(always)]
-fn lone_pairs<B: Bits>(view: &View<B>, cells: B) -> B {
-    view.moves(view.private(cells)) & !view.down(cells) & !view.up(view.up(cells))
+fn dead_ends<B: Bits>(view: &View<B>, cells: B) -> B {
+    let safe = view.moves(view.private(cells));
+    let (tops, bottoms) = (safe & !view.down(cells), safe & !view.up(view.up(cells)));
+    tops | bottoms & !view.down(tops)
 }

@@ -134,7 +134,9 @@ fn no_board_is_worth_less_than_its_strips_say() {
                 .moves(Player::Right)
                 .map(|domino| (domino, 1 << rules.bit(Player::Left, domino.cell))),
         );
-        let unrefuted = strips.unrefuted(view, cells, moves.iter().map(|(_, bit)| bit).sum());
+        let replies = moves.iter().map(|(_, bit)| bit).sum();
+        let unrefuted =
+            strips.unrefuted(view, cells, replies) & strips.threats(view, cells, replies).moves;
         for (domino, _) in moves.into_iter().filter(|(_, bit)| unrefuted & bit == 0) {
             let after = oracle.value(&board.play(domino).unwrap());
             assert!(oracle.left_wins(after, 0, true), "{board} after {domino}");
@@ -155,8 +157,7 @@ fn the_floor_of_one_strip_is_as_high_as_it_can_be() {
             (0..10).filter(|bit| cells >> bit & 1 == 1).map(|bit| Cell::new(bit / 5, bit % 5)),
         )
         .unwrap();
-        let (bounds, value) =
-            (strips.floor_of(rules.view(Player::Left), cells).bounds(), oracle.value(&board));
+        let (bounds, value) = (strips.floor(cells).bounds(), oracle.value(&board));
         for (bound, first) in [(i32::from(bounds[0]), false), (i32::from(bounds[4]), true)] {
             assert!(
                 oracle.left_wins(value, bound, first) && !oracle.left_wins(value, bound + 1, first),

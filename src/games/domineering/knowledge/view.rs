@@ -82,6 +82,13 @@ impl<B: Bits> View<B> {
         cells & self.up(cells)
     }
 
+    /// The opponent's moves on `cells`, and those of them that the owner can never spoil.
+    #[inline(always)]
+    pub(super) fn replies(&self, cells: B) -> (B, B) {
+        let theirs = cells & !(self.up(cells) | self.down(cells));
+        (cells & self.left(cells), theirs & self.left(theirs))
+    }
+
     /// The cells that the owner's `dominoes` cover.
     #[inline(always)]
     pub(super) fn covered(&self, dominoes: B) -> B {
@@ -110,29 +117,23 @@ impl<B: Bits> View<B> {
 
     /// The cells with an even number of cells above them in their run.
     #[inline(always)]
-    pub(super) fn even_from_top(&self, cells: B) -> B {
-        alternate(cells, self.rows, |cells| self.down(cells))
-    }
-
-    /// The cells with an even number of cells below them in their run.
-    #[inline(always)]
-    pub(super) fn even_from_bottom(&self, cells: B) -> B {
-        alternate(cells, self.rows, |cells| self.up(cells))
+    fn even_from_top(&self, cells: B) -> B {
+        let seconds = cells & self.down(cells);
+        let thirds = seconds & self.down(seconds);
+        let mut chosen = cells ^ seconds;
+        for _ in 1..self.rows.div_ceil(2) {
+            chosen |= thirds & self.down(self.down(chosen));
+        }
+        chosen
     }
 
     /// The cells with an even number of cells to their left in their run.
     #[inline(always)]
-    pub(super) fn even_from_left(&self, cells: B) -> B {
+    fn even_from_left(&self, cells: B) -> B {
         let across = cells & self.left(cells);
         // A carry from the first cell of a run travels to its last, and so flips all of it.
         let from_even_bit = across.carrying_sum(cells & !(across << 1) & self.even) ^ across;
         cells & !(from_even_bit ^ self.even)
-    }
-
-    /// The cells with an even number of cells to their right in their run.
-    #[inline(always)]
-    pub(super) fn even_from_right(&self, cells: B) -> B {
-        alternate(cells, self.columns, |cells| self.left(cells))
     }
 
     /// As many of the owner's dominoes as fit on `cells` at once, each run filled from its top.
@@ -146,16 +147,4 @@ impl<B: Bits> View<B> {
     pub(super) fn opponent_real_moves(&self, cells: B) -> u32 {
         (self.even_from_left(cells) & self.left(cells)).count()
     }
-}
-
-/// Every other cell of each run, where runs go along `step` and are at most `length` long.
-#[inline(always)]
-fn alternate<B: Bits>(cells: B, length: u32, step: impl Fn(B) -> B) -> B {
-    let seconds = cells & step(cells);
-    let thirds = seconds & step(seconds);
-    let mut chosen = cells ^ seconds;
-    for _ in 1..length.div_ceil(2) {
-        chosen |= thirds & step(step(chosen));
-    }
-    chosen
 }

@@ -1,6 +1,6 @@
 //! Which strips give a bound, for a certificate.
 
-use super::{Floor, ONE, Strips, View, lone_pairs};
+use super::{Floor, ONE, Strips, View, dead_ends};
 use crate::bits::Bits;
 
 impl Strips {
@@ -12,9 +12,9 @@ impl Strips {
         moving_first: bool,
         lines: B,
     ) -> bool {
-        let lone = lone_pairs(view, cells);
-        let cells = cells ^ view.covered(lone);
-        let (mut sum, mut top) = (Floor::ZERO.raised(lone.count() as i16 * ONE), 0);
+        let pairs = dead_ends(view, cells);
+        let cells = cells ^ view.covered(pairs);
+        let (mut sum, mut top) = (Floor::ZERO.raised(pairs.count() as i16 * ONE), 0);
         for line in lines.ones() {
             sum = sum.plus(self.floor(self.cut(cells, top, line - top)));
             top = line;
@@ -43,7 +43,7 @@ impl Strips {
 
     /// A move across a line that wins the `cells` which [`Self::winning_lines`] has just seen.
     pub(in super::super) fn crossing<B: Bits>(&mut self, view: &View<B>, cells: B) -> Option<u32> {
-        self.crossing_win(view, cells ^ view.covered(lone_pairs(view, cells)), view.moves(cells))
+        self.crossing_win(view, cells ^ view.covered(dead_ends(view, cells)), view.moves(cells))
     }
 }
 
