@@ -16,7 +16,7 @@ use crate::search::{Game, Node, Shortcut, Step};
 use crate::table::Key;
 
 /// The mover has hope if her floor moving first is this much above the opponent's moving second.
-const HOPE: i16 = 3 * ONE / 8;
+const HOPE: i16 = 3 * ONE / 4;
 
 /// What one thread has learnt.
 #[derive(Default)]

@@ -77,9 +77,6 @@ impl Floor {
     pub(super) const ZERO: Self =
         Self(Quads::new([0, -1, -ONE / 2 - 1, -ONE - 1, -1, 0, ONE / 2, ONE]));
 
-    /// Less than any floor. It is only to be compared, not added.
-    pub(super) const LEAST: Self = Self(Quads::new([i16::MIN; 2 * LANES]));
-
     #[inline(always)]
     pub(super) fn bounds(self) -> [i16; 2 * LANES] {
         self.0.lanes()

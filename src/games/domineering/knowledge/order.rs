@@ -5,6 +5,8 @@
 //! be to refute. The weights were fitted to the sizes of proofs on random boards of 48 to 62 empty
 //! cells.
 
+use std::collections::VecDeque;
+
 use super::floor::ONE;
 use super::strips::{Strips, Threats};
 use super::{Packed, Sight, View};
@@ -16,19 +18,28 @@ use crate::search::Game;
 /// The bonus does more than find a win. If the winner plays the same moves whatever the order of the
 /// loser's, all those orders lead to one position.
 const REMEMBERED: usize = 16;
-const WINNER_BONUS: i32 = 4;
+const WINNER_BONUS: i32 = 3;
 
 /// The most moves on the short list.
 const SHORT_LIST: usize = 4;
 
 /// How far behind the best a move may be, and still get a forecast.
-const CONTENTION: i32 = 28;
+const CONTENTION: i32 = 20;
 
 /// One thread's ranking of the moves in hand, and its memory of earlier winners.
 #[derive(Default)]
 pub(super) struct Ranking {
     moves: Vec<Ranked>,
-    winners: Vec<[u16; REMEMBERED]>,
+    /// One for each depth and player.
+    winners: Vec<Winners>,
+}
+
+#[derive(Clone, Default)]
+struct Winners {
+    /// The latest winning moves, oldest first.
+    latest: VecDeque<u16>,
+    /// How often each move is among them.
+    times: Vec<u8>,
 }
 
 impl Ranking {
@@ -42,12 +53,13 @@ impl Ranking {
         only_short_list: bool,
     ) {
         let (view, other) = (rules.view(position.player), rules.view(position.player.opponent()));
-        let (winners, mut short_list) = (*self.winners_at(position), [Ranked::LAST; SHORT_LIST]);
+        let times = self.winners.get(depth(position)).map_or(&[][..], |winners| &winners.times);
+        let mut short_list = [Ranked::LAST; SHORT_LIST];
         self.moves.clear();
         for top in moves.ones() {
             let Sight { own: [opposite, ..], opposite: [cells, ..], .. } =
                 rules.play(position, top);
-            let wins: u16 = winners.iter().map(|&winner| u16::from(winner == top as u16)).sum();
+            let wins = times.get(top as usize).copied().unwrap_or(0);
             let score = merit(view, cells, other, opposite) + WINNER_BONUS * i32::from(wins);
             let mut ranked = Ranked::new(top, score);
             if only_short_list {
@@ -104,20 +116,27 @@ impl Ranking {
     /// Remembers that the move `top` wins `position`.
     #[inline(always)]
     pub(super) fn won<B: Bits>(&mut self, position: &Sight<B>, top: u32) {
-        let winners = self.winners_at(position);
-        winners.copy_within(..REMEMBERED - 1, 1);
-        winners[0] = top as u16;
-    }
-
-    #[inline(always)]
-    fn winners_at<B: Bits>(&mut self, position: &Sight<B>) -> &mut [u16; REMEMBERED] {
-        // A move covers two cells, which leaves the lowest bit to the player.
-        let depth = position.own[0].count() as usize & !1 | position.player as usize;
-        if depth >= self.winners.len() {
-            self.winners.resize(depth + 1, [u16::MAX; REMEMBERED]);
+        if depth(position) >= self.winners.len() {
+            self.winners.resize(depth(position) + 1, Winners::default());
         }
-        &mut self.winners[depth]
+        let Winners { latest, times } = &mut self.winners[depth(position)];
+        if latest.len() == REMEMBERED
+            && let Some(oldest) = latest.pop_front()
+        {
+            times[usize::from(oldest)] -= 1;
+        }
+        if top as usize >= times.len() {
+            times.resize(top as usize + 1, 0);
+        }
+        times[top as usize] += 1;
+        latest.push_back(top as u16);
     }
+}
+
+/// A number for each depth and player. A move covers two cells, which leaves the lowest bit free.
+#[inline(always)]
+fn depth<B: Bits>(position: &Sight<B>) -> usize {
+    position.own[0].count() as usize & !1 | position.player as usize
 }
 
 /// A move and its score, packed so that the best sorts first, and of equals the first in reading order.
@@ -151,14 +170,14 @@ fn merit<B: Bits>(view: &View<B>, cells: B, other: &View<B>, opposite: B) -> i32
     // At the end of a run, the opponent has a private cell just behind a contested one.
     let backed = !other.down(opposite) & other.up(theirs) | !other.up(other.up(opposite)) & theirs;
     let count = |set: B| set.count() as i32;
-    let own = 26 * other.opponent_real_moves(opposite) as i32
-        + 16 * count(view.moves(private))
-        + 11 * count(private & (view.up(cells) | view.down(cells)))
+    let own = 28 * other.opponent_real_moves(opposite) as i32
+        + 18 * count(view.moves(private))
+        + 8 * count(private & (view.up(cells) | view.down(cells)))
         + 3 * count(view.moves(cells));
-    let opponent = 28 * view.opponent_real_moves(cells) as i32
-        + 6 * count(other.moves(opposite))
-        + 9 * count(other.moves(opposite) & backed)
-        + 9 * count(other.protective(opposite));
+    let opponent = 22 * view.opponent_real_moves(cells) as i32
+        + 8 * count(other.moves(opposite))
+        + 6 * count(other.moves(opposite) & backed)
+        + 6 * count(other.protective(opposite));
     own - opponent
 }
 
@@ -167,6 +186,6 @@ fn merit<B: Bits>(view: &View<B>, cells: B, other: &View<B>, opposite: B) -> i32
 fn forecast<B: Bits>(threats: &Threats<B>) -> i32 {
     let count = threats.moves.count() as i32;
     let quarter_doublings = (count as u64).pow(4).ilog2() as i32;
-    let shortfall = (50 * threats.total / count + 26 * threats.worst) / i32::from(ONE);
-    -(9 * count + 9 * quarter_doublings + shortfall)
+    let shortfall = (30 * threats.total / count + 15 * threats.worst) / i32::from(ONE);
+    -(14 * count + 9 * quarter_doublings + shortfall)
 }

@@ -17,13 +17,13 @@ use crate::bits::Bits;
 const WORTHLESS: u16 = 1;
 
 /// About the most that a first move across a line improves on the others. Past it, none is tried.
-const CROSSING_GAIN: i16 = ONE;
+const CROSSING_GAIN: i16 = 3 * ONE / 4;
 
 /// About the most that Right's move raises a floor. Past it, none is tried.
-const BLUNDER: i16 = 3 * ONE / 2;
+const BLUNDER: i16 = ONE;
 
 /// The furthest below the best floor that a choice of lines may be, and still count for a forecast.
-const DETOUR: i16 = ONE / 2;
+const DETOUR: i16 = ONE / 4;
 
 /// The most that one move of Right's is taken to lower a floor.
 const MOST_DAMAGE: i16 = 4 * ONE;
@@ -72,7 +72,7 @@ impl Strips {
         (size_of::<u16>() as u64) << cells
     }
 
-    /// Allows strips of `height` rows, for which the caller has found the memory.
+    /// Allows strips of `height` rows, at most three, for which the caller has found the memory.
     pub(super) fn heighten<B: Bits>(&mut self, view: &View<B>, height: u32) {
         let (columns, lines) = (view.columns(), view.rows as usize + 1);
         let inner = (0..height * columns)
@@ -119,12 +119,12 @@ impl Strips {
                 continue;
             }
             let crossing = (moves & cells) >> ((line - 1) * self.columns) & row_mask;
+            let before = [1, 2, 3].map(|rows| self.above[line.saturating_sub(rows) as usize]);
+            let behind = [1, 2, 3].map(|rows| self.below[(line + rows).min(view.rows) as usize]);
             for column in crossing.ones() {
                 let after = cells ^ view.covered(B::single((line - 1) * self.columns + column));
-                if self
-                    .ending_at(after, line)
-                    .wins_second_with(self.starting_at(after, line, view.rows))
-                {
+                let upper = self.ending_at(after, line, before);
+                if upper.wins_second_with(self.starting_at(after, line, view.rows, behind)) {
                     return Some((line - 1) * self.columns + column);
                 }
             }
@@ -133,6 +133,7 @@ impl Strips {
     }
 
     /// A floor of `cells`.
+    #[inline(always)]
     pub(super) fn floor_of<B: Bits>(&mut self, view: &View<B>, cells: B) -> Floor {
         self.sweep_down(view, cells);
         self.latest(view)
@@ -195,9 +196,11 @@ impl Strips {
     fn sweep_down<B: Bits>(&mut self, view: &View<B>, cells: B) -> B {
         let pairs = dead_ends(view, cells);
         let cells = cells ^ view.covered(pairs);
-        self.above[0] = Floor::ZERO.raised(pairs.count() as i16 * ONE);
-        for line in 1..=view.rows {
-            self.above[line as usize] = self.ending_at(cells, line);
+        let mut floors = [Floor::ZERO.raised(pairs.count() as i16 * ONE); 3];
+        self.above[0] = floors[0];
+        for line in 1..view.rows + 1 {
+            floors = [self.ending_at(cells, line, floors), floors[0], floors[1]];
+            self.above[line as usize] = floors[0];
         }
         cells
     }
@@ -205,30 +208,48 @@ impl Strips {
     /// Fills `below`.
     #[inline(always)]
     fn sweep_up<B: Bits>(&mut self, view: &View<B>, cells: B) {
-        self.below[view.rows as usize] = Floor::ZERO;
+        let mut floors = [Floor::ZERO; 3];
+        self.below[view.rows as usize] = floors[0];
         for line in (0..view.rows).rev() {
-            self.below[line as usize] = self.starting_at(cells, line, view.rows);
+            floors = [self.starting_at(cells, line, view.rows, floors), floors[0], floors[1]];
+            self.below[line as usize] = floors[0];
         }
     }
 
-    /// The best floor of the rows above `line`, over the heights of the last strip.
+    /// The best floor of the rows above `line`, given those of the three lines before it.
     #[inline(always)]
-    fn ending_at<B: Bits>(&mut self, cells: B, line: u32) -> Floor {
-        let mut best = Floor::LEAST;
-        for height in 1..self.height.min(line) + 1 {
-            let strip = self.floor(self.cut(cells, line - height, height));
-            best = best.max(self.above[(line - height) as usize].plus(strip));
-        }
-        best
+    fn ending_at<B: Bits>(&mut self, cells: B, line: u32, beyond: [Floor; 3]) -> Floor {
+        let height = self.height.min(line);
+        let tallest = self.cut(cells, line - height, height);
+        let columns = self.columns;
+        self.best_height(height, beyond, |rows| tallest >> ((height - rows) * columns))
     }
 
-    /// The best floor of the rows below `line`, over the heights of the first strip.
+    /// The best floor of the rows below `line`, given those of the three lines after it.
     #[inline(always)]
-    fn starting_at<B: Bits>(&mut self, cells: B, line: u32, rows: u32) -> Floor {
-        let mut best = Floor::LEAST;
-        for height in 1..self.height.min(rows - line) + 1 {
-            let strip = self.floor(self.cut(cells, line, height));
-            best = best.max(self.below[(line + height) as usize].plus(strip));
+    fn starting_at<B: Bits>(
+        &mut self,
+        cells: B,
+        line: u32,
+        rows: u32,
+        beyond: [Floor; 3],
+    ) -> Floor {
+        let height = self.height.min(rows - line);
+        let tallest = self.cut(cells, line, height);
+        let columns = self.columns;
+        self.best_height(height, beyond, |rows| tallest & ((1 << (rows * columns)) - 1))
+    }
+
+    /// The best sum of the `strip` of each height up to `most` and the floor that lies `beyond` it.
+    #[inline(always)]
+    fn best_height(&mut self, most: u32, beyond: [Floor; 3], strip: impl Fn(u32) -> u32) -> Floor {
+        // One row is worth an integer, which is far cheaper to add.
+        let mut best = beyond[0].raised(self.floor(strip(1)).moving_second());
+        if most >= 2 {
+            best = best.max(beyond[1].plus(self.floor(strip(2))));
+        }
+        if most >= 3 {
+            best = best.max(beyond[2].plus(self.floor(strip(3))));
         }
         best
     }
