@@ -35,6 +35,9 @@ pub trait Sizing: Send + Sync {
     /// The slots in a bucket.
     const WAYS: u64;
 
+    /// The store leaves one part in so many of the budget for the searches' stacks.
+    const PARTS: u64;
+
     fn new(layout: Layout) -> Self;
 
     fn buckets(&self) -> u64;

@@ -56,6 +56,9 @@ fn hash_words(key: &[u64]) -> u64 {
 impl Sizing for Locked {
     const WAYS: u64 = WAYS as u64;
 
+    /// Wide keys come with large positions and deep stacks.
+    const PARTS: u64 = 3;
+
     fn new(layout: Layout) -> Self {
         let key_words = layout.key_bits.div_ceil(64) as usize;
         let shards = std::array::from_fn(|_| Mutex::new(vec![0; WAYS * (1 + key_words)]));

@@ -1,7 +1,7 @@
 //! The transposition table: what is known of positions, under exact keys.
 //!
 //! A hit is never a hash collision. Keys of up to 128 bits live in atomic words, which threads probe
-//! and store without locks; wider keys live behind locks. The table starts at a few kilobytes and
+//! and store without locks; wider keys live behind locks. The table starts small and
 //! grows within the memory budget. A full bucket gives up the entry that is worth least, so a full
 //! table forgets, and never lies.
 
@@ -35,6 +35,14 @@ const SMALL_BYTES: u64 = 1 << 20;
 /// Where losses are rare, each makes room for itself and for a few of the latest wins.
 const SLOTS_FOR_A_RARE_LOSS: u64 = 4;
 
+/// Whether `u64` suits keys of so many bits, with any notes. Close to 64 bits the smallest table of
+/// them has megabytes, and a small budget is better spent on `u128`.
+pub(crate) fn fits_a_word(key_bits: u32, run: &Run) -> bool {
+    let layout = Layout::new(key_bits).with_note_bits(Layout::MOST_NOTE_BITS);
+    let first_bytes = || (packed::first_buckets::<u64>(layout) * memory::LINE_BYTES) as u64;
+    key_bits <= u64::BITS && first_bytes() <= SMALL_BYTES.max(run.available_bytes() / 4)
+}
+
 /// A concurrent map from exact keys to [`Entry`]s, which may forget.
 ///
 /// ```
@@ -59,14 +67,12 @@ pub struct Table<K: Key> {
 impl<K: Key> Table<K> {
     /// The smallest table for such keys. It is granted even if the budget is spent.
     pub fn new(layout: Layout, run: &Run) -> Self {
-        let store = K::Store::new(layout);
-        Self {
-            store,
-            reservation: run.reservation(),
-            layout,
-            demand: AtomicU64::new(0),
-            refused: false,
+        let (store, mut reservation) = (K::Store::new(layout), run.reservation());
+        let bytes = store.buckets() * store.bucket_bytes();
+        if bytes >= SMALL_BYTES {
+            _ = reservation.resize(bytes);
         }
+        Self { store, reservation, layout, demand: AtomicU64::new(0), refused: false }
     }
 
     /// What is stored under `key`.
@@ -128,8 +134,8 @@ impl<K: Key> Table<K> {
         if self.refused || self.demand.load(Ordering::Relaxed) * 8 < self.slots() * 5 {
             return None;
         }
-        // A little is left for the searches' stacks.
-        let room = (run.available_bytes() + self.reservation.bytes()) / 64 * 63;
+        let room = (run.available_bytes() + self.reservation.bytes())
+            .saturating_sub(run.memory_bytes() / K::Store::PARTS);
         let wanted = self.bytes() * if self.bytes() < SMALL_BYTES { 4 } else { 2 };
         let buckets = wanted.min(room) / self.store.bucket_bytes();
         (buckets > self.store.buckets() / 8 * 9).then_some(buckets)

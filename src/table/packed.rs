@@ -18,6 +18,13 @@ use crate::Result;
 /// The fewest buckets, where the keys allow so few.
 const FIRST_BUCKETS: usize = 16;
 
+/// The fewest buckets that keep keys of this layout apart.
+pub(super) fn first_buckets<W: Word>(layout: Layout) -> usize {
+    // One bit more than the slot lacks, so that `recover` can start from a rounded floor.
+    let index_bits = (layout.key_bits + layout.entry_bits() + 1).saturating_sub(W::CAPACITY);
+    FIRST_BUCKETS.max(1 << index_bits)
+}
+
 pub struct Packed<W> {
     memory: Memory,
     key_bits: u32,
@@ -79,13 +86,13 @@ impl<W: Word> Packed<W> {
 impl<W: Word> Sizing for Packed<W> {
     const WAYS: u64 = (LINE_BYTES / size_of::<W>()) as u64;
 
+    const PARTS: u64 = 64;
+
     fn new(layout: Layout) -> Self {
         const { assert!(size_of::<W::Atomic>() == size_of::<W>()) };
         let (key_bits, entry_bits) = (layout.key_bits, layout.entry_bits());
         assert!(key_bits <= W::CAPACITY, "a key of {key_bits} bits needs a wider type");
-        // One bit more than the slot lacks, so that `recover` can start from a rounded floor.
-        let index_bits = (key_bits + entry_bits + 1).saturating_sub(W::CAPACITY);
-        let memory = Memory::new(FIRST_BUCKETS.max(1 << index_bits));
+        let memory = Memory::new(first_buckets::<W>(layout));
         let spare_bits = W::CAPACITY - key_bits;
         let multiplier = (W::MIXER >> spare_bits | W::from(1)) << spare_bits;
         let filter = Filter::new(layout.has_rare_losses, memory.lines());

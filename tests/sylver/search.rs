@@ -136,6 +136,14 @@ fn threads_and_a_full_table_change_no_answer() {
 }
 
 #[test]
+fn keys_that_fill_a_word_keep_to_a_small_budget() {
+    let run = one_thread().with_memory(4 << 20);
+    run.stop_flag().store(true, Ordering::Relaxed);
+    let solution = solved(&"16 45".parse().unwrap(), false, SHORTCUTS, &run);
+    assert!(solution.stats.table_bytes < 1 << 20, "{}", solution.stats.table_bytes);
+}
+
+#[test]
 fn a_stopped_search_reports_only_what_is_proved() {
     let run = one_thread();
     run.stop_flag().store(true, Ordering::Relaxed);

@@ -40,7 +40,7 @@ pub(super) fn solver(root: &Position, options: &Options, run: &Run) -> Box<dyn F
     on_kunz(
         &root.gaps_by_residue(root.multiplicity()),
         options.shortcuts,
-        run.backend(),
+        run,
         Boxing(root, options, run),
     )
 }

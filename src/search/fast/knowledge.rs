@@ -93,6 +93,11 @@ pub trait Knowledge: Game + Sized {
         0
     }
 
+    /// The most heap memory that one [`Scratch`](Self::Scratch) holds.
+    fn scratch_bytes(&self) -> usize {
+        0
+    }
+
     /// Runs a stretch of the search, compiled for the instructions that the game uses.
     #[inline(always)]
     fn dispatch<R>(&self, backend: Backend, task: impl FnOnce() -> R) -> R {

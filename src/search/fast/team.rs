@@ -15,6 +15,9 @@ use crate::table::Table;
 /// The expansions in a stretch, unless the table is so small that fewer would crowd it.
 const STRETCH: u64 = 256;
 
+/// A stretch is also cut so that the positions expanded in it hold no more than this.
+const STRETCH_BYTES: usize = 64 << 10;
+
 /// The states that the first thread searches alone. Most searches end before threads would pay.
 const SOLO_STATES: u64 = 4096;
 
@@ -150,7 +153,7 @@ impl<'a, K: Knowledge> Shift<'a, K> {
         let (mut stack, spent) = (None, worker.stats.states.saturating_add(states));
         while self.ending.get().is_none() && worker.stats.states < spent {
             let verdict = self.run.check().and_then(|()| {
-                let bytes = worker.stack_bytes(self.game.heap_bytes());
+                let bytes = worker.stack_bytes(self.game);
                 if bytes > FREE_STACK_BYTES {
                     stack.get_or_insert_with(|| self.run.reservation()).resize(bytes)?;
                 }
@@ -168,7 +171,9 @@ impl<'a, K: Knowledge> Shift<'a, K> {
     fn stretch(&self, worker: &mut Worker<K>, busy: Option<&Busy>) -> Option<Verdict<K::Move>> {
         let table = self.read_table(&mut worker.stats.idle);
         let cx = Context { game: self.game, table: &*table, busy, needs_move: self.needs_move };
-        let (states_before, steps) = (worker.stats.states, STRETCH.min(table.slots() / 4));
+        let affordable = STRETCH_BYTES.div_ceil(self.game.heap_bytes().max(1)) as u64;
+        let steps = STRETCH.min(table.slots() / 4).min(affordable);
+        let states_before = worker.stats.states;
         let verdict = worker.advance(&cx, self.run.backend(), steps as u32);
         self.run.progress().add_states(worker.stats.states - states_before);
         if table.wants_to_grow(self.run) {

@@ -100,11 +100,12 @@ impl<K: Knowledge> Worker<K> {
         self.enter(None, root, hashed);
     }
 
-    /// The memory that the stack holds, if each position holds `heap_bytes` of its own.
-    pub(super) fn stack_bytes(&self, heap_bytes: usize) -> u64 {
+    /// The memory that the stack holds.
+    pub(super) fn stack_bytes(&self, game: &K) -> u64 {
         let frames = self.frames.capacity() * (size_of::<Frame<K>>() + size_of::<u64>());
         let children = self.children.capacity() * size_of::<Child<K>>();
-        (frames + children + (self.frames.len() + self.children.len()) * heap_bytes) as u64
+        let positions = (self.frames.len() + self.children.len()) * game.heap_bytes();
+        (frames + children + positions + self.frames.len() * game.scratch_bytes()) as u64
     }
 
     /// Searches for at most `steps` expansions. Returns the root's verdict once it has one.

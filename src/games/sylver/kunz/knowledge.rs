@@ -1,6 +1,6 @@
 //! What the fast search knows of Sylver Coinage: enders, pairs, and the smallest move first.
 
-use super::pairs::Pairs;
+use super::pairs::{self, Pairs};
 use super::{Gap, Keys, Kunz};
 use crate::bits::lanes::Lanes;
 use crate::bits::{Backend, Bits};
@@ -10,6 +10,9 @@ use crate::table::Layout;
 
 /// A batch ends with the word in which it reaches this many children.
 const BATCH: u32 = 64;
+
+/// The same under a move order, which reads no position with more moves than this.
+const SORTED_BATCH: u32 = 4096;
 
 #[derive(Default)]
 pub(in crate::games::sylver) struct Scratch<V: Default> {
@@ -75,8 +78,9 @@ impl<L: Lanes, K: Keys> Knowledge for Kunz<L, K> {
             self.begin(node, last);
         }
         let (last, mut yielded) = (node.scratch.last, 0);
+        let batch = if node.is_sorted() { SORTED_BATCH } else { BATCH };
         for word in node.scratch.word..=last.0 / 64 {
-            if yielded >= BATCH {
+            if yielded >= batch {
                 node.scratch.word = word;
                 return Step::More;
             }
@@ -130,7 +134,7 @@ impl<L: Lanes, K: Keys> Knowledge for Kunz<L, K> {
         cutoffs: &mut Cutoffs,
         mut won: impl FnMut(L::Vector, u32),
     ) {
-        if self.shortcuts.allows(PREDECESSORS) {
+        if self.shortcuts.allows(PREDECESSORS) && self.lanes.modulus() <= u64::BITS {
             let lanes = self.named_generators(position);
             cutoffs.add(PREDECESSORS, lanes.count().into());
             for lane in lanes.ones() {
@@ -152,14 +156,19 @@ impl<L: Lanes, K: Keys> Knowledge for Kunz<L, K> {
 
     fn identity(&self) -> Option<String> {
         Some(format!(
-            "sylver, mixed-radix keys of {} bits, Kunz coordinates {:?}",
+            "sylver, mixed-radix keys of {} bits, notes in rows of {}, Kunz coordinates {:?}",
             self.keys.bits(),
+            1 << self.lanes.stride_bits(),
             Vec::from_iter((0..self.lanes.modulus()).map(|lane| self.lanes.get(&self.root, lane)))
         ))
     }
 
     fn heap_bytes(&self) -> usize {
         2 * self.lanes.heap_bytes()
+    }
+
+    fn scratch_bytes(&self) -> usize {
+        (1 + pairs::MOST) * self.lanes.heap_bytes()
     }
 
     #[inline(always)]

@@ -91,7 +91,7 @@ impl<L: Lanes, K: Keys> Kunz<L, K> {
         Gap(self.lanes.get(position, lane) << self.lanes.stride_bits() | lane)
     }
 
-    /// Which of the first 64 lanes have, as their least member, a minimal generator of `position`
+    /// Which of at most 64 lanes have, as their least member, a minimal generator of `position`
     /// that is a gap of the root. Every other member is in the root or is a sum of two positive ones.
     #[inline(always)]
     fn named_generators(&self, position: &L::Vector) -> u64 {

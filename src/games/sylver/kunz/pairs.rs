@@ -12,7 +12,7 @@ use crate::table::Layout;
 const INDICES: usize = 1 << Layout::MOST_NOTE_BITS;
 
 /// The most pairs that one position keeps. More would only be skipped moves forgone.
-const MOST: usize = 128;
+pub(super) const MOST: usize = 128;
 
 #[derive(Clone, Default)]
 struct Pair<V> {

@@ -2,9 +2,10 @@
 
 use super::key::{LongRanks, Ranks, rank_bits};
 use super::{Keys, Kunz};
-use crate::bits::Backend;
 use crate::bits::lanes::{ArrayLanes, HeapLanes, Lanes, LanesTask, MOST_IN_BYTE, on_byte_lanes};
+use crate::run::Run;
 use crate::search::Shortcuts;
+use crate::table::fits_a_word;
 
 /// Code that is generic over the lanes and keys.
 pub(in crate::games::sylver) trait KunzTask {
@@ -17,16 +18,16 @@ pub(in crate::games::sylver) trait KunzTask {
 pub(in crate::games::sylver) fn on_kunz<T: KunzTask>(
     root: &[u32],
     shortcuts: Shortcuts,
-    backend: Backend,
+    run: &Run,
     task: T,
 ) -> T::Output {
-    let start = Start { root, shortcuts, task };
+    let (start, backend) = (Start { root, shortcuts, task }, run.backend());
     let most = root.iter().copied().max().unwrap_or(0);
     match (root.len(), most, rank_bits(root)) {
-        (..=16, ..=MOST_IN_BYTE, Some(bits @ ..=64)) => {
+        (..=16, ..=MOST_IN_BYTE, Some(bits)) if fits_a_word(bits, run) => {
             on_byte_lanes::<16, _>(backend, root, (start, Ranks::<u64>::new(bits)))
         }
-        (..=32, ..=MOST_IN_BYTE, Some(bits @ ..=64)) => {
+        (..=32, ..=MOST_IN_BYTE, Some(bits)) if fits_a_word(bits, run) => {
             on_byte_lanes::<32, _>(backend, root, (start, Ranks::<u64>::new(bits)))
         }
         (..=32, ..=MOST_IN_BYTE, Some(bits)) => {
