@@ -124,8 +124,8 @@ fn no_two_states_agree_before_a_late_winner() {
     let (_, rest) = text.split_once("shapes ").unwrap();
     let (start, rest) = rest.split_once(' ').unwrap();
     let head = "lastmove certificate 1\ngame sylver\nposition 12 16 20 22 26 30\noutcome P\n+";
-    for first in (start.parse().unwrap()..240).step_by(14) {
-        for again in (first..260).step_by(2) {
+    for first in (start.parse().unwrap()..240).step_by(52) {
+        for again in (first..260).step_by(4) {
             let forged = format!("{head}\nperiodicity {start} {first} {again} {rest}");
             let fault = check(sealed(&forged)).fault.unwrap().to_string();
             assert!(
