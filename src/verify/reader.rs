@@ -71,6 +71,7 @@ impl<'a, 'b> Reader<'a, 'b> {
         let (length, is_missing) = (self.peek().len(), !self.has_word());
         self.advance(length);
         ensure(!is_missing, || "the line ends too soon")?;
+        ensure(length > 0, || "words must be one space apart")?;
         Ok(&self.text()[self.last..][..length])
     }
 
