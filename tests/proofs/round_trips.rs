@@ -117,7 +117,7 @@ fn boards_have_certificates_whatever_is_switched_off() {
 fn wide_and_scattered_boards_have_certificates() {
     let islands = ["...#".repeat(20), "..##".repeat(20), "...#".repeat(20)].join("|");
     let uneven_gaps = ["...#...###..."; 4].join("|");
-    for board in ["1x200", "200x1", "2x16", "4x9", &islands, &uneven_gaps] {
+    for board in ["1x200", "200x1", "2x16", "4x9", "6x8", &islands, &uneven_gaps] {
         let solved =
             domineering::solve(&board.parse().unwrap(), &Default::default(), &one_thread());
         let text = of_domineering(board, Default::default(), &one_thread());

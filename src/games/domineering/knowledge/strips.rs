@@ -110,7 +110,8 @@ impl Strips {
             return None;
         }
         self.sweep_up(view, cells);
-        let row_mask = B::below(self.columns);
+        // Either cell of a move may have gone with a dead end.
+        let (moves, row_mask) = (moves & view.moves(cells), B::below(self.columns));
         for line in 1..view.rows {
             if !self.above[line as usize]
                 .raised(CROSSING_GAIN)
@@ -118,7 +119,7 @@ impl Strips {
             {
                 continue;
             }
-            let crossing = (moves & cells) >> ((line - 1) * self.columns) & row_mask;
+            let crossing = moves >> ((line - 1) * self.columns) & row_mask;
             for column in crossing.ones() {
                 let after = cells ^ view.covered(B::single((line - 1) * self.columns + column));
                 if self
