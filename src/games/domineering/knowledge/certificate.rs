@@ -12,7 +12,7 @@ use crate::games::domineering::certificate::BOUND;
 use crate::run::Run;
 use crate::search::certificate::{Listed, Text, contradiction};
 use crate::search::{Game, Knowledge, Solver};
-use crate::table::Key;
+use crate::table::{Entry, Key};
 use bounds::Bounds;
 
 /// Writes the proof of some claims about one board.
@@ -23,8 +23,8 @@ pub(in crate::games::domineering) struct Prover<'a, B: Bits + Key> {
     shares_keys: bool,
     listed: Listed<B>,
     waiting: Vec<Sight<B>>,
-    /// One reply often serves against many moves.
-    latest_reply: Option<u32>,
+    /// For each depth, the replies that have won, the latest first. One often serves many times.
+    replies: Vec<Vec<u32>>,
     text: &'a mut Text,
 }
 
@@ -38,9 +38,9 @@ impl<'a, B: Bits + Key + std::hash::Hash> Prover<'a, B> {
         text: &'a mut Text,
     ) -> Result<()> {
         let bounds = Player::BOTH.map(|player| Bounds::new(solver.game(), player, run));
+        let replies = vec![Vec::new(); solver.game().cells as usize / 2 + 1];
         let (listed, waiting) = (Listed::new(run), Vec::new());
-        let mut prover =
-            Self { solver, bounds, shares_keys, listed, waiting, latest_reply: None, text };
+        let mut prover = Self { solver, bounds, shares_keys, listed, waiting, replies, text };
         for (position, is_won) in claims {
             if *is_won {
                 // The root names the solver's move, so that the certificate proves that too.
@@ -101,60 +101,55 @@ impl<'a, B: Bits + Key + std::hash::Hash> Prover<'a, B> {
             legal & !rules.view(loser).moves(rules.view(loser).private(position.own[0]));
         let moves = rules.transposed(loser, if contested.is_empty() { legal } else { contested });
         for domino in moves.ones().map(B::single) {
-            if !self.write_bound(winner, cells ^ domino ^ domino << 1) {
-                let rules = &self.solver.game().rules;
-                let domino = rules.transposed(winner, domino).first().ok_or_else(contradiction)?;
-                self.write_won(&rules.play(position, domino))?;
+            let bounds = &mut self.bounds[winner as usize];
+            if bounds.wins_first_as_before(cells ^ domino ^ domino << 1) {
+                self.text.word(bounds.word());
+                continue;
             }
+            let rules = &self.solver.game().rules;
+            let domino = rules.transposed(winner, domino).first().ok_or_else(contradiction)?;
+            self.write_won(&rules.play(position, domino))?;
         }
         Ok(())
     }
 
-    /// Writes a bound by which `player` wins `cells` moving first, if one is found quickly.
-    fn write_bound(&mut self, player: Player, cells: B) -> bool {
-        let Some(proof) = self.bounds[player as usize].wins_first(cells) else { return false };
-        if let Some(domino) = proof {
-            self.text.begin_word(self.number(player, cells, domino));
-        }
-        self.text.word(self.bounds[player as usize].word());
-        true
-    }
-
-    /// Writes a move that wins `position`, which [`Self::write_bound`] has just failed to win. The
-    /// ways to find one come cheapest first.
+    /// Wins `position` as the solver did: by a bound, unless the table shows that it took a search.
     fn write_won(&mut self, position: &Sight<B>) -> Result<()> {
         let (player, cells) = (position.player, position.own[0]);
-        let rules = &self.solver.game().rules;
-        let moves = rules.view(player).moves(cells);
-        let leads_to_listed = |&domino: &u32| {
-            moves.contains(domino) && self.listed.contains(&self.key(&rules.play(position, domino)))
-        };
-        let domino = match self.latest_reply.filter(leads_to_listed) {
-            Some(domino) => domino,
-            None => {
-                if let Some(domino) = self.bounds[player as usize].crossing(cells) {
-                    self.text.begin_word(self.number(player, cells, domino));
-                    self.text.word(self.bounds[player as usize].word());
-                    return Ok(());
-                }
-                self.winning_move(position, moves)?
+        let at_once = Entry::new(true, self.solver.game().worth(true, 1));
+        if self.solver.look_up(position).is_none_or(|entry| entry == at_once)
+            && let Some(proof) = self.bounds[player as usize].wins_first(cells)
+        {
+            if let Some(domino) = proof {
+                self.text.begin_word(self.number(player, cells, domino));
             }
-        };
-        self.latest_reply = Some(domino);
+            self.text.word(self.bounds[player as usize].word());
+            return Ok(());
+        }
+        let domino = self.known_reply(position).map_or_else(|| self.search(position), Ok)?;
         self.write_reply(position, domino);
         Ok(())
     }
 
-    /// One of `moves` that the table shows to win, or else one from a search.
-    fn winning_move(&mut self, position: &Sight<B>, moves: B) -> Result<u32> {
-        let latest = self.latest_reply.filter(|&domino| moves.contains(domino));
-        for domino in latest.into_iter().chain(moves.ones()) {
-            let left = self.solver.game().rules.play(position, domino);
-            if self.solver.look_up(&left).is_some_and(|entry| !entry.wins()) {
-                return Ok(domino);
+    /// A move that the table shows to win `position`.
+    #[inline(never)]
+    fn known_reply(&mut self, position: &Sight<B>) -> Option<u32> {
+        let cells = position.own[0];
+        let mut moves = self.solver.game().rules.view(position.player).moves(cells);
+        let replies = &mut self.replies[cells.count() as usize / 2];
+        let mut wins = |domino| {
+            let is_untried = moves.contains(domino);
+            moves = moves.without(domino);
+            is_untried && {
+                let left = self.solver.game().rules.play(position, domino);
+                self.solver.look_up(&left).is_some_and(|entry| !entry.wins())
             }
+        };
+        match replies.iter().position(|&domino| wins(domino)) {
+            Some(index) => replies[..=index].rotate_right(1),
+            None => replies.insert(0, cells.ones().find(|&domino| wins(domino))?),
         }
-        self.search(position)
+        Some(replies[0])
     }
 
     fn search(&mut self, position: &Sight<B>) -> Result<u32> {

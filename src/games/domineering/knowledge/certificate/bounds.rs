@@ -50,13 +50,15 @@ impl<B: Bits + Key> Bounds<B> {
             || self.try_all_strips(cells, false)
     }
 
+    /// Whether strips that have won lately win `cells` moving first. They do most, at little cost.
+    pub(super) fn wins_first_as_before(&mut self, cells: B) -> bool {
+        self.try_recent_strips(self.view.live(cells), true)
+    }
+
     /// `Some` if a bound wins `cells` moving first. It holds a move if the bound is of what that leaves.
     #[inline(never)]
     pub(super) fn wins_first(&mut self, cells: B) -> Option<Option<u32>> {
         let cells = self.view.live(cells);
-        if self.try_recent_strips(cells, true) {
-            return Some(None);
-        }
         let areas = self.areas(cells);
         if let Some(areas) = areas.filter(|areas| areas.bound() > 0) {
             self.spell_areas(cells, &areas);
@@ -69,15 +71,11 @@ impl<B: Bits + Key> Bounds<B> {
                 return Some(Some(domino));
             }
         }
-        self.try_all_strips(cells, true).then_some(None)
-    }
-
-    /// A move across two strips after which a bound wins the `cells` that [`Self::wins_first`] has
-    /// just failed to win.
-    #[inline(never)]
-    pub(super) fn crossing(&mut self, cells: B) -> Option<u32> {
-        let domino = self.strips.as_mut()?.0.crossing(&self.view, self.view.live(cells))?;
-        self.wins_second(self.after(cells, domino)).then_some(domino)
+        if self.try_all_strips(cells, true) {
+            return Some(None);
+        }
+        let domino = self.strips.as_mut()?.0.crossing(&self.view, cells)?;
+        self.wins_second(self.after(cells, domino)).then_some(Some(domino))
     }
 
     fn after(&self, cells: B, domino: u32) -> B {
