@@ -131,6 +131,8 @@ impl<'a> Driver<'a> {
         mut fold: impl FnMut(T) -> Result<()> + Send,
     ) -> Result<()> {
         let is_stored = self.checkpoint.is_some();
+        let (fewest, most) = items.size_hint();
+        let count = most.filter(|&most| most == fewest && self.shards.is_none());
         let mut items = items.fuse();
         let mut fingerprint = 0;
         let mut units = (0..).map_while(|index| {
@@ -156,8 +158,9 @@ impl<'a> Driver<'a> {
             bad.into_iter().for_each(|error| listing.reject(error));
             compute(good, listing)
         };
+        let count = count.map(|count| count.div_ceil(chunk.max(1)));
         let work =
-            Work { stage: Stage::split(name), units: None, compute: &compute, fold: &mut fold };
+            Work { stage: Stage::split(name), units: count, compute: &compute, fold: &mut fold };
         self.drive(work, &mut units)
     }
 

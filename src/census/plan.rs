@@ -145,6 +145,11 @@ impl Plan {
         self.checkpoint.is_some()
     }
 
+    /// Whether this run does only a part of the work.
+    pub(crate) fn is_shard(&self) -> bool {
+        self.shard != Shard::WHOLE
+    }
+
     /// What a listed object must meet.
     pub fn condition(&self) -> Option<&Condition> {
         self.condition.as_ref().map(|(_, condition)| condition)

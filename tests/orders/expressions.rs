@@ -3,8 +3,13 @@
 use lastmove::games::domineering::Domineering;
 use lastmove::games::geography::Geography;
 use lastmove::games::sylver::Sylver;
-use lastmove::search::Study;
+use lastmove::report::{Cell, Row};
+use lastmove::run::Run;
+use lastmove::search::{By, Root, Study};
+use proptest::prelude::*;
+use proptest::sample::{Index, select};
 
+use crate::common::seeded;
 use crate::{pick, rows, run};
 
 const SYLVER: &str = "sylver orders --max-genus 11";
@@ -91,6 +96,7 @@ fn features_agree_with_each_other() {
 #[test]
 fn an_order_pays_for_what_it_builds_and_for_no_branch_that_it_skips() {
     // {4,5,6} has the moves 2, 3 and 7, which leave 1, 1 and 2 replies. Only 7 survives, and wins.
+    // It leaves the moves 2 and 3, with 1 reply each.
     let orders = [
         "move",
         "0*genus_left",
@@ -98,7 +104,7 @@ fn an_order_pays_for_what_it_builds_and_for_no_branch_that_it_skips() {
         "if(ply > 0, survivors, move)",
         "if(ply > 9, survivors, -move)",
     ];
-    assert_eq!(pick(&rows("sylver orders 4 5 6", &orders), "finish"), ["5", "5", "9", "5", "3"]);
+    assert_eq!(pick(&rows("sylver orders 4 5 6", &orders), "finish"), ["5", "5", "11", "7", "3"]);
 }
 
 #[test]
@@ -125,4 +131,41 @@ fn the_random_order_depends_on_the_seed_alone() {
     let random = |flags| costs(&format!("{SYLVER} {flags}"), &["random"]);
     assert_eq!(random("--seed 1 --threads 1"), random("--seed 1 --threads 3"));
     assert_ne!(random("--seed 1"), random("--seed 2"));
+}
+
+const SOUND_ORDERS: &[&str] = &[
+    "gap-asc",
+    "move < 4, -max(precedent, 10, 2.5*mate), index",
+    "if(ply > 0 and not killer, survivors % 3, member(frobenius - move)/history)",
+    "if(move == 5, if(genus > 3, -random, 1), abs(floor(min(struck, moves))))",
+];
+const SPLINTERS: &str = "( ) , - * / % < = ! ' . é − 0 99999999999999999999 if( min( member( \
+    length( move ply null not in or survivors ,move ,1) )) \0";
+
+proptest! {
+    #![proptest_config(seeded(1000))]
+
+    #[test]
+    fn a_damaged_order_is_refused_or_gives_the_right_answer(
+        order in select(SOUND_ORDERS),
+        edits in prop::collection::vec(
+            (any::<Index>(), 0..6_usize, prop::option::of(select(Vec::from_iter(SPLINTERS.split(' '))))),
+            0..4,
+        ),
+    ) {
+        let mut text: Vec<char> = order.chars().collect();
+        for (place, cut, splinter) in edits {
+            let start = place.index(text.len() + 1);
+            text.splice(start..text.len().min(start + cut), splinter.unwrap_or("").chars());
+        }
+        let mut study = Study::default();
+        (study.orders, study.by) = (vec![String::from_iter(text)], By::Position);
+        let game = Sylver::<u64>::new();
+        let root = Root::new(game.start(&"5 7".parse()?).unwrap(), "5 7", 12);
+        let mut rows: Vec<Row> = Vec::new();
+        match study.compare(&game, &[root], &[], &Run::new().with_threads(1), &mut rows) {
+            Ok(_) => prop_assert_eq!(rows[0].get("depth"), Some(&Cell::Count(5))),
+            Err(error) => prop_assert!(error.to_string().starts_with("--order"), "{}", error),
+        }
+    }
 }

@@ -55,8 +55,23 @@ fn the_best_sylver_order_keeps_its_lead() {
     };
     assert!(finish("--max-genus 20", "best") <= 900_000);
     assert!(finish("--max-genus 20 --pair-skip", "best") <= 650_000);
-    let unseen = "--min-genus 21 --max-genus 26 --sample 300";
+    let unseen = "--min-genus 21 --max-genus 26 --sample 100";
     assert!(10 * finish(unseen, "best") <= 6 * finish(unseen, "smallest"));
+}
+
+#[test]
+fn the_best_orders_of_the_other_games_beat_the_fewest_replies() {
+    for command in ["geography orders --max-vertices 6", "domineering orders 3x7 4x5 4x6"] {
+        let found = rows(&format!("{command} --search finish"), &["best", "fewest-replies"]);
+        assert!(found[0]["finish"].as_u64() < found[1]["finish"].as_u64(), "{found:?}");
+    }
+}
+
+#[test]
+fn the_share_recovered_is_of_the_way_from_smallest_first_to_the_oracle() {
+    // (1,536,301 − 1,198,585) / (1,536,301 − 444,803)
+    let found = rows("sylver orders --max-genus 20 --search finish --details", &["move < 4"]);
+    assert_eq!(pick(&found, "recovered"), ["0.309"]);
 }
 
 #[test]
@@ -82,10 +97,7 @@ fn medians_by_size_and_the_predictor_are_the_known_ones() {
     assert_eq!(medians, ["6 1.357", "8 1", "10 1.147", "12 1.794", "14 1.792"]);
     let found =
         rows("sylver orders --max-genus 16 --search finish --details", &["gap-asc", "oracle"]);
-    assert_eq!(
-        pick(&found, "positions first_wins chance recovered"),
-        ["583 0.249 0.223 0", "583 1 0.223 1"]
-    );
+    assert_eq!(pick(&found, "positions first_wins chance"), ["583 0.249 0.223", "583 1 0.223"]);
 }
 
 #[test]

@@ -15,10 +15,12 @@ pub enum Plan {
     History,
     Killer,
     Countermove,
+    Mate,
+    Failures,
     Survivors,
 }
 
-pub const PLANS: [(&str, Plan); 9] = [
+pub const PLANS: [(&str, Plan); 11] = [
     ("index", Plan::First),
     ("-index", Plan::Last),
     ("replies", Plan::FewestReplies),
@@ -27,6 +29,8 @@ pub const PLANS: [(&str, Plan); 9] = [
     ("history", Plan::History),
     ("killer", Plan::Killer),
     ("countermove", Plan::Countermove),
+    ("-mate", Plan::Mate),
+    ("failures", Plan::Failures),
     ("survivors", Plan::Survivors),
 ];
 
@@ -41,6 +45,8 @@ pub struct Plain<'a, G: Game> {
     line: Vec<usize>,
     /// Every cut-off so far: its ply, the move before it, and itself.
     cut_offs: Vec<(usize, Option<usize>, usize)>,
+    /// Every other try so far.
+    failures: Vec<usize>,
     pub hints: Option<HashMap<G::Position, G::Move>>,
 }
 
@@ -56,6 +62,7 @@ impl<'a, G: Measurable> Plain<'a, G> {
             truth,
             line: Vec::new(),
             cut_offs: Vec::new(),
+            failures: Vec::new(),
             hints: None,
         }
     }
@@ -115,6 +122,7 @@ impl<'a, G: Measurable> Plain<'a, G> {
                 self.cut_offs.push((self.line.len(), self.line.last().copied(), number));
                 return true;
             }
+            self.failures.push(number);
         }
         false
     }
@@ -139,6 +147,13 @@ impl<'a, G: Measurable> Plain<'a, G> {
                 latest
                     .find(|cut_off| cut_off.1.is_some() && cut_off.1 == self.line.last().copied()),
             ),
+            Plan::Mate => {
+                let answer = latest.find(|cut_off| cut_off.1 == Some(number));
+                answer.is_none_or(|answer| Some(&answer.2) != self.line.last()).into()
+            }
+            Plan::Failures => {
+                self.failures.iter().filter(|&&failed| failed == number).count() as i64
+            }
             Plan::Survivors => {
                 self.cost += replies as u64;
                 game.moves(&child)

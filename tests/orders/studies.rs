@@ -98,6 +98,18 @@ fn merged_shards_and_a_resumed_run_give_the_rows_of_one_run() {
 }
 
 #[test]
+fn a_checkpoint_serves_for_a_larger_bound() {
+    for command in ["sylver orders --by size --max-genus", "geography orders --max-vertices"] {
+        let folder = tempfile::tempdir().unwrap();
+        for bound in [4, 5, 3] {
+            let command = format!("{command} {bound}");
+            let stored = format!("{command} --checkpoint {}", folder.path().display());
+            assert_eq!(rows(&stored, &[]), rows(&command, &[]));
+        }
+    }
+}
+
+#[test]
 fn a_search_that_outgrows_the_budget_is_unknown() {
     let ran = run(
         "domineering orders 5x5 --memory 10MiB --threads 1",
@@ -140,17 +152,47 @@ impl MoveOrder<Sylver<u64>> for Compiled {
     }
 }
 
+/// The feature `precedent`, from a log of every try: its ply, position and move, and whether it cut off.
+#[derive(Clone, Default)]
+struct Logged(Vec<(usize, u64, u32, bool)>);
+
+impl MoveOrder<Sylver<u64>> for Logged {
+    fn sort(&mut self, choice: &mut Choice<Sylver<u64>>) {
+        let (log, now) = (&self.0, *choice.position());
+        let precedent = |at: usize| match (log[at], log[at.saturating_sub(1)]) {
+            ((_, gaps, _, true), _) => Some(gaps),
+            ((ply, gaps, ..), (below, _, reply, true)) if below > ply => Some(gaps & !(1 << reply)),
+            _ => None,
+        };
+        let agreement = |then: u64| (1..64).find(|bit| (now ^ then) >> bit & 1 == 1);
+        choice.sort_by_move(|number| {
+            let tries = (0..log.len()).rev().filter(|&at| log[at].2 == number);
+            let cases = tries.filter_map(precedent).take(32);
+            -i64::from(
+                cases.map(|then| agreement(then).unwrap_or(now.ilog2() + 1)).max().unwrap_or(0),
+            )
+        });
+    }
+
+    fn learn(&mut self, choice: &Choice<Sylver<u64>>, number: u32, cut_off: bool) {
+        self.0.push((choice.ply(), *choice.position(), number, cut_off));
+    }
+}
+
 #[test]
 fn an_order_written_in_rust_costs_the_same_as_its_expression() -> lastmove::Result<()> {
     let game = Sylver::<u64>::new();
-    let roots: Vec<_> = enders(12)?
-        .map(|ender| Root::new(game.start(&ender).unwrap(), ender.to_string(), 12))
+    let roots: Vec<_> = enders(13)?
+        .map(|ender| Root::new(game.start(&ender).unwrap(), ender.to_string(), 13))
         .collect();
     let mut study = Study::default();
-    study.orders = vec!["survivors, frobenius_left, -move".into()];
+    study.orders = vec!["survivors, frobenius_left, -move".into(), "-precedent".into()];
+    let own = [Order::new("compiled", Compiled), Order::new("logged", Logged::default())];
     let mut rows: Vec<Row> = Vec::new();
-    study.compare(&game, &roots, &[Order::new("compiled", Compiled)], &Run::new(), &mut rows)?;
-    assert!(rows[0].fields().skip(1).eq(rows[1].fields().skip(1)), "{rows:?}");
+    study.compare(&game, &roots, &own, &Run::new(), &mut rows)?;
+    for (written, own) in rows.iter().zip(&rows[2..]) {
+        assert!(written.fields().skip(1).eq(own.fields().skip(1)), "{rows:?}");
+    }
     Ok(())
 }
 

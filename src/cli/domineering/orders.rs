@@ -15,8 +15,10 @@ use crate::input::Column;
     "lastmove domineering orders 5x5 --order 'replies - own_moves' --by position",
 ]))]
 pub(super) struct Arguments {
+    /// Boards such as 4x5 (rows by columns) or '..#|...'
     #[arg(required_unless_present = "input", conflicts_with = "input")]
     boards: Vec<String>,
+    /// Read boards from this file, one a line; - is standard input
     #[arg(long, value_name = "FILE")]
     input: Option<PathBuf>,
     #[command(flatten)]

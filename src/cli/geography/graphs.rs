@@ -31,6 +31,11 @@ pub(super) enum Graphs {
 }
 
 impl GraphsArgs {
+    /// Whether the graphs come from the generator, and so from no file.
+    pub(super) fn are_generated(&self) -> bool {
+        self.vertices.or(self.max_vertices).is_some()
+    }
+
     pub(super) fn open(&self, session: &Session) -> Result<Graphs> {
         if let Some(path) = &self.input {
             return Ok(Graphs::Input(Box::new(self.read.open(session, path)?)));

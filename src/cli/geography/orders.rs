@@ -4,7 +4,7 @@ use super::graphs::{Graphs, GraphsArgs};
 use crate::Result;
 use crate::cli::Session;
 use crate::cli::orders::{Items, StudyArgs, help};
-use crate::games::geography::{Geography, Graph, measure_orders};
+use crate::games::geography::{Geography, Graph, measure_connected, measure_orders};
 
 /// Measure what move orders cost in the edge game, from every start
 #[derive(clap::Args)]
@@ -24,29 +24,25 @@ pub(super) struct Arguments {
 
 impl Arguments {
     pub(super) fn execute(self, session: &Session) -> Result<()> {
-        let graphs = self.graphs(session)?;
-        self.study.conduct(session, |study, plan| {
-            measure_orders(graphs, &study, plan, session.run(), &mut { session })
-        })
-    }
-
-    fn graphs(&self, session: &Session) -> Result<Items<'static, Graph>> {
-        if session.merged.get().is_some() {
-            return Ok(Box::new(std::iter::empty()));
-        }
-        if !self.given.is_empty() {
-            let each: Vec<_> = self
-                .given
-                .iter()
-                .map(|text| self.graphs.read.argument(text, session))
-                .collect::<Result<_>>()?;
-            return Ok(Box::new(each.into_iter().flatten().map(|given| Ok(given?.graph))));
-        }
-        Ok(match self.graphs.open(session)? {
-            Graphs::Connected(family) => Box::new(
-                family.generate(session.run())?.into_iter().map(|graph| Ok(graph.to_graph())),
-            ),
-            Graphs::Input(reader) => reader,
+        let Self { given, graphs, study } = self;
+        study.conduct(session, |study, plan| {
+            let (run, sink) = (session.run(), &mut { session });
+            let graphs: Items<Graph> = if session.merged.get().is_some() && !graphs.are_generated()
+            {
+                Box::new(std::iter::empty())
+            } else if given.is_empty() {
+                match graphs.open(session)? {
+                    Graphs::Connected(family) => {
+                        return measure_connected(&family, &study, plan, run, sink);
+                    }
+                    Graphs::Input(reader) => reader,
+                }
+            } else {
+                let each = given.iter().map(|text| graphs.read.argument(text, session));
+                let each: Vec<_> = each.collect::<Result<_>>()?;
+                Box::new(each.into_iter().flatten().map(|given| Ok(given?.graph)))
+            };
+            measure_orders(graphs, &study, plan, run, sink)
         })
     }
 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use crate::cli::Session;
 use crate::cli::orders::{Items, StudyArgs, help, read};
-use crate::games::sylver::{Position, Sylver, enders, measure_orders};
+use crate::games::sylver::{Position, Sylver, measure_enders, measure_orders};
 use crate::input::Column;
 use crate::search::Study;
 use crate::{Error, Result};
@@ -38,26 +38,25 @@ pub(super) struct Arguments {
 
 impl Arguments {
     pub(super) fn execute(self, session: &Session) -> Result<()> {
-        let least = self.min_genus.unwrap_or(if self.max_genus.is_some() { 2 } else { 0 });
-        let positions: Items<Position> = match (self.max_genus, self.input) {
-            (Some(most), _) if self.min_genus.is_some_and(|least| least > most) => {
-                return Err(Error::input("--min-genus is above --max-genus"));
-            }
-            (Some(most), _) => {
-                let genera: Vec<_> = (least..=most).rev().map(enders).collect::<Result<_>>()?;
-                Box::new(genera.into_iter().rev().flatten().map(Ok))
-            }
-            (None, Some(path)) => {
-                read(session, &path, Column::named(&["generators", "position"]), parse)?
-            }
-            (None, None) => Box::new([Ok(parse(&self.generators.join(" "))?)].into_iter()),
-        };
-        let positions = positions.filter(|position| {
-            !position.as_ref().is_ok_and(|position| position.genus() < Some(least))
-        });
-        self.study.conduct(session, |study, plan| {
-            let study = Study { pair_skip: self.pair_skip, ..study };
-            measure_orders(positions, &study, plan, session.run(), &mut { session })
+        let Self { generators, input, max_genus, min_genus, pair_skip, study } = self;
+        if min_genus.zip(max_genus).is_some_and(|(least, most)| least > most) {
+            return Err(Error::input("--min-genus is above --max-genus"));
+        }
+        study.conduct(session, |study, plan| {
+            let (study, run, sink) =
+                (Study { pair_skip, ..study }, session.run(), &mut { session });
+            let positions: Items<Position> = match (max_genus, input) {
+                (Some(most), _) => {
+                    return measure_enders(min_genus.unwrap_or(2)..=most, &study, plan, run, sink);
+                }
+                (None, Some(path)) => {
+                    read(session, &path, Column::named(&["generators", "position"]), parse)?
+                }
+                (None, None) => Box::new([Ok(parse(&generators.join(" "))?)].into_iter()),
+            };
+            let is_small = |position: &Position| position.genus() < min_genus;
+            let positions = positions.filter(|position| !position.as_ref().is_ok_and(is_small));
+            measure_orders(positions, &study, plan, run, sink)
         })
     }
 }

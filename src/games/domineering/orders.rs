@@ -10,11 +10,12 @@ use crate::census::Plan;
 use crate::report::{Cell, Row, Sink};
 use crate::run::Run;
 use crate::search::{
-    Choice, Feature, Findings, Measurable, Measurement, NamedOrder, Root, Study, Subjects,
+    Choice, Feature, Findings, Layer, Measurable, Measurement, NamedOrder, Root, Study, Subjects,
 };
 
-/// The cheapest order found.
-const BEST: &str = "replies - own_moves";
+/// The cheapest order found. It is lazy: a domino in the second line from an edge reserves the
+/// cells of the first for its owner.
+const BEST: &str = "side % 2 == 0, side == 0, end % 2, failures";
 
 impl<B: Bits> Measurable for Domineering<B> {
     fn move_number(&self, domino: Move) -> usize {
@@ -128,14 +129,19 @@ pub fn measure_orders(
         Ok(measured.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
     };
     let orders = study.order_names::<Domineering<u64>>()?;
-    let items = &mut boards.flat_map(|board| match board.map(Arc::new) {
+    let items = boards.flat_map(|board| match board.map(Arc::new) {
         Ok(board) => {
             Player::BOTH.map(|first| Ok(Start { board: Arc::clone(&board), first })).into()
         }
         Err(error) => vec![Err(error)],
     });
     study.survey(
-        Subjects { game: "domineering", orders, items, measure: &measure },
+        Subjects {
+            game: "domineering",
+            orders,
+            layers: &mut Layer::only(items),
+            measure: &measure,
+        },
         plan,
         run,
         sink,

@@ -32,7 +32,7 @@ pub use generator::{ConnectedGraphs, MAX_SMALL_VERTICES, SmallGraph};
 pub use graph::{Graph, MAX_EDGES, MAX_VERTICES, Step};
 pub use knowledge::MAX_SEARCHED_EDGES;
 pub use matching::Matching;
-pub use orders::measure_orders;
+pub use orders::{measure_connected, measure_orders};
 pub use profiles::{LevelScore, Profile, Profiles};
 pub use rules::{Geography, Position, Rule};
 pub use shortcuts::SHORTCUTS;

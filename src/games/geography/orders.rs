@@ -4,21 +4,22 @@ use std::fmt;
 use std::marker::PhantomData;
 use std::sync::Arc;
 
-use super::{Geography, Graph, Position, Rule, Step};
+use super::{ConnectedGraphs, Geography, Graph, Position, Rule, SmallGraph, Step};
 use crate::bits::{Bits, Words};
 use crate::census::Plan;
 use crate::report::{Cell, Row, Sink};
 use crate::run::Run;
 use crate::search::{
-    Feature, Findings, Game, Measurable, Measurement, NamedOrder, Root, Study, Subjects, Translates,
+    Feature, Findings, Game, Layer, Measurable, Measurement, NamedOrder, Root, Study, Subjects,
+    Translates,
 };
 use crate::{Error, Result};
 
 /// The widest set of used edges that an order reads.
 type Widest = Words<64>;
 
-/// The cheapest order found.
-const BEST: &str = "replies";
+/// The cheapest order found. It is lazy.
+const BEST: &str = "failures + degree - killer";
 
 /// Rules that are played on a graph, whether they borrow it or own it.
 trait OnGraph<B: Bits>: Game<Position = Position<B>, Move = Step> + Sized {
@@ -65,12 +66,12 @@ trait OnGraph<B: Bits>: Game<Position = Position<B>, Move = Step> + Sized {
 
     /// The token's vertex, and those that it can walk to.
     fn reachable(&self, position: &Position<B>) -> Vec<usize> {
-        let (mut reached, mut open) = (vec![position.token()], vec![*position]);
-        while let Some(position) = open.pop() {
-            for step in self.moves(&position) {
+        let (mut reached, mut done) = (vec![position.token()], 0);
+        while let Some(&vertex) = reached.get(done) {
+            done += 1;
+            for step in self.moves(&Position::new(vertex as u32, position.used())) {
                 if !reached.contains(&step.to()) {
                     reached.push(step.to());
-                    open.push(self.play(&position, step));
                 }
             }
         }
@@ -177,6 +178,48 @@ pub fn measure_orders(
     run: &Run,
     sink: &mut (dyn Sink + Send),
 ) -> Result<Findings> {
+    let starts = graphs.flat_map(|graph| {
+        let (graph, error) = graph
+            .and_then(Graph::measurable)
+            .map_or_else(|error| (None, Some(error)), |graph| (Some(graph), None));
+        graph.into_iter().flat_map(Start::all).map(Ok).chain(error.map(Err))
+    });
+    survey(&mut Layer::only(starts), study, plan, run, sink)
+}
+
+/// Like [`measure_orders`], for a whole family. Its checkpoint also serves for a larger one.
+///
+/// # Errors
+///
+/// As for [`measure_orders`] and [`ConnectedGraphs::generate`].
+pub fn measure_connected(
+    family: &ConnectedGraphs,
+    study: &Study,
+    plan: &Plan,
+    run: &Run,
+    sink: &mut (dyn Sink + Send),
+) -> Result<Findings> {
+    let graphs = family.generate(run)?;
+    let counts = |graph: &SmallGraph| (graph.vertex_count(), graph.edge_count());
+    let mut layers = graphs.chunk_by(|one, next| counts(one) == counts(next)).map(|graphs| {
+        let (vertices, edges) = counts(&graphs[0]);
+        let starts = graphs.iter().flat_map(|graph| Start::all(graph.to_graph()));
+        Layer::counted(
+            format!("{vertices} vertices, {edges} edges"),
+            vertices * graphs.len(),
+            starts,
+        )
+    });
+    survey(&mut layers, study, plan, run, sink)
+}
+
+fn survey(
+    layers: &mut (dyn Iterator<Item = Layer<Start>> + Send),
+    study: &Study,
+    plan: &Plan,
+    run: &Run,
+    sink: &mut (dyn Sink + Send),
+) -> Result<Findings> {
     let measure = |starts: Vec<Start>| {
         let by_graph = starts.chunk_by(|one, next| Arc::ptr_eq(&one.graph, &next.graph));
         let measured = by_graph.map(|starts| match starts[0].graph.0.edge_count() {
@@ -187,13 +230,7 @@ pub fn measure_orders(
         Ok(measured.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
     };
     let orders = study.order_names::<Geography<u64>>()?;
-    let items = &mut graphs.flat_map(|graph| {
-        let (graph, error) = graph
-            .and_then(Graph::measurable)
-            .map_or_else(|error| (None, Some(error)), |graph| (Some(graph), None));
-        graph.into_iter().flat_map(Start::all).map(Ok).chain(error.map(Err))
-    });
-    study.survey(Subjects { game: "geography", orders, items, measure: &measure }, plan, run, sink)
+    study.survey(Subjects { game: "geography", orders, layers, measure: &measure }, plan, run, sink)
 }
 
 struct Start {

@@ -22,7 +22,7 @@ mod sweep;
 pub use census::{CENSUS_SHORTCUTS, CensusOptions, GenusTotals, census};
 pub use enders::enders;
 pub use infinite::{OpenMoves, Theorem};
-pub use orders::measure_orders;
+pub use orders::{measure_enders, measure_orders};
 pub use position::Position;
 pub use rules::Sylver;
 pub use shortcuts::SHORTCUTS;

@@ -1,24 +1,27 @@
 //! Move orders for Sylver Coinage, and the study of their costs.
 
+use std::ops::RangeInclusive;
+
 use super::kunz::{Gap, Keys, Kunz};
-use super::{Position, Sylver};
+use super::{Position, Sylver, enders};
 use crate::bits::lanes::Lanes;
 use crate::bits::{Bits, Words};
 use crate::census::Plan;
 use crate::report::{Row, Sink};
 use crate::run::Run;
 use crate::search::{
-    Choice, Feature, Findings, Game, Measurable, Measurement, NamedOrder, Root, Solver, Study,
-    Subjects, Translates,
+    Choice, Feature, Findings, Game, Layer, Measurable, Measurement, NamedOrder, Precedent, Root,
+    Solver, Study, Subjects, Translates,
 };
 use crate::{Error, Result};
 
 /// The widest set of gaps that an order reads.
 type Widest = Words<64>;
 
-/// The cheapest order found.
-const BEST: &str = "move + 99*(move < 4)*(1 - 2*member(5 - move)) + 38*supersedes - 18*countermove - 24*mate \
-    + 16*member(2*move) - 16*member(frobenius - move) + 6*member(move + multiplicity)";
+/// The cheapest order found. It is lazy, and its weights were fitted on the enders to genus 20.
+const BEST: &str = "move + 999*(move < 4)*(1 - 2*member(5 - move)) + 58*supersedes \
+    - 8*max(precedent, 10) - 18*mate - 6*countermove \
+    + 22*member(2*move) - 14*member(frobenius - move) + 6*member(move + multiplicity)";
 
 impl<B: Bits> Measurable for Sylver<B> {
     fn move_number(&self, number: u32) -> usize {
@@ -49,6 +52,11 @@ impl<B: Bits> Measurable for Sylver<B> {
                 "supersedes",
                 "1 if previous - k*move is a member, for a k > 0",
                 supersedes,
+            ),
+            Feature::of_precedents(
+                "precedent",
+                "how far the gaps agree with those where it did well",
+                first_difference,
             ),
             Feature::of_child(
                 "frobenius_left",
@@ -112,6 +120,12 @@ fn supersedes<B: Bits>(choice: &Choice<Sylver<B>>, number: u32) -> i64 {
     rests.any(|rest| !choice.position().contains(rest)).into()
 }
 
+/// The least number that is a gap of only one of the two. A precedent's reply counts as named.
+fn first_difference<B: Bits>(&gaps: &B, precedent: &Precedent<Sylver<B>>) -> i64 {
+    let then = precedent.reply.into_iter().fold(precedent.position, B::without);
+    (gaps ^ then).first().map_or_else(|| frobenius(&gaps) + 1, i64::from)
+}
+
 impl<B: Bits, L: Lanes, K: Keys> Translates<Kunz<L, K>> for Sylver<B> {
     fn position(&self, kunz: &Kunz<L, K>, lanes: &L::Vector) -> Option<B> {
         let mut numbers = kunz.moves(lanes).map(|gap| kunz.number(gap));
@@ -168,6 +182,44 @@ pub fn measure_orders(
     run: &Run,
     sink: &mut (dyn Sink + Send),
 ) -> Result<Findings> {
+    survey(
+        &mut Layer::only(positions.map(|position| position?.measurable())),
+        study,
+        plan,
+        run,
+        sink,
+    )
+}
+
+/// Like [`measure_orders`], for the [`enders`] of these `genera`. The rows of a genus are written as
+/// soon as it is done, and a checkpoint also serves for more genera.
+///
+/// # Errors
+///
+/// As for [`measure_orders`] and [`enders`].
+pub fn measure_enders(
+    genera: RangeInclusive<u32>,
+    study: &Study,
+    plan: &Plan,
+    run: &Run,
+    sink: &mut (dyn Sink + Send),
+) -> Result<Findings> {
+    let walks = genera.rev().map(|genus| Ok((genus, enders(genus)?, enders(genus)?)));
+    let walks: Vec<_> = walks.collect::<Result<_>>()?;
+    let mut layers = walks.into_iter().rev().map(|(genus, counted, measured)| {
+        let count = counted.take_while(|_| run.check().is_ok()).count();
+        Layer { size: Some(genus), ..Layer::counted(format!("genus {genus}"), count, measured) }
+    });
+    survey(&mut layers, study, plan, run, sink)
+}
+
+fn survey(
+    layers: &mut (dyn Iterator<Item = Layer<Position>> + Send),
+    study: &Study,
+    plan: &Plan,
+    run: &Run,
+    sink: &mut (dyn Sink + Send),
+) -> Result<Findings> {
     let measure =
         |positions: Vec<Position>| match positions.iter().filter_map(Position::frobenius).max() {
             None | Some(..64) => measure::<u64>(&positions, study, run),
@@ -175,8 +227,7 @@ pub fn measure_orders(
             Some(_) => measure::<Widest>(&positions, study, run),
         };
     let orders = study.order_names::<Sylver<u64>>()?;
-    let items = &mut positions.map(|position| position?.measurable());
-    study.survey(Subjects { game: "sylver", orders, items, measure: &measure }, plan, run, sink)
+    study.survey(Subjects { game: "sylver", orders, layers, measure: &measure }, plan, run, sink)
 }
 
 fn measure<B: Bits>(positions: &[Position], study: &Study, run: &Run) -> Result<Vec<Measurement>> {

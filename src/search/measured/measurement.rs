@@ -13,6 +13,7 @@ use super::task::{Found, Goal, Task};
 use super::{Oracle, Order, Search};
 use crate::report::{Cell, Row};
 use crate::run::Run;
+use crate::search::order::yardsticks;
 use crate::search::{Game, Measurable, Study};
 use crate::{Halt, Result};
 
@@ -77,6 +78,8 @@ pub(crate) struct Measurement {
     pub(crate) moves: Option<Vec<(String, Verdict)>>,
     /// One for each order.
     pub(crate) costs: Vec<Costs>,
+    /// The cost of finishing under the game's baseline and under the oracle, if the study wants them.
+    pub(crate) yardsticks: Option<[u64; 2]>,
     /// The want of memory that left some figure unknown.
     pub(crate) halt: Option<Halt>,
 }
@@ -98,10 +101,10 @@ impl Measurement {
         let orders: Vec<&Order<G>> = written.iter().chain(own).collect();
         let mut shared: Vec<Result<Answers<G>, Halt>> =
             orders.iter().map(|_| Ok(Memo::new(run))).collect();
-        let measured = roots
+        roots
             .into_iter()
-            .map(|root| Bench::new(game, root.borrow(), study, run).measure(&orders, &mut shared));
-        Ok(measured.collect::<Result<_, Halt>>()?)
+            .map(|root| Bench::new(game, root.borrow(), study, run).measure(&orders, &mut shared))
+            .collect()
     }
 }
 
@@ -135,6 +138,7 @@ impl<'a, G: Measurable> Bench<'a, G> {
                 depth: None,
                 moves: None,
                 costs: Vec::new(),
+                yardsticks: None,
                 halt: None,
             },
         }
@@ -144,7 +148,7 @@ impl<'a, G: Measurable> Bench<'a, G> {
         mut self,
         orders: &[&Order<G>],
         shared: &mut [Result<Answers<G>, Halt>],
-    ) -> Result<Measurement, Halt> {
+    ) -> Result<Measurement> {
         self.run.check()?;
         let mut costs: Vec<Costs> = orders.iter().map(|_| Costs::default()).collect();
         // A proof needs the outcome and the depth, which the searches before it find.
@@ -164,7 +168,16 @@ impl<'a, G: Measurable> Bench<'a, G> {
             let verdicts = self.verdicts();
             self.result.moves = self.unless_out_of_memory(verdicts)?;
         }
+        if self.study.gives_recovered() {
+            let [baseline, oracle] = yardsticks::<G>().map(|name| self.finishing_cost(name));
+            self.result.yardsticks = baseline?.zip(oracle?).map(Into::into);
+        }
         Ok(Measurement { costs, ..self.result })
+    }
+
+    fn finishing_cost(&mut self, name: &str) -> Result<Option<u64>> {
+        let goal = Goal::Finish { pair_skip: self.study.pair_skip };
+        Ok(self.search_afresh(&Order::parse(name)?, goal)?.map(|found| found.cost.built))
     }
 
     /// What `search` is to do, if it was asked for or another needs its answer.

@@ -1,6 +1,6 @@
 //! The named numbers that an order's expression reads.
 
-use super::{Choice, Measurable};
+use super::{Choice, Measurable, Precedent};
 use crate::search::Game;
 
 /// A named number that expressions can read. How it is made decides what it sees and what it costs.
@@ -15,6 +15,7 @@ pub(super) enum Source<G: Game> {
     Function(fn(&Choice<G>, i64) -> i64),
     Move(fn(&Choice<G>, G::Move) -> i64),
     Child(fn(&Choice<G>, &G::Position) -> i64),
+    Likeness(fn(&G::Position, &Precedent<G>) -> i64),
     Index,
     Random,
     Survivors,
@@ -73,6 +74,16 @@ impl<G: Game> Feature<G> {
         read: fn(&Choice<G>, &G::Position) -> i64,
     ) -> Self {
         Self { name, about, source: Source::Child(read) }
+    }
+
+    /// A free feature that learns: the greatest `likeness` of the current position to one of the
+    /// move's precedents, or 0 if it has none.
+    pub(crate) fn of_precedents(
+        name: &'static str,
+        about: &'static str,
+        likeness: fn(&G::Position, &Precedent<G>) -> i64,
+    ) -> Self {
+        Self { name, about, source: Source::Likeness(likeness) }
     }
 
     pub(super) fn is_function(&self) -> bool {

@@ -40,9 +40,10 @@ impl Lessons {
     }
 }
 
-fn entry<T: Clone + Default>(table: &mut Vec<T>, index: usize) -> &mut T {
+/// The entry at `index` of a table that grows on demand.
+pub(super) fn entry<T: Default>(table: &mut Vec<T>, index: usize) -> &mut T {
     if table.len() <= index {
-        table.resize((index + 1).next_power_of_two().max(64), T::default());
+        table.resize_with((index + 1).next_power_of_two().max(64), T::default);
     }
     &mut table[index]
 }

@@ -32,7 +32,7 @@ impl<G: Game> MoveList<G> {
         self.children.clear();
         self.keys.clear();
         self.taken = 0;
-        moves.for_each(|mv| self.moves.push(mv));
+        self.moves.extend(moves);
     }
 
     pub(crate) fn len(&self) -> usize {

@@ -6,6 +6,7 @@ mod guide;
 mod lessons;
 mod list;
 mod named;
+mod precedents;
 mod written;
 
 pub use choice::Choice;
@@ -13,7 +14,8 @@ pub use feature::Feature;
 pub(crate) use guide::{Translates, check_order};
 pub(crate) use list::MoveList;
 pub use named::NamedOrder;
-pub(crate) use named::{Builtin, default_orders};
+pub(crate) use named::{Builtin, default_orders, yardsticks};
+pub(crate) use precedents::Precedent;
 
 use super::Game;
 

@@ -145,6 +145,11 @@ pub(crate) fn default_orders<G: Measurable>() -> Vec<String> {
     compiled.map(|order| order.name).chain([ORACLE]).map(str::to_owned).collect()
 }
 
+/// The two ends of the distance that an order may recover: the game's baseline, and the oracle.
+pub(crate) fn yardsticks<G: Measurable>() -> [&'static str; 2] {
+    [G::orders().first().map_or("index", |order| order.name), ORACLE]
+}
+
 impl Study {
     /// The named orders of a game and its features with their charges, as two lists for people.
     pub fn vocabulary<G: Measurable>() -> String {

@@ -4,6 +4,7 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::feature::{Feature, Lesson, Source};
 use super::lessons::Lessons;
+use super::precedents::{Precedent, Precedents};
 use super::{Choice, Measurable, MoveOrder};
 use crate::search::Game;
 use crate::search::expression::{Inputs, Keys, Name, Program, Shape};
@@ -13,8 +14,9 @@ pub(crate) struct Written<G: Game> {
     keys: Keys,
     /// What each name of the program stands for.
     sources: Vec<Source<G>>,
-    /// Kept only if a feature reads them.
+    /// This and the next are kept only if a feature reads them.
     lessons: Option<Lessons>,
+    precedents: Option<Precedents<G>>,
     seed: u64,
 }
 
@@ -25,10 +27,12 @@ impl<G: Measurable> Written<G> {
         let sources: Vec<_> =
             program.names().iter().map(|name| bind(name, &features)).collect::<Result<_>>()?;
         let learns = sources.iter().any(|source| matches!(source, Source::Learnt(_)));
+        let compares = sources.iter().any(|source| matches!(source, Source::Likeness(_)));
         Ok(Self {
             keys: Keys::new(&program)?,
             sources,
             lessons: learns.then(Lessons::default),
+            precedents: compares.then(Precedents::new),
             seed: 0,
         })
     }
@@ -39,6 +43,7 @@ impl<G: Measurable> Written<G> {
             keys: self.keys.clone(),
             sources: self.sources.clone(),
             lessons: self.lessons.clone(),
+            precedents: self.precedents.as_ref().map(|_| Precedents::new()),
             seed,
         }
     }
@@ -66,6 +71,7 @@ impl<G: Measurable> MoveOrder<G> for Written<G> {
             choice,
             sources: &self.sources,
             lessons: self.lessons.as_ref(),
+            precedents: self.precedents.as_ref(),
             seed: self.seed,
         };
         self.keys.compute(moves, &mut reader);
@@ -78,6 +84,9 @@ impl<G: Measurable> MoveOrder<G> for Written<G> {
     fn learn(&mut self, choice: &Choice<G>, mv: G::Move, cut_off: bool) {
         if let Some(lessons) = &mut self.lessons {
             lessons.learn(choice.ply(), previous(choice), choice.game().move_number(mv), cut_off);
+        }
+        if let Some(precedents) = &mut self.precedents {
+            precedents.learn(choice, mv, cut_off);
         }
     }
 }
@@ -104,6 +113,7 @@ struct Reader<'a, 'n, G: Game> {
     choice: &'a mut Choice<'n, G>,
     sources: &'a [Source<G>],
     lessons: Option<&'a Lessons>,
+    precedents: Option<&'a Precedents<G>>,
     seed: u64,
 }
 
@@ -119,6 +129,7 @@ impl<G: Measurable> Inputs for Reader<'_, '_, G> {
                 self.choice.scan();
                 fill(column, self.choice.children(), |child| read(self.choice, child));
             }
+            Source::Likeness(likeness) => self.compare(likeness, column),
             Source::Index => fill(column, 0.., |index| index),
             Source::Random => self.random(column),
             Source::Survivors => self.survivors(column),
@@ -160,6 +171,14 @@ impl<G: Measurable> Reader<'_, '_, G> {
             game.moves(&child)
                 .filter(|&reply| !game.is_struck(&self.choice.play(&child, reply)))
                 .count() as i64
+        });
+    }
+
+    fn compare(&self, likeness: fn(&G::Position, &Precedent<G>) -> i64, column: &mut [f64]) {
+        let Some(precedents) = self.precedents else { return };
+        fill(column, self.choice.moves(), |&mv| {
+            let cases = precedents.of(self.choice.game().move_number(mv));
+            cases.map(|case| likeness(self.choice.position(), case)).max().unwrap_or(0)
         });
     }
 

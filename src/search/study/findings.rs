@@ -38,6 +38,10 @@ pub(super) struct Tally {
     judged: u64,
     first_wins: u64,
     chance: f64,
+    /// The positions that have [yardsticks](Measurement::yardsticks), and the sums of those.
+    gauged: u64,
+    baseline: u64,
+    oracle: u64,
 }
 
 impl Tallies {
@@ -77,6 +81,11 @@ impl Tally {
             self.first_wins += u64::from(first_wins);
             self.chance += chance;
         }
+        if let Some([baseline, oracle]) = measured.yardsticks {
+            self.gauged += 1;
+            self.baseline += baseline;
+            self.oracle += oracle;
+        }
     }
 
     fn merge(&mut self, other: &Self) {
@@ -90,6 +99,16 @@ impl Tally {
         self.judged += other.judged;
         self.first_wins += other.first_wins;
         self.chance += other.chance;
+        self.gauged += other.gauged;
+        self.baseline += other.baseline;
+        self.oracle += other.oracle;
+    }
+
+    /// The share of the distance from the baseline down to the oracle that finishing covers.
+    fn recovered(&self, study: &Study) -> Option<f64> {
+        let saved = self.baseline as f64 - self.cost(Search::Finish, study)?.built as f64;
+        (self.gauged == self.positions && self.baseline > self.oracle)
+            .then(|| saved / (self.baseline - self.oracle) as f64)
     }
 
     /// The total of `search`, if it was asked for and no position's share is unknown.
@@ -122,7 +141,12 @@ impl Findings {
 
     /// A row for each size of position and each order.
     pub fn rows_by_size(&self) -> Vec<Row> {
-        let sizes = self.tallies.by_size.iter();
+        self.rows_from_size(0)
+    }
+
+    /// The same, without the sizes below `least`.
+    pub(super) fn rows_from_size(&self, least: u32) -> Vec<Row> {
+        let sizes = self.tallies.by_size.range(least..);
         let rows = sizes.flat_map(|(&size, tallies)| {
             self.rows_of(tallies).into_iter().map(move |row| (size, row))
         });
@@ -144,14 +168,6 @@ impl Findings {
     }
 
     fn rows_of(&self, tallies: &[Tally]) -> Vec<Row> {
-        let finish =
-            |tally: &Tally| tally.cost(Search::Finish, &self.study).map(|cost| cost.built as f64);
-        let baseline = tallies.first().and_then(finish);
-        let oracle = self
-            .orders
-            .iter()
-            .position(|order| order == "oracle")
-            .and_then(|index| finish(&tallies[index]));
         let row = |(order, tally): (&String, &Tally)| {
             let cost = |search| tally.cost(search, &self.study);
             let cheaper = tally
@@ -173,14 +189,9 @@ impl Findings {
                     (tally.judged == tally.provable && tally.judged > 0)
                         .then(|| sum / tally.judged as f64)
                 };
-                let ends = baseline.zip(oracle).filter(|(baseline, oracle)| baseline > oracle);
                 row.push("first_wins", share(tally.first_wins as f64));
                 row.push("chance", share(tally.chance));
-                row.push(
-                    "recovered",
-                    ends.zip(finish(tally))
-                        .map(|((baseline, oracle), own)| (baseline - own) / (baseline - oracle)),
-                );
+                row.push("recovered", tally.recovered(&self.study));
             }
             row
         };

@@ -8,7 +8,7 @@ mod survey;
 use std::fmt;
 
 pub use findings::Findings;
-pub(crate) use survey::Subjects;
+pub(crate) use survey::{Layer, Subjects};
 
 use super::measured::{Measurement, Order, Root, Search};
 use super::order::{Measurable, default_orders};
@@ -107,7 +107,7 @@ impl Study {
         let subjects = Subjects {
             game: "a game",
             orders,
-            items: &mut roots.iter().map(|root| Ok(Named(root))),
+            layers: &mut Layer::only(roots.iter().map(|root| Ok(Named(root)))),
             measure: &|roots| {
                 Measurement::of_each(game, roots.iter().map(|root| root.0), own, self, run)
             },
@@ -130,6 +130,15 @@ impl Study {
     /// Whether the truth about every move of a root is needed.
     pub(crate) fn looks_at_moves(&self) -> bool {
         self.details || self.by == By::Move
+    }
+
+    /// Whether rows say how much of the way to the oracle an order goes.
+    pub(crate) fn gives_recovered(&self) -> bool {
+        self.details && self.gives_totals() && self.searches.contains(&Search::Finish)
+    }
+
+    fn gives_totals(&self) -> bool {
+        matches!(self.by, By::Order | By::Size)
     }
 
     /// The searches that have fields in rows, whether or not they are run.

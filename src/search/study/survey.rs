@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fmt::Display;
+use std::iter::{Once, once};
 
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
@@ -13,31 +14,56 @@ use crate::run::Run;
 use crate::search::measured::{Measurement, Search};
 use crate::{Error, Result};
 
-type Items<'a, I> = &'a mut (dyn Iterator<Item = Result<I>> + Send);
+type Items<'a, I> = Box<dyn Iterator<Item = Result<I>> + Send + 'a>;
+
+/// Positions that a checkpoint stores under one name, so that it also serves a study of more layers.
+pub(crate) struct Layer<'a, I> {
+    pub(crate) name: String,
+    /// The size of all its positions, if every later layer has larger ones.
+    pub(crate) size: Option<u32>,
+    pub(crate) items: Items<'a, I>,
+}
+
+impl<'a, I> Layer<'a, I> {
+    /// The layers of a study that has just one.
+    pub(crate) fn only(items: impl Iterator<Item = Result<I>> + Send + 'a) -> Once<Self> {
+        once(Self { name: "positions".to_owned(), size: None, items: Box::new(items) })
+    }
+
+    /// A layer of exactly `count` items, whose progress can thus be shown with a time estimate.
+    pub(crate) fn counted(
+        name: String,
+        count: usize,
+        mut items: impl Iterator<Item = I> + Send + 'a,
+    ) -> Self {
+        let next = move |_| Ok(items.next().expect("the items were counted"));
+        Self { name, size: None, items: Box::new((0..count).map(next)) }
+    }
+}
 
 /// The positions of a study, and how their game measures them.
-pub(crate) struct Subjects<'a, I> {
+pub(crate) struct Subjects<'a, 'i, I> {
     pub(crate) game: &'static str,
     pub(crate) orders: Vec<String>,
-    pub(crate) items: Items<'a, I>,
+    pub(crate) layers: &'a mut (dyn Iterator<Item = Layer<'i, I>> + Send),
     pub(crate) measure: &'a (dyn Fn(Vec<I>) -> Result<Vec<Measurement>> + Sync),
 }
 
 impl Study {
     pub(crate) fn survey<I: Display + Send>(
         &self,
-        Subjects { game, orders, items, measure }: Subjects<I>,
+        Subjects { game, orders, layers, measure }: Subjects<I>,
         plan: &Plan,
         run: &Run,
         sink: &mut (dyn Sink + Send),
     ) -> Result<Findings> {
         let is_shared = self.searches.contains(&Search::Shared);
-        if is_shared && plan.is_stored() {
+        if is_shared && (plan.is_stored() || plan.is_shard()) {
             return Err(Error::input(
                 "the shared search is one piece of work: it has no shards and no checkpoint",
             ));
         }
-        let gives_totals = matches!(self.by, By::Order | By::Size);
+        let gives_totals = self.gives_totals();
         let study = Self {
             by: if gives_totals && plan.lists() { By::Position } else { self.by },
             ..self.clone()
@@ -56,22 +82,33 @@ impl Study {
             }
             Ok(tallies)
         };
-        let mut tallies = Tallies::default();
-        let fold = |unit: Tallies| {
-            tallies.merge(&unit);
-            Ok(())
-        };
         let mut driver = Driver::new(&study.job(game, &orders), &plan, run, sink)?;
-        driver.stream(
-            "positions",
-            self.sampled(items, run),
-            if is_shared { usize::MAX } else { 1 },
-            compute,
-            fold,
-        )?;
-
-        let findings = Findings { study, orders, tallies };
-        let rows = if self.by == By::Size { findings.rows_by_size() } else { findings.rows() };
+        let mut findings =
+            Findings { study: study.clone(), orders: orders.clone(), tallies: Tallies::default() };
+        let layers: Box<dyn Iterator<Item = Layer<I>>> = if is_shared || self.sample.is_some() {
+            Box::new(Layer::only(self.sampled(Box::new(layers.flat_map(|layer| layer.items)), run)))
+        } else {
+            Box::new(layers.map(|Layer { name, size, items }| Layer { name, size, items }))
+        };
+        let mut unwritten_size = 0;
+        for Layer { name, size, items } in layers {
+            // A halt may have cut the count of the layer short.
+            run.check()?;
+            let chunk = if is_shared { usize::MAX } else { 1 };
+            driver.stream(name, items, chunk, compute, |unit: Tallies| {
+                findings.tallies.merge(&unit);
+                Ok(())
+            })?;
+            if let (By::Size, Some(size)) = (self.by, size) {
+                let rows =
+                    findings.rows_from_size(std::mem::replace(&mut unwritten_size, size + 1));
+                rows.into_iter().try_for_each(|row| driver.total(row))?;
+            }
+        }
+        let rows = match self.by {
+            By::Size => findings.rows_from_size(unwritten_size),
+            _ => findings.rows(),
+        };
         rows.into_iter().try_for_each(|row| driver.total(row))?;
         driver.finish()?;
         Ok(findings)
@@ -99,12 +136,8 @@ impl Study {
     /// The items, or a sample of them in their order, after any errors.
     ///
     /// Each item draws a lot from its place and the seed, and the least lots win.
-    fn sampled<'a, I: Send>(
-        &self,
-        items: Items<'a, I>,
-        run: &'a Run,
-    ) -> Box<dyn Iterator<Item = Result<I>> + Send + 'a> {
-        let Some(size) = self.sample else { return Box::new(items) };
+    fn sampled<'a, I: Send + 'a>(&self, items: Items<'a, I>, run: &'a Run) -> Items<'a, I> {
+        let Some(size) = self.sample else { return items };
         let seed = self.seed;
         let draw = move || {
             let (mut errors, mut chosen) = (Vec::new(), BTreeMap::new());
