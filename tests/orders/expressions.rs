@@ -164,7 +164,7 @@ proptest! {
         let root = Root::new(game.start(&"5 7".parse()?).unwrap(), "5 7", 12);
         let mut rows: Vec<Row> = Vec::new();
         match study.compare(&game, &[root], &[], &Run::new().with_threads(1), &mut rows) {
-            Ok(_) => prop_assert_eq!(rows[0].get("depth"), Some(&Cell::Count(5))),
+            Ok(_) => prop_assert_eq!(rows[0].get("depth").and_then(Cell::number), Some(5.0)),
             Err(error) => prop_assert!(error.to_string().starts_with("--order"), "{}", error),
         }
     }

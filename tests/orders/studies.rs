@@ -98,6 +98,26 @@ fn merged_shards_and_a_resumed_run_give_the_rows_of_one_run() {
 }
 
 #[test]
+fn sorting_each_position_once_gives_the_counts_of_the_full_searches() {
+    let orders = [
+        "largest",
+        "gap-desc",
+        "cheapest",
+        "survivors",
+        "if(genus > 5, replies, -move)",
+        "if(genus < 4, ply % 2 * move, -move)",
+        "supersedes",
+        "random",
+        "-precedent",
+    ];
+    let command =
+        "sylver orders --max-genus 12 --by position --search finish,proof,deepening,guided";
+    let fields = "generators depth finish states proof deepening guided";
+    let in_full = pick(&rows(&format!("{command} --details"), &orders), fields);
+    assert_eq!(pick(&rows(command, &orders), fields), in_full);
+}
+
+#[test]
 fn a_checkpoint_serves_for_a_larger_bound() {
     for command in ["sylver orders --by size --max-genus", "geography orders --max-vertices"] {
         let folder = tempfile::tempdir().unwrap();

@@ -208,7 +208,18 @@ pub fn measure_enders(
     let walks: Vec<_> = walks.collect::<Result<_>>()?;
     let mut layers = walks.into_iter().rev().map(|(genus, counted, measured)| {
         let count = counted.take_while(|_| run.check().is_ok()).count();
-        Layer { size: Some(genus), ..Layer::counted(format!("genus {genus}"), count, measured) }
+        // Neighbours share most of their later positions, but a unit should end within seconds.
+        let chunk = match genus {
+            ..=28 => 64,
+            29..=36 => 16,
+            37..=42 => 4,
+            _ => 1,
+        };
+        Layer {
+            size: Some(genus),
+            chunk,
+            ..Layer::counted(format!("genus {genus}"), count, measured)
+        }
     });
     survey(&mut layers, study, plan, run, sink)
 }

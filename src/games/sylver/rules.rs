@@ -46,16 +46,8 @@ impl<B: Bits> Game for Sylver<B> {
     /// Adding the members shifted by x, 2x, 4x, … in turn adds every multiple of x.
     #[inline(always)]
     fn play(&self, &gaps: &B, number: u32) -> B {
-        let (mut members, mut step) = (!gaps, number);
-        if B::CAPACITY == 64 {
-            // Five steps always do, and to repeat one is cheaper than to mispredict the last.
-            for _ in 0..5 {
-                members |= members << step;
-                step <<= u32::from(step < 32);
-            }
-            return !members;
-        }
         let frobenius = gaps.last().unwrap_or(0);
+        let (mut members, mut step) = (!gaps, number);
         while step <= frobenius {
             members |= members << step;
             step *= 2;

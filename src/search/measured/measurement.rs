@@ -7,6 +7,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
+use super::atlas::{Atlas, Refusal};
 use super::memo::Memo;
 use super::meter::Answers;
 use super::task::{Found, Goal, Task};
@@ -99,12 +100,21 @@ impl Measurement {
             .map(|text| Order::parse(text))
             .collect::<Result<_>>()?;
         let orders: Vec<&Order<G>> = written.iter().chain(own).collect();
+        let roots: Vec<_> = roots.into_iter().collect();
         let mut shared: Vec<Result<Answers<G>, Halt>> =
             orders.iter().map(|_| Ok(Memo::new(run))).collect();
-        roots
-            .into_iter()
-            .map(|root| Bench::new(game, root.borrow(), study, run).measure(&orders, &mut shared))
-            .collect()
+        // An atlas pays where positions recur, and it keeps neither times nor ledgers.
+        let charts = roots.len() > 1 && !study.looks_at_moves();
+        let mut atlases: Vec<_> =
+            orders.iter().map(|order| order.atlas(game, run).filter(|_| charts)).collect();
+        let measure = |root| {
+            Bench::new(game, Borrow::borrow(root), study, run).measure(
+                &orders,
+                &mut shared,
+                &mut atlases,
+            )
+        };
+        roots.iter().map(measure).collect()
     }
 }
 
@@ -148,6 +158,7 @@ impl<'a, G: Measurable> Bench<'a, G> {
         mut self,
         orders: &[&Order<G>],
         shared: &mut [Result<Answers<G>, Halt>],
+        atlases: &mut [Option<Atlas<G>>],
     ) -> Result<Measurement> {
         self.run.check()?;
         let mut costs: Vec<Costs> = orders.iter().map(|_| Costs::default()).collect();
@@ -155,11 +166,14 @@ impl<'a, G: Measurable> Bench<'a, G> {
         for search in
             [Search::Finish, Search::Shared, Search::Deepening, Search::Guided, Search::Proof]
         {
-            for ((order, costs), shared) in orders.iter().zip(&mut costs).zip(&mut *shared) {
+            for (index, (order, costs)) in orders.iter().zip(&mut costs).enumerate() {
                 let Some(goal) = self.goal(search) else { break };
-                let found = match search {
-                    Search::Shared => self.search_shared(order, goal, shared)?,
-                    _ => self.search_afresh(order, goal)?,
+                let found = if search == Search::Shared {
+                    self.search_shared(order, goal, &mut shared[index])?
+                } else if let Some(found) = self.search_atlas(goal, atlases, index)? {
+                    Some(found)
+                } else {
+                    self.search_afresh(order, goal)?
                 };
                 found.into_iter().for_each(|found| self.record(search, found, costs));
             }
@@ -199,6 +213,25 @@ impl<'a, G: Measurable> Bench<'a, G> {
             Search::Deepening | Search::Guided => Goal::Deepen { guided: search == Search::Guided },
             Search::Proof => Goal::Prove { depth: self.result.depth? },
         })
+    }
+
+    /// Asks the atlas of the order of this `index`, if it has one. Without an answer, the meter is due.
+    fn search_atlas(
+        &self,
+        goal: Goal,
+        atlases: &mut [Option<Atlas<G>>],
+        index: usize,
+    ) -> Result<Option<Found<G::Move>>, Halt> {
+        let Some(atlas) = atlases[index].as_mut().filter(|_| goal.is_plain()) else {
+            return Ok(None);
+        };
+        match atlas.perform(self.root, goal) {
+            Ok(found) => return Ok(Some(found)),
+            Err(Refusal::Unsuited) => atlases[index] = None,
+            Err(Refusal::Halted(Halt::Memory { .. })) => atlases.fill_with(|| None),
+            Err(Refusal::Halted(halt)) => return Err(halt),
+        }
+        Ok(None)
     }
 
     fn search_afresh(

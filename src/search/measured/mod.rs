@@ -3,6 +3,7 @@
 //! The unit of cost is one position built. The counts are the same on every machine and for any
 //! number of threads, because each search runs on one thread, on a table that drops nothing.
 
+mod atlas;
 mod measurement;
 mod memo;
 mod meter;

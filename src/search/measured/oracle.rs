@@ -52,7 +52,7 @@ impl<G: Game> Oracle<G> {
     }
 
     /// Whether a move that leaves `child` wins.
-    #[inline(always)]
+    #[inline]
     pub(super) fn is_lost(
         &mut self,
         game: &G,
@@ -65,19 +65,10 @@ impl<G: Game> Oracle<G> {
         let wins = self
             .wins
             .get(child)
-            .map_or_else(|| descend(ply, || self.expand(game, child, ply)), Ok)?;
+            .map_or_else(|| descend(ply, || self.solve(game, child, ply)), Ok)?;
         Ok(!wins)
     }
 
-    #[inline(never)]
-    fn expand(&mut self, game: &G, position: &G::Position, ply: usize) -> Result<bool, Halt> {
-        self.run.backend().dispatch(
-            #[inline(always)]
-            || self.solve(game, position, ply),
-        )
-    }
-
-    #[inline(always)]
     fn solve(&mut self, game: &G, position: &G::Position, ply: usize) -> Result<bool, Halt> {
         tick(&mut self.expansions, &self.run)?;
         let mut wins = false;

@@ -2,6 +2,7 @@
 
 use std::time::Instant;
 
+use super::atlas::Atlas;
 use super::memo::Memo;
 use super::meter::{Answers, Meter, UNLIMITED};
 use super::{Cost, Oracle};
@@ -34,6 +35,14 @@ impl<G: Measurable> Order<G> {
     /// The name that rows give it.
     pub fn name(&self) -> &str {
         &self.name
+    }
+
+    /// An empty atlas of this order, if it may suit one.
+    pub(super) fn atlas<'a>(&self, game: &'a G, run: &'a Run) -> Option<Atlas<'a, G>> {
+        match &self.kind {
+            Kind::Builtin(order) => Atlas::new(game, order, run),
+            Kind::Own(_) => None,
+        }
     }
 
     pub(super) fn perform(
@@ -90,6 +99,30 @@ pub(super) enum Goal {
     Deepen { guided: bool },
 }
 
+impl Goal {
+    /// Whether the search tries a position's moves just as the order has them.
+    pub(super) fn is_plain(self) -> bool {
+        !matches!(self, Self::Finish { pair_skip: true } | Self::Deepen { guided: true })
+    }
+
+    /// The depth, if any, at which this goal finds that the root `has_cut_off`.
+    pub(super) fn pursue<E>(
+        self,
+        mut has_cut_off: impl FnMut(u32) -> Result<bool, E>,
+    ) -> Result<Option<u32>, E> {
+        let mut depth = match self {
+            Self::Finish { .. } => UNLIMITED,
+            Self::Prove { depth } => depth,
+            Self::Deepen { .. } => 1,
+        };
+        while !has_cut_off(depth)? {
+            let Self::Deepen { .. } = self else { return Ok(None) };
+            depth += 2;
+        }
+        Ok(Some(depth))
+    }
+}
+
 pub(super) struct Task<'a, G: Measurable> {
     pub(super) game: &'a G,
     pub(super) root: &'a G::Position,
@@ -111,23 +144,12 @@ impl<G: Measurable> Task<'_, G> {
     fn perform(self, order: impl MoveOrder<G>) -> Result<Found<G::Move>, Halt> {
         let started = Instant::now();
         let mut meter = Meter::new(self.game, order, self.answers, self.run);
-        let (mut depth, deepens) = match self.goal {
-            Goal::Finish { pair_skip } => {
-                meter.pair_skip = pair_skip;
-                (UNLIMITED, false)
-            }
-            Goal::Prove { depth } => (depth, false),
-            Goal::Deepen { guided } => {
-                meter.hints = guided.then(|| Memo::new(self.run));
-                (1, true)
-            }
-        };
-        let depth = loop {
-            match meter.cut_off(self.root.clone(), depth)? {
-                None if deepens => depth += 2,
-                cut_off => break cut_off.map(|_| depth),
-            }
-        };
+        meter.pair_skip = matches!(self.goal, Goal::Finish { pair_skip: true });
+        meter.hints =
+            matches!(self.goal, Goal::Deepen { guided: true }).then(|| Memo::new(self.run));
+        let depth = self.goal.pursue(|depth| {
+            meter.cut_off(self.root.clone(), depth).map(|cut_off| cut_off.is_some())
+        })?;
         let cost = Cost { built: meter.cost, states: meter.states, time: started.elapsed() };
         Ok(Found { depth, cost, ledger: meter.ledger })
     }

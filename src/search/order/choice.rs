@@ -1,5 +1,7 @@
 //! What an order sees of a position, and how it pays for seeing more.
 
+use std::cell::Cell;
+
 use super::MoveList;
 use crate::search::Game;
 
@@ -19,6 +21,7 @@ pub struct Choice<'a, G: Game> {
     previous: Option<G::Move>,
     list: &'a mut MoveList<G>,
     built: u64,
+    has_told_its_place: Cell<bool>,
 }
 
 impl<'a, G: Game> Choice<'a, G> {
@@ -29,7 +32,7 @@ impl<'a, G: Game> Choice<'a, G> {
         previous: Option<G::Move>,
         list: &'a mut MoveList<G>,
     ) -> Self {
-        Self { game, position, ply, previous, list, built: 0 }
+        Self { game, position, ply, previous, list, built: 0, has_told_its_place: Cell::new(false) }
     }
 
     /// The rules.
@@ -44,11 +47,13 @@ impl<'a, G: Game> Choice<'a, G> {
 
     /// How many moves have been made since the root.
     pub fn ply(&self) -> usize {
+        self.has_told_its_place.set(true);
         self.ply
     }
 
     /// The move that led here. The root has none.
     pub fn previous(&self) -> Option<G::Move> {
+        self.has_told_its_place.set(true);
         self.previous
     }
 
@@ -102,6 +107,12 @@ impl<'a, G: Game> Choice<'a, G> {
     /// What a scan has built.
     pub(super) fn children(&self) -> &[G::Position] {
         &self.list.children
+    }
+
+    /// Whether the order has asked for the ply or the previous move, and so may sort the same
+    /// position differently elsewhere.
+    pub(crate) fn has_told_its_place(&self) -> bool {
+        self.has_told_its_place.get()
     }
 
     /// How many positions the order has built here.

@@ -32,7 +32,7 @@ impl<G: Game> MoveList<G> {
         self.children.clear();
         self.keys.clear();
         self.taken = 0;
-        self.moves.extend(moves);
+        moves.for_each(|mv| self.moves.push(mv));
     }
 
     pub(crate) fn len(&self) -> usize {

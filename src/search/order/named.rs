@@ -103,6 +103,10 @@ impl<G: Measurable> Builtin<G> {
         }
     }
 
+    pub(crate) fn learns(&self) -> bool {
+        matches!(self, Self::Written(order) if order.learns())
+    }
+
     #[inline]
     pub(crate) fn sort(&mut self, choice: &mut Choice<G>, oracle: &mut Oracle<G>) {
         match self {

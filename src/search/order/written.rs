@@ -37,6 +37,10 @@ impl<G: Measurable> Written<G> {
         })
     }
 
+    pub(super) fn learns(&self) -> bool {
+        self.lessons.is_some() || self.precedents.is_some()
+    }
+
     /// A copy for one search, whose `random` follows `seed`.
     pub(crate) fn seeded(&self, seed: u64) -> Self {
         Self {

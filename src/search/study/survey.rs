@@ -21,13 +21,15 @@ pub(crate) struct Layer<'a, I> {
     pub(crate) name: String,
     /// The size of all its positions, if every later layer has larger ones.
     pub(crate) size: Option<u32>,
+    /// How many positions make a unit of work. Those of a unit share what they have in common.
+    pub(crate) chunk: usize,
     pub(crate) items: Items<'a, I>,
 }
 
 impl<'a, I> Layer<'a, I> {
     /// The layers of a study that has just one.
     pub(crate) fn only(items: impl Iterator<Item = Result<I>> + Send + 'a) -> Once<Self> {
-        once(Self { name: "positions".to_owned(), size: None, items: Box::new(items) })
+        once(Self { name: "positions".to_owned(), size: None, chunk: 1, items: Box::new(items) })
     }
 
     /// A layer of exactly `count` items, whose progress can thus be shown with a time estimate.
@@ -37,7 +39,7 @@ impl<'a, I> Layer<'a, I> {
         mut items: impl Iterator<Item = I> + Send + 'a,
     ) -> Self {
         let next = move |_| Ok(items.next().expect("the items were counted"));
-        Self { name, size: None, items: Box::new((0..count).map(next)) }
+        Self { name, size: None, chunk: 1, items: Box::new((0..count).map(next)) }
     }
 }
 
@@ -88,13 +90,13 @@ impl Study {
         let layers: Box<dyn Iterator<Item = Layer<I>>> = if is_shared || self.sample.is_some() {
             Box::new(Layer::only(self.sampled(Box::new(layers.flat_map(|layer| layer.items)), run)))
         } else {
-            Box::new(layers.map(|Layer { name, size, items }| Layer { name, size, items }))
+            Box::new(layers.map(|layer| Layer { items: layer.items, ..layer }))
         };
         let mut unwritten_size = 0;
-        for Layer { name, size, items } in layers {
+        for Layer { name, size, chunk, items } in layers {
             // A halt may have cut the count of the layer short.
             run.check()?;
-            let chunk = if is_shared { usize::MAX } else { 1 };
+            let chunk = if is_shared { usize::MAX } else { chunk };
             driver.stream(name, items, chunk, compute, |unit: Tallies| {
                 findings.tallies.merge(&unit);
                 Ok(())
