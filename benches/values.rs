@@ -10,6 +10,9 @@ use lastmove::run::Run;
 use lastmove::sums::Study;
 use lastmove::values::{Spelling, Value, Values};
 
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 const DAY_3: usize = 1474;
 
 fn day_3() -> (Values, Vec<Value>) {

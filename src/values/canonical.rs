@@ -18,7 +18,7 @@ use super::store::best_key;
 use super::work::{Fallible, Work};
 
 /// Comparisons with a form are remembered only once it has had this many.
-const FORGOTTEN_COMPARISONS: u32 = 64;
+const FORGOTTEN_COMPARISONS: u32 = 256;
 
 /// A game that is no number, on its way to canonical form. Its options change, and its value stays.
 struct Form {
@@ -166,20 +166,27 @@ impl Work<'_> {
     }
 
     fn no_better_by_options(&mut self, form: &mut Form, side: Side, g: Link) -> Fallible<bool> {
-        for &attack in &form.options[!side as usize] {
-            if self.no_better(side, attack, g)? {
-                return Ok(false);
-            }
-        }
         if let Some(&answer) = form.known.as_ref().and_then(|known| known.get(&(side, g))) {
             return Ok(answer);
         }
-        let answer = self.deeper(|work| work.reversing_reply(form, !side, g))?.is_none();
+        let answer = !self.is_refuted_by_form(form, side, g)?
+            && self.deeper(|work| work.reversing_reply(form, !side, g))?.is_none();
         form.comparisons = form.comparisons.saturating_add(1);
         if form.comparisons > FORGOTTEN_COMPARISONS {
             form.known.get_or_insert_default().insert((side, g), answer);
         }
         Ok(answer)
+    }
+
+    /// Whether the opponent of `side` has a move in `form` that leaves `side` no better off than `g`.
+    #[inline(always)]
+    fn is_refuted_by_form(&mut self, form: &Form, side: Side, g: Link) -> Fallible<bool> {
+        for &attack in &form.options[!side as usize] {
+            if self.no_better(side, attack, g)? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     /// The closed form of a canonical `form`, if it has one.

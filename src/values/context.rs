@@ -234,6 +234,11 @@ impl Values {
         self.work(|work| Ok(work.thermograph(self.link(g))?.temperature()))
     }
 
+    /// As [`Self::temperature`], for a caller that asks once: the thermograph of `g` is not kept.
+    pub(crate) fn passing_temperature(&self, g: Value) -> Result<Dyadic> {
+        self.work(|work| Ok(work.new_thermograph(self.link(g))?.temperature()))
+    }
+
     /// What a copy of `g` is worth in a sum of many.
     pub fn mean(&self, g: Value) -> Result<Dyadic> {
         self.work(|work| Ok(work.thermograph(self.link(g))?.mean()))

@@ -120,6 +120,7 @@ impl Wall {
         if matches!(corners[..], [.., a, b] if a.1 == b.1) {
             corners.pop();
         }
+        corners.shrink_to_fit();
         Self(corners)
     }
 
@@ -160,7 +161,7 @@ impl Work<'_> {
         })
     }
 
-    fn new_thermograph(&mut self, g: Link) -> Fallible<Thermograph> {
+    pub(super) fn new_thermograph(&mut self, g: Link) -> Fallible<Thermograph> {
         let node = self.node(g);
         if let Some(nus) = node.nus().filter(|nus| nus.is_number()) {
             let temperature = Dyadic(-ONE / i128::from(nus.number.denominator()));

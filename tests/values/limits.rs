@@ -35,6 +35,15 @@ fn closed_forms_cost_nothing_at_any_size() {
 }
 
 #[test]
+fn a_large_nimber_is_recognised_from_its_options() {
+    let values = context();
+    let options = (0..300).map(|star| format!("*{star}")).collect::<Vec<_>>().join(",");
+    for text in [&format!("{{{options}|{options}}}"), "*300 + {0|-1} + {1|0}"] {
+        assert_eq!(values.display(parse(&values, text)).unwrap(), "*300");
+    }
+}
+
+#[test]
 fn overflow_is_an_error() {
     let values = context();
     for text in

@@ -8,7 +8,7 @@ pub(super) mod fraction;
 mod tally;
 
 use ahash::RandomState;
-use dashmap::DashSet;
+use dashmap::DashMap;
 use serde::{Deserialize, Serialize};
 
 use super::Evaluator;
@@ -20,9 +20,12 @@ use crate::report::plot::Chart;
 use crate::report::{Row, Sink};
 use crate::run::Run;
 use crate::search::Shortcuts;
-use crate::values::{Value, Values};
+use crate::values::{Dyadic, Value, Values};
 pub use tally::CensusTotals;
 pub(super) use tally::region_row;
+
+/// What it takes to remember that one size has a value, in a map with room to spare.
+const SEEN_BYTES: u64 = 2 * size_of::<(Value, Dyadic)>() as u64;
 
 /// A census of regions, each counted once up to shifts, reflections and the half turn.
 ///
@@ -63,7 +66,8 @@ struct Layer<'a> {
     is_needed: bool,
     is_stored: bool,
     listed_value: Option<Value>,
-    seen: DashSet<Value, RandomState>,
+    /// The temperature of each value that a region of this size has.
+    seen: DashMap<Value, Dyadic, RandomState>,
 }
 
 impl Census {
@@ -116,7 +120,7 @@ impl Census {
     /// Writes to `sink` a row for each size as it is done, or for each region if `plan` lists.
     ///
     /// # Errors
-    /// If the run is halted, the table cannot fit its budget, or the sink or the checkpoint fails.
+    /// If the run is halted, the census cannot fit its budget, or the sink or the checkpoint fails.
     pub fn run(
         &self,
         plan: &Plan,
@@ -125,8 +129,10 @@ impl Census {
     ) -> Result<Vec<CensusTotals>> {
         let values = &Values::new(run);
         let stored_cells = self.max_cells.saturating_sub(2);
-        let evaluator =
-            &Evaluator::for_census(values, stored_cells)?.with_shortcuts(self.shortcuts);
+        let seen_bytes = Evaluator::estimate_values(self.max_cells) * SEEN_BYTES;
+        let evaluator = &Evaluator::for_census(values, self.max_cells, stored_cells, seen_bytes)?
+            .with_shortcuts(self.shortcuts);
+        let _held = run.reserve(seen_bytes)?;
         let listed_value =
             self.listed_value.as_deref().map(|text| values.parse(text)).transpose()?;
         let worth =
@@ -142,7 +148,7 @@ impl Census {
                 is_needed,
                 is_stored,
                 listed_value,
-                seen: DashSet::default(),
+                seen: DashMap::default(),
             };
             let mut totals = CensusTotals::default();
             driver.stage(
@@ -154,7 +160,7 @@ impl Census {
                     findings
                         .new_values
                         .iter()
-                        .try_for_each(|text| layer.is_new(values.parse(text)?).map(drop))
+                        .try_for_each(|text| layer.meet(values.parse(text)?).map(drop))
                 },
             )?;
             (totals.cells, totals.values) = (cells, layer.seen.len() as u64);
@@ -206,14 +212,16 @@ impl Census {
 }
 
 impl Layer<'_> {
-    /// Notes that some region has `value`, and its transpose the negative.
-    fn is_new(&self, value: Value) -> Result<bool> {
-        if self.seen.contains(&value) {
-            return Ok(false);
+    /// Notes that some region has `value`, and its transpose the negative. Returns the temperature
+    /// of both, and whether they are new.
+    fn meet(&self, value: Value) -> Result<(Dyadic, bool)> {
+        if let Some(temperature) = self.seen.get(&value) {
+            return Ok((*temperature, false));
         }
-        self.seen.insert(self.values.negative(value)?);
-        self.seen.insert(value);
-        Ok(true)
+        let temperature = self.values.passing_temperature(value)?;
+        self.seen.insert(self.values.negative(value)?, temperature);
+        self.seen.insert(value, temperature);
+        Ok((temperature, true))
     }
 
     fn survey(&self, regions: Vec<Cropped>, listing: &mut Listing) -> Result<Findings> {
@@ -222,10 +230,10 @@ impl Layer<'_> {
         for region in regions {
             let both = worker.census_regions(region, self.is_needed)?;
             let value = both.clone().next().map_or(Value::ZERO, |(_, value)| value);
-            if self.is_new(value)? && self.is_stored {
+            let (temperature, is_new) = self.meet(value)?;
+            if is_new && self.is_stored {
                 findings.new_values.push(self.values.display(value)?);
             }
-            let temperature = self.values.temperature(value)?;
             for (region, value) in both {
                 findings.totals.count(region, value, temperature, self.values);
                 if listing.is_wanted() && self.listed_value.is_none_or(|listed| listed == value) {

@@ -93,8 +93,8 @@ impl Readings {
         sink: &mut (dyn Sink + Send),
     ) -> Result<Vec<ReadingTotals>> {
         let values = &Values::new(run);
-        let evaluator = &Evaluator::for_census(values, self.max_cells.saturating_sub(2))?;
-        run.reserve(dealt_bytes(self.max_cells))?;
+        let (largest, stored) = (self.max_cells, self.max_cells.saturating_sub(2));
+        let evaluator = &Evaluator::for_census(values, largest, stored, dealt_bytes(largest))?;
         let mut driver = Driver::new(&self.job(), plan, run, sink)?;
         let named = |reading: &Reading| ReadingTotals {
             reading: reading.to_string(),

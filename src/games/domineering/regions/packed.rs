@@ -28,6 +28,9 @@ pub(crate) struct Cropped {
 }
 
 impl Packed {
+    /// No cells.
+    pub(crate) const EMPTY: Self = Self((BYTE as u128) << CELL_BITS);
+
     #[inline]
     pub(super) fn new(cells: u128, stride: u32) -> Self {
         Self(cells | u128::from(stride) << CELL_BITS)

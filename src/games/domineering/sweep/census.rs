@@ -20,6 +20,9 @@ const PATTERNS: [&str; 5] = ["short", "constant", "parity", "monotone", "irregul
 /// What the difference of two values is: the first of these that holds.
 const CHANGES: [&str; 4] = ["level", "numeric", "tepid", "hot"];
 
+/// About what the differences of values take, with their thermographs, for each region.
+const CHANGE_BYTES: u64 = 200;
+
 /// How the values of all sweeps of one size move.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -122,7 +125,7 @@ impl SweepCensus {
     /// Writes to `sink` a row for each size, or for each sweep if `plan` lists.
     ///
     /// # Errors
-    /// If the run is halted, the table cannot fit its budget, or the sink or the checkpoint fails.
+    /// If the run is halted, the census cannot fit its budget, or the sink or the checkpoint fails.
     pub fn run(
         &self,
         plan: &Plan,
@@ -130,7 +133,9 @@ impl SweepCensus {
         sink: &mut (dyn Sink + Send),
     ) -> Result<Vec<SweepTotals>> {
         let values = &Values::new(run);
-        let evaluator = Evaluator::for_census(values, self.max_cells)?;
+        let change_bytes = Growth::estimate(self.max_cells) * CHANGE_BYTES;
+        let evaluator =
+            Evaluator::for_census(values, self.max_cells, self.max_cells, change_bytes)?;
         let mut driver = Driver::new("Domineering sweeps", plan, run, sink)?;
         let mut sizes = Vec::new();
         for cells in 1..=self.max_cells {
@@ -158,9 +163,9 @@ impl SweepCensus {
                     Ok(())
                 },
             )?;
+            driver.total(totals.row())?;
             sizes.push(totals);
         }
-        sizes.iter().try_for_each(|size| driver.total(size.row()))?;
         driver.finish()?;
         Ok(sizes)
     }

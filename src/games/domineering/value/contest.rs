@@ -30,17 +30,17 @@ impl Worker<'_> {
             let other = if is_largest { largest.replace(region) } else { Some(region) };
             if let Some(other) = other {
                 let value = self.region(other)?;
-                others = self.add(others, value)?;
+                others = self.values.sum(others, value)?;
             }
             Ok(())
         })?;
         let Some(region) = largest else { return self.wins_value(Value::ZERO, contest) };
         if !self.is_searched(&region) {
             let value = self.region(region)?;
-            return self.wins_value(self.add(others, value)?, contest);
+            return self.wins_value(self.values.sum(others, value)?, contest);
         }
         if others != Value::ZERO {
-            contest.beside = self.add(contest.beside, others)?;
+            contest.beside = self.values.sum(contest.beside, others)?;
             if let Some(wins) = self.by_bounds(&region, contest) {
                 return Ok(wins);
             }
@@ -128,7 +128,7 @@ impl Worker<'_> {
     fn by_moves(&mut self, region: &Shape, contest: Contest) -> Result<bool> {
         let Contest { mover, beside } = contest;
         if let Some((arm, rest)) = self.cut_at_bridge(region, self.evaluator.small_cells)? {
-            return self.wins(&rest, Contest { mover, beside: self.add(beside, arm)? });
+            return self.wins(&rest, Contest { mover, beside: self.values.sum(beside, arm)? });
         }
         let reply = Contest { mover: mover.opponent(), beside };
         let places = self.ranked_places(region, mover);

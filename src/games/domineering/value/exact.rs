@@ -15,20 +15,25 @@ impl Worker<'_> {
         let mut total = Value::ZERO;
         shape.each_region(|region| {
             let value = self.region(region)?;
-            total = self.add(total, value)?;
+            total = self.values.sum(total, value)?;
             Ok(())
         })?;
         Ok(total)
     }
 
-    #[inline]
-    pub(super) fn add(&self, total: Value, value: Value) -> Result<Value> {
-        if total == Value::ZERO { Ok(value) } else { self.values.sum(total, value) }
-    }
-
-    /// The value of a region, from the table if it is there.
+    /// The value of a region.
     #[inline]
     pub(super) fn region(&mut self, region: Shape) -> Result<Value> {
+        let Shape::Packed(packed) = region else { return self.look_up(region) };
+        if let Some(value) = self.recent.get(packed) {
+            self.counters.hits += 1;
+            return Ok(value);
+        }
+        self.look_up(region).inspect(|&value| self.recent.insert(packed, value))
+    }
+
+    /// The value of a region, from the shared table if it is there.
+    fn look_up(&mut self, region: Shape) -> Result<Value> {
         if let Some(owner) = region.owner().filter(|_| self.allows(LINES)) {
             self.count(LINES);
             let moves = i64::from(region.size() / 2);
@@ -75,7 +80,7 @@ impl Worker<'_> {
         self.descend(region, |worker| {
             if let Some((arm, rest)) = worker.cut_at_bridge(region, u32::MAX)? {
                 let rest = worker.region(rest)?;
-                worker.add(arm, rest)
+                worker.values.sum(arm, rest)
             } else if worker.is_searched(region) {
                 worker.by_telling_options(region)
             } else {

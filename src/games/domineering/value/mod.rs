@@ -7,6 +7,7 @@
 
 mod contest;
 mod exact;
+mod recent;
 mod shortcuts;
 mod table;
 mod worker;
@@ -26,6 +27,10 @@ use worker::{Counters, SHARED_CELLS};
 
 /// Regions of at most this many cells recur so often that they are valued whenever they arise.
 const SMALL_CELLS: u32 = 8;
+
+/// What the value of a small region costs its context, with a share of the caches: as measured,
+/// and a third more for the steps in which both grow.
+const VALUE_BYTES: u64 = 200;
 
 /// Finds the values of boards, and remembers their regions from one board to the next.
 ///
@@ -69,14 +74,27 @@ impl Evaluator {
         Self { shortcuts, ..self }
     }
 
-    /// An evaluator for every region up to some size, which will store those of `stored_cells`
+    /// An evaluator for every region of up to `max_cells`, which will store those of `stored_cells`
     /// or fewer. As all will be wanted, none is worth a search.
     ///
     /// # Errors
-    /// At once, if the table cannot fit the budget.
-    pub(super) fn for_census(values: &Values, stored_cells: usize) -> Result<Self> {
-        values.run().reserve(Table::bytes_for((1..=stored_cells).map(Growth::estimate).sum()))?;
+    /// At once, if the table, the values and the caller's `other_bytes` are not going to fit the
+    /// budget.
+    pub(super) fn for_census(
+        values: &Values,
+        max_cells: usize,
+        stored_cells: usize,
+        other_bytes: u64,
+    ) -> Result<Self> {
+        let table_bytes = Table::bytes_for((1..=stored_cells).map(Growth::estimate).sum());
+        let value_bytes = Self::estimate_values(max_cells) * VALUE_BYTES;
+        values.run().reserve(table_bytes + value_bytes + other_bytes)?;
         Ok(Self { small_cells: u32::MAX, ..Self::new(values) })
+    }
+
+    /// About how many values it takes to value all regions of so many cells: a fit to sizes 10 to 15.
+    pub(super) fn estimate_values(cells: usize) -> u64 {
+        (0.006 * 3.2_f64.powi(cells as i32)) as u64
     }
 
     /// The value of `board`.
@@ -109,6 +127,7 @@ impl Evaluator {
             .with("table_hits", counters.hits)
             .with("table_bytes", self.table.bytes())
             .with("values_made", self.values.count())
+            .with("values_bytes", self.values.memory_bytes())
             .with("threads", self.values.run().threads());
         row.followed_by(counters.cutoffs.row(self.shortcuts))
     }

@@ -5,6 +5,7 @@ use std::ops::AddAssign;
 use rayon::prelude::*;
 
 use super::Evaluator;
+use super::recent::Recent;
 use super::shortcuts::{DOMINATED, SYMMETRY};
 use crate::Result;
 use crate::games::domineering::Player;
@@ -54,12 +55,18 @@ impl AddAssign<&Self> for Counters {
 pub(crate) struct Worker<'a> {
     pub(super) evaluator: &'a Evaluator,
     pub(super) values: &'a Values,
+    pub(super) recent: Recent,
     pub(super) counters: Counters,
 }
 
 impl<'a> Worker<'a> {
     pub(super) fn new(evaluator: &'a Evaluator) -> Self {
-        Self { evaluator, values: &evaluator.values, counters: Counters::default() }
+        Self {
+            evaluator,
+            values: &evaluator.values,
+            recent: Recent::new(),
+            counters: Counters::default(),
+        }
     }
 
     #[inline]
