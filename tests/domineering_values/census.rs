@@ -96,6 +96,13 @@ fn a_bound_or_a_budget_that_cannot_do_is_refused_at_once() {
     run("census --max-cells 21").expect_error(2, "limit of 20 cells");
     run("census --max-cells 0").expect_error(2, "at least one cell");
     run("census --max-cells 4 --value {1|").expect_error(2, "--value");
-    let ran = run("census --max-cells 20 --memory 1GiB").expect_error(3, "needs at least");
-    assert_eq!(ran.stdout, "");
+    // The table of the second would fit, but not with its values.
+    for arguments in [
+        "census --max-cells 20 --memory 1GiB",
+        "census --max-cells 16 --memory 128MiB",
+        "readings --max-cells 16 --memory 256MiB",
+        "sweep --max-cells 16 --memory 2GiB",
+    ] {
+        assert_eq!(run(arguments).expect_error(3, "needs at least").stdout, "", "{arguments}");
+    }
 }

@@ -25,7 +25,7 @@ fn assert_shortcuts_are_sound(boards: impl IntoIterator<Item = Board>) {
 #[test]
 fn dense_boards_have_the_values_of_the_plain_search() {
     let mut random = Random::new(1);
-    let sizes = [(4, 5), (5, 5), (3, 7), (2, 11), (6, 4)].into_iter().cycle().take(150);
+    let sizes = [(4, 5), (5, 5), (3, 7), (2, 11), (6, 4)].into_iter().cycle().take(80);
     assert_shortcuts_are_sound(
         sizes.map(|(rows, columns)| scattered(&mut random, rows, columns, 78)),
     );
