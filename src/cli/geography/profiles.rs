@@ -4,7 +4,7 @@ use super::graphs::GraphsArgs;
 use crate::cli::Session;
 use crate::cli::arguments::{PlotArgs, ShortcutArgs};
 use crate::cli::census::CensusArgs;
-use crate::games::geography::{Profile, Profiles};
+use crate::games::geography::{Graph, Profile, Profiles};
 use crate::report::Row;
 use crate::{Error, Result};
 
@@ -47,24 +47,25 @@ impl Arguments {
     }
 
     fn print_profiles(&self, argument: &str, session: &Session) -> Result<()> {
-        for given in self.graphs.read.argument(argument, session)? {
-            let given = given?;
-            let graph = &given.graph;
-            let starts =
-                match self.start.as_deref().map(str::trim) {
-                    None => Vec::from_iter(0..graph.vertex_count()),
-                    Some(label) => vec![graph.vertex(label).ok_or_else(|| {
-                        Error::input(format!("the graph has no vertex `{label}`"))
-                    })?],
-                };
-            let profiles =
-                Profile::of_starts(graph, &starts, self.level.unwrap_or(0), session.run());
-            for profile in profiles.map_err(|error| given.locate(error))? {
-                session.emit(
-                    Row::new().with("graph6", graph.short_text()).followed_by(profile.row(graph)),
-                )?;
+        for placed in self.graphs.read.argument(argument, session)? {
+            let rows = placed.and_then(|placed| {
+                self.profile_rows(&placed.graph, session).map_err(|error| placed.locate(error))
+            });
+            match rows {
+                Err(error @ Error::Input { .. }) => session.report(&error),
+                rows => rows?.into_iter().try_for_each(|row| session.emit(row))?,
             }
         }
         Ok(())
+    }
+
+    fn profile_rows(&self, graph: &Graph, session: &Session) -> Result<Vec<Row>> {
+        let starts = match &self.start {
+            None => Vec::from_iter(0..graph.vertex_count()),
+            Some(label) => vec![graph.start_called(label)?],
+        };
+        let profiles = Profile::of_starts(graph, &starts, self.level.unwrap_or(0), session.run())?;
+        let name = Row::new().with("graph6", graph.short_text());
+        Ok(profiles.iter().map(|profile| name.clone().followed_by(profile.row(graph))).collect())
     }
 }

@@ -1,11 +1,10 @@
 //! The flags that say how to read a file of graphs.
 
 use std::path::Path;
-use std::sync::Arc;
 
 use crate::cli::Session;
-use crate::games::geography::{Format, Graph, GraphReader, ReadOptions, Repeats};
-use crate::{Error, Result};
+use crate::games::geography::{Format, GraphReader, Placed, ReadOptions, Repeats};
+use crate::Result;
 
 #[derive(clap::Args)]
 pub(super) struct ReadArgs {
@@ -23,21 +22,7 @@ pub(super) struct ReadArgs {
     multigraph: bool,
 }
 
-/// A graph, and where it came from.
-pub(super) struct Given {
-    pub(super) graph: Graph,
-    source: Arc<str>,
-    line: Option<usize>,
-}
-
-impl Given {
-    /// Places an error about this graph.
-    pub(super) fn locate(&self, error: Error) -> Error {
-        self.line.into_iter().fold(error, Error::at_line).in_source(&*self.source)
-    }
-}
-
-pub(super) type Graphs = Box<dyn Iterator<Item = Result<Given>> + Send>;
+pub(super) type Graphs = Box<dyn Iterator<Item = Result<Placed>> + Send>;
 
 impl ReadArgs {
     pub(super) fn options(&self) -> ReadOptions {
@@ -55,15 +40,7 @@ impl ReadArgs {
 
     /// As [`open`](Self::open), with the place of each graph.
     pub(super) fn file(&self, session: &Session, path: &Path) -> Result<Graphs> {
-        let mut reader = self.open(session, path)?;
-        let source: Arc<str> = reader.source().into();
-        Ok(Box::new(std::iter::from_fn(move || {
-            Some(reader.next()?.map(|graph| Given {
-                graph,
-                source: Arc::clone(&source),
-                line: reader.line(),
-            }))
-        })))
+        Ok(Box::new(self.open(session, path)?.placed()))
     }
 
     /// An argument names a file if one exists, or if it has a dot or a slash, which no graph has.
@@ -76,7 +53,7 @@ impl ReadArgs {
         let graph = self.options().parse(text);
         let graph = graph
             .map_err(|error| error.in_source(format!("`{name}` is neither a file nor a graph")));
-        Ok(Box::new(std::iter::once(graph.map(|graph| Given {
+        Ok(Box::new(std::iter::once(graph.map(|graph| Placed {
             graph,
             source: name.into(),
             line: None,

@@ -1,14 +1,14 @@
 //! `lastmove geography solve`.
 
-use super::reading::{Given, Graphs, ReadArgs};
+use super::reading::{Graphs, ReadArgs};
 use crate::cli::Session;
-use crate::cli::arguments::{InputArgs, PlotArgs, ShortcutArgs, TimeoutArgs};
+use crate::cli::arguments::{CheckpointArgs, InputArgs, PlotArgs, ShortcutArgs, TimeoutArgs};
 use crate::cli::batch::Task;
 use crate::cli::certificate::CertificateArgs;
 use crate::cli::orders::OrderArgs;
 use crate::cli::session::Status;
 use crate::games::geography::{
-    Effort, Geography, Graph, Rule, SHORTCUTS, SolveOptions, solve, solve_from,
+    Effort, Geography, Graph, Placed, Rule, SHORTCUTS, SolveOptions, solve, solve_from,
 };
 use crate::report::Row;
 use crate::search::Outcome;
@@ -18,7 +18,7 @@ use crate::{Error, Result};
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  lastmove geography solve 'E?ow'\n  \
     lastmove geography solve roads.csv --rule vertex --start Oslo\n  \
-    geng -c 7 | lastmove geography solve --input - --format csv")]
+    nauty-geng -c 7 | lastmove geography solve --input - --format csv")]
 pub(super) struct Arguments {
     /// A file of graphs or an edge list, or one graph in graph6, sparse6 or digraph6
     #[arg(value_name = "GRAPH")]
@@ -46,6 +46,8 @@ pub(super) struct Arguments {
     plot: PlotArgs,
     #[command(flatten)]
     certificate: CertificateArgs,
+    #[command(flatten)]
+    checkpoint: CheckpointArgs,
 }
 
 impl Arguments {
@@ -62,9 +64,11 @@ impl Arguments {
             }
             graphs = Box::new(first.into_iter());
         }
-        session.answer_all(graphs, &|given: Given, task| {
-            let answer = self.answer(&given.graph, &options, session, task);
-            answer.map_err(|error| given.locate(error))
+        let checkpoint = self.checkpoint.open("geography solve", &self.graphs, &self.input)?;
+        session.answer_all(graphs, &|placed: Placed, task| {
+            let run = &self.timeout.start(task.run).with_checkpoint(checkpoint.clone());
+            let answer = self.answer(&placed.graph, &options, session, Task { run, ..task });
+            answer.map_err(|error| placed.locate(error))
         })
     }
 
@@ -91,7 +95,7 @@ impl Arguments {
         session: &Session,
         task: Task,
     ) -> Result<Row> {
-        let run = self.timeout.start(task.run);
+        let run = task.run;
         let finish = |fields: Row,
                       effort: &Effort,
                       picture: Option<String>,
@@ -107,22 +111,19 @@ impl Arguments {
                 Row::new().with("graph", graph.short_text()).followed_by(fields).followed_by(stats);
             picture.into_iter().fold(row, Row::with_picture)
         };
-        Ok(if let Some(label) = self.start.as_deref().map(str::trim) {
-            let start = graph
-                .vertex(label)
-                .ok_or_else(|| Error::input(format!("the graph has no vertex `{label}`")))?;
-            let solution = solve_from(graph, start, options, &run)?;
+        Ok(if let Some(label) = &self.start {
+            let solution = solve_from(graph, graph.start_called(label)?, options, run)?;
             let is_known = solution.outcome != Outcome::Unknown;
             self.certificate.write(is_known, session, |path| {
-                solution.write_certificate(graph, options, path, &run)
+                solution.write_certificate(graph, options, path, run)
             })?;
             let picture = task.wants_picture.then(|| solution.picture(graph)).flatten();
             finish(solution.row(graph), &solution.effort, picture, &|| solution.plot(graph))
         } else {
-            let solution = solve(graph, options, &run)?;
+            let solution = solve(graph, options, run)?;
             let is_known = !solution.winners.contains(&Outcome::Unknown);
             self.certificate.write(is_known, session, |path| {
-                solution.write_certificate(graph, options, path, &run)
+                solution.write_certificate(graph, options, path, run)
             })?;
             let picture = task.wants_picture.then(|| solution.picture(graph)).flatten();
             finish(solution.row(graph), &solution.effort, picture, &|| solution.plot(graph))

@@ -102,16 +102,17 @@ impl Collection {
     /// # Errors
     ///
     /// If the file cannot be read, the run is stopped, or its memory cannot hold the graphs.
-    pub fn read(mut reader: GraphReader, run: &Run, sink: &mut dyn Sink) -> Result<Self> {
+    pub fn read(reader: GraphReader, run: &Run, sink: &mut dyn Sink) -> Result<Self> {
         let mut all = Self::new(run);
-        while let Some(graph) = reader.next() {
+        for placed in reader.placed() {
             run.check()?;
-            match graph.and_then(|graph| all.push(graph)) {
-                Err(error @ Error::Input { .. }) => {
-                    let error = error.in_source(reader.source());
-                    sink.reject(reader.line().into_iter().fold(error, Error::at_line))?;
-                }
-                other => other?,
+            let checked = placed.and_then(|placed| match check_for_study(&placed.graph) {
+                Ok(()) => Ok(placed.graph),
+                Err(error) => Err(placed.locate(error)),
+            });
+            match checked {
+                Err(error @ Error::Input { .. }) => sink.reject(error)?,
+                graph => all.push(graph?)?,
             }
         }
         Ok(all)
@@ -206,7 +207,7 @@ pub(super) fn check_for_study(graph: &Graph) -> Result<()> {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct NamedStart {
-    /// The graph in graph6, or in sparse6 if it is not simple.
+    /// The graph in graph6, or in sparse6 if it is large or not simple.
     pub graph6: String,
     /// The number of the first vertex.
     pub vertex: usize,

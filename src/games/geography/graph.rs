@@ -145,6 +145,23 @@ impl Graph {
         &self.labels
     }
 
+    /// Text that only this graph has, labels aside.
+    pub(super) fn identity(&self) -> String {
+        let kind = if self.directed { "arcs" } else { "edges" };
+        let edges: String = self.edges().map(|(a, b)| format!(" {a}-{b}")).collect();
+        format!("{} vertices, {kind}{edges}", self.vertex_count())
+    }
+
+    /// The vertex that a user names as the start.
+    pub(crate) fn start_called(&self, label: &str) -> Result<usize> {
+        self.vertex(label.trim()).ok_or_else(|| no_vertex(label.trim()))
+    }
+
+    /// Refuses a start that the graph lacks.
+    pub(super) fn check_start(&self, start: usize) -> Result<()> {
+        if start < self.vertex_count() { Ok(()) } else { Err(no_vertex(&start.to_string())) }
+    }
+
     /// The memory that the graph holds.
     pub(super) fn bytes(&self) -> u64 {
         let text: usize = self.labels.iter().map(|label| size_of_val(label) + label.len()).sum();
@@ -220,6 +237,10 @@ impl Graph {
             self.labels.iter().position(|known| **known == *label)
         }
     }
+}
+
+fn no_vertex(label: &str) -> Error {
+    Error::input(format!("the graph has no vertex `{label}`"))
 }
 
 /// Refuses a count of vertices past the limit.

@@ -3,7 +3,6 @@
 use std::time::{Duration, Instant};
 
 use super::analysis::Analysis;
-
 use super::shortcuts::{MATCHING, SHORTCUTS};
 use super::{Graph, Matching, Rule, play};
 use crate::report::{Cell, Row};
@@ -153,9 +152,7 @@ pub fn solve_from(
     options: &SolveOptions,
     run: &Run,
 ) -> Result<StartSolution> {
-    if start >= graph.vertex_count() {
-        return Err(Error::input(format!("the graph has no vertex {start}")));
-    }
+    graph.check_start(start)?;
     let (winning_moves, play, effort) = Default::default();
     let mut solution = StartSolution {
         start,
@@ -181,10 +178,7 @@ pub fn solve_from(
 impl Solution {
     /// One letter for each vertex: `N`, `P`, or `?` where the winner is unknown.
     pub fn letters(&self) -> String {
-        self.winners
-            .iter()
-            .map(|&winner| if winner == Outcome::Unknown { "?" } else { winner.name() })
-            .collect()
+        letters(&self.winners)
     }
 
     /// The fields `vertices`, `edges`, `winners`, `states` and `seconds`, with the labels of `graph`.
@@ -212,8 +206,14 @@ impl StartSolution {
     }
 }
 
+/// `N`, `P` or `?` for each winner.
+pub(super) fn letters(winners: &[Outcome]) -> String {
+    let letter = |&winner: &Outcome| if winner == Outcome::Unknown { "?" } else { winner.name() };
+    winners.iter().map(letter).collect()
+}
+
 /// Makes the cell of a vertex: a number if every label of the graph is one, and otherwise text.
-pub(crate) fn label_cells(graph: &Graph) -> impl Fn(usize) -> Cell {
+pub(super) fn label_cells(graph: &Graph) -> impl Fn(usize) -> Cell {
     let number =
         |label: &str| label.parse::<i32>().ok().filter(|number| number.to_string() == label);
     let all_are_numbers = graph.labels().iter().all(|label| number(label).is_some());

@@ -4,16 +4,10 @@
 //! it has a move off the cycle to a `P`. Whoever stands on a hot vertex wins, and nobody gains by
 //! leaving the cycle elsewhere. So a player who is not on a hot vertex picks a direction, and wins
 //! if the first hot vertex that way is an even distance off. With none, the token goes all the way
-//! round, which counts as a distance of the cycle's length plus one.
+//! round, which counts as a distance of the cycle's length plus one. A loop is a cycle, and so are
+//! two parallel edges.
 
 use super::{Graph, Step};
-
-/// For each start, whether the first player wins the edge game, if its component has at most one
-/// cycle; otherwise `None`. A loop is a cycle, and so are two parallel edges.
-pub(crate) fn unicyclic_wins(graph: &Graph) -> Vec<Option<bool>> {
-    let unicyclic = Unicyclic::new(graph);
-    (0..graph.vertex_count()).map(|vertex| unicyclic.wins(vertex)).collect()
-}
 
 /// The trees of a graph, each hung from a cycle or from a root of its own.
 pub(super) struct Unicyclic {

@@ -6,15 +6,14 @@ mod sweep;
 mod totals;
 
 use std::collections::BTreeMap;
-use std::fmt;
 use std::sync::{LazyLock, Mutex};
 
-use super::{ConnectedGraphs, Graph, GraphReader, Rule, SHORTCUTS, SolveOptions, solve};
+use super::{ConnectedGraphs, Graph, GraphReader, Placed, Rule, SHORTCUTS, SolveOptions, solve};
 use crate::census::{Driver, Listing, Plan};
 use crate::report::{Row, Sink};
 use crate::run::{Run, lock};
 use crate::search::{Shortcut, Shortcuts, Stats};
-use crate::{Error, Result};
+use crate::Result;
 pub use totals::CensusTotals;
 use totals::Winners;
 
@@ -118,33 +117,25 @@ impl Census {
     /// If the run is stopped or out of memory, or the file, the checkpoint or the sink fails.
     pub fn of_input(
         &self,
-        mut reader: GraphReader,
+        reader: GraphReader,
         plan: &Plan,
         run: &Run,
         sink: &mut (dyn Sink + Send),
     ) -> Result<CensusTotals> {
-        let source = reader.source().to_owned();
-        let graphs = std::iter::from_fn(|| {
-            Some(reader.next()?.map(|graph| Entry { graph, line: reader.line() }))
-        });
         let driver = Driver::new("geography census of input", plan, run, sink)?;
         self.conduct(driver, run, |worker, driver, ledger| {
-            let count = |entries: Vec<Entry>, listing: &mut Listing| {
+            let count = |graphs: Vec<Placed>, listing: &mut Listing| {
                 let mut sizes = BTreeMap::<_, CensusTotals>::new();
-                for Entry { graph, line } in entries {
-                    match worker.solve(&graph, listing) {
-                        Ok(totals) => {
-                            *sizes.entry((graph.vertex_count(), graph.edge_count())).or_default() +=
-                                totals
-                        }
-                        Err(error) => listing.reject(
-                            line.into_iter().fold(error.in_source(&source), Error::at_line),
-                        ),
+                for placed in graphs {
+                    let size = (placed.graph.vertex_count(), placed.graph.edge_count());
+                    match worker.solve(&placed.graph, listing) {
+                        Ok(totals) => *sizes.entry(size).or_default() += totals,
+                        Err(error) => listing.reject(placed.locate(error)),
                     }
                 }
                 Ok(sizes)
             };
-            driver.stream("graphs", graphs, UNIT_GRAPHS, count, |sizes| {
+            driver.stream("graphs", reader.placed(), UNIT_GRAPHS, count, |sizes| {
                 sizes.into_iter().for_each(|(size, totals)| ledger.add(size, totals));
                 Ok(())
             })
@@ -172,18 +163,6 @@ impl Census {
 impl Default for Census {
     fn default() -> Self {
         Self::new()
-    }
-}
-
-/// A graph of a file.
-struct Entry {
-    graph: Graph,
-    line: Option<usize>,
-}
-
-impl fmt::Display for Entry {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.graph.fmt(f)
     }
 }
 

@@ -4,6 +4,7 @@ use std::ops::AddAssign;
 
 use serde::{Deserialize, Serialize};
 
+use crate::games::geography::solve::letters;
 use crate::games::geography::{Graph, SmallGraph};
 use crate::report::Row;
 use crate::search::Outcome;
@@ -92,8 +93,6 @@ impl Winners {
     }
 
     pub(super) fn row(&self, graph: &Graph) -> Row {
-        let letters =
-            |winners: &[Outcome]| winners.iter().map(|winner| winner.name()).collect::<String>();
         Row::new()
             .with("graph6", graph.short_text())
             .with("vertices", graph.vertex_count())

@@ -8,7 +8,8 @@ use crate::games::geography::collection::{Collection, Member};
 use crate::games::geography::solve::label_cells;
 use crate::games::geography::trails::counts::{Sum, entries, total};
 use crate::games::geography::trails::{Cost, Lists, ProfileLevel, RECURRENCE, Trees};
-use crate::games::geography::{Graph, Matching, Rule, unicyclic_wins};
+use crate::games::geography::{Graph, Matching, Rule};
+use crate::games::geography::unicyclic::Unicyclic;
 use crate::report::{Cell, Row};
 use crate::run::Run;
 use crate::search::{Outcome, Shortcuts};
@@ -66,7 +67,7 @@ impl Evidence {
         run: &Run,
     ) -> Result<Vec<Start<'a>>> {
         let matching = Matching::maximum(graph);
-        let unicyclic = if shape.cycle_rank == 1 { unicyclic_wins(graph) } else { Vec::new() };
+        let unicyclic = (shape.cycle_rank == 1).then(|| Unicyclic::new(graph));
         let (vertex_states, edge_states) = (
             states(graph, Rule::Vertex, self.shortcuts, run)?,
             states(graph, Rule::Edge, self.shortcuts, run)?,
@@ -82,7 +83,7 @@ impl Evidence {
                 edge_wins: self.trees.wins(tree),
                 criterion: matching.is_essential(vertex),
                 matching: matching.size(),
-                unicyclic: unicyclic.get(vertex).copied().flatten(),
+                unicyclic: unicyclic.as_ref().and_then(|rule| rule.wins(vertex)),
                 certified: subtrees
                     .iter()
                     .any(|&subtree| lengths(subtree).all(|length| length % 2 == 0)),
@@ -153,7 +154,7 @@ impl Start<'_> {
         self.fork_depth.map_or(self.edge_wins, |_| self.forks[FIRST] > self.forks[SECOND])
     }
 
-    /// `name` is the graph in graph6, or in sparse6 if it is not simple.
+    /// `name` is the graph as it displays.
     pub(super) fn row(&self, name: &str) -> Row {
         let (graph, winner) = (self.graph, |wins: bool| Outcome::of_mover(wins).name());
         let degree = |vertex| graph.steps(vertex).len();

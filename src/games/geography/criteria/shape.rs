@@ -3,6 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use crate::games::geography::Graph;
+use crate::games::geography::kernel::sides;
+use crate::games::geography::parts::Parts;
 use crate::report::Cell;
 
 /// How the criteria's scores are split.
@@ -62,20 +64,12 @@ pub(super) struct Shape {
 
 impl Shape {
     pub(super) fn of(graph: &Graph) -> Self {
-        let mut side = vec![None; graph.vertex_count()];
-        let (mut open, mut tree_edges) = (Vec::new(), 0);
-        for root in 0..graph.vertex_count() {
-            open.extend(side[root].is_none().then_some((root, false)));
-            while let Some((vertex, own)) = open.pop() {
-                if side[vertex].is_none() {
-                    side[vertex] = Some(own);
-                    tree_edges += usize::from(vertex != root);
-                    open.extend(graph.neighbours(vertex).map(|neighbour| (neighbour, !own)));
-                }
-            }
+        let parts = Parts::reachable(graph, 0..graph.vertex_count());
+        let mut roots = (0..parts.count()).filter_map(|part| parts.vertices(part).next());
+        Self {
+            cycle_rank: graph.edge_count() + parts.count() - graph.vertex_count(),
+            is_bipartite: roots.all(|root| sides(graph, root, &|_| true).is_some()),
         }
-        let is_bipartite = graph.edges().all(|(u, v)| side[u] != side[v]);
-        Self { cycle_rank: graph.edge_count() - tree_edges, is_bipartite }
     }
 
     pub(super) fn group(self, grouping: Grouping) -> Group {

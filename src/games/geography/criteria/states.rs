@@ -17,7 +17,7 @@ pub(super) fn states(
     shortcuts: Shortcuts,
     run: &Run,
 ) -> Result<Vec<u64>> {
-    let items = if rule == Rule::Edge { graph.edge_count() } else { graph.vertex_count() };
+    let items = rule.items(graph);
     match (SmallGraph::from_graph(graph).filter(|_| shortcuts.allows(RECURRENCE)), items) {
         (Some(small), _) if rule == Rule::Edge => Ok(edge_states(small)),
         (Some(small), _) => Ok(vertex_states(small)),

@@ -7,6 +7,7 @@ mod reader;
 use std::fmt;
 use std::str::FromStr;
 
+pub(crate) use reader::Placed;
 pub use reader::{GraphReader, ReadOptions, Repeats};
 
 use crate::{Error, Result};

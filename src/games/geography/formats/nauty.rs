@@ -12,6 +12,9 @@ use crate::{Error, Result};
 
 const HEADERS: [&str; 3] = [">>graph6<<", ">>sparse6<<", ">>digraph6<<"];
 
+/// The most vertices whose whole matrix makes a short text.
+const MOST_IN_A_MATRIX: usize = 100;
+
 /// Reads graph6, sparse6 or digraph6, with or without a header such as `>>graph6<<`.
 impl FromStr for Graph {
     type Err = Error;
@@ -39,7 +42,7 @@ impl FromStr for Graph {
     }
 }
 
-/// Writes graph6 for a simple graph, digraph6 for a directed one, and otherwise sparse6.
+/// Writes graph6 for a simple graph of up to 100 vertices, digraph6 for a directed one, and otherwise sparse6.
 ///
 /// Labels are left out, and so are the repeats of an arc, which digraph6 cannot hold.
 impl fmt::Display for Graph {
@@ -51,7 +54,7 @@ impl fmt::Display for Graph {
         if self.is_directed() {
             out.begin("&", n)?;
             (0..n).try_for_each(|a| (0..n).try_for_each(|b| out.bit(joined(a, b))))?;
-        } else if self.is_simple() {
+        } else if n <= MOST_IN_A_MATRIX && self.is_simple() {
             out.begin("", n)?;
             (0..n).try_for_each(|b| (0..b).try_for_each(|a| out.bit(joined(a, b))))?;
         } else {
@@ -66,7 +69,7 @@ impl Graph {
     pub(crate) fn short_text(&self) -> Option<String> {
         let repeats_arc =
             |vertex| self.steps(vertex).windows(2).any(|pair| pair[0].to() == pair[1].to());
-        let is_short = self.vertex_count() <= 100 && self.edge_count() <= 5000;
+        let is_short = self.vertex_count() <= MOST_IN_A_MATRIX && self.edge_count() <= 5000;
         (is_short && !(self.is_directed() && (0..self.vertex_count()).any(repeats_arc)))
             .then(|| self.to_string())
     }

@@ -1,5 +1,8 @@
 //! Tells a file's format from its first lines, and streams its graphs.
 
+use std::fmt;
+use std::sync::Arc;
+
 use super::{DELIMITERS, Format, edge_list, is_remark, nauty};
 use crate::games::geography::Graph;
 use crate::input::{Column, Entries, Line, Lines, split_fields};
@@ -68,7 +71,7 @@ pub enum Repeats {
 /// # Ok::<(), lastmove::Error>(())
 /// ```
 pub struct GraphReader<'a> {
-    source: String,
+    source: Arc<str>,
     options: ReadOptions,
     body: Body<'a>,
     line: Option<usize>,
@@ -94,17 +97,41 @@ enum Layout {
 impl<'a> GraphReader<'a> {
     /// The graphs of `lines`. Nothing is read until the first is asked for.
     pub fn new(lines: Lines<'a>, options: ReadOptions) -> Self {
-        Self { source: lines.source().to_owned(), options, body: Body::Unread(lines), line: None }
-    }
-
-    /// The name of the file, for messages.
-    pub fn source(&self) -> &str {
-        &self.source
+        Self { source: lines.source().into(), options, body: Body::Unread(lines), line: None }
     }
 
     /// The line that held the latest graph, unless that was an edge list.
     pub fn line(&self) -> Option<usize> {
         self.line
+    }
+
+    /// The graphs, each with its place.
+    pub(crate) fn placed(mut self) -> impl Iterator<Item = Result<Placed>> + Send + use<'a> {
+        std::iter::from_fn(move || {
+            let graph = self.next()?;
+            Some(graph.map(|graph| Placed { graph, source: self.source.clone(), line: self.line }))
+        })
+    }
+}
+
+/// A graph, and the file or argument that it came from.
+pub(crate) struct Placed {
+    pub(crate) graph: Graph,
+    pub(crate) source: Arc<str>,
+    pub(crate) line: Option<usize>,
+}
+
+impl Placed {
+    /// Places an error about this graph.
+    pub(crate) fn locate(&self, error: Error) -> Error {
+        self.line.into_iter().fold(error, Error::at_line).in_source(&*self.source)
+    }
+}
+
+/// Writes what a checkpoint knows the graph by, in a length that grows only as its edges do.
+impl fmt::Display for Placed {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.graph.identity())
     }
 }
 

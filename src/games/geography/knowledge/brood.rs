@@ -24,8 +24,6 @@ struct Vertex {
     neighbours: Octet,
     /// Its row as elimination has left it.
     sum: Sum,
-    /// The least odd vertex of `sum`, which later sums are cleared of.
-    pivot: Octet,
 }
 
 /// A sum of rows over GF(2).
@@ -37,11 +35,12 @@ struct Sum {
 }
 
 impl Sum {
+    /// Adds `other` in the lanes where that clears the least odd vertex of `other`.
     #[inline(always)]
-    fn eliminate(&mut self, by: &Vertex) {
-        let added = self.odd.meets(by.pivot);
-        self.odd ^= by.sum.odd & added;
-        self.terms ^= by.sum.terms & added;
+    fn eliminate(&mut self, other: Self) {
+        let added = self.odd.meets(other.odd.least());
+        self.odd ^= other.odd & added;
+        self.terms ^= other.terms & added;
     }
 }
 
@@ -134,7 +133,8 @@ impl Brood {
         let switch = |shortcut: Shortcut| {
             Octet::splat(if shortcuts.allows(shortcut) { u16::MAX } else { 0 })
         };
-        self.fill(rows, token, targets);
+        let repeated = self.fill(rows, token, targets) & switch(TWINS);
+        let targets = targets & !repeated;
         let mut lanes = Lanes { token: targets, alive: !targets.vacant(), ..Lanes::default() };
         self.reduce(&mut lanes, switch(LEAVES), switch(FORCED), cutoffs);
         lanes.winning(targets)?;
@@ -142,20 +142,21 @@ impl Brood {
         let (closed, mut twins) = (lanes.near | lanes.token, Octet::EMPTY);
         let far = lanes.alive & !closed;
         let mut onward = [Octet::EMPTY; 4];
-        for vertex in self.vertices_mut() {
+        for vertex in self.vertices() {
             let row = vertex.neighbours & lanes.alive;
             twins |= vertex.own & ((row | vertex.own) ^ closed).vacant();
-            vertex.sum = Sum { odd: row & vertex.own.meets(far), terms: vertex.own & far };
-            let ([one, two, three, four], row) = (onward, vertex.sum.odd);
+            let ([one, two, three, four], row) = (onward, row & vertex.own.meets(far));
             onward = [one | row, two | one & row, three | two & row, four | three & row];
         }
         let twins = twins.meets(lanes.near) & switch(TWINS);
-        cutoffs.add(TWINS, twins.occupied().into());
+        cutoffs.add(TWINS, (twins | repeated).occupied().into());
         lanes.won |= twins;
-        let kernels =
-            self.find_even_kernels(lanes.near, !(lanes.won | lanes.lost) & switch(EVEN_KERNEL));
+
+        let (members, is_independent) = self.find_even_kernels(&lanes);
+        let kernels = is_independent & !(lanes.won | lanes.lost) & switch(EVEN_KERNEL);
         cutoffs.add(EVEN_KERNEL, kernels.occupied().into());
-        lanes.lost |= kernels;
+        lanes.lost |= kernels & members.meets(lanes.token);
+        lanes.won |= kernels & !members.meets(lanes.token);
         lanes.winning(targets)?;
 
         Ok(Children {
@@ -179,18 +180,24 @@ impl Brood {
         &mut self.vertices[..self.count]
     }
 
-    /// Copies the matrix into every lane, less the edge that the lane's move crosses.
+    /// Copies the matrix into every lane, less the edge that the lane's move crosses. Returns the
+    /// mask of the lanes whose target has a lower twin, and so repeats another move.
     #[inline(always)]
-    fn fill(&mut self, rows: &[u16], token: usize, targets: Octet) {
+    fn fill(&mut self, rows: &[u16], token: usize, targets: Octet) -> Octet {
         let (here, mut count) = (Octet::splat(1 << token), 0);
-        for (vertex, &row) in rows.iter().enumerate() {
+        let (mut no_twins, mut is_past) = (Octet::EMPTY, Octet::EMPTY);
+        for (vertex, &neighbours) in rows.iter().enumerate() {
+            let (own, row) = (Octet::splat(1 << vertex), Octet::splat(neighbours));
+            let is_target = own.meets(targets);
+            is_past |= is_target;
+            // This vertex tells the target from those that it treats otherwise.
+            no_twins |= is_past.or_else(own, (row ^ row.meets(targets)) & !is_target);
             let slot = &mut self.vertices[count % VERTICES];
-            slot.own = Octet::splat(1 << vertex);
-            let crossed = here & slot.own.meets(targets) | targets & slot.own.meets(here);
-            slot.neighbours = Octet::splat(row) ^ crossed;
-            count += usize::from(row != 0);
+            (slot.own, slot.neighbours) = (own, row ^ (here & is_target | targets & own.meets(here)));
+            count += usize::from(neighbours != 0);
         }
         self.count = count;
+        Octet::splat(rows[token]).meets(!no_twins) & is_past
     }
 
     #[inline(always)]
@@ -240,35 +247,40 @@ impl Brood {
         }
     }
 
-    /// The mask of those `wanted` lanes in which an even kernel that holds the token was found.
+    /// Looks for an even kernel that holds the token, or that the token can move into. Returns a
+    /// candidate for each lane, and the mask of the lanes where one is independent.
     ///
-    /// Its other members are independent, are not `near`, and have rows that sum to the token's.
-    /// Elimination gives one such sum, to which the last two sums that vanish may be added.
+    /// The matrix is symmetric with a zero diagonal, so just one of two sums of rows exists: one that
+    /// has the token's row and vanishes, or one that lacks it and is odd at the token alone. Either
+    /// stays so when a vanishing sum of the other rows is added, and the last two of those are tried.
     #[inline(always)]
-    fn find_even_kernels(&mut self, near: Octet, wanted: Octet) -> Octet {
-        let mut target = Sum { odd: near, terms: Octet::EMPTY };
-        for done in 0..self.count {
-            let (earlier, later) = self.vertices.split_at_mut(done);
-            let vertex = &mut later[0];
-            let mut sum = vertex.sum;
-            earlier.iter().for_each(|earlier| sum.eliminate(earlier));
-            (vertex.sum, vertex.pivot) = (sum, sum.odd.least());
-            target.eliminate(vertex);
+    fn find_even_kernels(&mut self, lanes: &Lanes) -> (Octet, Octet) {
+        let others = lanes.alive & !lanes.token;
+        for Vertex { own, neighbours, sum } in self.vertices_mut() {
+            *sum = Sum { odd: *neighbours & lanes.alive & own.meets(others), terms: *own & others };
         }
-        let solved = target.odd.vacant() & wanted;
-        if solved.occupied() == 0 {
-            return Octet::EMPTY;
-        }
+        let mut holding = Sum { odd: lanes.near, terms: lanes.token };
+        let mut beside = Sum { odd: lanes.token, terms: Octet::EMPTY };
         let [mut last, mut before] = [Octet::EMPTY; 2];
-        for Vertex { sum, .. } in self.vertices() {
+        let mut rest = self.vertices_mut();
+        while let Some(&mut Vertex { sum, .. }) = rest.split_off_first_mut() {
+            for later in rest.iter_mut() {
+                later.sum.eliminate(sum);
+            }
+            holding.eliminate(sum);
+            beside.eliminate(sum);
             let vanishes = sum.odd.vacant() & !sum.terms.vacant();
             (last, before) = (sum.terms.or_else(vanishes, last), last.or_else(vanishes, before));
         }
-        let mut found = Octet::EMPTY;
-        for added in [Octet::EMPTY, last, before, last ^ before] {
-            let members = target.terms ^ added;
-            found |= !self.neighbours_of(members).meets(members);
+        let members = holding.terms.or_else(holding.odd.vacant(), beside.terms);
+        let candidates = [members, members ^ last, members ^ before, members ^ last ^ before];
+        let mut touched = [Octet::EMPTY; 4];
+        for vertex in self.vertices() {
+            for (touched, members) in touched.iter_mut().zip(candidates) {
+                *touched |= vertex.neighbours & members & vertex.own.meets(members);
+            }
         }
-        found & solved
+        let [a, b, c, d] = touched;
+        (members, a.vacant() | b.vacant() | c.vacant() | d.vacant())
     }
 }

@@ -38,6 +38,8 @@ struct Informed<'a, B> {
     theory: Theory<'a, B>,
     /// The members that a used set can have. In a key, the token stands above them.
     items: u32,
+    /// Whether a root may have pairs of edges to cancel.
+    cancels_pairs: bool,
 }
 
 enum Theory<'a, B> {
@@ -73,19 +75,17 @@ struct Workspace<B> {
 impl<'a, B: Width> Informed<'a, B> {
     fn new(rules: Geography<'a, B>, shortcuts: Shortcuts) -> Self {
         let graph = rules.graph();
-        let is_simple = if shortcuts.allows(PAIRS) {
-            graph.edges().all(|(a, b)| a != b)
-        } else {
-            graph.is_simple()
-        };
-        let has_matrix =
-            B::IS_NARROW && rules.rule() == Rule::Edge && !graph.is_directed() && is_simple;
+        let (is_edge_game, is_simple) = (rules.rule() == Rule::Edge, graph.is_simple());
+        let cancels_pairs =
+            is_edge_game && shortcuts.allows(PAIRS) && (graph.is_directed() || !is_simple);
+        let turns_simple = is_simple || cancels_pairs && graph.edges().all(|(a, b)| a != b);
+        let has_matrix = B::IS_NARROW && is_edge_game && !graph.is_directed() && turns_simple;
         let theory = match graph.vertex_count() {
             0..=brood::VERTICES if has_matrix => Theory::Tiny(Tiny::new(graph, shortcuts)),
             0..=dense::MOST_VERTICES if has_matrix => Theory::Dense(Dense::new(graph, shortcuts)),
             _ => Theory::Sparse(Sparse::new(rules, shortcuts)),
         };
-        Self { rules, shortcuts, theory, items: rules.rule().items(rules.graph()) as u32 }
+        Self { rules, shortcuts, theory, items: rules.rule().items(graph) as u32, cancels_pairs }
     }
 
     /// Yields the workspace's batch, cheapest first.
@@ -136,11 +136,7 @@ impl<B: Width> Knowledge for Informed<'_, B> {
     }
 
     fn identity(&self) -> Option<String> {
-        let graph = self.rules.graph();
-        let kind = if graph.is_directed() { "arcs" } else { "edges" };
-        let edges: String = graph.edges().map(|(a, b)| format!(" {a}-{b}")).collect();
-        let (rule, vertices) = (self.rules.rule(), graph.vertex_count());
-        Some(format!("geography, {rule} rule, keys 1, {vertices} vertices, {kind}{edges}"))
+        Some(format!("geography, {} rule, keys 1, {}", self.rules.rule(), self.rules.graph().identity()))
     }
 
     #[inline(always)]
@@ -153,7 +149,7 @@ impl<B: Width> Knowledge for Informed<'_, B> {
         let mut cutoffs = Cutoffs::default();
         let (is_fresh, needs_move, answer) = (node.is_fresh(), node.needs_move(), node.answer());
         let is_root = is_fresh && node.parent().is_none();
-        if is_root && self.rules.rule() == Rule::Edge && self.shortcuts.allows(PAIRS) {
+        if is_root && self.cancels_pairs {
             cutoffs.add(PAIRS, pairs::cancel(self.rules.graph(), node.position));
         }
         node.learning.batch.clear();

@@ -59,9 +59,7 @@ impl Profile {
         run: &Run,
     ) -> Result<Vec<Self>> {
         check_for_study(graph)?;
-        if let Some(start) = starts.iter().find(|&&start| start >= graph.vertex_count()) {
-            return Err(Error::input(format!("the graph has no vertex {start}")));
-        }
+        starts.iter().try_for_each(|&start| graph.check_start(start))?;
         let positions = match SmallGraph::from_graph(graph) {
             Some(small) => Positions::up_to_shape(small.vertex_count(), &[small], starts, run)?,
             None => Positions::of_graph(graph, starts, run)?,
