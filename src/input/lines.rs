@@ -23,7 +23,7 @@ pub struct Line {
     /// How many characters of the file's line come before `text`.
     pub(super) indent: usize,
     /// How many of those are tabs.
-    pub(super) tabs: usize,
+    pub(crate) tabs: usize,
 }
 
 impl Line {

@@ -1,5 +1,7 @@
 //! `lastmove geography solve`.
 
+use std::path::Path;
+
 use serde_json::json;
 
 use crate::common::{data, read_tsv, row, rows, run, run_with_input, spelt};
@@ -65,6 +67,23 @@ fn a_timeout_leaves_starts_unknown() {
     };
     assert_eq!(ask(&[])[0]["winners"], "?".repeat(23));
     assert_eq!(ask(&["--start", "0"])[0]["outcome"], "unknown");
+}
+
+/// The winners and the states of a small search that keeps its table in `folder`.
+fn resume(folder: &Path) -> (String, u64) {
+    let saving = ["--checkpoint", folder.to_str().unwrap(), "--checkpoint-every", "0s"];
+    let row = row(&[&SOLVE[..2], &["GQznvs", "--threads", "1"], &saving[..]].concat());
+    (spelt(&row["winners"]), row["states"].as_u64().unwrap())
+}
+
+#[test]
+fn a_search_resumes_from_its_checkpoint_and_from_no_other() {
+    let folder = tempfile::tempdir().unwrap();
+    let [first, second] = [resume(folder.path()), resume(folder.path())];
+    assert_eq!([first.0, second.0], ["NPNPPNNN"; 2]);
+    assert!(second.1 < first.1 / 2);
+    run(&["geography", "solve", "Bw", "--checkpoint", folder.path().to_str().unwrap()])
+        .expect_error(1, "another job");
 }
 
 #[test]

@@ -52,6 +52,12 @@ fn a_written_graph_reads_back() {
 }
 
 #[test]
+fn a_large_graph_is_written_in_proportion_to_its_edges() {
+    let path = Graph::undirected(4000, (1..4000).map(|vertex| (vertex - 1, vertex))).unwrap();
+    assert!(path.to_string().len() < 3 * path.edge_count());
+}
+
+#[test]
 fn an_edge_list_may_be_saved_in_many_ways() {
     for text in [
         "1 2\n2 3",
@@ -60,6 +66,12 @@ fn an_edge_list_may_be_saved_in_many_ways() {
         "Source;Target;Weight\n1;2;0,5\n2;3;1",
         "id,to,from,kind\n7,2,1,road\n8,3,2,rail",
         "Roads of the north\n\nfrom to\n1 2\n2 3",
+        "Roads report,,\n,,\nsource,target,weight\n1,2,5\n2,3,5",
+        "\tsource\ttarget\n0\t1\t2\n1\t2\t3",
+        "name\tfrom\tto\tkm\tnote\n\t1\t2\t5\nE6\t2\t3\t\tferry",
+        "id\tname\tfrom\tto\tkm\n7\t\t1\t2\t5\n8\tE6\t2\t3\t9",
+        "from\tto\n1\t\t2\n\t2\t3",
+        "1,\t2\n2;\t3",
         "u v\n1 2 0.5\n2 3\t-1e3",
         "1 2 {'weight': 3, 'kind': 'road'}\n2 3 {}",
         "\"1\",\"2\"\n2 3 # the last",
@@ -78,6 +90,9 @@ fn numbers_come_in_order_and_names_as_they_appear() {
     let graph = read_with("b a\n1000000 b\n-3 20\nc 9", ReadOptions::default()).remove(0).unwrap();
     let labels: Vec<_> = (0..graph.vertex_count()).map(|vertex| graph.label(vertex)).collect();
     assert_eq!(labels, ["-3", "9", "20", "1000000", "b", "a", "c"]);
+    let graph = read_with("u v\n10.0 9.0\n9.0 −1", ReadOptions::default()).remove(0).unwrap();
+    assert_eq!([0, 1, 2].map(|vertex| graph.label(vertex)), ["−1", "9.0", "10.0"]);
+    assert_eq!(read("1 01\n1.1 1.10"), ["1-01 1.1-1.10"]);
 }
 
 #[test]
@@ -90,7 +105,7 @@ fn a_list_of_graphs_may_have_a_title_a_header_and_quotes() {
     ] {
         assert_eq!(read(text), ["0-1", "0-2 1-2"], "{text:?}");
     }
-    assert!(read(">>graph6<<").is_empty());
+    assert!(read(">>graph6<<").is_empty() && read("graph6,vertices,edges,winners").is_empty());
 }
 
 #[test]
@@ -105,6 +120,9 @@ fn a_fault_is_named_with_its_line() {
         (":An\n;An", "line 2: incremental sparse6"),
         ("1 2\n3\n", "line 2: `3` is a lone label"),
         ("a b\nNew York Boston", "line 2: the third field, `Boston`"),
+        ("1,\n2,", "line 1: `1` is a lone label"),
+        ("a,b\nb,c;d", "line 2: both ',' and ';'"),
+        ("1,2.0\n2,3.0", "`2.0` and `2` may be one vertex or two"),
         ("1,2\n3,,4", "line 2: field 2 holds no label"),
         ("0 1 1 0\n1 0 0 1", "line 1: there are more than three fields"),
         ("%%MatrixMarket matrix coordinate\n3 3 2\n1 2\n2 3", "line 1: Matrix Market"),
@@ -132,11 +150,12 @@ fn an_option_settles_a_mirrored_list() {
 
 #[test]
 fn damaged_files_are_read_or_refused_with_their_name() {
-    const SAMPLES: [&str; 5] = [
+    const SAMPLES: [&str; 6] = [
         ">>graph6<<Bw\nE?ow\n~?@?",
         ":DAHCYg~\n:FaXJ\n&COhC",
         "source,target\n\"a b\",ø,1.5\n",
         "1 2 {'w': 1}\n2\t3 # x\n3;1",
+        "A title\n\tfrom\tto\n0\t1.0\t−2\n\t3,\t4",
         "graph,winners\nBw,NNN\n",
     ];
     const BYTES: &[u8] = b"\n\r\t \"',;:&~?@#%{}>01a\xc3\xff";

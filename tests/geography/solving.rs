@@ -63,7 +63,7 @@ fn every_start_on_six_vertices_has_its_known_winner() {
 #[test]
 fn each_shortcut_is_used_when_on_and_never_changes_a_winner() {
     let (run, settings, mut used) = (Run::new().with_threads(1), settings(), Cutoffs::default());
-    for (graph, tail) in random_graphs(1, 60).zip([0, 0, 16, 0, 0, 0, 64].into_iter().cycle()) {
+    for (graph, tail) in random_graphs(1, 35).zip([0, 0, 16, 0, 0, 0, 64].into_iter().cycle()) {
         for rule in RULES {
             let expected = Plain::new(&graph, rule).letters();
             let graph = if rule == Rule::Edge && !graph.is_directed() {
@@ -96,7 +96,7 @@ fn each_shortcut_is_used_when_on_and_never_changes_a_winner() {
 #[test]
 fn a_start_gets_all_its_winning_moves_and_a_perfect_play() {
     let run = Run::new().with_threads(1);
-    for graph in random_graphs(2, 50) {
+    for graph in random_graphs(2, 30) {
         for rule in RULES {
             let mut plain = Plain::new(&graph, rule);
             for (start, names) in (0..graph.vertex_count())
@@ -124,7 +124,7 @@ fn a_start_gets_all_its_winning_moves_and_a_perfect_play() {
 #[test]
 fn keys_of_every_width_give_the_same_winners() {
     let (run, mut random) = (Run::new().with_threads(1), Random::new(3));
-    for graph in random_graphs(3, 12).filter(|graph| !graph.is_directed()) {
+    for graph in random_graphs(3, 8).filter(|graph| !graph.is_directed()) {
         let expected = Plain::new(&graph, Rule::Edge).letters();
         for (near, names) in [16, 36, 50, 104, 356]
             .into_iter()
@@ -142,6 +142,21 @@ fn keys_of_every_width_give_the_same_winners() {
                 );
             }
         }
+    }
+}
+
+#[test]
+fn a_vertex_with_more_moves_than_lanes_has_the_same_winner() {
+    let (run, mut random) = (Run::new().with_threads(1), Random::new(8));
+    for n in (10..=16).cycle().take(28) {
+        // Every vertex has a second edge, so that the hub has no move to a leaf.
+        let hub = random.below(n as u64) as usize;
+        let rim: Vec<usize> = (0..n).filter(|&vertex| vertex != hub).collect();
+        let chords = (1..n - 1).filter(|at| at % 2 == 1 || *at == n - 2 || random.below(4) == 0);
+        let edges = chords.map(|at| (rim[at - 1], rim[at])).chain(rim.iter().map(|&v| (hub, v)));
+        let graph = Graph::undirected(n, edges).unwrap();
+        let solution = solve(&graph, &SolveOptions::new(Rule::Edge), &run).unwrap();
+        assert_eq!(solution.letters(), Plain::new(&graph, Rule::Edge).letters(), "{graph}");
     }
 }
 

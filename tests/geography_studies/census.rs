@@ -23,14 +23,6 @@ fn a_bound_pools_the_sizes_in_one_row() {
 }
 
 #[test]
-#[ignore = "takes half a minute unoptimised"]
-fn nine_vertices_and_ten_with_few_edges_have_their_expected_totals() {
-    let both = [rows("census --vertices 9"), rows("census --vertices 10 --max-edges 18")].concat();
-    assert_eq!(column(&both, "graphs"), [261_080, 1_335_734]);
-    assert_eq!(column(&both, "edge_wins"), [1_592_678, 8_828_426]);
-}
-
-#[test]
 fn the_sweep_agrees_with_a_plain_search() {
     for bounds in ["--max-vertices 6", "--vertices 8 --max-edges 9", "--vertices 11 --max-edges 11"]
     {

@@ -134,6 +134,8 @@ fn one_start_prints_its_profile() {
     assert_eq!((k6.len(), column(&k6, "maximal_trails")[0]), (1, 289_920));
     assert_eq!(rows("profiles BW --level 1")[2]["profile"], "{{0:1}:2}");
     geography(&["profiles", "Bw", "--start", "3"], "").expect_error(2, "no vertex");
+    let ran = geography(&["profiles", "-"], "A_\nB\n@\n").expect_error(2, "line 2");
+    assert_eq!(column(&ran.rows(), "start"), [0, 1, 0]);
     geography(&["profiles", "F~~~w", "--level", "99999999999"], "").expect_error(2, "1 MiB");
 }
 

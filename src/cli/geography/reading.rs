@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
+use crate::Result;
 use crate::cli::Session;
 use crate::games::geography::{Format, GraphReader, Placed, ReadOptions, Repeats};
-use crate::Result;
 
 #[derive(clap::Args)]
 pub(super) struct ReadArgs {

@@ -1,5 +1,6 @@
 //! Graphs as text: nauty's three formats, and edge lists.
 
+mod edge_line;
 mod edge_list;
 mod nauty;
 mod reader;

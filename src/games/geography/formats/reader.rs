@@ -197,27 +197,31 @@ fn recognise(lines: &mut Lines, named: Option<Format>) -> Layout {
     };
     let is_one_word =
         |text: &str| !unquoted(text).trim_start_matches(';').contains([' ', '\t', ';', ',']);
-    let (mut seen, mut layout, mut has_header, mut has_pair) = (Vec::new(), None, false, false);
-    while layout.is_none() && seen.len() < LOOKAHEAD_LINES {
+    let (mut seen, mut layout, mut has_header, mut has_pair) =
+        (Vec::<Result<Line>>::new(), None, false, false);
+    while layout.is_none() && seen.len() < LOOKAHEAD_LINES && seen.last().is_none_or(Result::is_ok)
+    {
         let Some(line) = lines.next() else { break };
         match line.as_ref().map(|line| line.text.as_str()) {
-            Err(_) => {
-                layout =
-                    Some(if has_pair && named.is_none() { Layout::Edges } else { Layout::List })
-            }
+            Err(_) => {}
             Ok(text) if text.starts_with("%%MatrixMarket") => layout = Some(Layout::Edges),
             Ok(text) if is_remark(text) => continue,
             Ok(text) if has_header && has_field(text, is_graph) => layout = Some(Layout::Table),
             Ok(text) if is_graph(unquoted(text)) => layout = Some(Layout::List),
             Ok(text) => {
                 has_header |= has_field(text, is_name);
-                has_pair |= !is_one_word(text) || text.bytes().all(|byte| byte.is_ascii_digit());
+                has_pair |=
+                    !is_one_word(text) || unquoted(text).bytes().all(|byte| byte.is_ascii_digit());
             }
         }
         seen.push(line);
     }
-    let layout =
-        layout.unwrap_or(if has_pair && named.is_none() { Layout::Edges } else { Layout::List });
+    let layout = match layout {
+        Some(layout) => layout,
+        None if has_header && seen.len() == 1 => Layout::Table,
+        None if has_pair && named.is_none() => Layout::Edges,
+        None => Layout::List,
+    };
     let is_title =
         |line: &Result<Line>| line.as_ref().is_ok_and(|line| is_prose(unquoted(&line.text)));
     let titles = if layout == Layout::List {

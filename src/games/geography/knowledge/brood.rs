@@ -193,7 +193,8 @@ impl Brood {
             // This vertex tells the target from those that it treats otherwise.
             no_twins |= is_past.or_else(own, (row ^ row.meets(targets)) & !is_target);
             let slot = &mut self.vertices[count % VERTICES];
-            (slot.own, slot.neighbours) = (own, row ^ (here & is_target | targets & own.meets(here)));
+            (slot.own, slot.neighbours) =
+                (own, row ^ (here & is_target | targets & own.meets(here)));
             count += usize::from(neighbours != 0);
         }
         self.count = count;

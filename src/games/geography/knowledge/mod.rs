@@ -136,12 +136,22 @@ impl<B: Width> Knowledge for Informed<'_, B> {
     }
 
     fn identity(&self) -> Option<String> {
-        Some(format!("geography, {} rule, keys 1, {}", self.rules.rule(), self.rules.graph().identity()))
+        Some(format!(
+            "geography, {} rule, keys 1, {}",
+            self.rules.rule(),
+            self.rules.graph().identity()
+        ))
     }
 
     #[inline(always)]
     fn key(&self, position: &Position<B>) -> B {
         position.used().with_number(position.token() as u64, self.items)
+    }
+
+    /// Many positions whose first move fails are won by the second.
+    #[inline(always)]
+    fn looks_lost(&self, _bridges: &Self::Scratch, _next: Step, tried: u32) -> bool {
+        tried > 1
     }
 
     #[inline(always)]

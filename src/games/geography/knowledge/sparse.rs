@@ -5,7 +5,6 @@
 
 use super::survey::{Bridge, Walker};
 use super::{Expansion, Open, Settled, Visit, Width, Workspace};
-
 use crate::games::geography::kernel::{even_kernels, sides};
 use crate::games::geography::shortcuts::{BIPARTITE, BRIDGES, LEAVES, PAIRS, REACHABLE, TWINS};
 use crate::games::geography::{Geography, Graph, Position, Rule, Step};
@@ -19,16 +18,21 @@ pub(super) struct Sparse<'a, B> {
     /// Whether this is the undirected edge game, which has the most theory.
     is_trail_game: bool,
     has_parallel_edges: bool,
+    /// Where bridges are cut, little else falls out of reach, and the walk costs more than it saves.
+    drops_unreachable: bool,
 }
 
 impl<'a, B: Width> Sparse<'a, B> {
     pub(super) fn new(rules: Geography<'a, B>, shortcuts: Shortcuts) -> Self {
         let graph = rules.graph();
+        let is_trail_game = rules.rule() == Rule::Edge && !graph.is_directed();
         Self {
             rules,
             shortcuts,
             reversed: graph.is_directed().then(|| graph.reversed()),
-            is_trail_game: rules.rule() == Rule::Edge && !graph.is_directed(),
+            is_trail_game,
+            drops_unreachable: shortcuts.allows(REACHABLE)
+                && !(is_trail_game && shortcuts.allows(BRIDGES)),
             has_parallel_edges: !shortcuts.allows(PAIRS) && !graph.is_simple(),
         }
     }
@@ -159,7 +163,7 @@ impl<'a, B: Width> Sparse<'a, B> {
             cutoffs.add(TWINS, 1);
             return Settled::Decided(is_adjacent);
         }
-        if self.shortcuts.allows(REACHABLE) {
+        if self.drops_unreachable {
             let part = walker.reachable_part(&self.rules, &position);
             cutoffs.add(REACHABLE, u64::from(part != position));
             position = part;
