@@ -87,6 +87,16 @@ fn a_search_resumes_from_its_checkpoint_and_from_no_other() {
 }
 
 #[test]
+fn a_table_that_an_earlier_release_saved_is_resumed() {
+    let [kept, empty] = [(); 2].map(|()| tempfile::tempdir().unwrap());
+    for file in std::fs::read_dir(data("geography/checkpoint")).unwrap().flatten() {
+        std::fs::copy(file.path(), kept.path().join(file.file_name())).unwrap();
+    }
+    let [resumed, fresh] = [resume(kept.path()), resume(empty.path())];
+    assert!(resumed.0 == fresh.0 && resumed.1 < fresh.1 / 2, "{resumed:?} {fresh:?}");
+}
+
+#[test]
 fn our_own_csv_reads_back() {
     let csv = run(&["geography", "solve", "CV", "@", ":BdV", "&AW", "--format", "csv"])
         .expect_status(0)

@@ -154,7 +154,10 @@ fn counts_go_past_128_bits() {
 
 #[test]
 fn a_study_that_outgrows_its_memory_says_so() {
-    geography(&["profiles", "--vertices", "8", "--memory", "10MiB"], "")
+    geography(&["profiles", "--vertices", "8", "--memory", "24MiB"], "")
+        .expect_error(3, "memory budget");
+    // This is known before any graph is made, which would take an hour.
+    geography(&["profiles", "--vertices", "11", "--memory", "20GiB"], "")
         .expect_error(3, "memory budget");
 }
 

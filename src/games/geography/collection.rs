@@ -17,6 +17,9 @@ const MAX_SIZE: usize = 4096;
 /// How many graphs make a unit of a study's work.
 const UNIT_GRAPHS: usize = 256;
 
+/// The least that a study of a family needs for each start, so that a hopeless one ends at once.
+const LEAST_BYTES_PER_START: u64 = 128;
+
 /// The graphs of a study: undirected, with at most 4,096 edges and 4,096 vertices each.
 ///
 /// They may be disconnected, and have loops and parallel edges.
@@ -88,8 +91,11 @@ impl Collection {
     ///
     /// # Errors
     ///
-    /// If the run is stopped, or its memory cannot hold them.
+    /// If the run is stopped, or its memory cannot hold a study of them.
     pub fn generate(family: &ConnectedGraphs, run: &Run) -> Result<Self> {
+        let layers = family.layers().zip(family.layer_counts());
+        let starts: u64 = layers.map(|((vertices, _), graphs)| vertices as u64 * graphs).sum();
+        drop(run.reserve(LEAST_BYTES_PER_START * starts)?);
         let mut all = Self { family: Some(family.clone()), ..Self::new(run) };
         let graphs = family.generate(run)?;
         make_room(&mut all.members, graphs.len(), &mut all.memory)?;
@@ -152,11 +158,6 @@ impl Collection {
         self.starts += member.size().0;
         self.members.push(member);
         Ok(())
-    }
-
-    /// Whether the graphs were generated, so that no two have one shape.
-    pub(super) fn is_family(&self) -> bool {
-        self.family.is_some()
     }
 
     pub(super) fn members(&self) -> &[Member] {

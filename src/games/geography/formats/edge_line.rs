@@ -38,10 +38,15 @@ impl Dialect {
         Some(Self { columns: Some(columns), delimiter: Some(delimiter) })
     }
 
+    /// The dialect of a list without a header, once `line` has come.
+    pub(super) fn after(line: &Line) -> Self {
+        Self { columns: None, delimiter: fields(&line.text).ok().map(|(delimiter, _)| delimiter) }
+    }
+
     /// Whether `line`, which stands above this dialect's header, can be no edge of the list.
     pub(super) fn is_title(&self, line: &Line) -> bool {
-        let mut own = Self::default();
-        is_words(line) && (own.labels(line).is_err() || own.delimiter != self.delimiter)
+        let mut own = Self::after(line);
+        is_words(line) && (own.delimiter != self.delimiter || own.labels(line).is_err())
     }
 
     /// The two labels on a line.

@@ -58,7 +58,7 @@ fn read_preamble(lines: &mut Lines) -> Result<(Dialect, Option<Line>)> {
     }
     let suspect = seen.first().is_some_and(is_words).then(|| seen.remove(0));
     seen.into_iter().rev().for_each(|line| lines.put_back(Ok(line)));
-    Ok((Dialect::default(), suspect))
+    Ok((suspect.as_ref().map(Dialect::after).unwrap_or_default(), suspect))
 }
 
 /// The edges read so far.

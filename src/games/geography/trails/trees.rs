@@ -9,9 +9,6 @@ use crate::games::geography::collection::{Collection, Member};
 use crate::run::{Reservation, Run};
 use crate::search::Shortcuts;
 
-/// The least that a study of a large family needs for each start, so that a hopeless one ends at once.
-const LEAST_BYTES_PER_START: u64 = 128;
-
 /// Game trees, numbered from 0 with each after its subtrees. No number depends on the threads.
 #[derive(Debug)]
 pub(crate) struct Trees {
@@ -37,9 +34,6 @@ impl Trees {
 
     /// The trees of every start of `graphs`.
     pub(crate) fn of(graphs: &Collection, shortcuts: Shortcuts, run: &Run) -> Result<Self, Halt> {
-        if graphs.is_family() {
-            drop(run.reserve(LEAST_BYTES_PER_START * graphs.start_count() as u64)?);
-        }
         let mut trees = Self::new(run);
         trees.memory.resize(4 * graphs.start_count() as u64)?;
         trees.of_start = vec![0; graphs.start_count()];
