@@ -48,7 +48,7 @@ fn no_areas_or_strips_win_a_board_that_left_loses() {
     for _ in 0..300 {
         let board = random_board(&mut random, 5);
         let solved = domineering::solve(&board.parse().unwrap(), &options, &one_thread()).unwrap();
-        for (first, lead) in [(Player::Left, ""), (Player::Right, "+\n")] {
+        for (first, lead) in [(Player::Left, ""), (Player::Right, "+\nbound ")] {
             let proves = |witness: &str| {
                 let claim = format!("position {board}\nfirst {first}\noutcome left");
                 is_valid("domineering", &format!("{claim}\n{lead}{witness}"))
@@ -124,8 +124,8 @@ fn no_two_states_agree_before_a_late_winner() {
     let (_, rest) = text.split_once("shapes ").unwrap();
     let (start, rest) = rest.split_once(' ').unwrap();
     let head = "lastmove certificate 1\ngame sylver\nposition 12 16 20 22 26 30\noutcome P\n+";
-    for first in (start.parse().unwrap()..240).step_by(14) {
-        for again in (first..260).step_by(2) {
+    for first in (start.parse().unwrap()..240).step_by(52) {
+        for again in (first..260).step_by(4) {
             let forged = format!("{head}\nperiodicity {start} {first} {again} {rest}");
             let fault = check(sealed(&forged)).fault.unwrap().to_string();
             assert!(

@@ -17,6 +17,9 @@ const MAX_SIZE: usize = 4096;
 /// How many graphs make a unit of a study's work.
 const UNIT_GRAPHS: usize = 256;
 
+/// The least that a study of a family needs for each start, so that a hopeless one ends at once.
+const LEAST_BYTES_PER_START: u64 = 128;
+
 /// The graphs of a study: undirected, with at most 4,096 edges and 4,096 vertices each.
 ///
 /// They may be disconnected, and have loops and parallel edges.
@@ -88,8 +91,11 @@ impl Collection {
     ///
     /// # Errors
     ///
-    /// If the run is stopped, or its memory cannot hold them.
+    /// If the run is stopped, or its memory cannot hold a study of them.
     pub fn generate(family: &ConnectedGraphs, run: &Run) -> Result<Self> {
+        let layers = family.layers().zip(family.layer_counts());
+        let starts: u64 = layers.map(|((vertices, _), graphs)| vertices as u64 * graphs).sum();
+        drop(run.reserve(LEAST_BYTES_PER_START * starts)?);
         let mut all = Self { family: Some(family.clone()), ..Self::new(run) };
         let graphs = family.generate(run)?;
         make_room(&mut all.members, graphs.len(), &mut all.memory)?;
@@ -102,16 +108,17 @@ impl Collection {
     /// # Errors
     ///
     /// If the file cannot be read, the run is stopped, or its memory cannot hold the graphs.
-    pub fn read(mut reader: GraphReader, run: &Run, sink: &mut dyn Sink) -> Result<Self> {
+    pub fn read(reader: GraphReader, run: &Run, sink: &mut dyn Sink) -> Result<Self> {
         let mut all = Self::new(run);
-        while let Some(graph) = reader.next() {
+        for placed in reader.placed() {
             run.check()?;
-            match graph.and_then(|graph| all.push(graph)) {
-                Err(error @ Error::Input { .. }) => {
-                    let error = error.in_source(reader.source());
-                    sink.reject(reader.line().into_iter().fold(error, Error::at_line))?;
-                }
-                other => other?,
+            let checked = placed.and_then(|placed| match check_for_study(&placed.graph) {
+                Ok(()) => Ok(placed.graph),
+                Err(error) => Err(placed.locate(error)),
+            });
+            match checked {
+                Err(error @ Error::Input { .. }) => sink.reject(error)?,
+                graph => all.push(graph?)?,
             }
         }
         Ok(all)
@@ -151,11 +158,6 @@ impl Collection {
         self.starts += member.size().0;
         self.members.push(member);
         Ok(())
-    }
-
-    /// Whether the graphs were generated, so that no two have one shape.
-    pub(super) fn is_family(&self) -> bool {
-        self.family.is_some()
     }
 
     pub(super) fn members(&self) -> &[Member] {
@@ -206,7 +208,7 @@ pub(super) fn check_for_study(graph: &Graph) -> Result<()> {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct NamedStart {
-    /// The graph in graph6, or in sparse6 if it is not simple.
+    /// The graph in graph6, or in sparse6 if it is large or not simple.
     pub graph6: String,
     /// The number of the first vertex.
     pub vertex: usize,

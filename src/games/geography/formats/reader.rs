@@ -1,5 +1,8 @@
 //! Tells a file's format from its first lines, and streams its graphs.
 
+use std::fmt;
+use std::sync::Arc;
+
 use super::{DELIMITERS, Format, edge_list, is_remark, nauty};
 use crate::games::geography::Graph;
 use crate::input::{Column, Entries, Line, Lines, split_fields};
@@ -68,7 +71,7 @@ pub enum Repeats {
 /// # Ok::<(), lastmove::Error>(())
 /// ```
 pub struct GraphReader<'a> {
-    source: String,
+    source: Arc<str>,
     options: ReadOptions,
     body: Body<'a>,
     line: Option<usize>,
@@ -94,17 +97,41 @@ enum Layout {
 impl<'a> GraphReader<'a> {
     /// The graphs of `lines`. Nothing is read until the first is asked for.
     pub fn new(lines: Lines<'a>, options: ReadOptions) -> Self {
-        Self { source: lines.source().to_owned(), options, body: Body::Unread(lines), line: None }
-    }
-
-    /// The name of the file, for messages.
-    pub fn source(&self) -> &str {
-        &self.source
+        Self { source: lines.source().into(), options, body: Body::Unread(lines), line: None }
     }
 
     /// The line that held the latest graph, unless that was an edge list.
     pub fn line(&self) -> Option<usize> {
         self.line
+    }
+
+    /// The graphs, each with its place.
+    pub(crate) fn placed(mut self) -> impl Iterator<Item = Result<Placed>> + Send + use<'a> {
+        std::iter::from_fn(move || {
+            let graph = self.next()?;
+            Some(graph.map(|graph| Placed { graph, source: self.source.clone(), line: self.line }))
+        })
+    }
+}
+
+/// A graph, and the file or argument that it came from.
+pub(crate) struct Placed {
+    pub(crate) graph: Graph,
+    pub(crate) source: Arc<str>,
+    pub(crate) line: Option<usize>,
+}
+
+impl Placed {
+    /// Places an error about this graph.
+    pub(crate) fn locate(&self, error: Error) -> Error {
+        self.line.into_iter().fold(error, Error::at_line).in_source(&*self.source)
+    }
+}
+
+/// Writes what a checkpoint knows the graph by, in a length that grows only as its edges do.
+impl fmt::Display for Placed {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.graph.identity())
     }
 }
 
@@ -170,27 +197,31 @@ fn recognise(lines: &mut Lines, named: Option<Format>) -> Layout {
     };
     let is_one_word =
         |text: &str| !unquoted(text).trim_start_matches(';').contains([' ', '\t', ';', ',']);
-    let (mut seen, mut layout, mut has_header, mut has_pair) = (Vec::new(), None, false, false);
-    while layout.is_none() && seen.len() < LOOKAHEAD_LINES {
+    let (mut seen, mut layout, mut has_header, mut has_pair) =
+        (Vec::<Result<Line>>::new(), None, false, false);
+    while layout.is_none() && seen.len() < LOOKAHEAD_LINES && seen.last().is_none_or(Result::is_ok)
+    {
         let Some(line) = lines.next() else { break };
         match line.as_ref().map(|line| line.text.as_str()) {
-            Err(_) => {
-                layout =
-                    Some(if has_pair && named.is_none() { Layout::Edges } else { Layout::List })
-            }
+            Err(_) => {}
             Ok(text) if text.starts_with("%%MatrixMarket") => layout = Some(Layout::Edges),
             Ok(text) if is_remark(text) => continue,
             Ok(text) if has_header && has_field(text, is_graph) => layout = Some(Layout::Table),
             Ok(text) if is_graph(unquoted(text)) => layout = Some(Layout::List),
             Ok(text) => {
                 has_header |= has_field(text, is_name);
-                has_pair |= !is_one_word(text) || text.bytes().all(|byte| byte.is_ascii_digit());
+                has_pair |=
+                    !is_one_word(text) || unquoted(text).bytes().all(|byte| byte.is_ascii_digit());
             }
         }
         seen.push(line);
     }
-    let layout =
-        layout.unwrap_or(if has_pair && named.is_none() { Layout::Edges } else { Layout::List });
+    let layout = match layout {
+        Some(layout) => layout,
+        None if has_header && seen.len() == 1 => Layout::Table,
+        None if has_pair && named.is_none() => Layout::Edges,
+        None => Layout::List,
+    };
     let is_title =
         |line: &Result<Line>| line.as_ref().is_ok_and(|line| is_prose(unquoted(&line.text)));
     let titles = if layout == Layout::List {
