@@ -103,6 +103,10 @@ impl<G: Measurable> Builtin<G> {
         }
     }
 
+    pub(crate) fn learns(&self) -> bool {
+        matches!(self, Self::Written(order) if order.learns())
+    }
+
     #[inline]
     pub(crate) fn sort(&mut self, choice: &mut Choice<G>, oracle: &mut Oracle<G>) {
         match self {
@@ -143,6 +147,11 @@ fn unknown_order(name: &str, orders: &[&str], features: &[&str]) -> Option<Error
 pub(crate) fn default_orders<G: Measurable>() -> Vec<String> {
     let compiled = G::orders().into_iter().filter(|order| order.compiled.is_some());
     compiled.map(|order| order.name).chain([ORACLE]).map(str::to_owned).collect()
+}
+
+/// The two ends of the distance that an order may recover: the game's baseline, and the oracle.
+pub(crate) fn yardsticks<G: Measurable>() -> [&'static str; 2] {
+    [G::orders().first().map_or("index", |order| order.name), ORACLE]
 }
 
 impl Study {
