@@ -7,12 +7,14 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
+use super::atlas::{Atlas, Refusal};
 use super::memo::Memo;
 use super::meter::Answers;
 use super::task::{Found, Goal, Task};
 use super::{Oracle, Order, Search};
 use crate::report::{Cell, Row};
 use crate::run::Run;
+use crate::search::order::yardsticks;
 use crate::search::{Game, Measurable, Study};
 use crate::{Halt, Result};
 
@@ -77,6 +79,8 @@ pub(crate) struct Measurement {
     pub(crate) moves: Option<Vec<(String, Verdict)>>,
     /// One for each order.
     pub(crate) costs: Vec<Costs>,
+    /// The cost of finishing under the game's baseline and under the oracle, if the study wants them.
+    pub(crate) yardsticks: Option<[u64; 2]>,
     /// The want of memory that left some figure unknown.
     pub(crate) halt: Option<Halt>,
 }
@@ -96,12 +100,21 @@ impl Measurement {
             .map(|text| Order::parse(text))
             .collect::<Result<_>>()?;
         let orders: Vec<&Order<G>> = written.iter().chain(own).collect();
+        let roots: Vec<_> = roots.into_iter().collect();
         let mut shared: Vec<Result<Answers<G>, Halt>> =
             orders.iter().map(|_| Ok(Memo::new(run))).collect();
-        let measured = roots
-            .into_iter()
-            .map(|root| Bench::new(game, root.borrow(), study, run).measure(&orders, &mut shared));
-        Ok(measured.collect::<Result<_, Halt>>()?)
+        // An atlas pays where positions recur, and it keeps neither times nor ledgers.
+        let charts = roots.len() > 1 && !study.looks_at_moves();
+        let mut atlases: Vec<_> =
+            orders.iter().map(|order| order.atlas(game, run).filter(|_| charts)).collect();
+        let measure = |root| {
+            Bench::new(game, Borrow::borrow(root), study, run).measure(
+                &orders,
+                &mut shared,
+                &mut atlases,
+            )
+        };
+        roots.iter().map(measure).collect()
     }
 }
 
@@ -135,6 +148,7 @@ impl<'a, G: Measurable> Bench<'a, G> {
                 depth: None,
                 moves: None,
                 costs: Vec::new(),
+                yardsticks: None,
                 halt: None,
             },
         }
@@ -144,18 +158,22 @@ impl<'a, G: Measurable> Bench<'a, G> {
         mut self,
         orders: &[&Order<G>],
         shared: &mut [Result<Answers<G>, Halt>],
-    ) -> Result<Measurement, Halt> {
+        atlases: &mut [Option<Atlas<G>>],
+    ) -> Result<Measurement> {
         self.run.check()?;
         let mut costs: Vec<Costs> = orders.iter().map(|_| Costs::default()).collect();
         // A proof needs the outcome and the depth, which the searches before it find.
         for search in
             [Search::Finish, Search::Shared, Search::Deepening, Search::Guided, Search::Proof]
         {
-            for ((order, costs), shared) in orders.iter().zip(&mut costs).zip(&mut *shared) {
+            for (index, (order, costs)) in orders.iter().zip(&mut costs).enumerate() {
                 let Some(goal) = self.goal(search) else { break };
-                let found = match search {
-                    Search::Shared => self.search_shared(order, goal, shared)?,
-                    _ => self.search_afresh(order, goal)?,
+                let found = if search == Search::Shared {
+                    self.search_shared(order, goal, &mut shared[index])?
+                } else if let Some(found) = self.search_atlas(goal, atlases, index)? {
+                    Some(found)
+                } else {
+                    self.search_afresh(order, goal)?
                 };
                 found.into_iter().for_each(|found| self.record(search, found, costs));
             }
@@ -164,7 +182,16 @@ impl<'a, G: Measurable> Bench<'a, G> {
             let verdicts = self.verdicts();
             self.result.moves = self.unless_out_of_memory(verdicts)?;
         }
+        if self.study.gives_recovered() {
+            let [baseline, oracle] = yardsticks::<G>().map(|name| self.finishing_cost(name));
+            self.result.yardsticks = baseline?.zip(oracle?).map(Into::into);
+        }
         Ok(Measurement { costs, ..self.result })
+    }
+
+    fn finishing_cost(&mut self, name: &str) -> Result<Option<u64>> {
+        let goal = Goal::Finish { pair_skip: self.study.pair_skip };
+        Ok(self.search_afresh(&Order::parse(name)?, goal)?.map(|found| found.cost.built))
     }
 
     /// What `search` is to do, if it was asked for or another needs its answer.
@@ -186,6 +213,25 @@ impl<'a, G: Measurable> Bench<'a, G> {
             Search::Deepening | Search::Guided => Goal::Deepen { guided: search == Search::Guided },
             Search::Proof => Goal::Prove { depth: self.result.depth? },
         })
+    }
+
+    /// Asks the atlas of the order of this `index`, if it has one. Without an answer, the meter is due.
+    fn search_atlas(
+        &self,
+        goal: Goal,
+        atlases: &mut [Option<Atlas<G>>],
+        index: usize,
+    ) -> Result<Option<Found<G::Move>>, Halt> {
+        let Some(atlas) = atlases[index].as_mut().filter(|_| goal.is_plain()) else {
+            return Ok(None);
+        };
+        match atlas.perform(self.root, goal) {
+            Ok(found) => return Ok(Some(found)),
+            Err(Refusal::Unsuited) => atlases[index] = None,
+            Err(Refusal::Halted(Halt::Memory { .. })) => atlases.fill_with(|| None),
+            Err(Refusal::Halted(halt)) => return Err(halt),
+        }
+        Ok(None)
     }
 
     fn search_afresh(

@@ -1,5 +1,6 @@
 //! Graphs as text: nauty's three formats, and edge lists.
 
+mod edge_line;
 mod edge_list;
 mod nauty;
 mod reader;
@@ -7,6 +8,7 @@ mod reader;
 use std::fmt;
 use std::str::FromStr;
 
+pub(crate) use reader::Placed;
 pub use reader::{GraphReader, ReadOptions, Repeats};
 
 use crate::{Error, Result};
