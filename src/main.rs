@@ -1,7 +1,8 @@
 //! The `lastmove` command.
 
+/// mimalloc, set up so that a trivial command stays small.
 #[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+static ALLOCATOR: lastmove::table::Allocator = lastmove::table::Allocator;
 
 fn main() -> std::process::ExitCode {
     lastmove::cli::main()

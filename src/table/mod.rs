@@ -7,6 +7,8 @@
 
 #![allow(unsafe_code)]
 
+#[cfg(feature = "cli")]
+mod allocator;
 mod bucket;
 mod entry;
 mod filter;
@@ -21,6 +23,9 @@ mod saved;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use crate::run::{Reservation, Run};
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub use allocator::Allocator;
 pub use entry::{Entry, Layout, Stored};
 pub use key::Key;
 use key::{Sizing, Store};
