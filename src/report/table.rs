@@ -1,8 +1,8 @@
 //! The table format: aligned columns within 80 characters, from rows that arrive over time.
 //!
 //! Rows wait until the caller flushes or enough have come, and are then laid out together in the
-//! first way that fits: one grid, with two spaces between columns or one; several grids that each repeat the first column, if no more rows
-//! will come; a record for each row, one field to a line.
+//! first way that fits: one grid, with two spaces between columns or one; several grids that each
+//! repeat the first column, if no more rows will come; a record for each row, one field to a line.
 
 use std::io::{self, Write};
 

@@ -2,10 +2,9 @@
 
 use std::ops::Range;
 
-use plotters::prelude::{
-    ChartBuilder, Circle, Color, LineSeries, Rectangle, SeriesLabelPosition, WHITE,
-};
+use plotters::prelude::{ChartBuilder, Circle, Color, LineSeries, Rectangle};
 
+use super::legend::Legend;
 use super::{Area, Colour, Drawn, FONT, Point, printable, render};
 use crate::Result;
 
@@ -114,14 +113,19 @@ impl Chart {
         };
         let mut y = span(points.iter().map(|point| point.1).chain(ground), 0.0);
         if bar_series > 0 {
-            // The bars stand on the axis, and the legend needs room above them.
-            y = points.iter().map(|point| point.1).fold(0.0, f64::min)
-                ..y.end + 0.2 * (y.end - y.start);
+            y.start = points.iter().map(|point| point.1).fold(0.0, f64::min);
         }
         (x, y)
     }
 
     fn draw(&self, area: &Area) -> Drawn {
+        let legend = Legend::new(self.series.iter().map(|series| series.name.as_str()), SIZE.0);
+        let (above, below) = area.split_vertically(SIZE.1 - legend.height());
+        self.draw_series(&above)?;
+        legend.draw(&below)
+    }
+
+    fn draw_series(&self, area: &Area) -> Drawn {
         let bar_series = self.series.iter().filter(|series| series.mark == Mark::Bars).count();
         let (x_range, y_range) = self.ranges(bar_series);
         let (x_ticks, y_ticks) = (self.x.most_ticks(&x_range), self.y.most_ticks(&y_range));
@@ -151,7 +155,7 @@ impl Chart {
         for (index, series) in self.series.iter().enumerate() {
             let colour = Colour::of_series(index).rgb();
             let points = self.placed(series).into_iter();
-            let drawn = match series.mark {
+            match series.mark {
                 Mark::Line => chart.draw_series(LineSeries::new(points, colour.stroke_width(2)))?,
                 Mark::Points => chart
                     .draw_series(points.map(|at| Circle::new(at, 3, colour.mix(0.6).filled())))?,
@@ -164,22 +168,8 @@ impl Chart {
                     chart.draw_series(points.map(bar))?
                 }
             };
-            if !series.name.is_empty() {
-                let key =
-                    move |(x, y)| Rectangle::new([(x, y - 4), (x + 14, y + 4)], colour.filled());
-                drawn.label(&series.name).legend(key);
-            }
         }
-        if self.series.iter().all(|series| series.name.is_empty()) {
-            return Ok(());
-        }
-        chart
-            .configure_series_labels()
-            .position(SeriesLabelPosition::UpperLeft)
-            .background_style(WHITE.mix(0.85))
-            .border_style(Colour::Pale.rgb())
-            .label_font((FONT, 15))
-            .draw()
+        Ok(())
     }
 }
 

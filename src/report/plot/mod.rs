@@ -4,6 +4,7 @@
 
 mod canvas;
 mod chart;
+mod legend;
 
 use plotters::coord::Shift;
 use plotters::drawing::DrawingAreaErrorKind;
