@@ -110,7 +110,9 @@ impl Session {
     /// Delivers the last rows, reports how the command ended, and writes the manifest.
     pub(super) fn end(&self, result: Result<()>) -> Status {
         self.meter.clear();
-        let finished = lock(&self.output).finish(result.is_ok());
+        let has_succeeded =
+            result.is_ok() && self.run.check().is_ok() && *lock(&self.status) == Status::Done;
+        let finished = lock(&self.output).finish(has_succeeded);
         _ = self.unless_output_is_lost(finished);
         result.unwrap_or_else(|error| self.report(&error));
         if self.run.check().is_err() && !self.output_is_lost.load(Ordering::Relaxed) {
@@ -162,8 +164,9 @@ impl Session {
         {
             return Ok(());
         }
-        let is_unknown = |(name, cell): (&str, &Cell)| matches!((name, cell), ("outcome" | "winner", Cell::Text(text)) if text == "unknown");
-        if row.fields().any(is_unknown) {
+        let is_unknown =
+            |name| matches!(row.get(name), Some(Cell::Text(text)) if text == "unknown");
+        if is_unknown("outcome") || is_unknown("winner") {
             self.raise(Status::Unknown);
         }
         let written = self.meter.aside(|| lock(&self.output).write(row));

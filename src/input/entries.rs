@@ -15,6 +15,8 @@ const DELIMITERS: [char; 3] = ['\t', ';', ','];
 const LIMIT_BYTES: usize = 16 << 20;
 /// The most lines that titles, or one quoted field, may span.
 const MOST_LINES: usize = 20;
+/// What a spreadsheet writes for a formula that failed. Such a row is bad, and no comment.
+const SPREADSHEET_ERRORS: [&str; 6] = ["#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!"];
 
 /// What the positions of a file are, and what a header calls them.
 #[derive(Clone, Copy, Debug)]
@@ -52,7 +54,8 @@ impl Column {
         let ends_there = rest.starts_with(DELIMITERS) || rest.trim_start().starts_with("# ");
         let is_board = rest.is_empty()
             || (first_field.len() > 1 && first_field.contains(['.', '|']) && ends_there);
-        text.starts_with('#') && !(self.holds_boards && is_board)
+        let is_failed_cell = SPREADSHEET_ERRORS.iter().any(|error| text.starts_with(error));
+        text.starts_with('#') && !(self.holds_boards && is_board) && !is_failed_cell
     }
 }
 
@@ -180,7 +183,7 @@ impl<'a> Entries<'a> {
             .and_then(|header| text.split_once(header.delimiter));
         self.column.is_comment(unquoted.or(first_field.map(|(field, _)| field)).unwrap_or(text))
             || text.chars().all(|c| DELIMITERS.contains(&c) || c == '"' || c == ' ')
-            || text == self.header_text
+            || text.eq_ignore_ascii_case(&self.header_text)
     }
 
     /// Joins to `line` those that continue a quoted field of it, if that field ever closes.

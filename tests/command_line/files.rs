@@ -72,7 +72,7 @@ fn a_board_may_start_with_a_blocked_cell() {
 
 #[test]
 fn a_first_line_with_a_mistake_is_no_title() {
-    for line in ["sixteen", "16 twenty three", "on + off"] {
+    for line in ["sixteen", "16 twenty three", "on + off", "#N/A,5", "#REF!"] {
         assert_eq!(read(format!("{line}\n4 5\n"), GENERATORS), [line, "4 5"]);
     }
 }
