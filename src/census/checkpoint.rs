@@ -64,7 +64,12 @@ mod as_bytes {
 
 impl State {
     pub(super) fn load(folder: &Path) -> Result<Self> {
-        STATE.load(&folder.join(STATE_FILE))
+        let path = folder.join(STATE_FILE);
+        let state: Self = STATE.load(&path)?;
+        match Shard::new(state.shard.number, state.shard.count) {
+            Ok(_) => Ok(state),
+            Err(_) => Err(Error::stored(path, "it is damaged: there is no such shard")),
+        }
     }
 
     pub(super) fn is_in(folder: &Path) -> bool {

@@ -1,4 +1,4 @@
-//! Real processes, stopped at seeded random moments. `LASTMOVE_KILLS=30` stops each census that often.
+//! Real processes, stopped at seeded random moments. `LASTMOVE_KILLS=30` stops each command that often.
 
 use std::fs;
 use std::path::Path;
@@ -15,10 +15,13 @@ fn census(command: &str, folder: &Path) -> Command {
 }
 
 /// Runs the census to its end, and returns its rows.
-fn finish(command: &str, folder: &Path) -> Vec<u8> {
+fn finish(command: &str, folder: &Path) -> Vec<String> {
     let output = census(command, folder).stderr(Stdio::piped()).output().unwrap();
     assert!(output.status.success(), "{command}: {}", String::from_utf8_lossy(&output.stderr));
-    fs::read(folder.join("rows.csv")).unwrap()
+    let rows = fs::read_to_string(folder.join("rows.csv")).unwrap();
+    // A solve ends with what it cost, which a checkpoint is meant to change.
+    let fields = rows.split([',', '\n']).position(|name| name == "states").unwrap_or(usize::MAX);
+    rows.lines().map(|row| row.split(',').take(fields).collect::<Vec<_>>().join(",")).collect()
 }
 
 fn survives_kills(command: &str, seed: u64) {
@@ -67,6 +70,16 @@ fn a_listing_survives_kills_with_no_row_lost_or_repeated() {
 #[test]
 fn a_geography_census_survives_kills() {
     survives_kills("geography census --vertices 8", 4);
+}
+
+#[test]
+fn a_study_of_orders_survives_kills() {
+    survives_kills("sylver orders --max-genus 13", 5);
+}
+
+#[test]
+fn a_solve_survives_kills() {
+    survives_kills("sylver solve 13 16 --all", 6);
 }
 
 #[test]
