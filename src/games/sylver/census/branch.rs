@@ -9,7 +9,7 @@
 //! each that is left out adds 1 to the genus.
 
 use crate::Halt;
-use crate::bits::Bits;
+use crate::bits::{Backend, Bits};
 
 /// The semigroups that agree with some decisions. Bit n of each set stands for the number n ≤ F.
 #[derive(Clone, Copy, Debug)]
@@ -95,6 +95,19 @@ impl<B: Bits> Branch<B> {
             visit(branch)?;
         }
         Ok(())
+    }
+
+    /// Visits the families of the branch, in code that is compiled for `backend`.
+    #[inline(always)]
+    pub(super) fn each_family(
+        self,
+        backend: Backend,
+        visit: impl FnMut(Self) -> Result<(), Halt>,
+    ) -> Result<(), Halt> {
+        backend.dispatch(
+            #[inline(always)]
+            || self.split(|branch| branch.open_small_numbers() == 0, visit),
+        )
     }
 }
 

@@ -139,25 +139,16 @@ impl Counter {
         let half = least_genus(unit.frobenius());
         let (mut wide, mut narrow) = (Vec::new(), Vec::new());
         let mut families = 0_u32;
-        run.backend().dispatch(
+        unit.each_family(
+            run.backend(),
             #[inline(always)]
-            || {
-                unit.split(
-                    |branch| branch.open_small_numbers() == 0,
-                    #[inline(always)]
-                    |family| {
-                        let upwards = low_bits(family.members()).without(0);
-                        let order = Order { upwards, downwards: upwards.reverse_bits() };
-                        wide.push(Part { open: low_bits(family.open() >> half), gaps: 0, free: 0 });
-                        self.add_parts(order, &mut wide, &mut narrow);
-                        families += 1;
-                        if families.is_multiple_of(FAMILIES_PER_CHECK) {
-                            run.check()
-                        } else {
-                            Ok(())
-                        }
-                    },
-                )
+            |family| {
+                let upwards = low_bits(family.members()).without(0);
+                let order = Order { upwards, downwards: upwards.reverse_bits() };
+                wide.push(Part { open: low_bits(family.open() >> half), gaps: 0, free: 0 });
+                self.add_parts(order, &mut wide, &mut narrow);
+                families += 1;
+                if families.is_multiple_of(FAMILIES_PER_CHECK) { run.check() } else { Ok(()) }
             },
         )
     }

@@ -202,36 +202,30 @@ impl Visit<'_> {
         let mut batch = Vec::with_capacity(BATCH);
         // Each is the gaps so far, the open numbers, and how many of those must still become gaps.
         let mut later = Vec::new();
-        self.run.backend().dispatch(
+        unit.each_family(
+            self.run.backend(),
             #[inline(always)]
-            || {
-                unit.split(
-                    |branch| branch.open_small_numbers() == 0,
-                    #[inline(always)]
-                    |family| {
-                        let missing = self.genus.checked_sub(family.gaps().count());
-                        let missing = missing.filter(|&missing| missing <= family.open().count());
-                        later
-                            .extend(missing.map(|missing| (family.gaps(), family.open(), missing)));
-                        while let Some((mut gaps, mut open, mut missing)) = later.pop() {
-                            while missing > 0 && missing < open.count() {
-                                let number = open.first().unwrap_or(0);
-                                let if_member = open & !(family.members() << number);
-                                if if_member.count() >= missing {
-                                    later.push((gaps, if_member, missing));
-                                }
-                                (gaps, open, missing) =
-                                    (gaps.with(number), open.without_first(), missing - 1);
-                            }
-                            batch.push(if missing == 0 { gaps } else { gaps | open });
-                            if batch.len() == BATCH {
-                                take(&batch)?;
-                                batch.clear();
-                            }
+            |family| {
+                let missing = self.genus.checked_sub(family.gaps().count());
+                let missing = missing.filter(|&missing| missing <= family.open().count());
+                later.extend(missing.map(|missing| (family.gaps(), family.open(), missing)));
+                while let Some((mut gaps, mut open, mut missing)) = later.pop() {
+                    while missing > 0 && missing < open.count() {
+                        let number = open.first().unwrap_or(0);
+                        let if_member = open & !(family.members() << number);
+                        if if_member.count() >= missing {
+                            later.push((gaps, if_member, missing));
                         }
-                        Ok(())
-                    },
-                )
+                        (gaps, open, missing) =
+                            (gaps.with(number), open.without_first(), missing - 1);
+                    }
+                    batch.push(if missing == 0 { gaps } else { gaps | open });
+                    if batch.len() == BATCH {
+                        take(&batch)?;
+                        batch.clear();
+                    }
+                }
+                Ok(())
             },
         )?;
         take(&batch)
