@@ -25,20 +25,22 @@ const fn workload(name: &'static str, command: &'static str, counter: &'static s
 
 const WORKLOADS: &[Workload] = &[
     workload("sylver-solve", "sylver solve 16 23 36", "states"),
-    workload("sylver-orders", "sylver orders --max-genus 16", "deepening"),
-    workload("sylver-count", "sylver census --max-genus 45 --count-only --stats", "states"),
-    workload("sylver-census", "sylver census --max-genus 25 --stats", "states"),
-    workload("geography-solve", "geography solve GRAPH", "states"),
+    workload("sylver-periodic", "sylver solve 8 30 34", "states"),
+    workload("sylver-orders", "sylver orders --max-genus 14", "deepening"),
+    workload("sylver-count", "sylver census --max-genus 42 --count-only --stats", "states"),
+    workload("sylver-census", "sylver census --max-genus 24 --stats", "states"),
+    workload("geography-solve", "geography solve KN{[P[J|_]o| KM`sxDV}SF{{ KNU@nJxwyiRL", "states"),
     workload("geography-orders", "geography orders --max-vertices 6", "deepening"),
+    workload("geography-census", "geography census --vertices 8 --stats", "states"),
     workload("domineering-solve", "domineering solve 8x8 --first left", "states"),
     workload("domineering-value", "domineering value 5x6 --stats", "states"),
-    workload("domineering-orders", "domineering orders 4x5", "deepening"),
-    workload(
-        "value",
-        "value {9|{5|-3}}+{7|1/2}+{{8|2}|-6}+{3|^*}+{11|{0|-4}}+{6|-1*} --stats",
-        "values",
-    ),
+    workload("domineering-orders", "domineering orders 4x6", "deepening"),
+    workload("domineering-census", "domineering census --max-cells 11 --stats", "valued"),
+    workload("value", HOT_SUM, "values"),
 ];
+
+const HOT_SUM: &str = "value {9|{5|-3}}+{7|1/2}+{{8|2}|-6}+{3|^*}+{11|{0|-4}}+{6|-1*}+{13|{1|-2}}\
+    +{{17|4}|-1}+{15|{2|-9}} --stats";
 
 /// Run fixed work on one thread; its signatures change only when a search does
 #[derive(clap::Args)]

@@ -114,9 +114,19 @@ fn completions_and_man_pages_know_the_commands() {
     );
 }
 
+/// A refactoring keeps the signatures. docs/command-line.md says how to record a change of search.
 #[test]
-fn a_signature_is_the_work_of_its_command_on_any_back_end() {
-    let states = rows(&["sylver", "census", "--max-genus", "45", "--count-only", "--stats"]);
-    let states: u64 = states.iter().map(|row| row["states"].as_u64().unwrap()).sum();
-    assert_eq!(row(&["bench", "sylver-count", "--simd", "portable"])["signature"], states);
+fn the_signatures_of_the_searches_are_those_on_record() {
+    let printed = run(&["bench", "--format", "csv"]).expect_status(0).stdout;
+    let signatures: Vec<&str> =
+        printed.lines().map(|line| line.rsplit_once(',').unwrap().0).collect();
+    let recorded = fs::read_to_string(data("command_line/signatures.csv")).unwrap();
+    assert_eq!(signatures, recorded.lines().collect::<Vec<_>>());
+    assert!(!recorded.contains(",0\n"), "a workload counts nothing");
+
+    let solves = ["bench", "sylver-solve", "sylver-count", "geography-solve", "domineering-solve"];
+    for row in rows(&[&solves[..], &["--simd", "portable"]].concat()) {
+        let line = format!("{},{}", spelt(&row["workload"]), row["signature"]);
+        assert!(signatures.contains(&line.as_str()), "{line} on the portable back end");
+    }
 }
