@@ -1,5 +1,7 @@
 //! Values of Domineering boards, and the studies of all regions, each from empty tables on one thread.
 
+mod common;
+
 use std::hint::black_box;
 
 use criterion::{Criterion, criterion_group, criterion_main};
@@ -7,9 +9,6 @@ use lastmove::census::Plan;
 use lastmove::games::domineering::{Board, Census, Evaluator, Readings, SweepCensus};
 use lastmove::run::Run;
 use lastmove::values::Values;
-
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn boards(criterion: &mut Criterion) {
     let mut group = criterion.benchmark_group("domineering value");
@@ -37,5 +36,5 @@ fn regions(criterion: &mut Criterion) {
     });
 }
 
-criterion_group!(benches, boards, regions);
+criterion_group! { name = benches; config = common::configured(); targets = boards, regions }
 criterion_main!(benches);

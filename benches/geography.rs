@@ -1,5 +1,7 @@
 //! Geography from every start: each representation of the search, and each method that needs none.
 
+mod common;
+
 use criterion::{Criterion, criterion_group, criterion_main};
 use lastmove::bits::Backend;
 use lastmove::games::geography::{Graph, Rule, SolveOptions, solve};
@@ -95,5 +97,5 @@ fn without_search(criterion: &mut Criterion) {
     }
 }
 
-criterion_group!(benches, search, without_search);
+criterion_group! { name = benches; config = common::configured(); targets = search, without_search }
 criterion_main!(benches);

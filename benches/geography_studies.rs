@@ -1,5 +1,7 @@
 //! The graph generator, the census by sweep and graph by graph, and the two studies, on one thread.
 
+mod common;
+
 use std::hint::black_box;
 
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
@@ -56,5 +58,5 @@ fn studies(criterion: &mut Criterion) {
     });
 }
 
-criterion_group!(benches, generator, census, studies);
+criterion_group! { name = benches; config = common::configured(); targets = generator, census, studies }
 criterion_main!(benches);

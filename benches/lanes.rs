@@ -3,6 +3,7 @@
 #[allow(dead_code, unused_imports, reason = "the lanes are private, so their source is included")]
 #[path = "../src/bits/mod.rs"]
 mod bits;
+mod common;
 
 use std::hint::black_box;
 
@@ -74,5 +75,5 @@ fn closures(criterion: &mut Criterion) {
     });
 }
 
-criterion_group!(benches, closures);
+criterion_group! { name = benches; config = common::configured(); targets = closures }
 criterion_main!(benches);

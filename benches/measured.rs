@@ -1,5 +1,7 @@
 //! The measured searches on one thread, and orders written as expressions beside the same orders compiled.
 
+mod common;
+
 use criterion::{Criterion, criterion_group, criterion_main};
 use lastmove::games::domineering::{Domineering, Player};
 use lastmove::games::geography::{Geography, Graph, Rule};
@@ -64,5 +66,5 @@ fn enumeration(criterion: &mut Criterion) {
     });
 }
 
-criterion_group!(benches, sylver, geography, domineering, enumeration);
+criterion_group! { name = benches; config = common::configured(); targets = sylver, geography, domineering, enumeration }
 criterion_main!(benches);

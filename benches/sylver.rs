@@ -1,8 +1,10 @@
 //! The fast search on Sylver Coinage: each back end, and one thread against two.
 
+mod common;
+
 use criterion::{BenchmarkId, Criterion, criterion_group, criterion_main};
 use lastmove::bits::Backend;
-use lastmove::games::sylver::{Options, Position, solve};
+use lastmove::games::sylver::{Position, SolveOptions, solve};
 use lastmove::run::Run;
 
 fn search(criterion: &mut Criterion) {
@@ -17,11 +19,11 @@ fn search(criterion: &mut Criterion) {
         for run in &runs {
             let id = BenchmarkId::new(format!("{} on {}", run.backend(), run.threads()), &position);
             group.bench_function(id, |bencher| {
-                bencher.iter(|| solve(&position, &Options::default(), run))
+                bencher.iter(|| solve(&position, &SolveOptions::default(), run))
             });
         }
     }
 }
 
-criterion_group!(benches, search);
+criterion_group! { name = benches; config = common::configured(); targets = search }
 criterion_main!(benches);

@@ -1,5 +1,7 @@
 //! Random probes of the table, beside dashmap, a plain hash map, and bare reads of as much memory.
 
+mod common;
+
 use std::collections::HashMap;
 use std::hint::black_box;
 
@@ -77,5 +79,5 @@ fn probes(criterion: &mut Criterion) {
     time(criterion, "hash map", |index| plain.contains_key(&probed(index)));
 }
 
-criterion_group!(benches, probes);
+criterion_group! { name = benches; config = common::configured(); targets = probes }
 criterion_main!(benches);

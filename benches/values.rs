@@ -2,6 +2,8 @@
 //!
 //! Each measurement starts from a context that holds day 3 and nothing else.
 
+mod common;
+
 use std::hint::black_box;
 
 use criterion::{BatchSize, Criterion, Throughput, criterion_group, criterion_main};
@@ -9,9 +11,6 @@ use lastmove::census::Plan;
 use lastmove::run::Run;
 use lastmove::sums::Study;
 use lastmove::values::{Spelling, Value, Values};
-
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 const DAY_3: usize = 1474;
 
@@ -76,5 +75,5 @@ fn study(criterion: &mut Criterion) {
     });
 }
 
-criterion_group!(benches, arithmetic, notation, study);
+criterion_group! { name = benches; config = common::configured(); targets = arithmetic, notation, study }
 criterion_main!(benches);

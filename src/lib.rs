@@ -2,7 +2,7 @@
 //! sums of game values.
 //!
 //! ```
-//! use lastmove::games::sylver::{Options, solve};
+//! use lastmove::games::sylver::{SolveOptions, solve};
 //! use lastmove::run::Run;
 //! use lastmove::search::Outcome;
 //! use lastmove::values::Values;
@@ -10,7 +10,7 @@
 //! let run = Run::new().with_threads(2).with_memory(256 << 20);
 //!
 //! // After 5 and 7 are named in Sylver Coinage, the next player wins by naming 8.
-//! let solution = solve(&"5 7".parse()?, &Options::default(), &run)?;
+//! let solution = solve(&"5 7".parse()?, &SolveOptions::default(), &run)?;
 //! assert_eq!(solution.outcome, Outcome::N);
 //! assert_eq!(solution.winning_moves, [8]);
 //!

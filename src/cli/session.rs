@@ -211,6 +211,14 @@ impl Session {
         }
     }
 
+    /// Says which limit, if any, left part of an answer unknown, and sets the exit status.
+    pub(super) fn report_halt(&self, halt: Option<Halt>) {
+        if let Some(halt) = halt.filter(|_| self.run.check().is_ok()) {
+            self.note(halt);
+            self.raise(Status::Unknown);
+        }
+    }
+
     /// Prints an error and sets the exit status. The command may go on.
     pub(super) fn report(&self, error: &Error) {
         self.raise(match error {

@@ -37,7 +37,7 @@ pub fn one_thread() -> Run {
 
 pub fn of_sylver(position: &str, run: &Run) -> String {
     written(|path| {
-        let mut options = sylver::Options::default();
+        let mut options = sylver::SolveOptions::default();
         options.certificate = Some(path.into());
         let solution = sylver::solve(&position.parse().unwrap(), &options, run).unwrap();
         assert!(solution.is_certified, "sylver solve {position}: {solution:?}");

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use lastmove::games::sylver::{Options, Position, SHORTCUTS, Solution, Theorem, solve};
+use lastmove::games::sylver::{Position, SHORTCUTS, Solution, SolveOptions, Theorem, solve};
 use lastmove::search::Outcome;
 
 use crate::common::{Random, row, run, spelt};
@@ -10,7 +10,7 @@ use crate::files::{one_thread, random_generators};
 use crate::plain::{self, Plain};
 
 fn solved(position: &Position, all: bool, to: Option<u32>, without: &[&str]) -> Solution {
-    let mut options = Options::default();
+    let mut options = SolveOptions::default();
     (options.all, options.to) = (all, to);
     options.shortcuts = without.iter().fold(SHORTCUTS, |rest, name| rest.without(name).unwrap());
     solve(position, &options, &one_thread()).unwrap()
@@ -93,7 +93,7 @@ fn a_search_that_is_cut_short_lists_what_is_ruled_out_and_what_remains() {
     assert_eq!(found, ["unknown", "9", "2 3 4 5 6 7 8 9", "-"]);
 
     let hurried = one_thread().with_timeout(Duration::from_millis(300));
-    let solution = solve(&"16".parse().unwrap(), &Options::default(), &hurried).unwrap();
+    let solution = solve(&"16".parse().unwrap(), &SolveOptions::default(), &hurried).unwrap();
     let open = solution.open.unwrap();
     assert_eq!(solution.outcome, Outcome::Unknown);
     assert!(

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use lastmove::games::sylver::{Options, Position, Solution, solve};
+use lastmove::games::sylver::{Position, Solution, SolveOptions, solve};
 use lastmove::run::Run;
 use lastmove::search::Outcome;
 
@@ -29,7 +29,7 @@ fn records(are_quick: bool) -> Vec<(Position, Record)> {
 }
 
 fn solved(position: &Position, record: &Record, run: &Run) -> Solution {
-    let mut options = Options::default();
+    let mut options = SolveOptions::default();
     options.all = record["complete"] == "yes";
     let solution = solve(position, &options, run).unwrap();
     let moves: Vec<u32> = record["winning_moves"].split(' ').flat_map(str::parse).collect();

@@ -57,7 +57,7 @@ fn threads_and_a_table_that_forgets_still_give_certificates() {
     let cramped = Run::new().with_threads(3).with_memory(1 << 20);
     let position = "13 16 140".parse().unwrap();
     let text = written(|path| {
-        let mut options = sylver::Options::default();
+        let mut options = sylver::SolveOptions::default();
         options.certificate = Some(path.into());
         assert!(sylver::solve(&position, &options, &cramped).unwrap().stats.evictions > 0);
     });

@@ -2,7 +2,7 @@ use std::sync::atomic::Ordering;
 
 use lastmove::Halt;
 use lastmove::bits::Backend;
-use lastmove::games::sylver::{Options, Position, SHORTCUTS, Solution, solve};
+use lastmove::games::sylver::{Position, SHORTCUTS, Solution, SolveOptions, solve};
 use lastmove::run::Run;
 use lastmove::search::{Outcome, Shortcuts};
 
@@ -10,7 +10,7 @@ use crate::common::{self, Random};
 use crate::plain::Plain;
 
 fn solved(position: &Position, all: bool, shortcuts: Shortcuts, run: &Run) -> Solution {
-    let mut options = Options::default();
+    let mut options = SolveOptions::default();
     (options.all, options.shortcuts) = (all, shortcuts);
     solve(position, &options, run).unwrap()
 }

@@ -5,7 +5,6 @@ use crate::cli::Session;
 use crate::cli::arguments::{AllArgs, CheckpointArgs, PlotArgs, ShortcutArgs, TimeoutArgs};
 use crate::cli::certificate::CertificateArgs;
 use crate::cli::orders::OrderArgs;
-use crate::cli::session::Status;
 use crate::games::domineering::{Domineering, Player, SHORTCUTS, SolveOptions, solve};
 use crate::{Error, Result};
 
@@ -54,9 +53,7 @@ impl Arguments {
             let run = self.timeout.start(task.run).with_checkpoint(checkpoint.clone());
             let solution = solve(&board, &options, &run)?;
             self.certificate.report(solution.is_certified, solution.halt, session);
-            if solution.halt.is_some() {
-                session.raise(Status::Unknown);
-            }
+            session.report_halt(solution.halt);
             if let Err(error) = self.plot.save(|| solution.plot()) {
                 session.report(&error);
             }

@@ -6,7 +6,6 @@ use crate::cli::arguments::{CheckpointArgs, InputArgs, PlotArgs, ShortcutArgs, T
 use crate::cli::batch::Task;
 use crate::cli::certificate::CertificateArgs;
 use crate::cli::orders::OrderArgs;
-use crate::cli::session::Status;
 use crate::games::geography::{
     Effort, Geography, Graph, Placed, Rule, SHORTCUTS, SolveOptions, solve, solve_from,
 };
@@ -100,10 +99,7 @@ impl Arguments {
                       effort: &Effort,
                       picture: Option<String>,
                       plot: &dyn Fn() -> Result<String>| {
-            if let Some(halt) = effort.halt.filter(|_| session.run().check().is_ok()) {
-                session.note(halt);
-                session.raise(Status::Unknown);
-            }
+            session.report_halt(effort.halt);
             self.plot.save(plot).unwrap_or_else(|error| session.report(&error));
             let stats =
                 if self.shortcuts.stats { effort.stats.row(options.shortcuts) } else { Row::new() };

@@ -9,7 +9,7 @@ use crate::cli::arguments::{
 use crate::cli::certificate::CertificateArgs;
 use crate::cli::orders::OrderArgs;
 use crate::cli::session::Status;
-use crate::games::sylver::{Options, Position, SHORTCUTS, Sylver, solve};
+use crate::games::sylver::{Position, SHORTCUTS, SolveOptions, Sylver, solve};
 use crate::input::Column;
 use crate::{Error, Result};
 
@@ -46,7 +46,7 @@ pub(super) struct Arguments {
 
 impl Arguments {
     pub(super) fn execute(self, session: &Session) -> Result<()> {
-        let options = Options {
+        let options = SolveOptions {
             all: self.all.all,
             to: self.to,
             certificate: self.certificate.path(self.input.input.is_none())?,
@@ -68,7 +68,8 @@ impl Arguments {
             }
             let solution = solve(&position, &options, &run)?;
             self.certificate.report(solution.is_certified, solution.halt, session);
-            if solution.halt.is_some() || solution.open.is_some() {
+            session.report_halt(solution.halt);
+            if solution.open.is_some() {
                 session.raise(Status::Unknown);
             }
             self.plot.save(|| solution.plot())?;

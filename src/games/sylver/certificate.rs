@@ -1,6 +1,6 @@
 //! Certificates for Sylver Coinage.
 
-use super::{Options, Position, Solution};
+use super::{Position, Solution, SolveOptions};
 use crate::run::Run;
 use crate::search::Outcome;
 use crate::search::certificate::Text;
@@ -72,7 +72,7 @@ impl Solution {
     /// follows the outcome.
     pub(super) fn certify(
         &mut self,
-        options: &Options,
+        options: &SolveOptions,
         run: &Run,
         prove: impl FnOnce(&mut Text) -> Result<()>,
     ) -> Result<()> {

@@ -3,7 +3,7 @@
 use super::certificate::Prover;
 use super::kunz::{Keys, Kunz, KunzProver, KunzTask, on_kunz};
 use super::orders::ordered_solver;
-use super::{Options, Position};
+use super::{Position, SolveOptions};
 use crate::Halt;
 use crate::bits::lanes::Lanes;
 use crate::run::Run;
@@ -26,8 +26,8 @@ pub(super) trait Finite {
 }
 
 /// The solver for `root`, which has gcd 1 and does not hold 1.
-pub(super) fn solver(root: &Position, options: &Options, run: &Run) -> Box<dyn Finite> {
-    struct Boxing<'a>(&'a Position, &'a Options, &'a Run);
+pub(super) fn solver(root: &Position, options: &SolveOptions, run: &Run) -> Box<dyn Finite> {
+    struct Boxing<'a>(&'a Position, &'a SolveOptions, &'a Run);
 
     impl KunzTask for Boxing<'_> {
         type Output = Box<dyn Finite>;

@@ -26,5 +26,5 @@ pub use orders::{measure_enders, measure_orders};
 pub use position::Position;
 pub use rules::Sylver;
 pub use shortcuts::SHORTCUTS;
-pub use solve::{Options, Solution, solve};
+pub use solve::{Solution, SolveOptions, solve};
 pub use sweep::{Sweep, SweptMove};

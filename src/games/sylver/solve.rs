@@ -14,7 +14,7 @@ use crate::{Halt, Result};
 /// How to [`solve`].
 #[derive(Clone, Debug)]
 #[non_exhaustive]
-pub struct Options {
+pub struct SolveOptions {
     /// Find every winning move, not just one.
     pub all: bool,
     /// Which of [`SHORTCUTS`] to take.
@@ -27,7 +27,7 @@ pub struct Options {
     pub order: Option<String>,
 }
 
-impl Default for Options {
+impl Default for SolveOptions {
     fn default() -> Self {
         Self { all: false, shortcuts: SHORTCUTS, to: None, certificate: None, order: None }
     }
@@ -61,21 +61,21 @@ pub struct Solution {
 
 /// Solves a position. A limit of `run` is no error: the solution holds what was proved before it.
 ///
-/// With a gcd above 2 the search may never end, so give it [`Options::to`] or a time limit.
+/// With a gcd above 2 the search may never end, so give it [`SolveOptions::to`] or a time limit.
 ///
 /// ```
-/// use lastmove::games::sylver::{Options, solve};
+/// use lastmove::games::sylver::{SolveOptions, solve};
 /// use lastmove::run::Run;
 /// use lastmove::search::Outcome;
 ///
-/// let solution = solve(&"5 7".parse()?, &Options::default(), &Run::new())?;
+/// let solution = solve(&"5 7".parse()?, &SolveOptions::default(), &Run::new())?;
 /// assert_eq!((solution.outcome, solution.winning_moves), (Outcome::N, vec![8]));
 /// # Ok::<(), lastmove::Error>(())
 /// ```
 ///
 /// # Errors
 /// If the certificate cannot be written, or a checkpoint cannot be read or written.
-pub fn solve(position: &Position, options: &Options, run: &Run) -> Result<Solution> {
+pub fn solve(position: &Position, options: &SolveOptions, run: &Run) -> Result<Solution> {
     check_order::<Sylver<u64>>(options.order.as_deref())?;
     let started = Instant::now();
     let mut solution = Solution {

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use super::infinite::{Endgames, OddMoves, Search, Stop};
 use super::position::{MOST_NUMBER, too_large};
 use super::shortcuts::PAIR_SKIP;
-use super::{Options, Position, SHORTCUTS};
+use super::{Position, SHORTCUTS, SolveOptions};
 use crate::report::{Cell, Row};
 use crate::run::{Checkpoint, FileKind, Run};
 use crate::search::{Outcome, Shortcuts, Stats};
@@ -152,7 +152,7 @@ struct Sweeper<'a> {
 
 impl<'a> Sweeper<'a> {
     fn new(sweep: &Sweep, position: &'a Position, last: u32, run: &Run) -> Self {
-        let options = Options { shortcuts: sweep.shortcuts, ..Options::default() };
+        let options = SolveOptions { shortcuts: sweep.shortcuts, ..SolveOptions::default() };
         let search = Search::new(Endgames::new(position, &options, run));
         let odd_moves = OddMoves::new(position, &search.endgames);
         let wins = sweep.shortcuts.allows(PAIR_SKIP).then(Vec::new);

@@ -9,7 +9,7 @@ use crate::bits::lanes::MOST_IN_BYTE;
 use crate::games::sylver::finite::{self, Finite};
 use crate::games::sylver::position::MOST_NUMBER;
 use crate::games::sylver::shortcuts::ENDERS;
-use crate::games::sylver::{Options, Position};
+use crate::games::sylver::{Position, SolveOptions};
 use crate::run::Run;
 use crate::search::{Shortcut, Shortcuts, Stats};
 
@@ -37,7 +37,7 @@ impl From<Halt> for Stop {
 /// Answers questions about the positions of gcd 1 that hold one root.
 pub(in crate::games::sylver) struct Endgames {
     root: Position,
-    options: Options,
+    options: SolveOptions,
     run: Run,
     horizon: u32,
     solver: Option<Box<dyn Finite>>,
@@ -47,7 +47,11 @@ pub(in crate::games::sylver) struct Endgames {
 }
 
 impl Endgames {
-    pub(in crate::games::sylver) fn new(root: &Position, options: &Options, run: &Run) -> Self {
+    pub(in crate::games::sylver) fn new(
+        root: &Position,
+        options: &SolveOptions,
+        run: &Run,
+    ) -> Self {
         let (root, options, run) = (root.clone(), options.clone(), run.clone());
         Self { root, options, run, horizon: 0, solver: None, stats: Stats::default(), spent: 0 }
     }

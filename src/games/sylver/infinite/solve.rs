@@ -5,7 +5,7 @@ use super::search::Goal;
 use super::{Endgames, Search, certificate};
 use crate::Result;
 use crate::games::sylver::position::MOST_NUMBER;
-use crate::games::sylver::{Options, Solution};
+use crate::games::sylver::{Solution, SolveOptions};
 use crate::run::Run;
 use crate::search::Outcome;
 
@@ -49,7 +49,7 @@ impl OpenMoves {
 /// Fills in `solution`, whose position has gcd above 1, and writes its certificate if one is wanted.
 pub(in crate::games::sylver) fn solve(
     solution: &mut Solution,
-    options: &Options,
+    options: &SolveOptions,
     solver_run: &Run,
     run: &Run,
 ) -> Result<()> {

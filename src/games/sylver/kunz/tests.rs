@@ -2,12 +2,12 @@
 //! the positions after it can be small.
 
 use crate::bits::Backend;
-use crate::games::sylver::{Options, Position, finite};
+use crate::games::sylver::{Position, SolveOptions, finite};
 use crate::run::Run;
 
 #[test]
 fn a_position_has_the_same_winning_moves_under_every_root() {
-    let options = Options::default();
+    let options = SolveOptions::default();
     for text in ["5 7", "7 11", "9 10 12", "4 5 11", "8 9 13 15", "6 10 15"] {
         let position: Position = text.parse().unwrap();
         let expected = finite::solver(&position, &options, &Run::new()).answer(&position, true);
