@@ -138,7 +138,8 @@ fn a_resumed_table_holds_true_entries_and_a_damaged_one_is_named() {
     let (dag, folder) = (Dag::random(1, 40_000, 3000), tempfile::tempdir().unwrap());
     let expected = dag.winning_moves();
     let open = |interval| {
-        Run::new().with_checkpoint(Checkpoint::open(folder.path(), "test", interval).unwrap())
+        let checkpoint = Checkpoint::open(folder.path(), "test", interval).unwrap();
+        Run::new().with_threads(1).with_checkpoint(checkpoint)
     };
     let first = Solver::new(dag.clone(), &open(Duration::ZERO)).wins(&39_999);
     for memory in [1 << 30, 1 << 18] {
