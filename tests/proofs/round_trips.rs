@@ -57,7 +57,7 @@ fn threads_and_a_table_that_forgets_still_give_certificates() {
     let cramped = Run::new().with_threads(3).with_memory(1 << 20);
     let position = "13 16 140".parse().unwrap();
     let text = written(|path| {
-        let mut options = sylver::Options::default();
+        let mut options = sylver::SolveOptions::default();
         options.certificate = Some(path.into());
         assert!(sylver::solve(&position, &options, &cramped).unwrap().stats.evictions > 0);
     });
@@ -117,7 +117,7 @@ fn boards_have_certificates_whatever_is_switched_off() {
 fn wide_and_scattered_boards_have_certificates() {
     let islands = ["...#".repeat(20), "..##".repeat(20), "...#".repeat(20)].join("|");
     let uneven_gaps = ["...#...###..."; 4].join("|");
-    for board in ["1x200", "200x1", "2x16", "4x9", &islands, &uneven_gaps] {
+    for board in ["1x200", "200x1", "2x16", "4x9", "6x8", &islands, &uneven_gaps] {
         let solved =
             domineering::solve(&board.parse().unwrap(), &Default::default(), &one_thread());
         let text = of_domineering(board, Default::default(), &one_thread());

@@ -2,7 +2,7 @@ use std::sync::atomic::Ordering;
 
 use lastmove::Halt;
 use lastmove::bits::Backend;
-use lastmove::games::sylver::{Options, Position, SHORTCUTS, Solution, solve};
+use lastmove::games::sylver::{Position, SHORTCUTS, Solution, SolveOptions, solve};
 use lastmove::run::Run;
 use lastmove::search::{Outcome, Shortcuts};
 
@@ -10,7 +10,7 @@ use crate::common::{self, Random};
 use crate::plain::Plain;
 
 fn solved(position: &Position, all: bool, shortcuts: Shortcuts, run: &Run) -> Solution {
-    let mut options = Options::default();
+    let mut options = SolveOptions::default();
     (options.all, options.shortcuts) = (all, shortcuts);
     solve(position, &options, run).unwrap()
 }
@@ -133,6 +133,14 @@ fn threads_and_a_full_table_change_no_answer() {
         }
     }
     assert!(evictions > 10_000, "the table never filled: {evictions}");
+}
+
+#[test]
+fn keys_that_fill_a_word_keep_to_a_small_budget() {
+    let run = one_thread().with_memory(4 << 20);
+    run.stop_flag().store(true, Ordering::Relaxed);
+    let solution = solved(&"16 45".parse().unwrap(), false, SHORTCUTS, &run);
+    assert!(solution.stats.table_bytes < 1 << 20, "{}", solution.stats.table_bytes);
 }
 
 #[test]
