@@ -121,8 +121,12 @@ fn each_shortcut_is_counted_unless_it_is_off() {
     for shortcut in SHORTCUTS.iter() {
         let board =
             if shortcut.name() == "regions" { stars.clone() } else { "5x5".parse().unwrap() };
-        assert!(solved(&board, true, &[]).stats.cutoffs.get(shortcut) > 0, "{}", shortcut.name());
-        let off = solved(&"5x5".parse().unwrap(), true, &[shortcut.name()]);
+        // Strips are asked first, and leave few positions to the count of safe moves.
+        let mut without = Vec::from_iter((shortcut.name() == "safe-moves").then_some("strips"));
+        let on = solved(&board, true, &without);
+        assert!(on.stats.cutoffs.get(shortcut) > 0, "{}", shortcut.name());
+        without.push(shortcut.name());
+        let off = solved(&"5x5".parse().unwrap(), true, &without);
         assert_eq!(off.stats.cutoffs.get(shortcut), 0, "{}", shortcut.name());
     }
 }
