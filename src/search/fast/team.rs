@@ -176,7 +176,7 @@ impl<'a, K: Knowledge> Shift<'a, K> {
         let states_before = worker.stats.states;
         let verdict = worker.advance(&cx, self.run.backend(), steps as u32);
         self.run.progress().add_states(worker.stats.states - states_before);
-        if table.wants_to_grow(self.run) {
+        if table.claim_growth(self.run) {
             drop(table);
             let asked = Instant::now();
             let mut table = self.table.write().unwrap_or_else(PoisonError::into_inner);
