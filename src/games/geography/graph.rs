@@ -153,7 +153,10 @@ impl Graph {
     }
 
     /// The vertex that a user names as the start.
-    pub(crate) fn start_called(&self, label: &str) -> Result<usize> {
+    ///
+    /// # Errors
+    /// If no vertex has that label.
+    pub fn start_called(&self, label: &str) -> Result<usize> {
         self.vertex(label.trim()).ok_or_else(|| no_vertex(label.trim()))
     }
 
