@@ -1,6 +1,6 @@
 //! The command line: arguments in, rows out.
 //!
-//! Each command parses its arguments, calls the library, and hands the rows to the [`Session`],
+//! Each command parses its arguments, calls the library, and hands the rows to the `Session`,
 //! which owns standard output, standard error and the exit status.
 
 mod arguments;
