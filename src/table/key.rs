@@ -44,9 +44,6 @@ pub trait Sizing: Send + Sync {
 
     fn bucket_bytes(&self) -> u64;
 
-    /// Does the part of growing to `buckets` that needs no pause.
-    fn prepare(&self, _buckets: u64) {}
-
     /// Grows to `buckets`, and never later past `limit`. `None` if the system has no memory.
     fn grow(&mut self, buckets: u64, limit: u64) -> Option<()>;
 

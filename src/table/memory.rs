@@ -2,7 +2,6 @@
 
 use std::cell::UnsafeCell;
 use std::ptr::NonNull;
-use std::sync::atomic::{AtomicU64, Ordering};
 use std::{ptr, slice};
 
 use memmap2::{MmapMut, MmapOptions};
@@ -14,7 +13,6 @@ pub(super) const LINE_BYTES: usize = 64;
 /// The size up to which the heap is cheaper than a system call.
 const HEAP_BYTES: usize = 256 << 10;
 
-const PAGE_BYTES: usize = 4 << 10;
 const HUGE_PAGE_BYTES: usize = 2 << 20;
 
 #[repr(C, align(64))]
@@ -96,16 +94,6 @@ impl Memory {
         }
         self.lines = self.lines.max(lines);
         true
-    }
-
-    /// Has the system back the lines up to `lines` with memory, as far as they are mapped already.
-    pub(super) fn touch(&self, lines: usize) {
-        for index in (self.lines..lines.min(self.capacity)).step_by(PAGE_BYTES / LINE_BYTES) {
-            // SAFETY: the line is within the capacity, so it is owned and aligned. Past `self.lines`
-            // only this loop reaches it through `&self`, and it stays zero.
-            let word = unsafe { self.start.add(index).cast::<AtomicU64>().as_ref() };
-            word.store(0, Ordering::Relaxed);
-        }
     }
 
     /// The `N` words that `hash` falls on. They lie in the line that it falls in.

@@ -20,7 +20,7 @@ mod model;
 mod packed;
 mod saved;
 
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use crate::run::{Reservation, Run};
 #[cfg(feature = "cli")]
@@ -65,8 +65,6 @@ pub struct Table<K: Key> {
     layout: Layout,
     /// How many slots the entries stored so far ask for, as far as writers have reported.
     demand: AtomicU64,
-    /// Whether some thread has undertaken the next growth.
-    is_claimed: AtomicBool,
     /// Whether the system has refused memory that the budget allows.
     refused: bool,
 }
@@ -79,14 +77,7 @@ impl<K: Key> Table<K> {
         if bytes >= SMALL_BYTES {
             _ = reservation.resize(bytes);
         }
-        Self {
-            store,
-            reservation,
-            layout,
-            demand: AtomicU64::new(0),
-            is_claimed: AtomicBool::new(false),
-            refused: false,
-        }
+        Self { store, reservation, layout, demand: AtomicU64::new(0), refused: false }
     }
 
     /// What is stored under `key`.
@@ -132,23 +123,8 @@ impl<K: Key> Table<K> {
         self.next_buckets(run).is_some()
     }
 
-    /// Whether the caller is the one to [`grow`](Self::grow) the table. If so, the new memory has
-    /// been fetched, which is most of the work, while other threads went on searching.
-    pub(crate) fn claim_growth(&self, run: &Run) -> bool {
-        let Some(buckets) = self.next_buckets(run) else { return false };
-        if self.is_claimed.swap(true, Ordering::Relaxed) {
-            return false;
-        }
-        let mut room = run.reservation();
-        if room.resize(buckets * self.store.bucket_bytes() - self.bytes()).is_ok() {
-            self.store.prepare(buckets);
-        }
-        true
-    }
-
     /// Grows by one step if the table [wants to](Self::wants_to_grow), keeping its entries.
     pub fn grow(&mut self, run: &Run) {
-        *self.is_claimed.get_mut() = false;
         let Some(buckets) = self.next_buckets(run) else { return };
         let (before, bucket_bytes) = (self.reservation.bytes(), self.store.bucket_bytes());
         if self.reservation.resize(buckets * bucket_bytes).is_err() {

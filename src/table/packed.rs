@@ -107,10 +107,6 @@ impl<W: Word> Sizing for Packed<W> {
         LINE_BYTES as u64 + self.filter.bytes_for_a_line()
     }
 
-    fn prepare(&self, buckets: u64) {
-        self.memory.touch(usize::try_from(buckets).unwrap_or(0));
-    }
-
     /// Entries only move to later buckets, so going from the last to the first needs no copy.
     fn grow(&mut self, buckets: u64, limit: u64) -> Option<()> {
         let (old_buckets, interval) = (self.memory.lines(), self.interval());

@@ -1,6 +1,6 @@
 //! The threads that search one position, and the pauses between their stretches.
 
-use std::sync::{OnceLock, PoisonError, RwLock, RwLockReadGuard, TryLockError};
+use std::sync::{Mutex, OnceLock, PoisonError, RwLock, RwLockReadGuard};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -9,7 +9,7 @@ use super::saving::Saving;
 use super::worker::{Context, Verdict, Worker};
 use super::{Knowledge, Sorter};
 use crate::Halt;
-use crate::run::Run;
+use crate::run::{Run, lock};
 use crate::table::Table;
 
 /// The expansions in a stretch, unless the table is so small that fewer would crowd it.
@@ -79,7 +79,8 @@ impl<K: Knowledge> Team<K> {
         let hashed = self.table_mut().hash(game.key(root));
         let Self { run, table, workers, make_sorter, saving, .. } = self;
         let (saving, needs_move) = (saving.as_ref(), question.needs_move);
-        let shift = Shift { game, table, run, saving, needs_move, ending: OnceLock::new() };
+        let (gate, ending) = (Mutex::new(()), OnceLock::new());
+        let shift = Shift { game, table, gate, run, saving, needs_move, ending };
         let threads = run.threads();
         let solo_states =
             if threads == 1 { question.states } else { question.states.min(SOLO_STATES) };
@@ -125,6 +126,9 @@ impl<K: Knowledge> Drop for Team<K> {
 struct Shift<'a, K: Knowledge> {
     game: &'a K,
     table: &'a RwLock<Table<K::Key>>,
+    /// Readers pass through it, and a writer keeps it shut. Otherwise a worker would begin its next
+    /// stretch before the writer had woken, again and again.
+    gate: Mutex<()>,
     run: &'a Run,
     saving: Option<&'a Saving>,
     needs_move: bool,
@@ -176,9 +180,10 @@ impl<'a, K: Knowledge> Shift<'a, K> {
         let states_before = worker.stats.states;
         let verdict = worker.advance(&cx, self.run.backend(), steps as u32);
         self.run.progress().add_states(worker.stats.states - states_before);
-        if table.claim_growth(self.run) {
+        if table.wants_to_grow(self.run) {
             drop(table);
             let asked = Instant::now();
+            let _shut = lock(&self.gate);
             let mut table = self.table.write().unwrap_or_else(PoisonError::into_inner);
             worker.stats.idle += asked.elapsed();
             table.grow(self.run);
@@ -187,15 +192,12 @@ impl<'a, K: Knowledge> Shift<'a, K> {
     }
 
     fn read_table(&self, idle: &mut Duration) -> RwLockReadGuard<'a, Table<K::Key>> {
-        match self.table.try_read() {
-            Ok(table) => table,
-            Err(TryLockError::Poisoned(table)) => table.into_inner(),
-            Err(TryLockError::WouldBlock) => {
-                let asked = Instant::now();
-                let table = self.table.read().unwrap_or_else(PoisonError::into_inner);
-                *idle += asked.elapsed();
-                table
-            }
-        }
+        let _passing = self.gate.try_lock().unwrap_or_else(|_| {
+            let asked = Instant::now();
+            let passing = lock(&self.gate);
+            *idle += asked.elapsed();
+            passing
+        });
+        self.table.read().unwrap_or_else(PoisonError::into_inner)
     }
 }
