@@ -148,12 +148,6 @@ impl<B: Width> Knowledge for Informed<'_, B> {
         position.used().with_number(position.token() as u64, self.items)
     }
 
-    /// Many positions whose first move fails are won by the second.
-    #[inline(always)]
-    fn looks_lost(&self, _bridges: &Self::Scratch, _next: Step, tried: u32) -> bool {
-        tried > 1
-    }
-
     #[inline(always)]
     fn expand(&self, node: &mut Node<'_, Self>) -> Finding<B> {
         let mut cutoffs = Cutoffs::default();
