@@ -7,7 +7,7 @@ use std::sync::{Arc, LazyLock};
 use crate::Halt;
 
 /// What the program needs before any job starts: its code, stacks and buffers.
-const PROGRAM_BYTES: u64 = 7 << 20;
+const PROGRAM_BYTES: u64 = 10 << 20;
 
 /// The machine's memory where the system does not tell.
 const ASSUMED_MACHINE_BYTES: u64 = 8 << 30;
