@@ -4,7 +4,7 @@
 //! ```
 //! use lastmove::games::sylver::{SolveOptions, solve};
 //! use lastmove::run::Run;
-//! use lastmove::search::Outcome;
+//! use lastmove::game::Outcome;
 //! use lastmove::values::Values;
 //!
 //! let run = Run::new().with_threads(2).with_memory(256 << 20);
@@ -32,7 +32,7 @@
 //! | read files of positions, or write rows | [`input`], [`report`] |
 //!
 //! An answer is never a guess: what a limit on time or memory leaves open is
-//! [`Unknown`](search::Outcome::Unknown) or a [`Halt`]. Bad input is an [`Error`] that names its
+//! [`Unknown`](game::Outcome::Unknown) or a [`Halt`]. Bad input is an [`Error`] that names its
 //! [`Place`]. The library does not print, and leaves the choice of allocator to its user.
 //!
 //! # Features
@@ -47,11 +47,14 @@ pub mod census;
 #[doc(hidden)]
 pub mod cli;
 mod error;
+pub mod game;
 pub mod games;
 pub mod input;
 pub mod report;
 pub mod run;
 pub mod search;
+pub mod solve;
+pub mod study;
 pub mod sums;
 pub mod table;
 pub mod values;

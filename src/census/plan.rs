@@ -8,7 +8,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::search::Condition;
+use crate::report::Condition;
 use crate::{Error, Result};
 
 /// The most shards that a census can be cut into.

@@ -8,9 +8,9 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use super::Session;
 use super::quantities::{parse_bytes, parse_duration};
 use crate::bits::Backend;
-use crate::report::Format;
+use crate::game::Shortcuts;
+use crate::report::{Condition, Format};
 use crate::run::{Checkpoint, Run};
-use crate::search::{Condition, Shortcuts};
 use crate::{Error, Result};
 
 #[derive(clap::Args)]

@@ -3,6 +3,7 @@
 //! Each command parses its arguments, calls the library, and hands the rows to the `Session`,
 //! which owns standard output, standard error and the exit status.
 
+mod allocator;
 mod arguments;
 mod batch;
 mod bench;
@@ -28,6 +29,7 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 
 use crate::Result;
+pub use allocator::Allocator;
 use arguments::GlobalArgs;
 use session::Session;
 

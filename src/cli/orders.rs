@@ -11,7 +11,8 @@ use super::session::Status;
 use crate::Result;
 use crate::census::Plan;
 use crate::input::Column;
-use crate::search::{By, Findings, Measurable, Search, Study, check_order};
+use crate::search::{Measurable, Search, check_order};
+use crate::study::{By, Findings, Study};
 
 #[derive(clap::Args)]
 pub(super) struct StudyArgs {

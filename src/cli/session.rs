@@ -13,9 +13,8 @@ use super::manifest;
 use super::monitor::{Meter, watch};
 use super::output::{Output, check_writable};
 use crate::input::Lines;
-use crate::report::{Cell, Format, Row, Sink};
+use crate::report::{Cell, Condition, Format, Row, Sink};
 use crate::run::{Run, lock};
-use crate::search::Condition;
 use crate::{Error, Halt, Result};
 
 /// How a command ended. Where several apply, the last of them wins.

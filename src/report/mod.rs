@@ -15,11 +15,13 @@
 //! ```
 
 mod cell;
+pub(crate) mod expression;
 pub(crate) mod plot;
 mod row;
 mod table;
 mod writer;
 
 pub use cell::Cell;
+pub use expression::Condition;
 pub use row::{Row, highlight};
 pub use writer::{Format, Sink, Writer};

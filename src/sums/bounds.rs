@@ -7,8 +7,8 @@ use super::part::{OUTCOMES, Part, class};
 use super::reading::{Findings, Verdict, entry};
 use crate::Result;
 use crate::census::{Listing, Plan, Stage};
+use crate::game::Outcome;
 use crate::report::{Row, Sink};
-use crate::search::Outcome;
 
 /// Counts of sums. Those from `settled` to `by_both` count only open sums.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -10,8 +10,8 @@ use super::study::Outcomes;
 use super::{Study, Summary};
 use crate::Result;
 use crate::census::{Listing, Plan, Stage};
+use crate::game::Outcome;
 use crate::report::{Cell, Row, Sink};
-use crate::search::Outcome;
 
 /// How finely one summary tells sums apart.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -1,7 +1,7 @@
 //! One part of a sum, with all that the rules read of it.
 
 use crate::Result;
-use crate::search::Outcome;
+use crate::game::Outcome;
 use crate::values::{MarkedStop, Value, Values};
 
 /// The outcome classes, in the order in which entries and counts name them.

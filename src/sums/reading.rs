@@ -6,8 +6,8 @@
 use std::ops::RangeInclusive;
 
 use super::part::{OUTCOMES, Part, class, expression};
+use crate::game::Outcome;
 use crate::report::{Cell, Row};
-use crate::search::Outcome;
 use crate::values::{Dyadic, MarkedStop, Value, Values};
 use crate::{Error, Result};
 

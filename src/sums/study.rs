@@ -4,9 +4,9 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::part::{OUTCOMES, Part, class};
 use crate::census::{Driver, Plan, Stage};
+use crate::game::Outcome;
 use crate::report::Sink;
 use crate::run::Reservation;
-use crate::search::Outcome;
 use crate::values::{MarkedStop, Value, Values};
 use crate::{Error, Result};
 

@@ -7,8 +7,6 @@
 
 #![allow(unsafe_code)]
 
-#[cfg(feature = "cli")]
-mod allocator;
 mod bucket;
 mod entry;
 mod filter;
@@ -18,18 +16,19 @@ mod memory;
 #[cfg(test)]
 mod model;
 mod packed;
+#[cfg(feature = "cli")]
+mod released;
 mod saved;
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use crate::run::{Reservation, Run};
-#[cfg(feature = "cli")]
-#[doc(hidden)]
-pub use allocator::Allocator;
 pub use entry::{Entry, Layout, Stored};
 pub use key::Key;
 use key::{Sizing, Store};
 pub(crate) use memory::prefetch;
+#[cfg(feature = "cli")]
+pub use released::*;
 
 /// A key as the table has prepared it, so that it is hashed once for all its uses.
 pub(crate) type Hashed<K> = <<K as Key>::Store as Store<K>>::Hashed;

@@ -12,8 +12,8 @@ use super::store::Store;
 use super::work::{Fallible, Work};
 use super::{Dyadic, MarkedStop, SHORTCUTS, Thermograph};
 use crate::Result;
+use crate::game::{Cutoffs, Outcome, Shortcuts};
 use crate::run::Run;
-use crate::search::{Cutoffs, Outcome, Shortcuts};
 
 /// A short partizan game, up to equality: a handle on a canonical form in some [`Values`].
 ///

@@ -2,8 +2,8 @@
 
 use super::{Dyadic, Spelling, Value, Values};
 use crate::Result;
+use crate::game::Outcome;
 use crate::report::{Cell, Row};
-use crate::search::Outcome;
 
 /// A value and its measures, ready to print. It does not depend on the context that made it.
 #[derive(Clone, Debug, PartialEq, Eq)]

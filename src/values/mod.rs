@@ -6,7 +6,7 @@
 //!
 //! ```
 //! use lastmove::run::Run;
-//! use lastmove::search::Outcome;
+//! use lastmove::game::Outcome;
 //! use lastmove::values::Values;
 //!
 //! let values = Values::new(&Run::new());

@@ -1,6 +1,6 @@
 //! The shortcuts of the arithmetic. None changes a result.
 
-use crate::search::{Shortcut, Shortcuts};
+use crate::game::{Shortcut, Shortcuts};
 
 pub(super) const STOPS: Shortcut =
     Shortcut::new(0, "stops", "stops settle a comparison, or show that an option reverses out");

@@ -5,7 +5,7 @@ use std::ops::Neg;
 
 use super::dyadic::{self, Dyadic, FRACTION_BITS, ONE};
 use crate::Result;
-use crate::search::Outcome;
+use crate::game::Outcome;
 
 /// A key tells apart the multiples of 2⁻⁷.
 const KEY_SHIFT: u32 = FRACTION_BITS - 7;

@@ -19,8 +19,8 @@ use super::thermograph::Thermograph;
 use super::work::Fallible;
 use super::{Dyadic, Value};
 use crate::Error;
+use crate::game::{Cutoffs, Shortcuts};
 use crate::run::Run;
-use crate::search::{Cutoffs, Shortcuts};
 
 /// A closed form with more ups, or a larger nimber, is stored without its options.
 const MOST_UNFOLDED: u64 = 16;

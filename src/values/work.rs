@@ -8,8 +8,8 @@ use super::side::Side;
 use super::store::{Map, Store};
 use super::{Dyadic, Value};
 use crate::Error;
+use crate::game::{Cutoffs, Shortcut};
 use crate::run::Run;
-use crate::search::{Cutoffs, Shortcut};
 
 /// A result whose error is boxed, so that it returns in registers.
 pub(super) type Fallible<T> = Result<T, Box<Error>>;

@@ -14,8 +14,8 @@ mod proof;
 mod reader;
 mod sylver;
 
+use crate::game::certificate::{TITLE, VERSION};
 use crate::input::Lines;
-use crate::search::certificate::format::{TITLE, VERSION};
 use crate::{Error, Halt, Result};
 use reader::Reader;
 

@@ -5,7 +5,7 @@ use std::hash::Hash;
 
 use super::reader::{Reader, number};
 use super::{Verdict, ensure};
-use crate::search::certificate::format::{LISTED, NEW};
+use crate::game::certificate::{LISTED, NEW};
 use crate::{Error, Result};
 
 /// The plain rules of a game, and the theorems that a certificate may cite.

@@ -1,8 +1,8 @@
 //! A certificate as lines of words.
 
 use super::ensure;
+use crate::game::certificate::{Checksum, END, NO_WORDS};
 use crate::input::{Line, Lines};
-use crate::search::certificate::format::{Checksum, END, NO_WORDS};
 use crate::{Error, Halt, Result};
 
 /// The longest line. The edges of the largest graph take 140 MB.

@@ -6,11 +6,11 @@ use crate::cli::arguments::{CheckpointArgs, InputArgs, PlotArgs, ShortcutArgs, T
 use crate::cli::batch::Task;
 use crate::cli::certificate::CertificateArgs;
 use crate::cli::orders::OrderArgs;
+use crate::game::Outcome;
 use crate::games::geography::{
     Effort, Geography, Graph, Placed, Rule, SHORTCUTS, SolveOptions, solve, solve_from,
 };
 use crate::report::Row;
-use crate::search::Outcome;
 use crate::{Error, Result};
 
 /// Who wins from each vertex of a graph, or from one with its winning moves

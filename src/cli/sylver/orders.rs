@@ -6,7 +6,7 @@ use crate::cli::Session;
 use crate::cli::orders::{Items, StudyArgs, help, read};
 use crate::games::sylver::{Position, Sylver, measure_enders, measure_orders};
 use crate::input::Column;
-use crate::search::Study;
+use crate::study::Study;
 use crate::{Error, Result};
 
 /// Measure what move orders cost, on the enders up to a genus or on given positions

@@ -5,9 +5,9 @@ use std::path::Path;
 use super::knowledge::REGIONS;
 use super::searcher::{Searcher, searcher};
 use super::{Board, Player, Solution, SolveOptions};
+use crate::game::{Outcome, Shortcuts};
 use crate::run::Run;
-use crate::search::certificate::Text;
-use crate::search::{Outcome, Shortcuts};
+use crate::solve::certificate::Text;
 use crate::{Error, Result};
 
 /// The most cells in a region whose value the checker works out.

@@ -9,9 +9,8 @@ use crate::bits::{Bits, Words};
 use crate::census::Plan;
 use crate::report::{Cell, Row, Sink};
 use crate::run::Run;
-use crate::search::{
-    Choice, Feature, Findings, Layer, Measurable, Measurement, NamedOrder, Root, Study, Subjects,
-};
+use crate::search::{Choice, Feature, Measurable, NamedOrder};
+use crate::study::{Findings, Layer, Measurement, Root, Study, Subjects};
 
 /// The cheapest order found. It is lazy: a domino in the second line from an edge reserves the
 /// cells of the first for its owner.

@@ -2,7 +2,7 @@
 
 use super::{Board, Cell, Move, Player};
 use crate::bits::Bits;
-use crate::search::Game;
+use crate::game::Game;
 use crate::{Error, Result};
 
 /// The rules on one board, whose empty cells must fit in `B`.
@@ -11,7 +11,7 @@ use crate::{Error, Result};
 ///
 /// ```
 /// use lastmove::games::domineering::{Domineering, Player};
-/// use lastmove::search::Game;
+/// use lastmove::game::Game;
 ///
 /// let game = Domineering::<u64>::new(&"2x3".parse()?)?;
 /// let start = game.start(Player::Left);

@@ -8,8 +8,8 @@ use super::{Board, Cell, Domineering, Move, Player, SolveOptions};
 use crate::Result;
 use crate::bits::{Bits, Words};
 use crate::run::Run;
-use crate::search::certificate::Text;
 use crate::search::{Answer, Solver, Stats};
+use crate::solve::certificate::Text;
 use crate::table::Key;
 
 /// Answers questions about one board and the positions that follow it, and remembers what it learns.

@@ -5,10 +5,11 @@ use std::time::{Duration, Instant};
 
 use super::searcher::searcher;
 use super::{Board, Domineering, Move, Player, SHORTCUTS};
+use crate::game::{Outcome, Shortcuts};
 use crate::report::{Cell, Row};
 use crate::run::Run;
-use crate::search::certificate::solver_run;
-use crate::search::{Outcome, Shortcuts, Stats, check_order};
+use crate::search::{Stats, check_order};
+use crate::solve::certificate::solver_run;
 use crate::{Halt, Result};
 
 /// How to [`solve`].
@@ -62,7 +63,7 @@ pub struct Solution {
 /// ```
 /// use lastmove::games::domineering::{Player, SolveOptions, solve};
 /// use lastmove::run::Run;
-/// use lastmove::search::Outcome;
+/// use lastmove::game::Outcome;
 ///
 /// let solution = solve(&"6x7".parse()?, &SolveOptions::default(), &Run::new())?;
 /// assert_eq!(solution.outcome(), Outcome::L);

@@ -8,9 +8,10 @@ use super::knowledge::{REGIONS, SAFE_MOVES};
 use super::searcher::Searcher;
 use super::{Board, Cell, Domineering, Evaluator, Move, Player, Position};
 use crate::bits::Words;
+use crate::game::{Game, Outcome, Shortcuts};
 use crate::run::Run;
-use crate::search::certificate::Text;
-use crate::search::{Answer, Game, Outcome, Shortcuts, Stats};
+use crate::search::{Answer, Stats};
+use crate::solve::certificate::Text;
 use crate::values::Values;
 use crate::{Error, Result};
 

@@ -9,9 +9,9 @@ use super::kernel::{even_kernels, sides};
 use super::knowledge::Searcher;
 use super::shortcuts::{BIPARTITE, MATCHING};
 use super::{Graph, Matching, Rule, Solution, SolveOptions, StartSolution, solve_from};
+use crate::game::Outcome;
 use crate::run::Run;
-use crate::search::Outcome;
-use crate::search::certificate::{Listed, Text, contradiction, solver_run};
+use crate::solve::certificate::{Listed, Text, contradiction, solver_run};
 use crate::{Error, Result};
 
 /// The most vertices of a graph whose kernels are sought by elimination, which takes cubic time.

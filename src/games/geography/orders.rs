@@ -7,12 +7,11 @@ use std::sync::Arc;
 use super::{ConnectedGraphs, Geography, Graph, Position, Rule, SmallGraph, Step};
 use crate::bits::{Bits, Words};
 use crate::census::Plan;
+use crate::game::Game;
 use crate::report::{Cell, Row, Sink};
 use crate::run::Run;
-use crate::search::{
-    Feature, Findings, Game, Layer, Measurable, Measurement, NamedOrder, Root, Study, Subjects,
-    Translates,
-};
+use crate::search::{Feature, Measurable, NamedOrder, Translates};
+use crate::study::{Findings, Layer, Measurement, Root, Study, Subjects};
 use crate::{Error, Result};
 
 /// The widest set of used edges that an order reads.

@@ -6,8 +6,9 @@ use super::analysis::Analysis;
 use super::knowledge::Searcher;
 use super::parts::Piece;
 use super::{Graph, Matching, Rule, StartSolution, Step};
+use crate::game::Outcome;
 use crate::run::Run;
-use crate::search::{Outcome, Stats};
+use crate::search::Stats;
 use crate::{Halt, Result};
 
 /// Answers the undirected vertex game: the winner always moves along a maximum matching.

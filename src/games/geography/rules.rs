@@ -6,7 +6,7 @@ use std::str::FromStr;
 
 use super::{Graph, Step};
 use crate::bits::Bits;
-use crate::search::Game;
+use crate::game::Game;
 use crate::{Error, Result};
 
 /// What a move uses up.
@@ -103,7 +103,7 @@ impl<B: Bits> Position<B> {
 ///
 /// ```
 /// use lastmove::games::geography::{Geography, Graph, Rule};
-/// use lastmove::search::Game;
+/// use lastmove::game::Game;
 ///
 /// let triangle: Graph = "Bw".parse()?;
 /// let game = Geography::<u64>::new(&triangle, Rule::Edge)?;

@@ -1,6 +1,6 @@
 //! The shortcuts of the geography solver. docs/geography.md says why each is sound.
 
-use crate::search::{Shortcut, Shortcuts};
+use crate::game::{Shortcut, Shortcuts};
 
 pub(super) const MATCHING: Shortcut =
     Shortcut::new(0, "matching", "a maximum matching decides the undirected vertex game");

@@ -5,9 +5,10 @@ use std::time::{Duration, Instant};
 use super::analysis::Analysis;
 use super::shortcuts::{MATCHING, SHORTCUTS};
 use super::{Graph, Matching, Rule, play};
+use crate::game::{Outcome, Shortcuts};
 use crate::report::{Cell, Row};
 use crate::run::Run;
-use crate::search::{Outcome, Shortcuts, Stats};
+use crate::search::Stats;
 use crate::{Error, Halt, Result};
 
 /// The memory that the methods without a search need for each vertex, at most.

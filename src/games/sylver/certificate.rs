@@ -1,9 +1,9 @@
 //! Certificates for Sylver Coinage.
 
 use super::{Position, Solution, SolveOptions};
+use crate::game::Outcome;
 use crate::run::Run;
-use crate::search::Outcome;
-use crate::search::certificate::Text;
+use crate::solve::certificate::Text;
 use crate::{Error, Halt, Result};
 
 /// The word for an ender, which is won.

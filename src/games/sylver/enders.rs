@@ -7,7 +7,7 @@
 
 use super::{Position, Sylver};
 use crate::bits::Bits;
-use crate::search::Game;
+use crate::game::Game;
 use crate::{Error, Result};
 
 /// The gaps of an ender of this genus still fit in 128 bits.

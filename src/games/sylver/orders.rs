@@ -7,12 +7,11 @@ use super::{Position, Sylver, enders};
 use crate::bits::lanes::Lanes;
 use crate::bits::{Bits, Words};
 use crate::census::Plan;
+use crate::game::Game;
 use crate::report::{Row, Sink};
 use crate::run::Run;
-use crate::search::{
-    Choice, Feature, Findings, Game, Layer, Measurable, Measurement, NamedOrder, Precedent, Root,
-    Solver, Study, Subjects, Translates,
-};
+use crate::search::{Choice, Feature, Measurable, NamedOrder, Precedent, Solver, Translates};
+use crate::study::{Findings, Layer, Measurement, Root, Study, Subjects};
 use crate::{Error, Result};
 
 /// The widest set of gaps that an order reads.
@@ -164,7 +163,7 @@ pub(super) fn ordered_solver<L: Lanes, K: Keys>(
 /// use lastmove::games::sylver::{enders, measure_orders};
 /// use lastmove::report::{Cell, Row};
 /// use lastmove::run::Run;
-/// use lastmove::search::Study;
+/// use lastmove::study::Study;
 ///
 /// let mut rows: Vec<Row> = Vec::new();
 /// measure_orders(enders(6)?.map(Ok), &Study::default(), &Plan::new(), &Run::new(), &mut rows)?;

@@ -5,13 +5,13 @@ use std::marker::PhantomData;
 use super::Position;
 use super::position::is_ender;
 use crate::bits::Bits;
-use crate::search::Game;
+use crate::game::Game;
 
 /// Sylver Coinage with gcd 1, where a position is the set of its gaps, 1 included.
 ///
 /// ```
 /// use lastmove::games::sylver::Sylver;
-/// use lastmove::search::Game;
+/// use lastmove::game::Game;
 ///
 /// let game = Sylver::<u64>::new();
 /// let gaps = game.start(&"4 5".parse()?).expect("the largest gap is below 64");

@@ -1,6 +1,6 @@
 //! The shortcuts that the solvers may take.
 
-use crate::search::{Shortcut, Shortcuts};
+use crate::game::{Shortcut, Shortcuts};
 
 pub(super) const ENDERS: Shortcut =
     Shortcut::new(0, "enders", "every ender but {2,3} is won, by strategy stealing");

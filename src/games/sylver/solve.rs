@@ -5,10 +5,11 @@ use std::time::{Duration, Instant};
 
 use super::shortcuts::ENDERS;
 use super::{OpenMoves, Position, SHORTCUTS, Sylver, Theorem, certificate, finite, infinite};
+use crate::game::{Outcome, Shortcuts};
 use crate::report::{Cell, Row};
 use crate::run::Run;
-use crate::search::certificate::solver_run;
-use crate::search::{Outcome, Shortcuts, Stats, check_order};
+use crate::search::{Stats, check_order};
+use crate::solve::certificate::solver_run;
 use crate::{Halt, Result};
 
 /// How to [`solve`].
@@ -66,7 +67,7 @@ pub struct Solution {
 /// ```
 /// use lastmove::games::sylver::{SolveOptions, solve};
 /// use lastmove::run::Run;
-/// use lastmove::search::Outcome;
+/// use lastmove::game::Outcome;
 ///
 /// let solution = solve(&"5 7".parse()?, &SolveOptions::default(), &Run::new())?;
 /// assert_eq!((solution.outcome, solution.winning_moves), (Outcome::N, vec![8]));

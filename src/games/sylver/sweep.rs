@@ -9,9 +9,10 @@ use super::infinite::{Endgames, OddMoves, Search, Stop};
 use super::position::{MOST_NUMBER, too_large};
 use super::shortcuts::PAIR_SKIP;
 use super::{Position, SHORTCUTS, SolveOptions};
+use crate::game::{Outcome, Shortcuts};
 use crate::report::{Cell, Row};
 use crate::run::{Checkpoint, FileKind, Run};
-use crate::search::{Outcome, Shortcuts, Stats};
+use crate::search::Stats;
 use crate::{Error, Halt, Result};
 
 const SAVED_SWEEP: FileKind = FileKind { name: "sylver-sweep", version: 1 };
@@ -24,7 +25,7 @@ type Answer = (bool, Option<u32>);
 /// ```
 /// use lastmove::games::sylver::Sweep;
 /// use lastmove::run::Run;
-/// use lastmove::search::Outcome;
+/// use lastmove::game::Outcome;
 ///
 /// let mut winners = Vec::new();
 /// Sweep::new(2..=30).run(&"6 16".parse()?, &Run::new(), |swept| {

@@ -3,7 +3,7 @@
 use super::Stats;
 use super::worker::Child;
 use crate::bits::Backend;
-use crate::search::{Cutoffs, Game, Shortcut};
+use crate::game::{Cutoffs, Game, Shortcut};
 use crate::table::{Key, Layout, Table};
 
 /// A game's knowledge of one root and the positions that follow it.

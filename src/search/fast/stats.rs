@@ -3,8 +3,8 @@
 use std::ops::AddAssign;
 use std::time::Duration;
 
+use crate::game::{Cutoffs, Shortcuts};
 use crate::report::{Cell, Row};
-use crate::search::{Cutoffs, Shortcuts};
 use crate::table::{Entry, Hashed, Key, Table};
 
 /// The counters of a fast search, summed over its threads.

@@ -26,7 +26,7 @@ const MOST_DEPTH: u32 = 61;
 const CROWDED: usize = 1 << 22;
 
 /// Why the atlas has no answer.
-pub(super) enum Refusal {
+pub(crate) enum Refusal {
     /// The order needs the meter, or the search is too deep or too large.
     Unsuited,
     Halted(Halt),
@@ -61,7 +61,7 @@ struct Route {
 }
 
 /// The positions that one order has met, each at a numbered place.
-pub(super) struct Atlas<'a, G: Measurable> {
+pub(crate) struct Atlas<'a, G: Measurable> {
     game: &'a G,
     order: Builtin<G>,
     oracle: Oracle<G>,
@@ -81,7 +81,7 @@ pub(super) struct Atlas<'a, G: Measurable> {
 
 impl<'a, G: Measurable> Atlas<'a, G> {
     /// An empty atlas, unless the order learns.
-    pub(super) fn new(game: &'a G, order: &Builtin<G>, run: &'a Run) -> Option<Self> {
+    pub(crate) fn new(game: &'a G, order: &Builtin<G>, run: &'a Run) -> Option<Self> {
         (!order.learns()).then(|| Self {
             game,
             order: order.seeded(0),
@@ -100,7 +100,7 @@ impl<'a, G: Measurable> Atlas<'a, G> {
     }
 
     /// What the search of `root` costs. After a refusal the atlas must be dropped.
-    pub(super) fn perform(
+    pub(crate) fn perform(
         &mut self,
         root: &G::Position,
         goal: Goal,

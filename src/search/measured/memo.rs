@@ -9,23 +9,23 @@ use crate::run::{Reservation, Run};
 
 const FIRST_CAPACITY: usize = 224;
 
-pub(super) struct Memo<K, V> {
+pub(crate) struct Memo<K, V> {
     entries: AHashMap<K, V>,
     reservation: Reservation,
 }
 
 impl<K: Eq + Hash, V: Copy> Memo<K, V> {
-    pub(super) fn new(run: &Run) -> Self {
+    pub(crate) fn new(run: &Run) -> Self {
         Self { entries: AHashMap::new(), reservation: run.reservation() }
     }
 
     #[inline(always)]
-    pub(super) fn get(&self, key: &K) -> Option<V> {
+    pub(crate) fn get(&self, key: &K) -> Option<V> {
         self.entries.get(key).copied()
     }
 
     #[inline(always)]
-    pub(super) fn insert(&mut self, key: K, value: V) -> Result<(), Halt> {
+    pub(crate) fn insert(&mut self, key: K, value: V) -> Result<(), Halt> {
         if self.entries.len() == self.entries.capacity() {
             self.grow()?;
         }
@@ -34,7 +34,7 @@ impl<K: Eq + Hash, V: Copy> Memo<K, V> {
     }
 
     /// Forgets every entry, and keeps the room.
-    pub(super) fn clear(&mut self) {
+    pub(crate) fn clear(&mut self) {
         self.entries.clear();
     }
 

@@ -9,25 +9,25 @@
 use super::memo::Memo;
 use super::pace::{descend, tick};
 use crate::Halt;
+use crate::game::Game;
 use crate::run::Run;
-use crate::search::Game;
 use crate::search::order::{Choice, Measurable, MoveList, MoveOrder};
 
 /// The depth of the finishing search, which never falls.
-pub(super) const UNLIMITED: u32 = u32::MAX;
+pub(crate) const UNLIMITED: u32 = u32::MAX;
 
 /// The cut-off, if any, of each position at each depth.
-pub(super) type Answers<G> = Memo<(<G as Game>::Position, u32), Option<<G as Game>::Move>>;
+pub(crate) type Answers<G> = Memo<(<G as Game>::Position, u32), Option<<G as Game>::Move>>;
 
 /// One search, and what it has cost.
-pub(super) struct Meter<'a, G: Measurable, O> {
+pub(crate) struct Meter<'a, G: Measurable, O> {
     game: &'a G,
     order: O,
     run: &'a Run,
     answers: &'a mut Answers<G>,
     /// For the guided proof: the move to try first when a position is met again at another depth.
-    pub(super) hints: Option<Memo<G::Position, G::Move>>,
-    pub(super) pair_skip: bool,
+    pub(crate) hints: Option<Memo<G::Position, G::Move>>,
+    pub(crate) pair_skip: bool,
     ply: usize,
     previous: Option<G::Move>,
     /// The replies that the pair skip passes over, for every open position.
@@ -36,15 +36,15 @@ pub(super) struct Meter<'a, G: Measurable, O> {
     #[expect(clippy::vec_box)]
     spare_lists: Vec<Box<MoveList<G>>>,
     /// The positions built.
-    pub(super) cost: u64,
+    pub(crate) cost: u64,
     /// The positions expanded.
-    pub(super) states: u64,
+    pub(crate) states: u64,
     /// The root's moves as they were tried, and what each cost.
-    pub(super) ledger: Vec<(G::Move, u64)>,
+    pub(crate) ledger: Vec<(G::Move, u64)>,
 }
 
 impl<'a, G: Measurable, O: MoveOrder<G>> Meter<'a, G, O> {
-    pub(super) fn new(game: &'a G, order: O, answers: &'a mut Answers<G>, run: &'a Run) -> Self {
+    pub(crate) fn new(game: &'a G, order: O, answers: &'a mut Answers<G>, run: &'a Run) -> Self {
         Self {
             game,
             order,
@@ -64,7 +64,7 @@ impl<'a, G: Measurable, O: MoveOrder<G>> Meter<'a, G, O> {
 
     /// The first cut-off of `position` at `depth`.
     #[inline(always)]
-    pub(super) fn cut_off(
+    pub(crate) fn cut_off(
         &mut self,
         position: G::Position,
         depth: u32,

@@ -4,7 +4,6 @@
 //! number of threads, because each search runs on one thread, on a table that drops nothing.
 
 mod atlas;
-mod measurement;
 mod memo;
 mod meter;
 mod oracle;
@@ -12,15 +11,37 @@ mod pace;
 mod task;
 
 use std::fmt;
+use std::ops::AddAssign;
 use std::str::FromStr;
+use std::time::Duration;
 
-pub use measurement::Root;
-pub(crate) use measurement::{Cost, Costs, Measurement, Verdict};
 pub(crate) use oracle::Oracle;
 use serde::{Deserialize, Serialize};
 pub use task::Order;
+pub(crate) use {
+    atlas::{Atlas, Refusal},
+    memo::Memo,
+    meter::Answers,
+    task::{Found, Goal, Task},
+};
 
 use crate::{Error, Result};
+
+/// What one search cost, or several together.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Cost {
+    pub(crate) built: u64,
+    pub(crate) states: u64,
+    pub(crate) time: Duration,
+}
+
+impl AddAssign for Cost {
+    fn add_assign(&mut self, other: Self) {
+        self.built += other.built;
+        self.states += other.states;
+        self.time += other.time;
+    }
+}
 
 /// A way of settling a position, whose cost can be measured.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]

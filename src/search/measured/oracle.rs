@@ -3,8 +3,8 @@
 use super::memo::Memo;
 use super::pace::{descend, tick};
 use crate::Halt;
+use crate::game::Game;
 use crate::run::Run;
-use crate::search::Game;
 use crate::search::order::Choice;
 
 pub(crate) struct Oracle<G: Game> {
@@ -13,7 +13,7 @@ pub(crate) struct Oracle<G: Game> {
     proof_sizes: Memo<G::Position, u64>,
     expansions: u64,
     /// The limit that left the oracle ignorant while it was sorting, which voids that search.
-    pub(super) halt: Option<Halt>,
+    pub(crate) halt: Option<Halt>,
 }
 
 impl<G: Game> Oracle<G> {
@@ -53,7 +53,7 @@ impl<G: Game> Oracle<G> {
 
     /// Whether a move that leaves `child` wins.
     #[inline]
-    pub(super) fn is_lost(
+    pub(crate) fn is_lost(
         &mut self,
         game: &G,
         child: &G::Position,

@@ -38,14 +38,14 @@ impl<G: Measurable> Order<G> {
     }
 
     /// An empty atlas of this order, if it may suit one.
-    pub(super) fn atlas<'a>(&self, game: &'a G, run: &'a Run) -> Option<Atlas<'a, G>> {
+    pub(crate) fn atlas<'a>(&self, game: &'a G, run: &'a Run) -> Option<Atlas<'a, G>> {
         match &self.kind {
             Kind::Builtin(order) => Atlas::new(game, order, run),
             Kind::Own(_) => None,
         }
     }
 
-    pub(super) fn perform(
+    pub(crate) fn perform(
         &self,
         task: Task<G>,
         oracle: &mut Oracle<G>,
@@ -93,7 +93,7 @@ impl<G: Measurable> MoveOrder<G> for Informed<'_, G> {
 }
 
 #[derive(Clone, Copy)]
-pub(super) enum Goal {
+pub(crate) enum Goal {
     Finish { pair_skip: bool },
     Prove { depth: u32 },
     Deepen { guided: bool },
@@ -101,12 +101,12 @@ pub(super) enum Goal {
 
 impl Goal {
     /// Whether the search tries a position's moves just as the order has them.
-    pub(super) fn is_plain(self) -> bool {
+    pub(crate) fn is_plain(self) -> bool {
         !matches!(self, Self::Finish { pair_skip: true } | Self::Deepen { guided: true })
     }
 
     /// The depth, if any, at which this goal finds that the root `has_cut_off`.
-    pub(super) fn pursue<E>(
+    pub(crate) fn pursue<E>(
         self,
         mut has_cut_off: impl FnMut(u32) -> Result<bool, E>,
     ) -> Result<Option<u32>, E> {
@@ -123,21 +123,21 @@ impl Goal {
     }
 }
 
-pub(super) struct Task<'a, G: Measurable> {
-    pub(super) game: &'a G,
-    pub(super) root: &'a G::Position,
-    pub(super) goal: Goal,
-    pub(super) answers: &'a mut Answers<G>,
-    pub(super) seed: u64,
-    pub(super) run: &'a Run,
+pub(crate) struct Task<'a, G: Measurable> {
+    pub(crate) game: &'a G,
+    pub(crate) root: &'a G::Position,
+    pub(crate) goal: Goal,
+    pub(crate) answers: &'a mut Answers<G>,
+    pub(crate) seed: u64,
+    pub(crate) run: &'a Run,
 }
 
-pub(super) struct Found<M> {
+pub(crate) struct Found<M> {
     /// The depth at which the root had a cut-off, if it had one.
-    pub(super) depth: Option<u32>,
-    pub(super) cost: Cost,
+    pub(crate) depth: Option<u32>,
+    pub(crate) cost: Cost,
     /// The root's moves as they were tried, and what each cost.
-    pub(super) ledger: Vec<(M, u64)>,
+    pub(crate) ledger: Vec<(M, u64)>,
 }
 
 impl<G: Measurable> Task<'_, G> {

@@ -3,7 +3,7 @@
 use std::cell::Cell;
 
 use super::MoveList;
-use crate::search::Game;
+use crate::game::Game;
 
 /// A position whose moves are to be sorted.
 ///

@@ -1,7 +1,7 @@
 //! The named numbers that an order's expression reads.
 
 use super::{Choice, Measurable, Precedent};
-use crate::search::Game;
+use crate::game::Game;
 
 /// A named number that expressions can read. How it is made decides what it sees and what it costs.
 pub struct Feature<G: Game> {

@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use super::{Builtin, Choice, Measurable, MoveList};
 use crate::Result;
+use crate::game::Game;
 use crate::run::Run;
 use crate::search::measured::Oracle;
-use crate::search::{Game, Knowledge, Solver, Sorter};
+use crate::search::{Knowledge, Solver, Sorter};
 
 /// Plain rules that can read the positions and moves of the fast search `K`.
 pub(crate) trait Translates<K: Game>: Measurable + Send + 'static {

@@ -1,6 +1,6 @@
 //! The moves of one position, handed out best first.
 
-use crate::search::Game;
+use crate::game::Game;
 
 /// The first key of a move that has been handed out.
 const TAKEN: i64 = i64::MAX;

@@ -3,6 +3,7 @@
 mod choice;
 mod feature;
 mod guide;
+mod keys;
 mod lessons;
 mod list;
 mod named;
@@ -14,17 +15,18 @@ pub use feature::Feature;
 pub(crate) use guide::{Translates, check_order};
 pub(crate) use list::MoveList;
 pub use named::NamedOrder;
-pub(crate) use named::{Builtin, default_orders, yardsticks};
+pub(crate) use named::{Builtin, default_orders, vocabulary, yardsticks};
 pub(crate) use precedents::Precedent;
 
-use super::Game;
+use crate::game::Game;
 
 /// Decides in which order a search tries moves. An order changes the work, never the answer.
 ///
 /// Each search starts from a fresh clone of the order, so whatever it learns lasts for one search.
 ///
 /// ```
-/// use lastmove::search::{Game, MoveOrder, Choice};
+/// use lastmove::game::Game;
+/// use lastmove::search::{Choice, MoveOrder};
 ///
 /// /// Tries first the move that last ended a search's loop.
 /// #[derive(Clone)]
@@ -51,7 +53,7 @@ pub trait MoveOrder<G: Game> {
     fn learn(&mut self, _choice: &Choice<G>, _mv: G::Move, _cut_off: bool) {}
 }
 
-/// A game whose move orders can be named, written as expressions and [studied](super::Study).
+/// A game whose move orders can be named, written as expressions and [studied](crate::study::Study).
 pub trait Measurable: Game + Sized {
     /// A small number that stands for `mv` wherever it is played. Orders that learn index tables by it.
     fn move_number(&self, mv: Self::Move) -> usize;

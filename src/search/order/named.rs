@@ -4,9 +4,9 @@ use std::fmt::Write as _;
 
 use super::written::Written;
 use super::{Choice, Feature, Measurable, MoveOrder};
-use crate::search::expression::nearest;
+use crate::game::Game;
+use crate::report::expression::nearest;
 use crate::search::measured::Oracle;
-use crate::search::{Game, Study};
 use crate::{Error, Result};
 
 /// The name of the oracle that takes the first winner.
@@ -154,23 +154,21 @@ pub(crate) fn yardsticks<G: Measurable>() -> [&'static str; 2] {
     [G::orders().first().map_or("index", |order| order.name), ORACLE]
 }
 
-impl Study {
-    /// The named orders of a game and its features with their charges, as two lists for people.
-    pub fn vocabulary<G: Measurable>() -> String {
-        let mut text = "Orders, and the expressions that they stand for:\n".to_owned();
-        let oracles = [
-            (ORACLE, "(winning moves first, known at no charge)"),
-            (CHEAPEST, "(the same, by the size of their proofs)"),
-        ];
-        for (name, expression) in
-            NamedOrder::<G>::all().iter().map(|order| (order.name, order.expression)).chain(oracles)
-        {
-            _ = writeln!(text, "  {name:<16}{expression}");
-        }
-        text += "\nFeatures, and their charges (a scan pays for every move of the position):\n";
-        for [name, charge, about] in Feature::<G>::all().iter().map(Feature::description) {
-            _ = writeln!(text, "  {name:<19}{charge:<9}{about}");
-        }
-        text
+/// The named orders of a game and its features with their charges, as two lists for people.
+pub(crate) fn vocabulary<G: Measurable>() -> String {
+    let mut text = "Orders, and the expressions that they stand for:\n".to_owned();
+    let oracles = [
+        (ORACLE, "(winning moves first, known at no charge)"),
+        (CHEAPEST, "(the same, by the size of their proofs)"),
+    ];
+    for (name, expression) in
+        NamedOrder::<G>::all().iter().map(|order| (order.name, order.expression)).chain(oracles)
+    {
+        _ = writeln!(text, "  {name:<16}{expression}");
     }
+    text += "\nFeatures, and their charges (a scan pays for every move of the position):\n";
+    for [name, charge, about] in Feature::<G>::all().iter().map(Feature::description) {
+        _ = writeln!(text, "  {name:<19}{charge:<9}{about}");
+    }
+    text
 }

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use super::lessons::entry;
 use super::{Choice, Measurable};
-use crate::search::Game;
+use crate::game::Game;
 
 /// How many precedents of one move are kept.
 const KEPT: usize = 32;

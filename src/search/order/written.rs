@@ -3,11 +3,12 @@
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::feature::{Feature, Lesson, Source};
+use super::keys::{Filled, Inputs, Keys};
 use super::lessons::Lessons;
 use super::precedents::{Precedent, Precedents};
 use super::{Choice, Measurable, MoveOrder};
-use crate::search::Game;
-use crate::search::expression::{Inputs, Keys, Name, Program, Shape};
+use crate::game::Game;
+use crate::report::expression::{Name, Program};
 use crate::{Error, Result};
 
 pub(crate) struct Written<G: Game> {
@@ -122,11 +123,11 @@ struct Reader<'a, 'n, G: Game> {
 }
 
 impl<G: Measurable> Inputs for Reader<'_, '_, G> {
-    fn read(&mut self, name: usize, column: &mut [f64]) -> Shape {
+    fn read(&mut self, name: usize, column: &mut [f64]) -> Filled {
         match self.sources[name] {
             Source::Position(read) => {
                 column[0] = read(self.choice) as f64;
-                return Shape::Shared;
+                return Filled::Shared;
             }
             Source::Move(read) => fill(column, self.choice.moves(), |&mv| read(self.choice, mv)),
             Source::Child(read) => {
@@ -140,7 +141,7 @@ impl<G: Measurable> Inputs for Reader<'_, '_, G> {
             Source::Learnt(lesson) => self.recall(lesson, column),
             Source::Function(_) => unreachable!("`bind` admits a function only where it is called"),
         }
-        Shape::PerMove
+        Filled::PerMove
     }
 
     fn call(&mut self, name: usize, arguments: &mut [f64]) {

@@ -3,9 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use crate::Result;
+use crate::game::Outcome;
 use crate::games::domineering::regions::Cropped;
 use crate::report::{Cell, Row};
-use crate::search::Outcome;
 use crate::values::{Dyadic, Value, Values};
 
 /// The outcomes that a value can have, in the order of their columns.

@@ -7,11 +7,12 @@ mod bounds;
 use super::{Informed, Sight};
 use crate::Result;
 use crate::bits::Bits;
+use crate::game::Game;
 use crate::games::domineering::Player;
 use crate::games::domineering::certificate::BOUND;
 use crate::run::Run;
-use crate::search::certificate::{Listed, Text, contradiction};
-use crate::search::{Game, Knowledge, Solver};
+use crate::search::{Knowledge, Solver};
+use crate::solve::certificate::{Listed, Text, contradiction};
 use crate::table::{Entry, Key};
 use bounds::Bounds;
 

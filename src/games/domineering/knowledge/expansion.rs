@@ -12,7 +12,8 @@ use super::shortcuts::{AREAS, DEAD_CELLS, DOMINATED, SAFE_MOVES, STRIPS, SYMMETR
 use super::strips::Threats;
 use super::{Areas, Domino, Informed, Sight, View};
 use crate::bits::Bits;
-use crate::search::{Game, Node, Shortcut, Step};
+use crate::game::{Game, Shortcut};
+use crate::search::{Node, Step};
 use crate::table::Key;
 
 /// The mover has hope if her floor moving first is this much above the opponent's moving second.

@@ -19,8 +19,9 @@ mod view;
 
 use super::{Board, Domineering, Move, Player, Position};
 use crate::bits::Bits;
+use crate::game::{Game, Shortcuts};
 use crate::run::Run;
-use crate::search::{Game, Knowledge, Node, Shortcuts, Step, Translates};
+use crate::search::{Knowledge, Node, Step, Translates};
 use crate::table::{Key, Layout};
 pub(super) use areas::Areas;
 pub(super) use certificate::Prover;

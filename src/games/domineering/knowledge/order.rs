@@ -11,7 +11,7 @@ use super::floor::ONE;
 use super::strips::{Strips, Threats};
 use super::{Packed, Sight, View};
 use crate::bits::Bits;
-use crate::search::Game;
+use crate::game::Game;
 
 /// How many winning moves are remembered for each depth, and the bonus for each time among them.
 ///

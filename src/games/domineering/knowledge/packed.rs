@@ -4,8 +4,8 @@ use std::array;
 
 use super::View;
 use crate::bits::Bits;
+use crate::game::Game;
 use crate::games::domineering::{Board, Cell, Move, Player};
-use crate::search::Game;
 
 /// The rules on one board, with each player's [`View`] of it.
 #[derive(Clone, Debug)]

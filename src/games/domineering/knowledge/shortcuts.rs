@@ -1,6 +1,6 @@
 //! The names of the shortcuts that the solver takes.
 
-use crate::search::{Shortcut, Shortcuts};
+use crate::game::{Shortcut, Shortcuts};
 
 pub(super) const SYMMETRY: Shortcut =
     Shortcut::new(0, "symmetry", "a position and its reflections share an entry");

@@ -1,6 +1,6 @@
 //! The shortcuts of the search for values.
 
-use crate::search::{Shortcut, Shortcuts};
+use crate::game::{Shortcut, Shortcuts};
 
 pub(super) const SYMMETRY: Shortcut =
     Shortcut::new(0, "symmetry", "a region's reflections and transposes share its entry");

@@ -8,10 +8,10 @@ use super::Evaluator;
 use super::recent::Recent;
 use super::shortcuts::{DOMINATED, SYMMETRY};
 use crate::Result;
+use crate::game::{Cutoffs, Shortcut};
 use crate::games::domineering::Player;
 use crate::games::domineering::regions::Shape;
 use crate::run::lock;
-use crate::search::{Cutoffs, Shortcut};
 use crate::values::Values;
 
 /// The moves of a smaller region are not worth sharing among threads.

@@ -11,9 +11,10 @@ use std::sync::{LazyLock, Mutex};
 use super::{ConnectedGraphs, Graph, GraphReader, Placed, Rule, SHORTCUTS, SolveOptions, solve};
 use crate::Result;
 use crate::census::{Driver, Listing, Plan};
+use crate::game::{Shortcut, Shortcuts};
 use crate::report::{Row, Sink};
 use crate::run::{Run, lock};
-use crate::search::{Shortcut, Shortcuts, Stats};
+use crate::search::Stats;
 pub use totals::CensusTotals;
 use totals::Winners;
 

@@ -4,10 +4,10 @@ use std::ops::AddAssign;
 
 use serde::{Deserialize, Serialize};
 
+use crate::game::Outcome;
 use crate::games::geography::solve::letters;
 use crate::games::geography::{Graph, SmallGraph};
 use crate::report::Row;
-use crate::search::Outcome;
 
 /// The counts of a census, or of a part of it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

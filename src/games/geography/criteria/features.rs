@@ -4,6 +4,7 @@ use num_bigint::BigUint;
 
 use super::shape::{Grouping, Shape};
 use super::states::states;
+use crate::game::{Outcome, Shortcuts};
 use crate::games::geography::collection::{Collection, Member};
 use crate::games::geography::solve::label_cells;
 use crate::games::geography::trails::counts::{Sum, entries, total};
@@ -12,7 +13,6 @@ use crate::games::geography::unicyclic::Unicyclic;
 use crate::games::geography::{Graph, Matching, Rule};
 use crate::report::{Cell, Row};
 use crate::run::Run;
-use crate::search::{Outcome, Shortcuts};
 use crate::{Halt, Result};
 
 /// The members of a multiset of forks: who stands at the fork.

@@ -4,11 +4,11 @@ use ahash::AHashSet;
 
 use crate::Result;
 use crate::bits::{Bits, Words};
+use crate::game::{Game, Shortcuts};
 use crate::games::geography::generator::small::members;
 use crate::games::geography::trails::RECURRENCE;
 use crate::games::geography::{Geography, Graph, Rule, SmallGraph};
 use crate::run::Run;
-use crate::search::{Game, Shortcuts};
 
 /// The number of states that each start can reach, itself included.
 pub(super) fn states(

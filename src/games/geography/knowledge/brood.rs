@@ -4,8 +4,8 @@
 //! set are the union of its rows, and counting the ones in each column gives the degrees.
 
 use crate::bits::Octet;
+use crate::game::{Cutoffs, Shortcut, Shortcuts};
 use crate::games::geography::shortcuts::{EVEN_KERNEL, FORCED, LEAVES, TWINS};
-use crate::search::{Cutoffs, Shortcut, Shortcuts};
 
 /// The most vertices that a lane holds.
 pub(super) const VERTICES: usize = 16;

@@ -6,9 +6,9 @@
 
 use super::{Expansion, Open, Settled, Visit, Width, Workspace};
 use crate::bits::Bits;
+use crate::game::{Cutoffs, Shortcuts};
 use crate::games::geography::shortcuts::{EVEN_KERNEL, LEAVES, REACHABLE, TWINS};
 use crate::games::geography::{Graph, Position, Step};
-use crate::search::{Cutoffs, Shortcuts};
 
 pub(super) const MOST_VERTICES: usize = 64;
 

@@ -5,10 +5,10 @@
 
 use super::survey::{Bridge, Walker};
 use super::{Expansion, Open, Settled, Visit, Width, Workspace};
+use crate::game::{Cutoffs, Game, Shortcuts};
 use crate::games::geography::kernel::{even_kernels, sides};
 use crate::games::geography::shortcuts::{BIPARTITE, BRIDGES, LEAVES, PAIRS, REACHABLE, TWINS};
 use crate::games::geography::{Geography, Graph, Position, Rule, Step};
-use crate::search::{Cutoffs, Game, Shortcuts};
 
 pub(super) struct Sparse<'a, B> {
     rules: Geography<'a, B>,

@@ -6,9 +6,9 @@
 use super::brood::VERTICES;
 use super::{Expansion, Open, Visit, Width};
 use crate::bits::{Bits, Octet};
+use crate::game::Shortcuts;
 use crate::games::geography::shortcuts::FORCED;
 use crate::games::geography::{Graph, Position, Step};
-use crate::search::Shortcuts;
 
 /// The neighbours of each vertex.
 type Rows = [u16; VERTICES];

@@ -4,8 +4,8 @@ mod layout;
 mod terminal;
 
 use super::{Graph, Solution, StartSolution};
+use crate::game::Outcome;
 use crate::report::plot::{Anchor, Canvas, Colour, Point};
-use crate::search::Outcome;
 use crate::{Error, Result};
 
 /// The most vertices and edges in a plot.

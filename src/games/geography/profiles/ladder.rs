@@ -6,13 +6,13 @@ use super::LevelScore;
 use super::text::lengths_text;
 use crate::Halt;
 use crate::census::Listing;
+use crate::game::{Outcome, Shortcuts};
 use crate::games::geography::collection::{Collection, Member, NamedStart};
 use crate::games::geography::solve::label_cells;
 use crate::games::geography::trails::counts::total;
 use crate::games::geography::trails::{Cost, Mixing, ProfileLevel, Trees, make_room};
 use crate::report::{Cell, Row};
 use crate::run::{Reservation, Run};
-use crate::search::{Outcome, Shortcuts};
 
 pub(super) struct Ladder<'a> {
     graphs: &'a Collection,

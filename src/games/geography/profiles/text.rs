@@ -5,6 +5,7 @@ use std::rc::Rc;
 use ahash::AHashMap;
 use num_bigint::BigUint;
 
+use crate::game::Outcome;
 use crate::games::geography::collection::check_for_study;
 use crate::games::geography::solve::label_cells;
 use crate::games::geography::trails::counts::{entries, total};
@@ -12,7 +13,6 @@ use crate::games::geography::trails::{Positions, ProfileLevel, Trees};
 use crate::games::geography::{Graph, SmallGraph};
 use crate::report::{Cell, Row};
 use crate::run::{Reservation, Run};
-use crate::search::Outcome;
 use crate::{Error, Result};
 
 /// The longest text of a profile. Each level can multiply the length by the degree.

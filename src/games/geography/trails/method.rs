@@ -1,7 +1,7 @@
 //! The shortcuts of the studies, and their counters.
 
+use crate::game::{Cutoffs, Shortcut, Shortcuts};
 use crate::report::Row;
-use crate::search::{Cutoffs, Shortcut, Shortcuts};
 
 pub(crate) const SYMMETRY: Shortcut =
     Shortcut::new(0, "symmetry", "small simple graphs share their positions, up to isomorphism");

@@ -4,10 +4,10 @@ use rayon::prelude::*;
 
 use super::{Cost, Interner, Lists, Positions, SYMMETRY, make_room};
 use crate::Halt;
+use crate::game::Shortcuts;
 use crate::games::geography::MAX_SMALL_VERTICES;
 use crate::games::geography::collection::{Collection, Member};
 use crate::run::{Reservation, Run};
-use crate::search::Shortcuts;
 
 /// Game trees, numbered from 0 with each after its subtrees. No number depends on the threads.
 #[derive(Debug)]

@@ -8,9 +8,9 @@ use super::outcomes::{BATCH, Judge, play_in_all};
 use super::{CensusOptions, Effort, FILTER, GenusTotals, LEARNED_ORDER};
 use crate::bits::{Bits, Words};
 use crate::census::{Driver, Listing, Plan, Stage};
+use crate::game::Outcome;
 use crate::report::{Cell, Row};
 use crate::run::Run;
-use crate::search::Outcome;
 use crate::{Halt, Result};
 
 /// The most semigroups in a unit, and in one that holds its rows.

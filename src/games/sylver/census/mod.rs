@@ -16,9 +16,9 @@ use std::ops::AddAssign;
 use serde::{Deserialize, Serialize};
 
 use crate::census::{Driver, Plan};
+use crate::game::{Cutoffs, Shortcut, Shortcuts};
 use crate::report::{Row, Sink};
 use crate::run::Run;
-use crate::search::{Cutoffs, Shortcut, Shortcuts};
 use crate::{Error, Result};
 
 const BINOMIALS: Shortcut =

@@ -7,7 +7,7 @@
 use super::known::{Layer, Probe};
 use super::{Effort, FILTER, LEARNED_ORDER};
 use crate::bits::Bits;
-use crate::search::Shortcuts;
+use crate::game::Shortcuts;
 
 /// The most positions in a batch.
 pub(super) const BATCH: usize = 1024;

@@ -10,7 +10,7 @@ use crate::Result;
 use crate::games::sylver::Position;
 use crate::games::sylver::certificate::{Prover, write_claim};
 use crate::run::Run;
-use crate::search::certificate::{Text, contradiction};
+use crate::solve::certificate::{Text, contradiction};
 
 /// A listed position that waits for its line.
 enum Lost {

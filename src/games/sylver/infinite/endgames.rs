@@ -6,12 +6,13 @@
 use super::theorem::{Theorem, Theorems};
 use crate::Halt;
 use crate::bits::lanes::MOST_IN_BYTE;
+use crate::game::{Shortcut, Shortcuts};
 use crate::games::sylver::finite::{self, Finite};
 use crate::games::sylver::position::MOST_NUMBER;
 use crate::games::sylver::shortcuts::ENDERS;
 use crate::games::sylver::{Position, SolveOptions};
 use crate::run::Run;
-use crate::search::{Shortcut, Shortcuts, Stats};
+use crate::search::Stats;
 
 /// The nearest horizon.
 const LEAST_HORIZON: u32 = 128;

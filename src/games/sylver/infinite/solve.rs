@@ -4,10 +4,10 @@ use super::node::Node;
 use super::search::Goal;
 use super::{Endgames, Search, certificate};
 use crate::Result;
+use crate::game::Outcome;
 use crate::games::sylver::position::MOST_NUMBER;
 use crate::games::sylver::{Solution, SolveOptions};
 use crate::run::Run;
-use crate::search::Outcome;
 
 /// The most moves that either list of [`OpenMoves`] holds.
 const MOST_LISTED: usize = 1000;

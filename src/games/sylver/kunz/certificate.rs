@@ -6,11 +6,12 @@
 use super::{Gap, Keys, Kunz};
 use crate::bits::Bits;
 use crate::bits::lanes::Lanes;
+use crate::game::Game;
 use crate::games::sylver::Position;
 use crate::games::sylver::certificate::{ENDER, Prover};
 use crate::run::Run;
-use crate::search::certificate::{Listed, Text, contradiction};
-use crate::search::{Game, Knowledge, Solver};
+use crate::search::{Knowledge, Solver};
+use crate::solve::certificate::{Listed, Text, contradiction};
 use crate::{Halt, Result};
 
 /// A move, its reply, and the lost position that they leave.

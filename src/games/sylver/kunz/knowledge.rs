@@ -4,8 +4,9 @@ use super::pairs::{self, Pairs};
 use super::{Gap, Keys, Kunz};
 use crate::bits::lanes::Lanes;
 use crate::bits::{Backend, Bits};
+use crate::game::Cutoffs;
 use crate::games::sylver::shortcuts::{ENDERS, INHERIT, PAIR_SKIP, PREDECESSORS, TWO_THREE};
-use crate::search::{Cutoffs, Knowledge, Node, Step};
+use crate::search::{Knowledge, Node, Step};
 use crate::table::Layout;
 
 /// A batch ends with the word in which it reaches this many children.

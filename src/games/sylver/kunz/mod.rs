@@ -16,7 +16,7 @@ use super::Position;
 use super::position::is_ender;
 use crate::bits::Bits;
 use crate::bits::lanes::Lanes;
-use crate::search::{Game, Shortcuts};
+use crate::game::{Game, Shortcuts};
 pub(super) use certificate::KunzProver;
 pub(super) use key::Keys;
 pub(super) use width::{KunzTask, on_kunz};

@@ -3,8 +3,8 @@
 use super::key::{LongRanks, Ranks, rank_bits};
 use super::{Keys, Kunz};
 use crate::bits::lanes::{ArrayLanes, HeapLanes, Lanes, LanesTask, MOST_IN_BYTE, on_byte_lanes};
+use crate::game::Shortcuts;
 use crate::run::Run;
-use crate::search::Shortcuts;
 use crate::table::fits_a_word;
 
 /// Code that is generic over the lanes and keys.

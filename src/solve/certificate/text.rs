@@ -5,7 +5,7 @@ use std::fs::{self, File};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use super::format::{Checksum, LISTED, NEW, NO_WORDS, TITLE, VERSION};
+use crate::game::certificate::{Checksum, LISTED, NEW, NO_WORDS, TITLE, VERSION};
 use crate::run::Run;
 use crate::{Error, Result};
 

@@ -4,6 +4,8 @@
 //! switch would deny them to the whole process, tables included, and the runtime allocates before
 //! `main`. So the first allocation lays out a small arena without them, and later arenas have them.
 
+#![allow(unsafe_code)]
+
 use std::alloc::{GlobalAlloc, Layout};
 use std::sync::Once;
 

@@ -8,10 +8,10 @@ use crate::Error;
 /// One or more expressions, separated by commas. Running `code` leaves a value for each.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Program {
-    pub(super) code: Vec<Op>,
-    pub(super) names: Vec<Name>,
+    pub(crate) code: Vec<Op>,
+    pub(crate) names: Vec<Name>,
     /// Where the commas between the expressions are.
-    pub(super) commas: Vec<usize>,
+    pub(crate) commas: Vec<usize>,
 }
 
 /// A word that the language leaves to its user: a field, or a feature.
@@ -25,7 +25,7 @@ pub(crate) struct Name {
 }
 
 #[derive(Clone, Debug)]
-pub(super) enum Op {
+pub(crate) enum Op {
     Number(Fraction),
     Text(String),
     Null,
@@ -44,7 +44,7 @@ pub(super) enum Op {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Unary {
+pub(crate) enum Unary {
     Negate,
     Not,
     Abs,
@@ -53,7 +53,7 @@ pub(super) enum Unary {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Binary {
+pub(crate) enum Binary {
     Or,
     And,
     Equal,
@@ -81,7 +81,7 @@ impl Program {
 
 impl Binary {
     /// For a comparison, whether it holds of two values in this order.
-    pub(super) fn accepts(self, ordering: Ordering) -> bool {
+    pub(crate) fn accepts(self, ordering: Ordering) -> bool {
         match self {
             Self::Less => ordering.is_lt(),
             Self::AtMost => ordering.is_le(),

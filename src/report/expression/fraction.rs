@@ -10,7 +10,7 @@ pub(crate) struct Fraction {
 }
 
 impl Fraction {
-    pub(super) const fn integer(numerator: i128) -> Self {
+    pub(crate) const fn integer(numerator: i128) -> Self {
         Self { numerator, denominator: 1 }
     }
 
@@ -28,7 +28,7 @@ impl Fraction {
     }
 
     /// Reads `7`, `-3/2` or `0.25`.
-    pub(super) fn parse(text: &str) -> Option<Self> {
+    pub(crate) fn parse(text: &str) -> Option<Self> {
         if let Some((numerator, denominator)) = text.split_once('/') {
             return Self::new(numerator.parse().ok()?, denominator.parse().ok()?);
         }
@@ -40,45 +40,45 @@ impl Fraction {
         Self::new(format!("{whole}{decimals}").parse().ok()?, scale)
     }
 
-    pub(super) const fn is_zero(self) -> bool {
+    pub(crate) const fn is_zero(self) -> bool {
         self.numerator == 0
     }
 
-    pub(super) fn to_f64(self) -> f64 {
+    pub(crate) fn to_f64(self) -> f64 {
         self.numerator as f64 / self.denominator as f64
     }
 
-    pub(super) const fn negated(self) -> Self {
+    pub(crate) const fn negated(self) -> Self {
         Self { numerator: -self.numerator, ..self }
     }
 
-    pub(super) const fn abs(self) -> Self {
+    pub(crate) const fn abs(self) -> Self {
         Self { numerator: self.numerator.abs(), ..self }
     }
 
-    pub(super) const fn floor(self) -> Self {
+    pub(crate) const fn floor(self) -> Self {
         Self::integer(self.numerator.div_euclid(self.denominator))
     }
 
-    pub(super) fn plus(self, other: Self) -> Option<Self> {
+    pub(crate) fn plus(self, other: Self) -> Option<Self> {
         let left = self.numerator.checked_mul(other.denominator)?;
         let right = other.numerator.checked_mul(self.denominator)?;
         Self::new(left.checked_add(right)?, self.denominator.checked_mul(other.denominator)?)
     }
 
-    pub(super) fn times(self, other: Self) -> Option<Self> {
+    pub(crate) fn times(self, other: Self) -> Option<Self> {
         Self::new(
             self.numerator.checked_mul(other.numerator)?,
             self.denominator.checked_mul(other.denominator)?,
         )
     }
 
-    pub(super) fn over(self, other: Self) -> Option<Self> {
+    pub(crate) fn over(self, other: Self) -> Option<Self> {
         self.times(Self::new(other.denominator, other.numerator)?)
     }
 
     /// The remainder that has the sign of `other`.
-    pub(super) fn modulo(self, other: Self) -> Option<Self> {
+    pub(crate) fn modulo(self, other: Self) -> Option<Self> {
         self.plus(self.over(other)?.floor().times(other)?.negated())
     }
 }

@@ -1,16 +1,17 @@
-//! Sort keys for all the moves of a position, computed a column at a time.
+//! Sort keys for all the moves of a position, computed a column at a time, so that an operator is
+//! decoded once for each position and not once for each move.
 //!
 //! The numbers are doubles. Whole numbers are exact below 2⁵³, nothing can overflow, and the
 //! operators used here round alike on every machine.
 
-use super::program::{Binary, Op, Program, Unary};
+use crate::report::expression::{Binary, Op, Program, Unary};
 use crate::{Error, Result};
 
 const MAX_KEYS: usize = 64;
 
 /// How much of a column is filled.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Shape {
+pub(crate) enum Filled {
     /// The first cell holds the number for every move.
     Shared,
     /// Each move has its cell.
@@ -20,7 +21,7 @@ pub(crate) enum Shape {
 /// What the names of a program stand for, in one position.
 pub(crate) trait Inputs {
     /// Fills `column`, which has a cell for each move, with the name of this index.
-    fn read(&mut self, name: usize, column: &mut [f64]) -> Shape;
+    fn read(&mut self, name: usize, column: &mut [f64]) -> Filled;
 
     /// Applies the function of this index to each of the `arguments`, in place.
     fn call(&mut self, name: usize, arguments: &mut [f64]);
@@ -44,7 +45,7 @@ enum Step {
 pub(crate) struct Keys {
     steps: Vec<Step>,
     count: usize,
-    shapes: Vec<Shape>,
+    shapes: Vec<Filled>,
     cells: Vec<f64>,
 }
 
@@ -79,7 +80,7 @@ impl Keys {
             height = height + 1 - taken;
             greatest = height.max(greatest);
         }
-        Ok(Self { steps, count: height, shapes: vec![Shape::Shared; greatest], cells: Vec::new() })
+        Ok(Self { steps, count: height, shapes: vec![Filled::Shared; greatest], cells: Vec::new() })
     }
 
     /// Computes the keys of a position with this many `moves`, at least one.
@@ -116,21 +117,21 @@ impl Keys {
     /// The keys just computed, the most significant first, without those that all moves share.
     #[inline]
     pub(crate) fn columns(&self, moves: usize) -> impl Iterator<Item = &[f64]> {
-        let telling = (0..self.count).filter(|&key| self.shapes[key] == Shape::PerMove);
+        let telling = (0..self.count).filter(|&key| self.shapes[key] == Filled::PerMove);
         telling.map(move |key| &self.cells[key * moves..][..moves])
     }
 }
 
 struct Stack<'a> {
     cells: &'a mut [f64],
-    shapes: &'a mut [Shape],
+    shapes: &'a mut [Filled],
     moves: usize,
     height: usize,
 }
 
 impl Stack<'_> {
     #[inline(always)]
-    fn push(&mut self, fill: impl FnOnce(&mut [f64]) -> Shape) {
+    fn push(&mut self, fill: impl FnOnce(&mut [f64]) -> Filled) {
         self.shapes[self.height] = fill(&mut self.cells[self.height * self.moves..][..self.moves]);
         self.height += 1;
     }
@@ -139,7 +140,7 @@ impl Stack<'_> {
     fn push_shared(&mut self, number: f64) {
         self.push(|column| {
             column[0] = number;
-            Shape::Shared
+            Filled::Shared
         });
     }
 
@@ -147,7 +148,7 @@ impl Stack<'_> {
     #[inline]
     fn top(&mut self) -> &mut [f64] {
         let top = self.height - 1;
-        let filled = if self.shapes[top] == Shape::Shared { 1 } else { self.moves };
+        let filled = if self.shapes[top] == Filled::Shared { 1 } else { self.moves };
         &mut self.cells[top * self.moves..][..filled]
     }
 
@@ -155,7 +156,7 @@ impl Stack<'_> {
     #[inline]
     fn shared_truth(&self, depth: usize) -> Option<bool> {
         let column = self.height - 1 - depth;
-        (self.shapes[column] == Shape::Shared).then(|| self.cells[column * self.moves] != 0.0)
+        (self.shapes[column] == Filled::Shared).then(|| self.cells[column * self.moves] != 0.0)
     }
 
     fn unary(&mut self, operator: Unary) {
@@ -196,16 +197,16 @@ impl Stack<'_> {
             self.cells[(self.height - 1) * self.moves..][..2 * self.moves].split_at_mut(self.moves);
         let (shared_left, shared_right) = (left[0], right[0]);
         match (self.shapes[self.height - 1], self.shapes[self.height]) {
-            (Shape::Shared, Shape::Shared) => left[0] = operator(shared_left, shared_right),
-            (Shape::PerMove, Shape::Shared) => {
+            (Filled::Shared, Filled::Shared) => left[0] = operator(shared_left, shared_right),
+            (Filled::PerMove, Filled::Shared) => {
                 left.iter_mut().for_each(|a| *a = operator(*a, shared_right))
             }
-            (Shape::PerMove, Shape::PerMove) => {
+            (Filled::PerMove, Filled::PerMove) => {
                 left.iter_mut().zip(right).for_each(|(a, b)| *a = operator(*a, *b))
             }
-            (Shape::Shared, Shape::PerMove) => {
+            (Filled::Shared, Filled::PerMove) => {
                 left.iter_mut().zip(right).for_each(|(a, b)| *a = operator(shared_left, *b));
-                self.shapes[self.height - 1] = Shape::PerMove;
+                self.shapes[self.height - 1] = Filled::PerMove;
             }
         }
     }
@@ -220,7 +221,7 @@ impl Stack<'_> {
             for index in 0..moves {
                 let branch =
                     condition + if self.cells[condition * moves + index] != 0.0 { 1 } else { 2 };
-                let offset = if self.shapes[branch] == Shape::Shared { 0 } else { index };
+                let offset = if self.shapes[branch] == Filled::Shared { 0 } else { index };
                 self.cells[condition * moves + index] = self.cells[branch * moves + offset];
             }
         }

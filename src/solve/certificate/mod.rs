@@ -4,7 +4,6 @@
 //! the proof needs, the latest listed first, and asks the solver for a winning move at each won one.
 //! So it does not matter what the table has dropped, or which thread found what.
 
-pub(crate) mod format;
 mod listed;
 mod text;
 

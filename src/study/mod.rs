@@ -2,6 +2,7 @@
 
 mod findings;
 mod listing;
+mod measurement;
 mod plot;
 mod survey;
 
@@ -10,12 +11,15 @@ use std::fmt;
 pub use findings::Findings;
 pub(crate) use survey::{Layer, Subjects};
 
-use super::measured::{Measurement, Order, Root, Search};
-use super::order::{Measurable, default_orders};
+pub(crate) use measurement::Measurement;
+pub use measurement::Root;
+
 use crate::Result;
 use crate::census::Plan;
 use crate::report::Sink;
 use crate::run::Run;
+use crate::search::order::{default_orders, vocabulary};
+use crate::search::{Measurable, Order, Search};
 
 /// What to measure, and which rows to give.
 ///
@@ -23,7 +27,7 @@ use crate::run::Run;
 /// use lastmove::games::sylver::Sylver;
 /// use lastmove::report::{Cell, Row};
 /// use lastmove::run::Run;
-/// use lastmove::search::{Root, Study};
+/// use lastmove::study::{Root, Study};
 ///
 /// let game = Sylver::<u64>::new();
 /// let root = Root::new(game.start(&"5 7".parse()?).unwrap(), "5 7", 12);
@@ -113,6 +117,11 @@ impl Study {
             },
         };
         self.survey(subjects, &Plan::default(), run, sink)
+    }
+
+    /// The named orders of a game and its features with their charges, as two lists for people.
+    pub fn vocabulary<G: Measurable>() -> String {
+        vocabulary::<G>()
     }
 
     pub(crate) fn order_texts<G: Measurable>(&self) -> Vec<String> {

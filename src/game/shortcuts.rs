@@ -36,7 +36,7 @@ impl Shortcut {
 /// The shortcuts of one search, each on or off.
 ///
 /// ```
-/// use lastmove::search::{Shortcut, Shortcuts};
+/// use lastmove::game::{Shortcut, Shortcuts};
 ///
 /// const MIRROR: Shortcut = Shortcut::new(0, "mirror", "a board and its image share an entry");
 /// const ALL: Shortcuts = Shortcuts::all(&[MIRROR]);

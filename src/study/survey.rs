@@ -7,11 +7,11 @@ use std::iter::{Once, once};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::findings::Tallies;
-use super::{By, Findings, Study};
+use super::{By, Findings, Measurement, Study};
 use crate::census::{Driver, Listing, Plan};
 use crate::report::Sink;
 use crate::run::Run;
-use crate::search::measured::{Measurement, Search};
+use crate::search::Search;
 use crate::{Error, Result};
 
 type Items<'a, I> = Box<dyn Iterator<Item = Result<I>> + Send + 'a>;

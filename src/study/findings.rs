@@ -5,8 +5,9 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::Study;
+use super::measurement::{Costs, Measurement};
 use crate::report::{Cell, Row};
-use crate::search::measured::{Cost, Costs, Measurement, Search};
+use crate::search::measured::{Cost, Search};
 
 /// The totals of a study.
 #[derive(Clone, Debug)]

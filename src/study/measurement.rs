@@ -1,21 +1,18 @@
 //! Every search of one position under every order.
 
 use std::borrow::Borrow;
-use std::ops::AddAssign;
-use std::time::Duration;
 
-use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::atlas::{Atlas, Refusal};
-use super::memo::Memo;
-use super::meter::Answers;
-use super::task::{Found, Goal, Task};
-use super::{Oracle, Order, Search};
+use crate::game::Game;
 use crate::report::{Cell, Row};
 use crate::run::Run;
+use crate::search::Measurable;
+use crate::search::measured::{
+    Answers, Atlas, Cost, Found, Goal, Memo, Oracle, Order, Refusal, Search, Task,
+};
 use crate::search::order::yardsticks;
-use crate::search::{Game, Measurable, Study};
+use crate::study::Study;
 use crate::{Halt, Result};
 
 /// A position to be measured, with its name and size.
@@ -34,22 +31,6 @@ impl<G: Game> Root<G> {
 
     pub(crate) fn name(&self) -> String {
         self.fields.fields().map(|(_, cell)| cell.for_people()).collect::<Vec<_>>().join(" ")
-    }
-}
-
-/// What one search cost, or several together.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Cost {
-    pub(crate) built: u64,
-    pub(crate) states: u64,
-    pub(crate) time: Duration,
-}
-
-impl AddAssign for Cost {
-    fn add_assign(&mut self, other: Self) {
-        self.built += other.built;
-        self.states += other.states;
-        self.time += other.time;
     }
 }
 

@@ -1,9 +1,10 @@
 //! The rows about one position.
 
+use super::measurement::{Costs, Measurement, Verdict};
 use super::{By, Study};
+use crate::game::Outcome;
 use crate::report::{Cell, Row};
-use crate::search::Outcome;
-use crate::search::measured::{Cost, Costs, Measurement, Search, Verdict};
+use crate::search::measured::{Cost, Search};
 
 impl Study {
     /// The rows of `measured`, whose orders have these names.

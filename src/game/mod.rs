@@ -1,7 +1,12 @@
-//! The rules of a game.
+//! The words that every game, search and checker shares: rules, outcomes and shortcuts.
+
+pub(crate) mod certificate;
+mod shortcuts;
 
 use std::fmt::{self, Debug};
 use std::hash::Hash;
+
+pub use shortcuts::{Cutoffs, Shortcut, Shortcuts};
 
 /// The rules of a finite game for two, in which a player with no move loses.
 ///
@@ -9,7 +14,7 @@ use std::hash::Hash;
 /// all that changes, the player to move included.
 ///
 /// ```
-/// use lastmove::search::Game;
+/// use lastmove::game::Game;
 ///
 /// /// Take one or two counters from a heap.
 /// struct Subtraction;

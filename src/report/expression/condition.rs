@@ -15,7 +15,7 @@ use crate::{Error, Result};
 ///
 /// ```
 /// use lastmove::report::Row;
-/// use lastmove::search::Condition;
+/// use lastmove::report::Condition;
 ///
 /// let row = Row::new().with("outcome", "N").with("temperature", "5/4");
 /// assert!(Condition::parse("outcome == N and 1 < temperature")?.holds(&row)?);

@@ -1,0 +1,3 @@
+//! What solving is in every game.
+
+pub(crate) mod certificate;
