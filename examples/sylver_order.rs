@@ -1,11 +1,15 @@
-//! A move order for Sylver Coinage, measured beside two of the built-in ones.
+//! A move order for Sylver Coinage, measured beside two of the built-in ones, and then lent to the
+//! fast solver.
 //!
 //! Run it with `cargo run --release --example sylver_order`.
 
-use lastmove::games::sylver::{Sylver, enders};
+use lastmove::census::Plan;
+use lastmove::games::sylver::{Position, Sylver, enders};
 use lastmove::report::{Format, Writer};
 use lastmove::run::Run;
-use lastmove::search::{Choice, MoveOrder, Order, Root, Study};
+use lastmove::search::{Choice, MoveOrder, Order};
+use lastmove::solve::{Options, solve_each};
+use lastmove::study::{Root, Study};
 
 /// Two numbers that have once answered each other are likely to do so again, in either order.
 #[derive(Clone)]
@@ -44,7 +48,14 @@ fn main() -> lastmove::Result<()> {
     study.orders = vec!["smallest".into(), "oracle".into()];
     let partners = Order::new("partners", Partners { of: [0; 64] });
 
+    // The plan is the place for a checkpoint, a shard or a listing.
+    let (plan, run) = (Plan::new(), Run::new());
     let mut table = Writer::new(std::io::stdout(), Format::Table);
-    study.compare(&game, &roots, &[partners], &Run::new(), &mut table)?;
+    let roots = roots.iter().map(|root| (&game, root));
+    study.run("sylver enders", roots, &[partners], &plan, &run, &mut table)?;
+
+    let mut options = Options::<Position>::default();
+    options.order = Some(Sylver::solver_order(Partners { of: [0; 64] }));
+    solve_each(["7 11", "8 9"].into_iter().map(str::parse), &options, &plan, &run, &mut table)?;
     table.finish()
 }

@@ -122,4 +122,7 @@ pub enum Halt {
     /// The stop flag was raised, as by Ctrl-C.
     #[error("interrupted")]
     Interrupted,
+    /// A game gave the fast search a key that its [`Layout`](crate::table::Layout) has no room for.
+    #[error("the game made a key that is wider than its layout")]
+    WideKey,
 }

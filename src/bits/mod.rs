@@ -12,5 +12,6 @@ mod words;
 pub use backend::Backend;
 pub(crate) use octet::Octet;
 pub(crate) use quads::Quads;
+pub(crate) use set::resized;
 pub use set::{Bits, Ones};
 pub use words::Words;

@@ -103,6 +103,13 @@ pub trait Bits:
 #[derive(Clone, Debug)]
 pub struct Ones<B>(B);
 
+/// The same members in a set of another width, if they fit.
+pub(crate) fn resized<A: Bits, B: Bits>(set: A) -> Option<B> {
+    let Some(last) = set.last() else { return Some(B::EMPTY) };
+    let members = |word: u32| set.word(word as usize).ones().map(move |bit| 64 * word + bit);
+    (last < B::CAPACITY).then(|| (0..=last / 64).flat_map(members).fold(B::EMPTY, B::with))
+}
+
 impl<B: Bits> Iterator for Ones<B> {
     type Item = u32;
 

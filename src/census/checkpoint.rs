@@ -145,7 +145,7 @@ impl Records {
 }
 
 /// A checkpoint that this process is writing.
-pub(super) struct Checkpoint {
+pub(super) struct CensusFolder {
     folder: Folder,
     state: State,
     /// The index of the stage at hand.
@@ -156,7 +156,7 @@ pub(super) struct Checkpoint {
     last_save: Instant,
 }
 
-impl Checkpoint {
+impl CensusFolder {
     pub(super) fn open(path: &Path, job: &str, plan: &Plan) -> Result<Self> {
         let with_shard = |job: &str, shard| match shard {
             Shard::WHOLE => job.to_owned(),

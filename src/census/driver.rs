@@ -7,8 +7,8 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::checkpoint::{Checkpoint, Extent, Records};
-use super::listing::Remarks;
+use super::checkpoint::{CensusFolder, Extent, Records};
+use super::listing::UnitRows;
 use super::shards::Shards;
 use super::{Listing, Plan, Shard};
 use crate::report::{Row, Sink};
@@ -48,7 +48,7 @@ pub struct Driver<'a> {
     plan: &'a Plan,
     run: &'a Run,
     sink: &'a mut (dyn Sink + Send),
-    checkpoint: Option<Checkpoint>,
+    checkpoint: Option<CensusFolder>,
     shards: Option<Shards>,
     stages: Vec<String>,
 }
@@ -60,8 +60,8 @@ struct Unit<U> {
     payload: U,
 }
 
-/// A stage, and the two ends of its units' way.
-struct Work<'a, U, T> {
+/// A stage, with what computes its units and what folds their results.
+struct StageWork<'a, U, T> {
     stage: Stage,
     /// How many units there are, if that is known at the start.
     units: Option<usize>,
@@ -89,7 +89,7 @@ impl<'a> Driver<'a> {
         if !plan.merged.is_empty() {
             shards.insert(Shards::gather(&plan.merged)?).expect_job(&job)?;
         } else if let Some(folder) = &plan.checkpoint {
-            checkpoint = Some(Checkpoint::open(folder, &job, plan)?);
+            checkpoint = Some(CensusFolder::open(folder, &job, plan)?);
         }
         Ok(Self { plan, run, sink, checkpoint, shards, stages: Vec::new() })
     }
@@ -111,7 +111,7 @@ impl<'a> Driver<'a> {
         mut fold: impl FnMut(T) -> Result<()> + Send,
     ) -> Result<()> {
         let unit = |index| Ok(Unit { index, fingerprint: units as u64, payload: index });
-        let work = Work { stage, units: Some(units), compute: &compute, fold: &mut fold };
+        let work = StageWork { stage, units: Some(units), compute: &compute, fold: &mut fold };
         self.drive(work, &mut (0..units).map(unit))
     }
 
@@ -159,8 +159,12 @@ impl<'a> Driver<'a> {
             compute(good, listing)
         };
         let count = count.map(|count| count.div_ceil(chunk.max(1)));
-        let work =
-            Work { stage: Stage::split(name), units: count, compute: &compute, fold: &mut fold };
+        let work = StageWork {
+            stage: Stage::split(name),
+            units: count,
+            compute: &compute,
+            fold: &mut fold,
+        };
         self.drive(work, &mut units)
     }
 
@@ -190,7 +194,7 @@ impl<'a> Driver<'a> {
 
     fn drive<U: Send, T: Serialize + DeserializeOwned + Send>(
         &mut self,
-        mut work: Work<U, T>,
+        mut work: StageWork<U, T>,
         units: &mut (dyn Iterator<Item = Result<Unit<U>>> + Send),
     ) -> Result<()> {
         let stage = work.stage.clone();
@@ -231,18 +235,18 @@ impl<'a> Driver<'a> {
     /// Folds the stored results, and returns the first unit that has none.
     fn replay<U, T: DeserializeOwned>(
         &mut self,
-        work: &mut Work<U, T>,
+        work: &mut StageWork<U, T>,
         records: &mut Records,
         units: &mut dyn Iterator<Item = Result<Unit<U>>>,
     ) -> Result<Option<Unit<U>>> {
         let mut next = units.next().transpose()?;
         while let Some(unit) = next.as_ref().filter(|unit| records.holds(unit.index)) {
             self.run.check()?;
-            let (fingerprint, (result, remarks)) = records.read(unit.index)?;
+            let (fingerprint, (result, rows)) = records.read(unit.index)?;
             if fingerprint != unit.fingerprint {
                 return Err(other_input(&records.folder, &work.stage));
             }
-            self.tell(&work.stage, unit.index, remarks)?;
+            self.deliver(&work.stage, unit.index, rows)?;
             (work.fold)(result)?;
             next = units.next().transpose()?;
         }
@@ -255,7 +259,7 @@ impl<'a> Driver<'a> {
 
     fn compute<U, T: Serialize + Send>(
         &mut self,
-        Work { stage, compute, fold, .. }: Work<U, T>,
+        StageWork { stage, compute, fold, .. }: StageWork<U, T>,
         units: &mut (dyn Iterator<Item = Result<Unit<U>>> + Send),
     ) -> Result<()> {
         let (plan, run, is_stored) = (self.plan, self.run, self.checkpoint.is_some());
@@ -264,23 +268,23 @@ impl<'a> Driver<'a> {
             run.check()?;
             let mut listing = Listing::new(plan);
             let content = (compute(payload, &mut listing)?, listing.close()?);
-            // Work that was cut short may hold `unknown` where a resumed run would know.
+            // StageWork that was cut short may hold `unknown` where a resumed run would know.
             run.check()?;
             let encoded = if is_stored { encode(&content)? } else { Vec::new() };
             Ok(Unit { index, fingerprint, payload: (content, encoded) })
         };
         let window = run.threads() * if plan.lists() { LISTING_WINDOW } else { WINDOW };
         run.map_in_order(units, window, &compute_unit, &mut |computed: Result<_>| {
-            let Unit { index, fingerprint, payload: ((result, remarks), encoded) } = computed?;
+            let Unit { index, fingerprint, payload: ((result, rows), encoded) } = computed?;
             if let Some(checkpoint) = &mut self.checkpoint {
                 checkpoint.append(index, fingerprint, &encoded)?;
             }
-            self.tell(&stage, index, remarks)?;
+            self.deliver(&stage, index, rows)?;
             fold(result)
         })
     }
 
-    fn merge<U, T: DeserializeOwned>(&mut self, work: Work<U, T>) -> Result<()> {
+    fn merge<U, T: DeserializeOwned>(&mut self, work: StageWork<U, T>) -> Result<()> {
         let Some(shards) = &self.shards else { return Ok(()) };
         let mut merged = shards.stage(&work.stage)?;
         let units = merged.extent.units;
@@ -290,18 +294,18 @@ impl<'a> Driver<'a> {
         self.run.progress().begin(&work.stage.name, Some(units as u64));
         for unit in 0..units {
             self.run.check()?;
-            let (_, (result, remarks)): (_, (T, Remarks)) = merged.records_of(unit).read(unit)?;
+            let (_, (result, rows)): (_, (T, UnitRows)) = merged.records_of(unit).read(unit)?;
             self.run.progress().advance(1);
-            remarks.tell(self.sink)?;
+            rows.deliver(self.sink)?;
             (work.fold)(result)?;
         }
         Ok(())
     }
 
     /// Counts a unit as done, and writes its rows. Of a whole stage, a shard lists only its share.
-    fn tell(&mut self, stage: &Stage, unit: usize, remarks: Remarks) -> Result<()> {
+    fn deliver(&mut self, stage: &Stage, unit: usize, rows: UnitRows) -> Result<()> {
         self.run.progress().advance(1);
-        if self.plan.shard.owns(&stage.name, unit) { remarks.tell(self.sink) } else { Ok(()) }
+        if self.plan.shard.owns(&stage.name, unit) { rows.deliver(self.sink) } else { Ok(()) }
     }
 }
 

@@ -1,4 +1,4 @@
-//! What a unit has to say besides its result: rows, and complaints about bad lines.
+//! The rows that a unit lists beside its result, and its errors about bad lines.
 
 use std::borrow::Cow;
 
@@ -11,14 +11,14 @@ use crate::{Error, Place, Result};
 /// Collects the rows of one unit, which the driver writes when that unit's turn comes.
 pub struct Listing<'a> {
     plan: &'a Plan,
-    remarks: Remarks,
+    rows: UnitRows,
     /// The first fault of the plan's condition, which ends the census.
     fault: Option<Error>,
 }
 
 impl<'a> Listing<'a> {
     pub(super) fn new(plan: &'a Plan) -> Self {
-        Self { plan, remarks: Remarks::default(), fault: None }
+        Self { plan, rows: UnitRows::default(), fault: None }
     }
 
     /// Whether the plan asks for a row for each object.
@@ -37,7 +37,7 @@ impl<'a> Listing<'a> {
 
     fn offer(&mut self, row: Row) {
         match self.plan.condition().map_or(Ok(true), |condition| condition.holds(&row)) {
-            Ok(true) => self.remarks.push(row),
+            Ok(true) => self.rows.push(row),
             Ok(false) => {}
             Err(fault) => self.fault = Some(fault.in_source("--where")),
         }
@@ -47,23 +47,23 @@ impl<'a> Listing<'a> {
     pub fn reject(&mut self, error: Error) {
         match error {
             Error::Input { place: Place { source, line, column }, cause } => {
-                self.remarks.0.push(Remark::Rejection { source, line, column, cause });
+                self.rows.0.push(Listed::Rejection { source, line, column, cause });
             }
             error => self.fault = self.fault.take().or(Some(error)),
         }
     }
 
-    pub(super) fn close(self) -> Result<Remarks> {
-        self.fault.map_or(Ok(self.remarks), Err)
+    pub(super) fn close(self) -> Result<UnitRows> {
+        self.fault.map_or(Ok(self.rows), Err)
     }
 }
 
-/// A unit's rows and complaints, in order, as they are stored.
+/// A unit's rows and errors, in order, as they are stored.
 #[derive(Default, Serialize, Deserialize)]
-pub(super) struct Remarks(Vec<Remark>);
+pub(super) struct UnitRows(Vec<Listed>);
 
 #[derive(Serialize, Deserialize)]
-enum Remark {
+enum Listed {
     /// Rows of the same fields, which are named once.
     Rows {
         names: Vec<Cow<'static, str>>,
@@ -77,23 +77,23 @@ enum Remark {
     },
 }
 
-impl Remarks {
+impl UnitRows {
     fn push(&mut self, row: Row) {
         match self.0.last_mut() {
-            Some(Remark::Rows { names, cells }) if row.names().eq(names.iter()) => {
+            Some(Listed::Rows { names, cells }) if row.names().eq(names.iter()) => {
                 cells.extend(row.into_fields().map(|(_, cell)| cell));
             }
             _ => {
                 let (names, cells) = row.into_fields().unzip();
-                self.0.push(Remark::Rows { names, cells });
+                self.0.push(Listed::Rows { names, cells });
             }
         }
     }
 
-    pub(super) fn tell(self, sink: &mut dyn Sink) -> Result<()> {
-        for remark in self.0 {
-            match remark {
-                Remark::Rows { names, cells } => {
+    pub(super) fn deliver(self, sink: &mut dyn Sink) -> Result<()> {
+        for listed in self.0 {
+            match listed {
+                Listed::Rows { names, cells } => {
                     let mut cells = cells.into_iter();
                     while cells.len() > 0 && !names.is_empty() {
                         let fields = names.iter().cloned().zip(&mut cells);
@@ -102,7 +102,7 @@ impl Remarks {
                         )?;
                     }
                 }
-                Remark::Rejection { source, line, column, cause } => {
+                Listed::Rejection { source, line, column, cause } => {
                     sink.reject(Error::Input { place: Place { source, line, column }, cause })?;
                 }
             }

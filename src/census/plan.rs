@@ -1,4 +1,4 @@
-//! How a census is to be run: all of it or a shard, with or without a checkpoint, listed or totalled.
+//! How a long job is to be run: all of it or a shard, with or without a checkpoint, listed or totalled.
 
 use std::fmt;
 use std::path::PathBuf;
@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::report::Condition;
+use crate::run::{Checkpoint, Run};
 use crate::{Error, Result};
 
 /// The most shards that a census can be cut into.
@@ -69,13 +70,14 @@ impl fmt::Display for Shard {
     }
 }
 
-/// How a census is to be run. By default: all of it, for totals, with nothing stored.
+/// How a census, a study or a solve is to be run. By default: all of it, for totals, with nothing
+/// stored.
 #[derive(Clone, Debug)]
 pub struct Plan {
     pub(super) checkpoint: Option<PathBuf>,
     pub(super) save_every: Duration,
     pub(super) shard: Shard,
-    pub(super) merged: Vec<PathBuf>,
+    pub(crate) merged: Vec<PathBuf>,
     lists: bool,
     condition: Option<(String, Condition)>,
     /// The command line, which is stored so that `lastmove merge` needs only the folders.
@@ -135,6 +137,20 @@ impl Plan {
         Ok(Self { condition, ..self.listing() })
     }
 
+    /// `run`, with its fast searches saving their tables in this plan's checkpoint, if it has one,
+    /// and resuming from them. `job` says in words what the folder is for.
+    ///
+    /// # Errors
+    /// If the folder is another job's, is in use or cannot be written, or if the plan asks for what
+    /// only a census has: a shard, a merge or a listing.
+    pub fn for_searches(&self, job: &str, run: &Run) -> Result<Run> {
+        if self.is_shard() || self.lists || !self.merged.is_empty() {
+            return Err(Error::input(format!("`{job}` has no shards and no listing")));
+        }
+        let Some(folder) = &self.checkpoint else { return Ok(run.clone()) };
+        Ok(run.clone().with_checkpoint(Checkpoint::open(folder, job, self.save_every)?))
+    }
+
     /// Whether there is to be a row for each object.
     pub fn lists(&self) -> bool {
         self.lists
@@ -153,6 +169,20 @@ impl Plan {
     /// What a listed object must meet.
     pub fn condition(&self) -> Option<&Condition> {
         self.condition.as_ref().map(|(_, condition)| condition)
+    }
+
+    /// The same plan for a census that `lastmove` runs when given `words`. Unless the command line
+    /// made the plan, its shards store those, so that `lastmove merge` can join them too.
+    pub(crate) fn for_command(&self, words: impl IntoIterator<Item = String>) -> Self {
+        if !self.command.is_empty() {
+            return self.clone();
+        }
+        let listing = match &self.condition {
+            Some((text, _)) => Some(format!("--where={text}")),
+            None => self.lists.then(|| "--list".to_owned()),
+        };
+        let words = words.into_iter().chain(listing).chain(["--checkpoint=.".to_owned()]);
+        Self { command: ["lastmove".to_owned()].into_iter().chain(words).collect(), ..self.clone() }
     }
 
     /// `job`, with the part of this plan that changes what a unit stores.

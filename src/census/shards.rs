@@ -69,7 +69,13 @@ impl Shards {
         Err(Error::stored(first_folder, cause))
     }
 
-    /// The command line of the first shard, if the command line ran it.
+    /// The names of the stages.
+    #[cfg(feature = "cli")]
+    pub(crate) fn stages(&self) -> Vec<String> {
+        self.0[0].1.finished_run.clone().unwrap_or_default()
+    }
+
+    /// The command line that gives the first shard. It is empty for a census of a user's own.
     #[cfg(feature = "cli")]
     pub(crate) fn command(&self) -> &[String] {
         &self.0[0].1.command

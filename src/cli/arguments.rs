@@ -1,6 +1,6 @@
 //! The flags that several commands share. A command takes a group with `#[command(flatten)]`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -8,9 +8,10 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use super::Session;
 use super::quantities::{parse_bytes, parse_duration};
 use crate::bits::Backend;
+use crate::census::Plan;
 use crate::game::Shortcuts;
 use crate::report::{Condition, Format};
-use crate::run::{Checkpoint, Run};
+use crate::run::Run;
 use crate::{Error, Result};
 
 #[derive(clap::Args)]
@@ -73,7 +74,13 @@ impl GlobalArgs {
 pub(super) struct InputArgs {
     /// Read positions from this file, one a line; - is standard input
     #[arg(long, value_name = "FILE")]
-    pub(super) input: Option<PathBuf>,
+    input: Option<PathBuf>,
+}
+
+impl InputArgs {
+    pub(super) fn path(&self) -> Option<&Path> {
+        self.input.as_deref()
+    }
 }
 
 #[derive(clap::Args)]
@@ -88,13 +95,6 @@ impl TimeoutArgs {
     pub(super) fn start(&self, run: &Run) -> Run {
         self.timeout.map_or_else(|| run.clone(), |timeout| run.clone().with_timeout(timeout))
     }
-}
-
-#[derive(clap::Args)]
-pub(super) struct AllArgs {
-    /// Find every winning move, not just one
-    #[arg(long)]
-    pub(super) all: bool,
 }
 
 #[derive(clap::Args)]
@@ -143,14 +143,20 @@ impl ListArgs {
 pub(super) struct PlotArgs {
     /// Draw the result into this SVG file
     #[arg(long, value_name = "FILE.svg")]
-    pub(super) plot: Option<PathBuf>,
+    plot: Option<PathBuf>,
 }
 
 impl PlotArgs {
-    /// Writes the SVG that `draw` makes, if a plot was asked for.
-    pub(super) fn save(&self, draw: impl FnOnce() -> Result<String>) -> Result<()> {
-        let Some(path) = &self.plot else { return Ok(()) };
-        std::fs::write(path, draw()?).map_err(|cause| Error::io(path, cause))
+    pub(super) fn is_set(&self) -> bool {
+        self.plot.is_some()
+    }
+
+    /// Writes the SVG that `draw` makes, if a plot was asked for. A failure is reported, and costs
+    /// no row.
+    pub(super) fn save(&self, session: &Session, draw: impl FnOnce() -> Result<String>) {
+        let Some(path) = &self.plot else { return };
+        let write = |svg| std::fs::write(path, svg).map_err(|cause| Error::io(path, cause));
+        draw().and_then(write).unwrap_or_else(|error| session.report(&error));
     }
 }
 
@@ -158,25 +164,16 @@ impl PlotArgs {
 pub(super) struct CheckpointArgs {
     /// Save progress in this folder; the same command then resumes
     #[arg(long, value_name = "DIR")]
-    pub(super) checkpoint: Option<PathBuf>,
+    checkpoint: Option<PathBuf>,
     /// How often to save
     #[arg(long, value_name = "TIME", value_parser = parse_duration, default_value = "30s")]
-    pub(super) checkpoint_every: Duration,
+    checkpoint_every: Duration,
 }
 
 impl CheckpointArgs {
-    /// The folder for the tables of `command`, which solves `positions` or those of `input`.
-    pub(super) fn open(
-        &self,
-        command: &str,
-        positions: &[String],
-        input: &InputArgs,
-    ) -> Result<Option<Checkpoint>> {
-        let job = match &input.input {
-            Some(path) => format!("{command} --input {}", path.display()),
-            None => format!("{command} {}", positions.join(" ")),
-        };
-        let open = |folder| Checkpoint::open(folder, &job, self.checkpoint_every);
-        self.checkpoint.as_deref().map(open).transpose()
+    /// The plan of a job that resumes but is not sharded.
+    pub(super) fn plan(&self) -> Plan {
+        let plan = Plan::new().saving_every(self.checkpoint_every);
+        self.checkpoint.iter().fold(plan, Plan::with_checkpoint)
     }
 }

@@ -5,47 +5,10 @@ use std::path::PathBuf;
 use clap::Parser;
 
 use super::arguments::{CheckpointArgs, ListArgs};
+use super::orders::LibraryStudy;
 use super::{Cli, Command, Session, manifest, shield_value};
 use crate::census::{Plan, Shard, Shards};
 use crate::{Error, Result};
-
-/// `--checkpoint` and `--shard`.
-#[derive(clap::Args)]
-pub(super) struct ShardArgs {
-    #[command(flatten)]
-    checkpoint: CheckpointArgs,
-    /// Do only this part of the work, such as 3/16; `lastmove merge` joins the parts' checkpoints
-    #[arg(long, value_name = "I/N")]
-    shard: Option<Shard>,
-}
-
-impl ShardArgs {
-    pub(super) fn plan(&self, session: &Session) -> Plan {
-        if let Some(folders) = session.merged.get() {
-            return Plan::new().merging(folders);
-        }
-        let shard = self.shard.unwrap_or(Shard::WHOLE);
-        if shard != Shard::WHOLE {
-            session.note(match self.checkpoint.checkpoint {
-                Some(_) => format!("shard {shard}: its rows are partial until `lastmove merge`"),
-                None => format!(
-                    "shard {shard}: its rows are partial; only with --checkpoint can it be merged"
-                ),
-            });
-        }
-        let mut plan = self.checkpoint.plan().with_shard(shard);
-        plan.command = manifest::command_line();
-        plan
-    }
-}
-
-impl CheckpointArgs {
-    /// The plan of a job that resumes but is not sharded.
-    pub(super) fn plan(&self) -> Plan {
-        let plan = Plan::new().saving_every(self.checkpoint_every);
-        self.checkpoint.iter().fold(plan, Plan::with_checkpoint)
-    }
-}
 
 /// `--list`, `--where`, `--checkpoint` and `--shard`.
 #[derive(clap::Args)]
@@ -53,17 +16,36 @@ pub(super) struct CensusArgs {
     #[command(flatten)]
     list: ListArgs,
     #[command(flatten)]
-    shards: ShardArgs,
+    checkpoint: CheckpointArgs,
+    /// Do only this part of the work, such as 3/16; `lastmove merge` joins the parts' checkpoints
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Shard>,
 }
 
 impl CensusArgs {
     pub(super) fn plan(&self, session: &Session) -> Result<Plan> {
-        let plan = self.shards.plan(session);
+        let plan = match session.merged.get() {
+            Some(folders) => Plan::new().merging(folders),
+            None => self.plan_of_shard(session),
+        };
         match &self.list.condition {
             Some((text, _)) => plan.listing_where(text),
             None if self.list.list => Ok(plan.listing()),
             None => Ok(plan),
         }
+    }
+
+    fn plan_of_shard(&self, session: &Session) -> Plan {
+        let mut plan = self.checkpoint.plan().with_shard(self.shard.unwrap_or(Shard::WHOLE));
+        plan.command = manifest::command_line();
+        if let Some(shard) = self.shard.filter(|_| plan.is_shard()) {
+            let until = match plan.is_stored() {
+                true => " until `lastmove merge`",
+                false => "; only with --checkpoint can it be merged",
+            };
+            session.note(format_args!("shard {shard}: its rows are partial{until}"));
+        }
+        plan
     }
 }
 
@@ -87,20 +69,25 @@ impl Merge {
     /// Runs the shards' own command again, with a plan that takes every result from them.
     pub(super) fn execute(self, session: &Session) -> Result<()> {
         let shards = Shards::gather(&self.folders)?;
+        let refuse = |cause: String| Err(Error::stored(&self.folders[0], cause));
         let mut words = without_plot(shards.command());
+        if words.is_empty() {
+            return refuse("only the program that wrote these shards knows their census: merge them there, with `Plan::merging`".into());
+        }
         let is_census = words.iter().any(|word| word.starts_with("--checkpoint"))
             && !words.iter().any(|word| word.starts_with("--certificate"));
         words.extend(self.plot.map(|path| format!("--plot={path}")));
-        let parsed = Cli::try_parse_from(words.iter().map(|word| shield_value(word.into())));
-        match parsed.map(|cli| cli.command) {
+        _ = session.merged.set(self.folders.clone());
+        let shielded = || words.iter().map(|word| shield_value(word.into()));
+        if let Ok(study) = LibraryStudy::try_parse_from(shielded().skip(1)) {
+            return study.merge(session);
+        }
+        match Cli::try_parse_from(shielded()).map(|cli| cli.command) {
             Ok(command) if is_census && !matches!(command, Command::Merge(_)) => {
-                _ = session.merged.set(self.folders);
                 command.execute(session)
             }
             _ => {
-                let cause =
-                    format!("`{}` is not a census that this program can merge", words.join(" "));
-                Err(Error::stored(&self.folders[0], cause))
+                refuse(format!("`{}` is not a census that this program can merge", words.join(" ")))
             }
         }
     }

@@ -5,10 +5,8 @@
 
 mod allocator;
 mod arguments;
-mod batch;
 mod bench;
 mod census;
-mod certificate;
 mod domineering;
 mod geography;
 mod manifest;
@@ -16,8 +14,10 @@ mod manual;
 mod monitor;
 mod orders;
 mod output;
+mod positions;
 mod quantities;
 mod session;
+mod solve;
 mod sums;
 mod sylver;
 mod value;
@@ -57,9 +57,15 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    Sylver(sylver::Arguments),
-    Geography(geography::Arguments),
-    Domineering(domineering::Arguments),
+    /// Sylver Coinage: name a number that is no sum of earlier ones; 1 loses
+    #[command(subcommand, after_help = "Example:\n  lastmove sylver solve 16 23")]
+    Sylver(sylver::Command),
+    /// Geography: move a token along a graph, using up edges or vertices
+    #[command(subcommand, after_help = "Example:\n  lastmove geography solve 'E?ow'")]
+    Geography(geography::Command),
+    /// Domineering: Left places dominoes upright, Right flat
+    #[command(subcommand, after_help = "Example:\n  lastmove domineering solve 6x6")]
+    Domineering(domineering::Command),
     Value(value::Arguments),
     Sums(sums::Arguments),
     Verify(verify::Arguments),
@@ -95,9 +101,9 @@ pub fn main() -> ExitCode {
             let graph = crate::run::FlameGraph::start()?;
             command.execute(session).and(graph.save(&path))
         };
-        return Session::conduct(global, sampled).into();
+        return Session::execute(global, sampled).into();
     }
-    Session::conduct(global, |session| command.execute(session)).into()
+    Session::execute(global, |session| command.execute(session)).into()
 }
 
 /// Puts a space before an argument such as `-1/2` or `-{1|0}`, so that clap sees a value.

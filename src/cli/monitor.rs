@@ -33,13 +33,13 @@ pub(super) fn watch<R>(session: &Session, command: impl FnOnce() -> R) -> R {
     }
     std::thread::scope(|scope| {
         let (_running, ended) = mpsc::channel();
-        let watcher = move || keep_watch(session, &ended, &signalled);
+        let watcher = move || poll(session, &ended, &signalled);
         _ = std::thread::Builder::new().spawn_scoped(scope, watcher);
         command()
     })
 }
 
-fn keep_watch(session: &Session, ended: &Receiver<()>, signalled: &AtomicBool) {
+fn poll(session: &Session, ended: &Receiver<()>, signalled: &AtomicBool) {
     let started = Instant::now();
     let mut clock = StageClock::default();
     let mut next_log = QUIET;
@@ -51,9 +51,9 @@ fn keep_watch(session: &Session, ended: &Receiver<()>, signalled: &AtomicBool) {
         }
         let snapshot = session.run().progress().snapshot();
         let remaining = clock.remaining(&snapshot, elapsed);
-        if elapsed >= QUIET && session.meter.is_terminal && snapshot != Snapshot::default() {
-            session.meter.draw(&snapshot, describe(&snapshot, elapsed, remaining));
-        } else if elapsed >= next_log && session.meter.logs {
+        if elapsed >= QUIET && session.display.is_terminal && snapshot != Snapshot::default() {
+            session.display.draw(&snapshot, describe(&snapshot, elapsed, remaining));
+        } else if elapsed >= next_log && session.display.logs {
             session.note(describe(&snapshot, elapsed, remaining));
             next_log = elapsed + elapsed.min(LONGEST_LOG_PAUSE);
         }
@@ -105,13 +105,13 @@ fn describe(snapshot: &Snapshot, elapsed: Duration, remaining: Option<Duration>)
 }
 
 /// The progress bar on standard error.
-pub(super) struct Meter {
+pub(super) struct ProgressDisplay {
     is_terminal: bool,
     logs: bool,
     bar: Mutex<Option<ProgressBar>>,
 }
 
-impl Meter {
+impl ProgressDisplay {
     pub(super) fn new(logs: bool) -> Self {
         Self { is_terminal: io::stderr().is_terminal(), logs, bar: Mutex::new(None) }
     }
@@ -133,7 +133,7 @@ impl Meter {
     }
 
     /// Runs `print` with the bar off the screen. The next tick brings it back.
-    pub(super) fn aside<R>(&self, print: impl FnOnce() -> R) -> R {
+    pub(super) fn hidden_during<R>(&self, print: impl FnOnce() -> R) -> R {
         if !self.is_terminal {
             return print();
         }
@@ -145,6 +145,6 @@ impl Meter {
     }
 
     pub(super) fn clear(&self) {
-        self.aside(|| ());
+        self.hidden_during(|| ());
     }
 }

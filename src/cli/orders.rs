@@ -1,21 +1,75 @@
-//! The flags of every game's `orders`, and `--order` for `solve`.
-
-use std::path::Path;
+//! `lastmove GAME orders`.
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::Session;
 use super::arguments::PlotArgs;
 use super::census::CensusArgs;
+use super::positions::Positions;
 use super::session::Status;
 use crate::Result;
 use crate::census::Plan;
-use crate::input::Column;
-use crate::search::{Measurable, Search, check_order};
-use crate::study::{By, Findings, Study};
+use crate::search::Search;
+use crate::study::{By, Findings, Studied, Study};
+
+/// A game's part of `orders`: its positions and its own flags.
+pub(super) trait GameArgs: clap::Args {
+    type Position: Studied;
+
+    const EXAMPLES: [&str; 2];
+
+    fn pair_skip(&self) -> bool {
+        false
+    }
+
+    /// Measures the positions that the flags name.
+    fn measure(&self, study: &Study, plan: &Plan, session: &Session) -> Result<Findings>;
+}
 
 #[derive(clap::Args)]
-pub(super) struct StudyArgs {
+#[command(after_help = help::<G::Position>(G::EXAMPLES))]
+pub(super) struct Orders<G: GameArgs> {
+    #[command(flatten)]
+    game: G,
+    #[command(flatten)]
+    study: StudyArgs,
+}
+
+impl<G: GameArgs> Orders<G> {
+    pub(super) fn execute(self, mut session: &Session) -> Result<()> {
+        self.study.run(self.game.pair_skip(), session, |study, plan| {
+            if plan.merged.is_empty() {
+                return self.game.measure(study, plan, session);
+            }
+            let orders = study.order_names::<<G::Position as Studied>::Rules>()?;
+            study.merge(G::Position::GAME, orders, plan, session.run(), &mut session)
+        })
+    }
+}
+
+/// What the shards of a study store for a command, if the library ran it. Its game and its orders
+/// may be a user's own.
+#[derive(clap::Parser)]
+pub(super) struct LibraryStudy {
+    #[arg(long)]
+    game: String,
+    #[arg(long)]
+    pair_skip: bool,
+    #[command(flatten)]
+    study: StudyArgs,
+}
+
+impl LibraryStudy {
+    pub(super) fn merge(mut self, mut session: &Session) -> Result<()> {
+        self.study.keeps_sequence = true;
+        self.study.run(self.pair_skip, session, |study, plan| {
+            study.merge(&self.game, study.orders.clone(), plan, session.run(), &mut session)
+        })
+    }
+}
+
+#[derive(clap::Args)]
+struct StudyArgs {
     /// A named order, or sort keys over features, as listed below (repeatable)
     #[arg(long = "order", value_name = "NAME|EXPRESSION")]
     orders: Vec<String>,
@@ -27,6 +81,9 @@ pub(super) struct StudyArgs {
         default_value = "finish,proof,deepening"
     )]
     searches: Vec<Search>,
+    /// Whether the searches stay as they are given, and are not sorted.
+    #[arg(skip)]
+    keeps_sequence: bool,
     /// What a row stands for; an exception is a position whose proof is the cheaper search
     #[arg(long, default_value = "order", value_parser = by_parser())]
     by: By,
@@ -59,64 +116,45 @@ fn by_parser() -> impl TypedValueParser<Value = By> {
 
 impl StudyArgs {
     /// Has `measure` carry out the study that the flags describe.
-    pub(super) fn conduct(
+    fn run(
         self,
+        pair_skip: bool,
         session: &Session,
-        measure: impl FnOnce(Study, &Plan) -> Result<Findings>,
+        measure: impl FnOnce(&Study, &Plan) -> Result<Findings>,
     ) -> Result<()> {
-        let Self { orders, mut searches, by, details, sample, seed, census, plot } = self;
-        searches.sort_unstable();
-        searches.dedup();
+        let Self { orders, mut searches, by, details, sample, seed, .. } = self;
+        if !self.keeps_sequence {
+            searches.sort_unstable();
+            searches.dedup();
+        }
         session.record_seed(seed);
-        let study = Study { orders, searches, by, details, sample, seed, pair_skip: false };
-        let findings = measure(study, &census.plan(session)?)?;
-        if findings.unknown() > 0 {
-            let count = findings.unknown();
+        let study = Study { orders, searches, by, details, sample, seed, pair_skip };
+        let findings = measure(&study, &self.census.plan(session)?)?;
+        if let count @ 1.. = findings.unknown() {
             session.note(format_args!("--memory is too small for {count} of the positions: the figures that need them are unknown"));
             session.raise(Status::Unknown);
         }
-        plot.save(|| findings.plot())
+        self.plot.save(session, || findings.plot());
+        Ok(())
     }
 }
 
-#[derive(clap::Args)]
-pub(super) struct OrderArgs {
-    /// Try moves in this order; the help of `orders` lists the names and the features
-    #[arg(long, value_name = "NAME|EXPRESSION")]
-    order: Option<String>,
+/// Measures the given positions. One that cannot be measured is reported at its place.
+pub(super) fn measure_each<P: Studied>(
+    positions: Positions<P>,
+    study: &Study,
+    plan: &Plan,
+    mut session: &Session,
+) -> Result<Findings> {
+    let checked = positions.map(|given| given?.map(|item| item.starts().map(|_| item)));
+    study.of_positions(checked.map(|given| Ok(given?.item)), plan, session.run(), &mut session)
 }
 
-impl OrderArgs {
-    /// The order, if it is one of the game's.
-    pub(super) fn checked<G: Measurable>(&self) -> Result<Option<String>> {
-        check_order::<G>(self.order.as_deref()).map(|()| self.order.clone())
-    }
-}
-
-/// The end of the help of a command that takes `--order`.
-pub(super) fn help<G: Measurable>(examples: &[&str]) -> String {
+fn help<P: Studied>(examples: [&str; 2]) -> String {
     let grammar = "\
 An expression is a list of sort keys, separated by commas, and the least comes
 first. It may use + - * / %, comparisons, and, or, not, abs, floor, min, max and
 if(condition, then, else).";
-    format!("{}\n{grammar}\n\nExamples:\n  {}", Study::vocabulary::<G>(), examples.join("\n  "))
-}
-
-/// The positions of a study, with the errors of bad lines among them.
-pub(super) type Items<'a, T> = Box<dyn Iterator<Item = Result<T>> + Send + 'a>;
-
-/// The positions in the file at `path`. A merge has no need of the file.
-pub(super) fn read<'a, T: Send + 'a>(
-    session: &'a Session,
-    path: &Path,
-    column: Column,
-    parse: fn(&str) -> Result<T>,
-) -> Result<Items<'a, T>> {
-    if session.merged.get().is_some() {
-        return Ok(Box::new(std::iter::empty()));
-    }
-    let (source, lines) = session.entries(path, column)?;
-    Ok(Box::new(lines.map(move |line| {
-        line.and_then(|line| parse(&line.text).map_err(|error| line.locate(error, &source)))
-    })))
+    let vocabulary = Study::vocabulary::<P::Rules>();
+    format!("{vocabulary}\n{grammar}\n\nExamples:\n  {}", examples.join("\n  "))
 }

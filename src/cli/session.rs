@@ -10,7 +10,7 @@ use std::time::Instant;
 
 use super::arguments::GlobalArgs;
 use super::manifest;
-use super::monitor::{Meter, watch};
+use super::monitor::{ProgressDisplay, watch};
 use super::output::{Output, check_writable};
 use crate::input::Lines;
 use crate::report::{Cell, Condition, Format, Row, Sink};
@@ -60,7 +60,7 @@ pub(super) struct Session {
     manifest: Option<PathBuf>,
     /// The shards that `lastmove merge` takes its results from.
     pub(super) merged: OnceLock<Vec<PathBuf>>,
-    pub(super) meter: Meter,
+    pub(super) display: ProgressDisplay,
     /// A thread is reading a position, and may be blocked where no stop flag reaches it.
     pub(super) awaits_input: AtomicBool,
 }
@@ -78,13 +78,13 @@ impl Session {
             seed: OnceLock::new(),
             manifest: None,
             merged: OnceLock::new(),
-            meter: Meter::new(logs_progress),
+            display: ProgressDisplay::new(logs_progress),
             awaits_input: AtomicBool::new(false),
         }
     }
 
     /// Runs `command` from start to end.
-    pub(super) fn conduct(global: GlobalArgs, command: impl FnOnce(&Self) -> Result<()>) -> Status {
+    pub(super) fn execute(global: GlobalArgs, command: impl FnOnce(&Self) -> Result<()>) -> Status {
         let output = Output::new(global.output.clone(), global.format);
         let writable = output
             .path()
@@ -108,7 +108,7 @@ impl Session {
 
     /// Delivers the last rows, reports how the command ended, and writes the manifest.
     pub(super) fn end(&self, result: Result<()>) -> Status {
-        self.meter.clear();
+        self.display.clear();
         let has_succeeded =
             result.is_ok() && self.run.check().is_ok() && *lock(&self.status) == Status::Done;
         let finished = lock(&self.output).finish(has_succeeded);
@@ -168,7 +168,7 @@ impl Session {
         if is_unknown("outcome") || is_unknown("winner") {
             self.raise(Status::Unknown);
         }
-        let written = self.meter.aside(|| lock(&self.output).write(row));
+        let written = self.display.hidden_during(|| lock(&self.output).write(row));
         self.unless_output_is_lost(written)
     }
 
@@ -185,7 +185,7 @@ impl Session {
     /// Delivers the rows that wait in buffers.
     pub(super) fn flush(&self) {
         if lock(&self.output).has_unflushed_rows() {
-            let flushed = self.meter.aside(|| lock(&self.output).flush());
+            let flushed = self.display.hidden_during(|| lock(&self.output).flush());
             _ = self.unless_output_is_lost(flushed);
         }
     }
@@ -218,6 +218,17 @@ impl Session {
         }
     }
 
+    /// `None`, with a note, if a limit on time or memory cut the work short.
+    pub(super) fn unless_limited<T>(&self, result: Result<T>) -> Result<Option<T>> {
+        match result {
+            Err(Error::Halted(halt)) if halt != Halt::Interrupted => {
+                self.note(halt);
+                Ok(None)
+            }
+            result => result.map(Some),
+        }
+    }
+
     /// Prints an error and sets the exit status. The command may go on.
     pub(super) fn report(&self, error: &Error) {
         self.raise(match error {
@@ -233,7 +244,7 @@ impl Session {
     pub(super) fn note(&self, message: impl Display) {
         let is_unsafe = |c: char| c.is_control() && !matches!(c, '\n' | '\t');
         let line = format!("lastmove: {message}\n").replace(is_unsafe, "\u{fffd}");
-        self.meter.aside(|| _ = io::stderr().write_all(line.as_bytes()));
+        self.display.hidden_during(|| _ = io::stderr().write_all(line.as_bytes()));
     }
 
     /// Records the seed of the command's random choices, for the manifest.

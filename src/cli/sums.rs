@@ -65,11 +65,13 @@ impl Bounds {
         if !self.parts.is_empty() {
             let reading = Reading::new(values, &parse_each(values, &self.parts, "part")?)?;
             session.emit(reading.row())?;
-            return self.plot.save(|| reading.plot());
+            self.plot.save(session, || reading.plot());
+            return Ok(());
         }
         let plan = self.census.plan(session)?;
         let bounds = self.pools.study(values, session)?.bounds(&plan, &mut session)?;
-        self.plot.save(|| bounds.plot())
+        self.plot.save(session, || bounds.plot());
+        Ok(())
     }
 }
 
@@ -97,7 +99,8 @@ impl Lookup {
         let summaries = if self.summary.is_empty() { Summary::standard() } else { self.summary };
         let plan = self.census.plan(session)?;
         let lookup = self.pools.study(values, session)?.lookup(&summaries, &plan, &mut session)?;
-        self.plot.save(|| lookup.plot())
+        self.plot.save(session, || lookup.plot());
+        Ok(())
     }
 }
 
@@ -133,11 +136,13 @@ impl Companions {
         if self.companions.is_empty() {
             let study = Study::new(values, &pool, &values.born_by(DEFAULT_DAY)?)?;
             let companions = study.companions(&plan, &mut session)?;
-            return self.plot.save(|| companions.plot());
+            self.plot.save(session, || companions.plot());
+            return Ok(());
         }
         let study = Study::new(values, &pool, &parse_each(values, &self.companions, "companion")?)?;
         let words = study.words(&plan, &mut session)?;
-        self.plot.save(|| words.plot())
+        self.plot.save(session, || words.plot());
+        Ok(())
     }
 }
 
@@ -168,11 +173,11 @@ impl PoolArgs {
 
 /// The distinct values in a file. A bad line is reported, and left out.
 fn read_pool(values: &Values, path: &Path, session: &Session) -> Result<Vec<Value>> {
-    let (source, lines) = session.entries(path, EXPRESSIONS)?;
+    let source = if path == "-" { "standard input".into() } else { path.display().to_string() };
     let (mut pool, mut seen, mut repeats) = (Vec::new(), AHashSet::new(), 0);
-    for line in lines {
+    for line in session.lines(path, EXPRESSIONS)? {
         session.run().check()?;
-        match line.and_then(|line| values.parse(&line.text).map_err(|e| line.locate(e, &source))) {
+        match line.and_then(|line| values.parse(&line.item).map_err(line.locate)) {
             Ok(game) if seen.insert(game) => pool.push(game),
             Ok(_) => repeats += 1,
             Err(error @ Error::Input { .. }) => session.report(&error),

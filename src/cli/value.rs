@@ -4,13 +4,14 @@ use std::cell::Cell as Slot;
 use std::cmp::Ordering;
 
 use super::arguments::{InputArgs, ListArgs, PlotArgs, ShortcutArgs, TimeoutArgs};
-use super::batch::Task;
+use super::positions::{Given, one_for};
 use crate::cli::Session;
 use crate::input::Column;
 use crate::report::{Cell, Row};
 use crate::run::Run;
+use crate::solve::batch::Turn;
 use crate::values::{Description, Dyadic, SHORTCUTS, Spelling, Value, Values};
-use crate::{Error, Halt, Result};
+use crate::{Error, Result};
 
 /// What a header calls a column of games.
 pub(super) const EXPRESSIONS: Column = Column::named(&["expression", "value", "game"]);
@@ -80,22 +81,24 @@ fn parse_tax(text: &str) -> Result<Dyadic> {
 
 impl Arguments {
     pub(super) fn execute(self, session: &Session) -> Result<()> {
-        if self.plot.plot.is_some() && self.expressions.len() != 1 {
-            return Err(Error::input("--plot draws the thermograph of one expression"));
-        }
         self.list.begin(session);
         // A fault in a flag is reported once, and not for each expression.
         let values = self.new_context(session.run())?.with_run(self.timeout.start(session.run()));
         if let Err(error @ Error::Input { .. }) = self.rival(&values) {
             return Err(error);
         }
-        let answer = |text: &str, task: Task| self.answer(text, task, session);
-        let Some(day) = self.day else {
-            drop(values);
-            return session.answer_each(&self.expressions, &self.input, EXPRESSIONS, &answer);
+        let born = self.day.map(|day| values.born_by(day)).transpose()?;
+        let texts = match born {
+            Some(games) => Box::new(
+                games.into_iter().map(move |game| values.display(game).map(Given::unplaced)),
+            ),
+            None => {
+                drop(values);
+                session.texts((self.expressions.clone(), self.input.path()), EXPRESSIONS)?
+            }
         };
-        let texts = values.born_by(day)?.into_iter().map(|game| values.display(game));
-        session.answer_all(texts, &|text: String, task| answer(&text, task))
+        let texts = one_for(&[("--plot", self.plot.is_set())], texts)?;
+        session.answer_each(texts, &|text: String, turn| self.answer(&text, turn, session))
     }
 
     fn new_context(&self, run: &Run) -> Result<Values> {
@@ -108,37 +111,32 @@ impl Arguments {
         rival.map_err(|error| error.in_source("--compare"))
     }
 
-    fn answer(&self, text: &str, task: Task, session: &Session) -> Result<Row> {
-        let values = CONTEXT.take().map_or_else(|| self.new_context(task.run), Ok)?;
-        let values = values.with_run(self.timeout.start(task.run));
-        let described = match self.describe(&values, text) {
-            Err(Error::Halted(halt)) if halt != Halt::Interrupted => {
-                session.note(halt);
-                Ok(Description::unknown_row()
-                    .followed_by(self.extras(None, [Cell::Null, Cell::Null])))
-            }
-            described => described,
-        };
+    fn answer(&self, text: &str, turn: Turn, session: &Session) -> Result<Row> {
+        let values = CONTEXT.take().map_or_else(|| self.new_context(turn.run), Ok)?;
+        let values = values.with_run(self.timeout.start(turn.run));
+        let unknown =
+            || Description::unknown_row().followed_by(self.extras(None, [Cell::Null, Cell::Null]));
+        let described = session.unless_limited(self.describe(&values, text, session));
         let given =
             if self.day.is_none() { Row::new().with("expression", text) } else { Row::new() };
-        let row = described.map(|described| given.followed_by(described));
+        let row = described.map(|described| given.followed_by(described.unwrap_or_else(unknown)));
         if self.shortcuts.stats {
             let stats =
                 Row::new().with("values", values.count()).with("bytes", values.memory_bytes());
             return Ok(row?.followed_by(stats).followed_by(values.cutoffs().row(SHORTCUTS)));
         }
-        if values.memory_bytes() < MOST_KEPT_BYTES.min(task.run.memory_bytes() / KEPT_SHARE) {
+        if values.memory_bytes() < MOST_KEPT_BYTES.min(turn.run.memory_bytes() / KEPT_SHARE) {
             CONTEXT.set(Some(values));
         }
         row
     }
 
-    fn describe(&self, values: &Values, text: &str) -> Result<Row> {
+    fn describe(&self, values: &Values, text: &str, session: &Session) -> Result<Row> {
         let spelling = self.spelling.spelling();
         let game = values.parse(text)?;
         let game = self.cool.map_or(Ok(game), |tax| values.cool(game, tax))?;
         let description = values.describe(game, spelling)?;
-        self.plot.save(|| values.thermograph(game)?.plot(&description.value))?;
+        self.plot.save(session, || values.thermograph(game)?.plot(&description.value));
         let comparison =
             self.rival(values)?.map(|rival| values.compare(game, rival)).transpose()?;
         let spelt = |options: Vec<Value>| {

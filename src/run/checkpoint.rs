@@ -11,7 +11,8 @@ use super::{Folder, lock};
 use crate::{Error, Halt, Result};
 
 /// A folder in which every fast search of a [`Run`](super::Run) saves its table, and from which it
-/// resumes. Clones share the folder.
+/// resumes. Clones share the folder. [`Plan::for_searches`](crate::census::Plan::for_searches) opens
+/// one as every job does.
 #[derive(Clone)]
 pub struct Checkpoint(Arc<Shared>);
 
@@ -36,9 +37,13 @@ impl Checkpoint {
         self.0.interval
     }
 
+    pub(crate) fn folder(&self) -> &Path {
+        self.0.folder.path()
+    }
+
     /// The file of the table with this identity.
     pub(crate) fn table_path(&self, identity: &str) -> PathBuf {
-        self.0.folder.path().join(format!("table-{:016x}", xxh3_64(identity.as_bytes())))
+        self.folder().join(format!("table-{:016x}", xxh3_64(identity.as_bytes())))
     }
 
     /// Keeps `error` for [`Run::check_checkpoint`](super::Run::check_checkpoint), and gives the
@@ -55,6 +60,6 @@ impl Checkpoint {
 
 impl fmt::Debug for Checkpoint {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Checkpoint").field(&self.0.folder.path()).finish()
+        f.debug_tuple("Checkpoint").field(&self.folder()).finish()
     }
 }

@@ -6,10 +6,12 @@
 mod fast;
 pub(crate) mod measured;
 pub(crate) mod order;
+mod recursion;
 mod released;
 
-pub use fast::{Answer, Knowledge, Node, Solver, Sorter, Stats, Step};
+pub(crate) use fast::Translates;
+pub use fast::{Answer, Knowledge, Node, Solver, SolverOrder, Sorter, Stats, Step};
 pub use measured::{Order, Search};
+pub(crate) use order::Precedent;
 pub use order::{Choice, Feature, Measurable, MoveOrder, NamedOrder};
-pub(crate) use order::{Precedent, Translates, check_order};
 pub use released::*;

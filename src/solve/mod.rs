@@ -1,3 +1,196 @@
-//! What solving is in every game.
+//! What solving is in every game: the options, the solution, batches and certificates.
+//!
+//! A position that is [`Solvable`] goes to [`solve`], and many go to [`solve_each`]. The built-in
+//! ones are Sylver's `Position`, geography's `Graph` and Domineering's `Board`.
+//!
+//! ```
+//! use lastmove::census::Plan;
+//! use lastmove::game::Outcome;
+//! use lastmove::games::sylver::Position;
+//! use lastmove::run::Run;
+//! use lastmove::solve::{Options, solve};
+//!
+//! let mut options = Options::<Position>::default();
+//! options.all = true;
+//! options.order = Some("move < 4, move".parse()?);
+//! let solution = solve(&"9 10 12".parse()?, &options, &Plan::new(), &Run::new())?;
+//! assert_eq!((solution.outcome, solution.winning_moves), (Outcome::N, vec![11, 13, 14, 17]));
+//! # Ok::<(), lastmove::Error>(())
+//! ```
 
+mod attempt;
+pub(crate) mod batch;
 pub(crate) mod certificate;
+mod text;
+mod width;
+
+use std::fmt::Debug;
+use std::path::PathBuf;
+use std::time::Duration;
+
+pub use attempt::Attempt;
+pub(crate) use text::Text;
+pub(crate) use width::{AnyWidth, Encoding};
+
+use crate::census::Plan;
+use crate::game::{Outcome, Shortcuts};
+use crate::report::{Cell, Row, Sink};
+use crate::run::Run;
+use crate::search::{Measurable, SolverOrder, Stats};
+use crate::{Error, Halt, Result};
+
+/// A position as a user gives it, with what its game adds to solving.
+pub trait Solvable: Sized + Send + Sync {
+    /// The name of the game in certificates and checkpoints: one word.
+    const GAME: &'static str;
+
+    /// The shortcuts that the solver knows.
+    const SHORTCUTS: Shortcuts = Shortcuts::all(&[]);
+
+    /// The rules that move orders read.
+    type Rules: Measurable + 'static;
+
+    /// A move, as a solution names it.
+    type Move: Clone + Debug;
+
+    /// What only this game asks, such as who starts.
+    type Question: Clone + Debug + Default + Send + Sync;
+
+    /// What only this game finds, such as the theorems that an answer rests on.
+    type Details: Clone + Debug + Default;
+
+    /// Fills in the attempt's solution. For most games that is one call of [`Attempt::search`].
+    ///
+    /// # Errors
+    /// If the position is past a limit of the game, or a file cannot be written.
+    fn solve(&self, attempt: &mut Attempt<Self>) -> Result<()>;
+
+    /// The row of a solution of this position.
+    fn row(&self, solution: &Solution<Self>) -> Row;
+
+    /// The solution drawn for a terminal, if it is small enough.
+    fn picture(&self, _solution: &Solution<Self>) -> Option<String> {
+        None
+    }
+
+    /// The solution drawn as SVG.
+    ///
+    /// # Errors
+    /// If it is too large, or the game has no plots.
+    fn plot(&self, _solution: &Solution<Self>) -> Result<String> {
+        Err(Error::input(format!("{} has no plots", Self::GAME)))
+    }
+}
+
+/// How to [`solve`].
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Options<P: Solvable> {
+    /// Find every winning move, not just one.
+    pub all: bool,
+    /// Which of [`Solvable::SHORTCUTS`] to take.
+    pub shortcuts: Shortcuts,
+    /// A move order to replace the solver's own.
+    pub order: Option<SolverOrder<P::Rules>>,
+    /// The time limit for each position.
+    pub timeout: Option<Duration>,
+    /// Where to write a proof of the outcome, for [`verify`](crate::verify).
+    pub certificate: Option<PathBuf>,
+    /// The game's own part of the question.
+    pub question: P::Question,
+}
+
+impl<P: Solvable> Default for Options<P> {
+    fn default() -> Self {
+        let (order, timeout, certificate, question) = Default::default();
+        Self { all: false, shortcuts: P::SHORTCUTS, order, timeout, certificate, question }
+    }
+}
+
+/// What is proved about a position.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Solution<P: Solvable> {
+    /// Who wins, or `Unknown` if a limit came first.
+    pub outcome: Outcome,
+    /// Moves that are proved to win, in the game's natural order.
+    pub winning_moves: Vec<P::Move>,
+    /// Whether no other move wins.
+    pub complete: bool,
+    /// The game's own part of the answer.
+    pub details: P::Details,
+    /// Whether a certificate was written.
+    pub is_certified: bool,
+    /// The limit that stopped the work. The outcome may be known even then.
+    pub halt: Option<Halt>,
+    /// The counters of the searches and the shortcuts.
+    pub stats: Stats,
+    /// How long it took.
+    pub time: Duration,
+}
+
+/// Nothing is known.
+impl<P: Solvable> Default for Solution<P> {
+    fn default() -> Self {
+        let (winning_moves, complete, details, is_certified, halt, stats, time) =
+            Default::default();
+        let outcome = Outcome::Unknown;
+        Self { outcome, winning_moves, complete, details, is_certified, halt, stats, time }
+    }
+}
+
+impl<P: Solvable> Solution<P> {
+    /// The fields `outcome`, `winning_moves`, `complete`, `states` and `seconds`, with each move as
+    /// `spell` has it.
+    pub fn row<C: Into<Cell>>(&self, spell: impl Fn(&P::Move) -> C) -> Row {
+        let row = Row::new().with("outcome", self.outcome.name());
+        row.followed_by(self.move_fields(spell)).followed_by(self.cost_fields())
+    }
+
+    pub(crate) fn move_fields<C: Into<Cell>>(&self, spell: impl Fn(&P::Move) -> C) -> Row {
+        let moves = Cell::list(self.winning_moves.iter().map(spell));
+        Row::new().with("winning_moves", moves).with("complete", self.complete)
+    }
+
+    pub(crate) fn cost_fields(&self) -> Row {
+        Row::new().with("states", self.stats.states).with("seconds", self.time)
+    }
+}
+
+/// Solves a position on all the threads of `run`, and saves its tables if `plan` has a checkpoint.
+///
+/// A limit on time or memory is no error: the solution holds what was proved before it.
+///
+/// # Errors
+/// If the position is past a limit of its game, or the certificate or the checkpoint fails.
+pub fn solve<P: Solvable>(
+    position: &P,
+    options: &Options<P>,
+    plan: &Plan,
+    run: &Run,
+) -> Result<Solution<P>> {
+    Attempt::make(position, options, &plan.for_searches(&format!("{} solve", P::GAME), run)?)
+}
+
+/// Solves `positions` side by side, a thread and its share of the memory to each, and writes their
+/// rows to `sink` in order. Bad input among them goes to [`Sink::reject`].
+///
+/// # Errors
+/// If a certificate is asked for, the sink or the checkpoint fails, or the run is stopped.
+pub fn solve_each<P: Solvable>(
+    mut positions: impl Iterator<Item = Result<P>> + Send,
+    options: &Options<P>,
+    plan: &Plan,
+    run: &Run,
+    sink: &mut (dyn Sink + Send),
+) -> Result<()> {
+    if options.certificate.is_some() {
+        return Err(Error::input("a certificate proves one position, so a batch has none"));
+    }
+    let run = plan.for_searches(&format!("{} solve", P::GAME), run)?;
+    let answer = |position: P, turn: batch::Turn| {
+        Ok(position.row(&Attempt::make(&position, options, turn.run)?))
+    };
+    batch::answer_each(&mut positions, &run, &answer, sink)?;
+    Ok(run.check()?)
+}

@@ -9,47 +9,52 @@ use super::measurement::{Costs, Measurement};
 use crate::report::{Cell, Row};
 use crate::search::measured::{Cost, Search};
 
+/// Checkpoints store a cost for this many searches, with no length before them. A further search
+/// needs a field of its own in a new version of the format.
+const STORED_SEARCHES: usize = 5;
+const _: () = assert!(Search::ALL.len() == STORED_SEARCHES);
+
 /// The totals of a study.
 #[derive(Clone, Debug)]
 pub struct Findings {
     pub(super) study: Study,
     pub(super) orders: Vec<String>,
-    pub(super) tallies: Tallies,
+    pub(super) tallies: TotalsBySize,
 }
 
 /// For each size of position, a tally for each order.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(super) struct Tallies {
-    pub(super) by_size: BTreeMap<u32, Vec<Tally>>,
+pub(super) struct TotalsBySize {
+    pub(super) by_size: BTreeMap<u32, Vec<Totals>>,
     /// The positions on which memory ran out.
     unknown: u64,
 }
 
 /// The totals of some positions under one order.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(super) struct Tally {
+pub(super) struct Totals {
     positions: u64,
     /// The positions that are not known to be lost.
     provable: u64,
     /// By [`Search`]: the sum of its costs, and the positions that have one.
-    costs: [(Cost, u64); Search::ALL.len()],
+    costs: [(Cost, u64); STORED_SEARCHES],
     /// How many positions have each pair of costs, the proof's and the finishing search's.
     pub(super) pairs: BTreeMap<(u64, u64), u64>,
     /// The wins whose moves were looked at, and the two sums over them.
-    judged: u64,
+    with_moves: u64,
     first_wins: u64,
     chance: f64,
-    /// The positions that have [yardsticks](Measurement::yardsticks), and the sums of those.
-    gauged: u64,
+    /// The positions that have [reference costs](Measurement::reference_costs), and the sums of those.
+    with_references: u64,
     baseline: u64,
     oracle: u64,
 }
 
-impl Tallies {
+impl TotalsBySize {
     pub(super) fn add(&mut self, measured: &Measurement) {
         self.unknown += u64::from(measured.halt.is_some());
         let tallies = self.by_size.entry(measured.size).or_default();
-        tallies.resize_with(measured.costs.len(), Tally::default);
+        tallies.resize_with(measured.costs.len(), Totals::default);
         tallies
             .iter_mut()
             .zip(&measured.costs)
@@ -60,13 +65,13 @@ impl Tallies {
         self.unknown += other.unknown;
         for (&size, others) in &other.by_size {
             let tallies = self.by_size.entry(size).or_default();
-            tallies.resize_with(others.len(), Tally::default);
+            tallies.resize_with(others.len(), Totals::default);
             tallies.iter_mut().zip(others).for_each(|(tally, other)| tally.merge(other));
         }
     }
 }
 
-impl Tally {
+impl Totals {
     fn add(&mut self, measured: &Measurement, costs: &Costs) {
         self.positions += 1;
         self.provable += u64::from(measured.wins != Some(false));
@@ -78,12 +83,12 @@ impl Tally {
             *self.pairs.entry(pair).or_default() += 1;
         }
         if let Some((first_wins, chance)) = measured.first_wins(costs).zip(measured.chance()) {
-            self.judged += 1;
+            self.with_moves += 1;
             self.first_wins += u64::from(first_wins);
             self.chance += chance;
         }
-        if let Some([baseline, oracle]) = measured.yardsticks {
-            self.gauged += 1;
+        if let Some([baseline, oracle]) = measured.reference_costs {
+            self.with_references += 1;
             self.baseline += baseline;
             self.oracle += oracle;
         }
@@ -97,10 +102,10 @@ impl Tally {
             *count += other_count;
         }
         other.pairs.iter().for_each(|(&pair, count)| *self.pairs.entry(pair).or_default() += count);
-        self.judged += other.judged;
+        self.with_moves += other.with_moves;
         self.first_wins += other.first_wins;
         self.chance += other.chance;
-        self.gauged += other.gauged;
+        self.with_references += other.with_references;
         self.baseline += other.baseline;
         self.oracle += other.oracle;
     }
@@ -108,7 +113,7 @@ impl Tally {
     /// The share of the distance from the baseline down to the oracle that finishing covers.
     fn recovered(&self, study: &Study) -> Option<f64> {
         let saved = self.baseline as f64 - self.cost(Search::Finish, study)?.built as f64;
-        (self.gauged == self.positions && self.baseline > self.oracle)
+        (self.with_references == self.positions && self.baseline > self.oracle)
             .then(|| saved / (self.baseline - self.oracle) as f64)
     }
 
@@ -160,16 +165,16 @@ impl Findings {
     }
 
     /// A tally for each order, over all sizes.
-    pub(super) fn totals(&self) -> Vec<Tally> {
-        let mut totals = vec![Tally::default(); self.orders.len()];
+    pub(super) fn totals(&self) -> Vec<Totals> {
+        let mut totals = vec![Totals::default(); self.orders.len()];
         for tallies in self.tallies.by_size.values() {
             totals.iter_mut().zip(tallies).for_each(|(total, tally)| total.merge(tally));
         }
         totals
     }
 
-    fn rows_of(&self, tallies: &[Tally]) -> Vec<Row> {
-        let row = |(order, tally): (&String, &Tally)| {
+    fn rows_of(&self, tallies: &[Totals]) -> Vec<Row> {
+        let row = |(order, tally): (&String, &Totals)| {
             let cost = |search| tally.cost(search, &self.study);
             let cheaper = tally
                 .pairs
@@ -187,8 +192,8 @@ impl Findings {
                 .with("median_ratio", tally.median_ratio());
             if self.study.details {
                 let share = |sum: f64| {
-                    (tally.judged == tally.provable && tally.judged > 0)
-                        .then(|| sum / tally.judged as f64)
+                    (tally.with_moves == tally.provable && tally.with_moves > 0)
+                        .then(|| sum / tally.with_moves as f64)
                 };
                 row.push("first_wins", share(tally.first_wins as f64));
                 row.push("chance", share(tally.chance));

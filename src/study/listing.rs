@@ -1,6 +1,6 @@
 //! The rows about one position.
 
-use super::measurement::{Costs, Measurement, Verdict};
+use super::measurement::{Costs, Measurement, MoveResult};
 use super::{By, Study};
 use crate::game::Outcome;
 use crate::report::{Cell, Row};
@@ -70,8 +70,8 @@ impl Study {
     /// A row for what the order built before it tried anything, if it did, then one for each move.
     fn move_rows(&self, measured: &Measurement, order: &str, costs: &Costs) -> Vec<Row> {
         let spent_on = |search: Search, mv: Option<usize>| {
-            let ledger = costs.ledgers[search as usize].iter();
-            let on_moves = ledger
+            let root_costs = costs.root_costs[search as usize].iter();
+            let on_moves = root_costs
                 .filter(|&&(tried, _)| mv.is_none_or(|mv| mv == tried))
                 .map(|&(_, cost)| cost)
                 .sum::<u64>();
@@ -79,7 +79,7 @@ impl Study {
                 .map(|cost| if mv.is_some() { on_moves } else { cost.built - on_moves })
         };
         let row = |mv: Option<usize>, name: Option<&String>, result: &str| {
-            let turn = costs.ledgers[Search::Finish as usize]
+            let turn = costs.root_costs[Search::Finish as usize]
                 .iter()
                 .position(|&(tried, _)| Some(tried) == mv);
             let row = (measured.fields.clone())
@@ -91,11 +91,11 @@ impl Study {
         };
         let has_scanned =
             self.columns().any(|search| spent_on(search, None).is_some_and(|cost| cost > 0));
-        let moves = measured.moves.iter().flatten().enumerate().map(|(index, (name, verdict))| {
-            let result = match verdict {
-                Verdict::Struck => "struck",
-                Verdict::Loses => "loses",
-                Verdict::Wins => "wins",
+        let moves = measured.moves.iter().flatten().enumerate().map(|(index, (name, result))| {
+            let result = match result {
+                MoveResult::Struck => "struck",
+                MoveResult::Loses => "loses",
+                MoveResult::Wins => "wins",
             };
             row(Some(index), Some(name), result)
         });
@@ -117,17 +117,17 @@ impl Measurement {
     /// For a win: whether the first move that the finishing search tried, struck ones aside, wins.
     pub(super) fn first_wins(&self, costs: &Costs) -> Option<bool> {
         let moves = self.moves.as_ref().filter(|_| self.wins == Some(true))?;
-        let mut tried = costs.ledgers[Search::Finish as usize].iter().map(|&(mv, _)| moves[mv].1);
-        tried.find(|&verdict| verdict != Verdict::Struck).map(|verdict| verdict == Verdict::Wins)
+        let mut tried =
+            costs.root_costs[Search::Finish as usize].iter().map(|&(mv, _)| moves[mv].1);
+        tried.find(|&result| result != MoveResult::Struck).map(|result| result == MoveResult::Wins)
     }
 
     /// For a win: the share of the moves, struck ones aside, that win.
     pub(super) fn chance(&self) -> Option<f64> {
         let count = |wanted| {
-            Some(self.moves.as_ref()?.iter().filter(|&&(_, verdict)| verdict == wanted).count()
-                as f64)
+            Some(self.moves.as_ref()?.iter().filter(|&&(_, result)| result == wanted).count() as f64)
         };
-        let (winners, losers) = (count(Verdict::Wins)?, count(Verdict::Loses)?);
+        let (winners, losers) = (count(MoveResult::Wins)?, count(MoveResult::Loses)?);
         (winners > 0.0).then(|| winners / (winners + losers))
     }
 }

@@ -6,12 +6,12 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::game::Game;
 use crate::report::{Cell, Row};
-use crate::run::Run;
+use crate::run::{BudgetedMap, Run};
 use crate::search::Measurable;
 use crate::search::measured::{
-    Answers, Atlas, Cost, Found, Goal, Memo, Oracle, Order, Refusal, Search, Task,
+    Cost, CutOffs, Goal, Measured, Order, Refusal, Search, SearchTask, SuccessorCache,
 };
-use crate::search::order::yardsticks;
+use crate::search::order::{Oracle, reference_orders};
 use crate::study::Study;
 use crate::{Halt, Result};
 
@@ -40,12 +40,12 @@ pub(crate) struct Costs {
     /// By [`Search`]. There is none if it was not asked for, has no win to prove, or ran out of memory.
     pub(crate) of: [Option<Cost>; Search::ALL.len()],
     /// By [`Search`]: the root's moves as they were tried, as indices of [`Measurement::moves`], and their costs.
-    pub(crate) ledgers: [Vec<(usize, u64)>; Search::ALL.len()],
+    pub(crate) root_costs: [Vec<(usize, u64)>; Search::ALL.len()],
 }
 
 /// The truth about a move.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Verdict {
+pub(crate) enum MoveResult {
     Struck,
     Loses,
     Wins,
@@ -57,11 +57,11 @@ pub(crate) struct Measurement {
     pub(crate) wins: Option<bool>,
     pub(crate) depth: Option<u32>,
     /// The root's moves by name, if the study looks at them and memory allowed.
-    pub(crate) moves: Option<Vec<(String, Verdict)>>,
+    pub(crate) moves: Option<Vec<(String, MoveResult)>>,
     /// One for each order.
     pub(crate) costs: Vec<Costs>,
     /// The cost of finishing under the game's baseline and under the oracle, if the study wants them.
-    pub(crate) yardsticks: Option<[u64; 2]>,
+    pub(crate) reference_costs: Option<[u64; 2]>,
     /// The want of memory that left some figure unknown.
     pub(crate) halt: Option<Halt>,
 }
@@ -82,36 +82,38 @@ impl Measurement {
             .collect::<Result<_>>()?;
         let orders: Vec<&Order<G>> = written.iter().chain(own).collect();
         let roots: Vec<_> = roots.into_iter().collect();
-        let mut shared: Vec<Result<Answers<G>, Halt>> =
-            orders.iter().map(|_| Ok(Memo::new(run))).collect();
-        // An atlas pays where positions recur, and it keeps neither times nor ledgers.
-        let charts = roots.len() > 1 && !study.looks_at_moves();
-        let mut atlases: Vec<_> =
-            orders.iter().map(|order| order.atlas(game, run).filter(|_| charts)).collect();
+        let mut shared: Vec<Result<CutOffs<G>, Halt>> =
+            orders.iter().map(|_| Ok(BudgetedMap::new(run))).collect();
+        // A cache pays where positions recur. It keeps no times, and no costs of single moves.
+        let is_worth_caching = roots.len() > 1 && !study.looks_at_moves();
+        let mut caches: Vec<_> = orders
+            .iter()
+            .map(|order| order.cache(game, run).filter(|_| is_worth_caching))
+            .collect();
         let measure = |root| {
-            Bench::new(game, Borrow::borrow(root), study, run).measure(
+            RootSearches::new(game, Borrow::borrow(root), study, run).measure(
                 &orders,
                 &mut shared,
-                &mut atlases,
+                &mut caches,
             )
         };
         roots.iter().map(measure).collect()
     }
 }
 
-/// The work on one root.
-struct Bench<'a, G: Measurable> {
+/// Every search of one root.
+struct RootSearches<'a, G: Measurable> {
     game: &'a G,
     root: &'a G::Position,
     study: &'a Study,
     run: &'a Run,
     seed: u64,
     oracle: Oracle<G>,
-    answers: Answers<G>,
+    cut_offs: CutOffs<G>,
     result: Measurement,
 }
 
-impl<'a, G: Measurable> Bench<'a, G> {
+impl<'a, G: Measurable> RootSearches<'a, G> {
     fn new(game: &'a G, root: &'a Root<G>, study: &'a Study, run: &'a Run) -> Self {
         let (fields, size) = (root.fields.clone(), root.size);
         Self {
@@ -121,7 +123,7 @@ impl<'a, G: Measurable> Bench<'a, G> {
             run,
             seed: xxh3_64_with_seed(root.name().as_bytes(), study.seed),
             oracle: Oracle::new(run),
-            answers: Memo::new(run),
+            cut_offs: BudgetedMap::new(run),
             result: Measurement {
                 fields,
                 size,
@@ -129,7 +131,7 @@ impl<'a, G: Measurable> Bench<'a, G> {
                 depth: None,
                 moves: None,
                 costs: Vec::new(),
-                yardsticks: None,
+                reference_costs: None,
                 halt: None,
             },
         }
@@ -138,8 +140,8 @@ impl<'a, G: Measurable> Bench<'a, G> {
     fn measure(
         mut self,
         orders: &[&Order<G>],
-        shared: &mut [Result<Answers<G>, Halt>],
-        atlases: &mut [Option<Atlas<G>>],
+        shared: &mut [Result<CutOffs<G>, Halt>],
+        caches: &mut [Option<SuccessorCache<G>>],
     ) -> Result<Measurement> {
         self.run.check()?;
         let mut costs: Vec<Costs> = orders.iter().map(|_| Costs::default()).collect();
@@ -151,7 +153,7 @@ impl<'a, G: Measurable> Bench<'a, G> {
                 let Some(goal) = self.goal(search) else { break };
                 let found = if search == Search::Shared {
                     self.search_shared(order, goal, &mut shared[index])?
-                } else if let Some(found) = self.search_atlas(goal, atlases, index)? {
+                } else if let Some(found) = self.search_cached(goal, caches, index)? {
                     Some(found)
                 } else {
                     self.search_afresh(order, goal)?
@@ -160,12 +162,12 @@ impl<'a, G: Measurable> Bench<'a, G> {
             }
         }
         if self.study.looks_at_moves() {
-            let verdicts = self.verdicts();
-            self.result.moves = self.unless_out_of_memory(verdicts)?;
+            let move_results = self.move_results();
+            self.result.moves = self.unless_out_of_memory(move_results)?;
         }
         if self.study.gives_recovered() {
-            let [baseline, oracle] = yardsticks::<G>().map(|name| self.finishing_cost(name));
-            self.result.yardsticks = baseline?.zip(oracle?).map(Into::into);
+            let [baseline, oracle] = reference_orders::<G>().map(|name| self.finishing_cost(name));
+            self.result.reference_costs = baseline?.zip(oracle?).map(Into::into);
         }
         Ok(Measurement { costs, ..self.result })
     }
@@ -196,20 +198,21 @@ impl<'a, G: Measurable> Bench<'a, G> {
         })
     }
 
-    /// Asks the atlas of the order of this `index`, if it has one. Without an answer, the meter is due.
-    fn search_atlas(
+    /// Searches through the cache of the order at `index`. `None` if it has no cache, or that gives
+    /// up: the caller must then search in full.
+    fn search_cached(
         &self,
         goal: Goal,
-        atlases: &mut [Option<Atlas<G>>],
+        caches: &mut [Option<SuccessorCache<G>>],
         index: usize,
-    ) -> Result<Option<Found<G::Move>>, Halt> {
-        let Some(atlas) = atlases[index].as_mut().filter(|_| goal.is_plain()) else {
+    ) -> Result<Option<Measured<G::Move>>, Halt> {
+        let Some(cache) = caches[index].as_mut().filter(|_| goal.is_plain()) else {
             return Ok(None);
         };
-        match atlas.perform(self.root, goal) {
+        match cache.perform(self.root, goal) {
             Ok(found) => return Ok(Some(found)),
-            Err(Refusal::Unsuited) => atlases[index] = None,
-            Err(Refusal::Halted(Halt::Memory { .. })) => atlases.fill_with(|| None),
+            Err(Refusal::Unsuited) => caches[index] = None,
+            Err(Refusal::Halted(Halt::Memory { .. })) => caches.fill_with(|| None),
             Err(Refusal::Halted(halt)) => return Err(halt),
         }
         Ok(None)
@@ -219,13 +222,13 @@ impl<'a, G: Measurable> Bench<'a, G> {
         &mut self,
         order: &Order<G>,
         goal: Goal,
-    ) -> Result<Option<Found<G::Move>>, Halt> {
-        self.answers.clear();
-        let task = Task {
+    ) -> Result<Option<Measured<G::Move>>, Halt> {
+        self.cut_offs.clear();
+        let task = SearchTask {
             game: self.game,
             root: self.root,
             goal,
-            answers: &mut self.answers,
+            cut_offs: &mut self.cut_offs,
             seed: self.seed,
             run: self.run,
         };
@@ -238,14 +241,14 @@ impl<'a, G: Measurable> Bench<'a, G> {
         &mut self,
         order: &Order<G>,
         goal: Goal,
-        table: &mut Result<Answers<G>, Halt>,
-    ) -> Result<Option<Found<G::Move>>, Halt> {
-        let found = table.as_mut().map_err(|halt| *halt).and_then(|answers| {
-            let task = Task {
+        table: &mut Result<CutOffs<G>, Halt>,
+    ) -> Result<Option<Measured<G::Move>>, Halt> {
+        let found = table.as_mut().map_err(|halt| *halt).and_then(|cut_offs| {
+            let task = SearchTask {
                 game: self.game,
                 root: self.root,
                 goal,
-                answers,
+                cut_offs,
                 seed: self.seed,
                 run: self.run,
             };
@@ -257,7 +260,7 @@ impl<'a, G: Measurable> Bench<'a, G> {
         self.unless_out_of_memory(found)
     }
 
-    fn record(&mut self, search: Search, found: Found<G::Move>, costs: &mut Costs) {
+    fn record(&mut self, search: Search, found: Measured<G::Move>, costs: &mut Costs) {
         if search.needs_win() {
             self.result.depth = found.depth;
         } else {
@@ -268,28 +271,31 @@ impl<'a, G: Measurable> Bench<'a, G> {
         }
         if self.study.looks_at_moves() {
             let index = |tried| self.game.moves(self.root).position(|mv| mv == tried);
-            costs.ledgers[search as usize] =
-                found.ledger.iter().filter_map(|&(mv, cost)| Some((index(mv)?, cost))).collect();
+            costs.root_costs[search as usize] = found
+                .root_costs
+                .iter()
+                .filter_map(|&(mv, cost)| Some((index(mv)?, cost)))
+                .collect();
         }
     }
 
-    fn verdicts(&mut self) -> Result<Vec<(String, Verdict)>, Halt> {
-        let judge = |mv| {
+    fn move_results(&mut self) -> Result<Vec<(String, MoveResult)>, Halt> {
+        let result_of = |mv| {
             let child = self.game.play(self.root, mv);
-            let verdict = match self.oracle.is_lost(self.game, &child, 0)? {
-                true => Verdict::Wins,
-                false if self.game.is_struck(&child) => Verdict::Struck,
-                false => Verdict::Loses,
+            let result = match self.oracle.is_lost(self.game, &child, 0)? {
+                true => MoveResult::Wins,
+                false if self.game.is_struck(&child) => MoveResult::Struck,
+                false => MoveResult::Loses,
             };
-            Ok((self.game.move_name(mv), verdict))
+            Ok((self.game.move_name(mv), result))
         };
-        self.game.moves(self.root).map(judge).collect()
+        self.game.moves(self.root).map(result_of).collect()
     }
 
     /// A want of memory leaves one figure unknown. Any other halt ends the study.
     fn unless_out_of_memory<T>(&mut self, result: Result<T, Halt>) -> Result<Option<T>, Halt> {
         if let Err(halt @ Halt::Memory { .. }) = result {
-            self.answers = Memo::new(self.run);
+            self.cut_offs = BudgetedMap::new(self.run);
             self.result.halt = Some(halt);
             return Ok(None);
         }

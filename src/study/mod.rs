@@ -4,15 +4,18 @@ mod findings;
 mod listing;
 mod measurement;
 mod plot;
-mod survey;
+mod run;
+mod starts;
 
-use std::fmt;
+use std::borrow::Borrow;
+use std::{fmt, ptr};
 
 pub use findings::Findings;
-pub(crate) use survey::{Layer, Subjects};
-
 pub(crate) use measurement::Measurement;
 pub use measurement::Root;
+pub(crate) use run::Group;
+use run::Positions;
+pub(crate) use starts::{Start, Studied};
 
 use crate::Result;
 use crate::census::Plan;
@@ -106,17 +109,36 @@ impl Study {
         run: &Run,
         sink: &mut (dyn Sink + Send),
     ) -> Result<Findings> {
+        self.run("a game", roots.iter().map(|root| (game, root)), own, &Plan::new(), run, sink)
+    }
+
+    /// Like [`compare`](Self::compare), with the checkpoint, shard and listing of `plan`, and for
+    /// `roots` that each come with their rules, such as the starts of many graphs.
+    ///
+    /// A checkpoint knows the study by `game` and by the names of the orders and the roots. It
+    /// cannot tell that the code of an order has changed, so give that a new name.
+    ///
+    /// # Errors
+    ///
+    /// As for `compare`, and if the plan's checkpoint or shards cannot be used.
+    pub fn run<'g, G: Measurable + 'g>(
+        &self,
+        game: &str,
+        roots: impl Iterator<Item = (&'g G, impl Borrow<Root<G>> + Send)> + Send,
+        own: &[Order<G>],
+        plan: &Plan,
+        run: &Run,
+        sink: &mut (dyn Sink + Send),
+    ) -> Result<Findings> {
         let mut orders = self.order_names::<G>()?;
         orders.extend(own.iter().map(|order| order.name().to_owned()));
-        let subjects = Subjects {
-            game: "a game",
-            orders,
-            layers: &mut Layer::only(roots.iter().map(|root| Ok(Named(root)))),
-            measure: &|roots| {
-                Measurement::of_each(game, roots.iter().map(|root| root.0), own, self, run)
-            },
+        let groups = &mut Group::only(roots.map(|(rules, root)| Ok(WithRules(rules, root))));
+        let measure = &|roots: Vec<WithRules<G, _>>| {
+            starts::concat(roots.chunk_by(|one, next| ptr::eq(one.0, next.0)).map(|roots| {
+                Measurement::of_each(roots[0].0, roots.iter().map(WithRules::root), own, self, run)
+            }))
         };
-        self.survey(subjects, &Plan::default(), run, sink)
+        self.as_census(Positions { game, orders, groups, measure }, plan, run, sink)
     }
 
     /// The named orders of a game and its features with their charges, as two lists for people.
@@ -158,10 +180,16 @@ impl Study {
     }
 }
 
-struct Named<'a, G: Measurable>(&'a Root<G>);
+struct WithRules<'a, G, R>(&'a G, R);
 
-impl<G: Measurable> fmt::Display for Named<'_, G> {
+impl<G: Measurable, R: Borrow<Root<G>>> WithRules<'_, G, R> {
+    fn root(&self) -> &Root<G> {
+        self.1.borrow()
+    }
+}
+
+impl<G: Measurable, R: Borrow<Root<G>>> fmt::Display for WithRules<'_, G, R> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0.name())
+        f.write_str(&self.root().name())
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::Findings;
-use super::findings::Tally;
+use super::findings::Totals;
 use crate::Result;
 use crate::report::plot::Chart;
 use crate::search::measured::Search;
@@ -30,10 +30,10 @@ impl Findings {
         Chart::stack(&charts)
     }
 
-    fn totals_chart(&self, names: &[String], totals: &[Tally]) -> Chart {
+    fn totals_chart(&self, names: &[String], totals: &[Totals]) -> Chart {
         let chart = Chart::new("Total cost by order", "order", "positions built").categories(names);
         self.study.searches.iter().fold(chart, |chart, &search: &Search| {
-            let height = |total: &Tally| {
+            let height = |total: &Totals| {
                 total.cost(search, &self.study).map_or(f64::NAN, |cost| cost.built as f64)
             };
             chart.bars(search.name(), totals.iter().map(height))
@@ -54,7 +54,7 @@ impl Findings {
     }
 }
 
-fn positions_chart(names: &[String], totals: &[Tally]) -> Chart {
+fn positions_chart(names: &[String], totals: &[Totals]) -> Chart {
     let mut chart =
         Chart::new("Each position: below the line the proof is cheaper", "finish", "proof")
             .log_x()

@@ -9,7 +9,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use portable_atomic::AtomicU128;
 
-use super::{Entry, Stored};
+use super::Entry;
 use crate::bits::Bits;
 
 /// The slots in which a key may lie. Eight would forget a little less, and cost more than that saves.
@@ -87,16 +87,17 @@ pub(super) fn probe<W: Word>(slots: &[impl Slot<W>], tag: W, entry_bits: u32) ->
     Entry::from_bits(least.word(0).wrapping_add(1) & none.word(0))
 }
 
-/// Writes `word` over the slot of least worth. A key that is there already is then there twice.
+/// Writes `word` over the slot of least worth, and returns whether that was in use. A key that is
+/// there already is then there twice.
 ///
 /// The low bits of `turn` say which of equal slots goes, so that no entry stays for ever. There are
 /// at most [`WAYS`] slots, and a power of two.
 #[inline(always)]
-pub(super) fn store<W: Word>(slots: &[impl Slot<W>], word: W, turn: usize) -> Stored {
+pub(super) fn store<W: Word>(slots: &[impl Slot<W>], word: W, turn: usize) -> bool {
     let rank = |way: usize| {
         Entry::worth_in(slots[way].read().word(0)) as usize * WAYS + (way ^ turn) % slots.len()
     };
     let least = (0..slots.len()).map(rank).fold(usize::MAX, usize::min);
     slots[(least ^ turn) % slots.len()].write(word);
-    if least < WAYS { Stored::Filled } else { Stored::Evicted }
+    least >= WAYS
 }

@@ -97,15 +97,3 @@ impl Layout {
         NOTE_SHIFT + self.note_bits
     }
 }
-
-/// What a store did to its slot.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Stored {
-    /// The slot was empty.
-    Filled,
-    /// The key had an entry already, which stays.
-    Known,
-    /// The slot held another key, which is forgotten.
-    Evicted,
-}

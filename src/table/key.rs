@@ -1,8 +1,8 @@
 //! The types that can be keys, and what a store of them must do.
 
 use super::locked::Locked;
-use super::packed::Packed;
-use super::{Entry, Layout, Stored};
+use super::quotiented::Quotiented;
+use super::{Entry, Layout};
 use crate::Result;
 use crate::bits::Words;
 
@@ -15,11 +15,11 @@ pub trait Key: Clone + Send + Sync + 'static {
 }
 
 impl Key for u64 {
-    type Store = Packed<Self>;
+    type Store = Quotiented<Self>;
 }
 
 impl Key for u128 {
-    type Store = Packed<Self>;
+    type Store = Quotiented<Self>;
 }
 
 impl<const N: usize> Key for Words<N> {
@@ -62,7 +62,8 @@ pub trait Store<K>: Sizing {
     /// A key with its hash, which is the same at every size of the store.
     type Hashed: Clone + Send + Sync;
 
-    fn hash(&self, key: K) -> Self::Hashed;
+    /// `None` if the key is wider than the layout, and so could pass for another.
+    fn hash(&self, key: K) -> Option<Self::Hashed>;
 
     fn fingerprint(hashed: &Self::Hashed) -> u64;
 
@@ -73,7 +74,8 @@ pub trait Store<K>: Sizing {
 
     fn probe(&self, hashed: &Self::Hashed) -> Option<Entry>;
 
-    fn store(&self, hashed: &Self::Hashed, entry: Entry) -> Stored;
+    /// Returns whether another entry was evicted.
+    fn store(&self, hashed: &Self::Hashed, entry: Entry) -> bool;
 }
 
 /// Which of `buckets` a uniform `hash` falls in. A greater hash never falls in an earlier bucket.

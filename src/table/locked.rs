@@ -3,7 +3,7 @@
 use std::sync::{Mutex, MutexGuard};
 
 use super::key::{SAMPLED, Sizing, Store, bucket_of, share_in_use};
-use super::{Entry, Layout, Stored};
+use super::{Entry, Layout};
 use crate::Result;
 use crate::run::lock;
 
@@ -14,6 +14,7 @@ pub struct Locked {
     /// Each shard is a row of buckets. A slot is one word for the entry, then the key's words.
     shards: [Mutex<Vec<u64>>; SHARDS],
     shard_buckets: usize,
+    key_bits: u32,
     key_words: usize,
     entry_bits: u32,
 }
@@ -33,15 +34,15 @@ impl Locked {
         shard[first..first + words].chunks_exact_mut(1 + self.key_words)
     }
 
-    fn put(&self, shard: &mut [u64], hash: u64, key: &[u64], entry: u64) -> Stored {
+    fn put(&self, shard: &mut [u64], hash: u64, key: &[u64], entry: u64) -> bool {
         let turn = (hash as usize / SHARDS) % WAYS;
         let slots = self.slots(shard, hash).enumerate();
         let cheapest = slots.min_by_key(|(way, slot)| (Entry::worth_in(slot[0]), way ^ turn));
         let (_, slot) = cheapest.expect("a bucket has slots");
-        let stored = if slot[0] == 0 { Stored::Filled } else { Stored::Evicted };
+        let evicts = slot[0] != 0;
         slot[0] = entry;
         slot[1..].copy_from_slice(key);
-        stored
+        evicts
     }
 }
 
@@ -62,7 +63,13 @@ impl Sizing for Locked {
     fn new(layout: Layout) -> Self {
         let key_words = layout.key_bits.div_ceil(64) as usize;
         let shards = std::array::from_fn(|_| Mutex::new(vec![0; WAYS * (1 + key_words)]));
-        Self { shards, shard_buckets: 1, key_words, entry_bits: layout.entry_bits() }
+        Self {
+            shards,
+            shard_buckets: 1,
+            key_bits: layout.key_bits,
+            key_words,
+            entry_bits: layout.entry_bits(),
+        }
     }
 
     /// One shard more than there are, for the copy that growth makes.
@@ -116,8 +123,11 @@ impl Sizing for Locked {
 impl<K: AsRef<[u64]> + Clone + Send + Sync> Store<K> for Locked {
     type Hashed = (u64, K);
 
-    fn hash(&self, key: K) -> (u64, K) {
-        (hash_words(&key.as_ref()[..self.key_words]), key)
+    fn hash(&self, key: K) -> Option<(u64, K)> {
+        let (words, beyond) = key.as_ref().split_at(self.key_words);
+        let excess = words[self.key_words - 1] >> ((self.key_bits - 1) % 64) >> 1;
+        let hash = hash_words(words);
+        (beyond.iter().fold(excess, |bits, word| bits | word) == 0).then_some((hash, key))
     }
 
     fn fingerprint(hashed: &(u64, K)) -> u64 {
@@ -137,7 +147,7 @@ impl<K: AsRef<[u64]> + Clone + Send + Sync> Store<K> for Locked {
         Entry::from_bits(found?[0])
     }
 
-    fn store(&self, (hash, key): &(u64, K), entry: Entry) -> Stored {
+    fn store(&self, (hash, key): &(u64, K), entry: Entry) -> bool {
         let key = &key.as_ref()[..self.key_words];
         self.put(&mut self.shard(*hash), *hash, key, entry.to_bits(self.entry_bits))
     }

@@ -15,19 +15,17 @@ mod locked;
 mod memory;
 #[cfg(test)]
 mod model;
-mod packed;
-#[cfg(feature = "cli")]
+mod quotiented;
 mod released;
 mod saved;
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use crate::run::{Reservation, Run};
-pub use entry::{Entry, Layout, Stored};
+pub use entry::{Entry, Layout};
 pub use key::Key;
 use key::{Sizing, Store};
 pub(crate) use memory::prefetch;
-#[cfg(feature = "cli")]
 pub use released::*;
 
 /// A key as the table has prepared it, so that it is hashed once for all its uses.
@@ -43,7 +41,7 @@ const SLOTS_FOR_A_RARE_LOSS: u64 = 4;
 /// them has megabytes, and a small budget is better spent on `u128`.
 pub(crate) fn fits_a_word(key_bits: u32, run: &Run) -> bool {
     let layout = Layout::new(key_bits).with_note_bits(Layout::MOST_NOTE_BITS);
-    let first_bytes = || (packed::first_buckets::<u64>(layout) * memory::LINE_BYTES) as u64;
+    let first_bytes = || (quotiented::first_buckets::<u64>(layout) * memory::LINE_BYTES) as u64;
     key_bits <= u64::BITS && first_bytes() <= SMALL_BYTES.max(run.available_bytes() / 4)
 }
 
@@ -79,27 +77,16 @@ impl<K: Key> Table<K> {
         Self { store, reservation, layout, demand: AtomicU64::new(0), refused: false }
     }
 
-    /// What is stored under `key`.
+    /// What is stored under `key`. Nothing is, under a key wider than the layout.
     #[inline(always)]
     pub fn probe(&self, key: &K) -> Option<Entry> {
-        self.probe_hashed(&self.hash(key.clone()))
-    }
-
-    /// Stores `entry` under a new key, in place of the bucket's cheapest entry if need be.
-    #[inline(always)]
-    pub fn store(&self, key: &K, entry: Entry) -> Stored {
-        let hashed = self.hash(key.clone());
-        if self.probe_hashed(&hashed).is_some() {
-            return Stored::Known;
-        }
-        self.add_demand(self.demand_of(entry));
-        self.store_hashed(&hashed, entry)
+        self.probe_hashed(&self.hash(key.clone())?)
     }
 
     /// Starts to fetch the bucket of `key`, for a probe that comes soon.
     #[inline(always)]
     pub fn prefetch(&self, key: &K) {
-        self.prefetch_hashed(&self.hash(key.clone()));
+        self.hash(key.clone()).inspect(|hashed| self.prefetch_hashed(hashed));
     }
 
     /// How many entries fit at the present size.
@@ -123,13 +110,12 @@ impl<K: Key> Table<K> {
     }
 
     /// Grows by one step if the table [wants to](Self::wants_to_grow), keeping its entries.
-    pub fn grow(&mut self, run: &Run) {
+    pub(crate) fn enlarge(&mut self, run: &Run) {
         let Some(buckets) = self.next_buckets(run) else { return };
         let (before, bucket_bytes) = (self.reservation.bytes(), self.store.bucket_bytes());
-        if self.reservation.resize(buckets * bucket_bytes).is_err() {
-            return;
-        }
-        if self.store.grow(buckets, run.memory_bytes() / bucket_bytes).is_none() {
+        if self.reservation.resize(buckets * bucket_bytes).is_ok()
+            && self.store.grow(buckets, run.memory_bytes() / bucket_bytes).is_none()
+        {
             self.refused = self.reservation.resize(before).is_ok();
         }
     }
@@ -145,8 +131,9 @@ impl<K: Key> Table<K> {
         (buckets > self.store.buckets() / 8 * 9).then_some(buckets)
     }
 
+    /// `None` if the key is wider than the layout.
     #[inline(always)]
-    pub(crate) fn hash(&self, key: K) -> Hashed<K> {
+    pub(crate) fn hash(&self, key: K) -> Option<Hashed<K>> {
         self.store.hash(key)
     }
 
@@ -171,10 +158,10 @@ impl<K: Key> Table<K> {
         self.store.probe(hashed)
     }
 
-    /// Stores a key that a probe has missed. Counting it here would make every thread write one
-    /// cache line, so the caller owes a call of [`add_demand`](Self::add_demand).
+    /// Stores a key that a probe has missed, and returns whether that evicted another. Counting it
+    /// here would make every thread write one cache line, so the caller owes a call of [`add_demand`](Self::add_demand).
     #[inline(always)]
-    pub(crate) fn store_hashed(&self, hashed: &Hashed<K>, entry: Entry) -> Stored {
+    pub(crate) fn store_hashed(&self, hashed: &Hashed<K>, entry: Entry) -> bool {
         self.store.store(hashed, entry)
     }
 

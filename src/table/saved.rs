@@ -65,7 +65,7 @@ impl<K: Key> Table<K> {
         }
         self.add_demand(header.demand.min(u64::MAX >> 8));
         while self.wants_to_grow(run) {
-            self.grow(run);
+            self.enlarge(run);
         }
         let key_bytes = header.key_bits.div_ceil(8) as usize;
         let mut key = vec![0; key_bytes.div_ceil(8)];
@@ -108,7 +108,7 @@ mod tests {
             (Table::<K>::new(layout, &run), Table::<K>::new(layout, &run));
         for key in &keys {
             saved.store(key, Entry::new(key.count() == 1, 3).with_note(key.count()));
-            saved.grow(&run);
+            saved.enlarge(&run);
         }
         saved.save(&path, "one").unwrap();
         assert!(restored.restore(&path, "another", &run).is_err());

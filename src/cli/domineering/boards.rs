@@ -1,51 +1,50 @@
 //! How the Domineering commands are given their boards.
 
 use std::path::Path;
-use std::sync::atomic::{AtomicUsize, Ordering};
 
 use crate::Result;
 use crate::cli::Session;
 use crate::cli::arguments::InputArgs;
-use crate::cli::batch::Task;
+use crate::cli::positions::{Positions, Source};
 use crate::games::domineering::Board;
-use crate::report::Row;
 
 #[derive(clap::Args)]
-pub(super) struct BoardArgs {
+pub(in crate::cli) struct BoardArgs {
     /// A size such as 8x9 (rows by columns), a grid such as '..#|...' (# is blocked), or a file with
     /// a picture of one board, a row a line
     #[arg(value_name = "BOARD")]
-    pub(super) boards: Vec<String>,
+    boards: Vec<String>,
     #[command(flatten)]
-    pub(super) input: InputArgs,
+    input: InputArgs,
 }
 
-impl BoardArgs {
-    /// Whether there is just one board.
-    pub(super) fn is_single(&self) -> bool {
-        self.boards.len() == 1
+impl Source for BoardArgs {
+    type Position = Board;
+
+    fn typed(&self) -> (Vec<String>, Option<&Path>) {
+        (self.boards.clone(), self.input.path())
     }
 
-    /// Writes the row that `answer` gives for each board.
-    pub(super) fn answer_each(
-        &self,
-        session: &Session,
-        answer: &(dyn Fn(Board, Task) -> Result<Row> + Sync),
-    ) -> Result<()> {
-        let (lines, bare_rows) = (AtomicUsize::new(0), AtomicUsize::new(0));
-        session.answer_each(&self.boards, &self.input, Board::COLUMN, &|text, task| {
-            if self.input.input.is_none() {
-                return answer(read_board(session, text)?, task);
-            }
-            lines.fetch_add(1, Ordering::Relaxed);
-            bare_rows
-                .fetch_add(text.chars().all(|c| c == '.' || c == '#').into(), Ordering::Relaxed);
-            answer(text.parse()?, task)
-        })?;
-        if bare_rows.into_inner() == lines.into_inner().max(2) {
-            session.note("each line was taken for a board of one row; for a picture of one board, leave out --input");
+    fn read<'a>(&'a self, session: &'a Session) -> Result<Positions<'a, Board>> {
+        let mut texts = session.texts(self.typed(), Board::COLUMN)?;
+        if self.input.path().is_none() {
+            return Ok(Box::new(texts.map(|text| text?.map(|text| read_board(session, &text)))));
         }
-        Ok(())
+        // How many lines there were, as long as each could be a row of one picture.
+        let mut rows = Some(0);
+        Ok(Box::new(std::iter::from_fn(move || {
+            let Some(text) = texts.next() else {
+                if rows.take() > Some(1) {
+                    session.note("each line was taken for a board of one row; for a picture of one board, leave out --input");
+                }
+                return None;
+            };
+            Some(text.and_then(|text| {
+                let is_row = text.item.chars().all(|c| c == '.' || c == '#');
+                rows = rows.filter(|_| is_row).map(|rows: u64| rows + 1);
+                text.map(|text| text.parse())
+            }))
+        })))
     }
 }
 

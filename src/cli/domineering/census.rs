@@ -13,7 +13,7 @@ Examples:
   lastmove domineering census --max-cells 12
   lastmove domineering census --max-cells 14 --where 'temperature >= 2'
   lastmove domineering census --max-cells 12 --value '*2'")]
-pub(super) struct Arguments {
+pub(in crate::cli) struct Arguments {
     /// The most cells in a region, up to 20
     #[arg(long, value_name = "N")]
     max_cells: usize,
@@ -46,6 +46,7 @@ impl Arguments {
             plan = plan.listing();
         }
         let sizes = census.run(&plan, run, &mut session)?;
-        self.plot.save(|| Census::plot(&sizes))
+        self.plot.save(session, || Census::plot(&sizes));
+        Ok(())
     }
 }

@@ -25,7 +25,7 @@ Examples:
   lastmove domineering readings --max-cells 8
   lastmove domineering readings --max-cells 11 --reading all
   lastmove domineering readings --max-cells 10 --reading junctions+imbalance --left-over")]
-pub(super) struct Arguments {
+pub(in crate::cli) struct Arguments {
     /// The most cells in a region, up to 20
     #[arg(long, value_name = "N")]
     max_cells: usize,
@@ -58,7 +58,8 @@ impl Arguments {
             (study, plan) = (study.listing_left_over(), plan.listing());
         }
         let totals = study.run(&plan, session.run(), &mut session)?;
-        totals.last().map_or(Ok(()), |last| self.plot.save(|| last.plot()))
+        totals.last().inspect(|last| self.plot.save(session, || last.plot()));
+        Ok(())
     }
 
     fn readings(&self) -> Result<Vec<Reading>> {

@@ -19,7 +19,7 @@ enum Direction {
 Examples:
   lastmove domineering sweep '.....|#.###|#.###' --at 1,2
   lastmove domineering sweep --max-cells 10")]
-pub(super) struct Arguments {
+pub(in crate::cli) struct Arguments {
     /// One region: a grid such as '...|#.#', or a file with its picture
     #[arg(required_unless_present = "max_cells", requires = "at")]
     grid: Option<String>,
@@ -46,7 +46,8 @@ impl Arguments {
         let Some((grid, junction)) = self.grid.zip(self.at) else {
             let sizes =
                 SweepCensus::new(self.max_cells.unwrap_or(0))?.run(&plan, run, &mut session)?;
-            return self.plot.save(|| SweepCensus::plot(&sizes));
+            self.plot.save(session, || SweepCensus::plot(&sizes));
+            return Ok(());
         };
         let along = match self.along {
             Direction::Row => Along::Row,
@@ -55,6 +56,7 @@ impl Arguments {
         let sweep = Sweep::new(&read_board(session, &grid)?, junction, along)?;
         let sweep = self.timeout.timeout.into_iter().fold(sweep, Sweep::with_timeout);
         let stations = sweep.run(&plan, run, &mut session)?;
-        self.plot.save(|| Sweep::plot(&stations))
+        self.plot.save(session, || Sweep::plot(&stations));
+        Ok(())
     }
 }

@@ -3,13 +3,14 @@
 use std::time::Instant;
 
 use super::boards::BoardArgs;
+use crate::Result;
 use crate::cli::Session;
 use crate::cli::arguments::{PlotArgs, ShortcutArgs, TimeoutArgs};
+use crate::cli::positions::{Source, one_for};
 use crate::cli::value::SpellingArgs;
-use crate::games::domineering::{Board, Evaluator};
+use crate::games::domineering::Evaluator;
 use crate::report::Row;
-use crate::values::{Description, Value, Values};
-use crate::{Error, Halt, Result};
+use crate::values::{Description, Values};
 
 /// What a board is worth: its canonical form, stops, mean and temperature
 #[derive(clap::Args)]
@@ -17,7 +18,7 @@ use crate::{Error, Halt, Result};
 Examples:
   lastmove domineering value 5x6
   lastmove domineering value '..#|..#|...' --plot thermograph.svg")]
-pub(super) struct Arguments {
+pub(in crate::cli) struct Arguments {
     #[command(flatten)]
     boards: BoardArgs,
     #[command(flatten)]
@@ -32,31 +33,20 @@ pub(super) struct Arguments {
 
 impl Arguments {
     pub(super) fn execute(self, session: &Session) -> Result<()> {
-        if self.plot.plot.is_some() && !self.boards.is_single() {
-            return Err(Error::input("--plot draws the thermograph of one board"));
-        }
         let shortcuts = self.shortcuts.shortcuts(Evaluator::SHORTCUTS)?;
-        self.boards.answer_each(session, &|board, task| {
-            let (started, values) = (Instant::now(), Values::new(&self.timeout.start(task.run)));
+        let boards = one_for(&[("--plot", self.plot.is_set())], self.boards.read(session)?)?;
+        session.answer_each(boards, &|board, turn| {
+            let (started, values) = (Instant::now(), Values::new(&self.timeout.start(turn.run)));
             let evaluator = Evaluator::new(&values).with_shortcuts(shortcuts);
-            let described = match evaluator
-                .value(&board)
-                .and_then(|value| self.describe(&board, value, &values))
-            {
-                Err(Error::Halted(halt)) if halt != Halt::Interrupted => {
-                    session.note(halt);
-                    Description::unknown_row()
-                }
-                described => described?,
-            };
+            let described = evaluator.value(&board).and_then(|value| {
+                self.plot.save(session, || values.thermograph(value)?.plot(&board.name()));
+                Ok(values.describe(value, self.spelling.spelling())?.row())
+            });
+            let described =
+                session.unless_limited(described)?.unwrap_or_else(Description::unknown_row);
             let row = Row::new().with("board", board.name()).followed_by(described);
             let row = row.with("states", evaluator.states()).with("seconds", started.elapsed());
             Ok(if self.shortcuts.stats { row.followed_by(evaluator.statistics()) } else { row })
         })
-    }
-
-    fn describe(&self, board: &Board, value: Value, values: &Values) -> Result<Row> {
-        self.plot.save(|| values.thermograph(value)?.plot(&board.name()))?;
-        Ok(values.describe(value, self.spelling.spelling())?.row())
     }
 }

@@ -14,7 +14,7 @@ Examples:
   nauty-geng -c -d3 -D3 12 | lastmove geography census --input -
   lastmove geography census --vertices 6 --where 'edge_wins == 0'
   lastmove geography census --vertices 8")]
-pub(super) struct Arguments {
+pub(in crate::cli) struct Arguments {
     #[command(flatten)]
     graphs: GraphsArgs,
     /// Give a row of totals for each size

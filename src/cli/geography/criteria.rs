@@ -23,7 +23,7 @@ Fields of a start, for --list, --where and --predict:
 Examples:
   lastmove geography criteria --max-vertices 6 --by class
   lastmove geography criteria --max-vertices 7 --predict 'odd_trails > even_trails'")]
-pub(super) struct Arguments {
+pub(in crate::cli) struct Arguments {
     #[command(flatten)]
     graphs: GraphsArgs,
     /// How the graphs are grouped
@@ -64,6 +64,7 @@ impl Arguments {
         }
         let (plan, graphs) = (self.census.plan(session)?, self.graphs.collect(session)?);
         let scores = criteria.score(&graphs, &plan, session.run(), &mut session)?;
-        self.plot.save(|| criteria.plot(&scores))
+        self.plot.save(session, || criteria.plot(&scores));
+        Ok(())
     }
 }

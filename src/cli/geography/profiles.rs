@@ -14,7 +14,7 @@ use crate::{Error, Result};
 Examples:
   lastmove geography profiles ECqg --start 1 --level 1
   lastmove geography profiles --max-vertices 6 --plot pairs.svg")]
-pub(super) struct Arguments {
+pub(in crate::cli) struct Arguments {
     /// Print the profiles of this graph: a graph6 string, or a file
     #[arg(group = "graphs", conflicts_with_all = ["max_edges", "list", "condition", "checkpoint", "shard", "plot", "stats", "without"])]
     graph: Option<String>,
@@ -43,17 +43,15 @@ impl Arguments {
         let study = Profiles::new().with_shortcuts(shortcuts).with_stats(self.shortcuts.stats);
         let (plan, graphs) = (self.census.plan(session)?, self.graphs.collect(session)?);
         let levels = study.score(&graphs, &plan, session.run(), &mut session)?;
-        self.plot.save(|| study.plot(&levels, session.run()))
+        self.plot.save(session, || study.plot(&levels, session.run()));
+        Ok(())
     }
 
     fn print_profiles(&self, argument: &str, session: &Session) -> Result<()> {
-        for placed in self.graphs.read.argument(argument, session)? {
-            let rows = placed.and_then(|placed| {
-                self.profile_rows(&placed.graph, session).map_err(|error| placed.locate(error))
-            });
-            match rows {
+        for given in self.graphs.read.arguments(&[argument.to_owned()], session)? {
+            match given.and_then(|given| given.map(|graph| self.profile_rows(&graph, session))) {
                 Err(error @ Error::Input { .. }) => session.report(&error),
-                rows => rows?.into_iter().try_for_each(|row| session.emit(row))?,
+                rows => session.emit_all(rows?.item)?,
             }
         }
         Ok(())

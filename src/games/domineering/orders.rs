@@ -1,16 +1,16 @@
 //! Move orders for Domineering, and the study of their costs.
 
 use std::fmt;
-use std::sync::Arc;
 
+use super::rules::WidestRules;
 use super::{Board, Domineering, Move, Player};
 use crate::Result;
 use crate::bits::{Bits, Words};
 use crate::census::Plan;
 use crate::report::{Cell, Row, Sink};
 use crate::run::Run;
-use crate::search::{Choice, Feature, Measurable, NamedOrder};
-use crate::study::{Findings, Layer, Measurement, Root, Study, Subjects};
+use crate::search::{Choice, Feature, Measurable, MoveOrder, NamedOrder, SolverOrder};
+use crate::study::{Findings, Measurement, Root, Start, Studied, Study};
 
 /// The cheapest order found. It is lazy: a domino in the second line from an edge reserves the
 /// cells of the first for its owner.
@@ -104,6 +104,17 @@ fn margins<B: Bits>(choice: &Choice<Domineering<B>>, domino: Move) -> [i64; 2] {
     }
 }
 
+impl<B: Bits> Domineering<B> {
+    /// An order of your own for [`solve`](crate::solve::solve), which then refuses a board whose
+    /// cells do not fit in `B`. A search shows the order the board without its dead cells and
+    /// blank lines.
+    pub fn solver_order(
+        order: impl MoveOrder<Self> + Clone + Send + Sync + 'static,
+    ) -> SolverOrder<WidestRules> {
+        SolverOrder::new(order).widened(|wide: &WidestRules| Self::new(wide.starting_board()))
+    }
+}
+
 /// Measures what move orders cost on `boards`, each with Left and then Right to start, and writes
 /// the study's rows to `sink`.
 ///
@@ -119,53 +130,37 @@ pub fn measure_orders(
     run: &Run,
     sink: &mut (dyn Sink + Send),
 ) -> Result<Findings> {
-    let measure = |starts: Vec<Start>| {
-        let by_board = starts.chunk_by(|one, next| Arc::ptr_eq(&one.board, &next.board));
-        let measured = by_board.map(|starts| match starts[0].board.cells().len() {
+    study.of_positions(boards, plan, run, sink)
+}
+
+impl Studied for Board {
+    const GAME: &'static str = "domineering";
+    type Rules = Domineering<u64>;
+
+    fn starts(&self) -> Result<usize> {
+        Ok(Player::BOTH.len())
+    }
+
+    fn identify(&self, start: usize, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{self} {}", Player::BOTH[start])
+    }
+
+    fn measure(starts: &[Start<Self>], study: &Study, run: &Run) -> Result<Vec<Measurement>> {
+        match starts[0].position.cells().len() {
             ..=64 => measure::<u64>(starts, study, run),
             _ => measure::<Words<16>>(starts, study, run),
-        });
-        Ok(measured.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
-    };
-    let orders = study.order_names::<Domineering<u64>>()?;
-    let items = boards.flat_map(|board| match board.map(Arc::new) {
-        Ok(board) => {
-            Player::BOTH.map(|first| Ok(Start { board: Arc::clone(&board), first })).into()
         }
-        Err(error) => vec![Err(error)],
-    });
-    study.survey(
-        Subjects {
-            game: "domineering",
-            orders,
-            layers: &mut Layer::only(items),
-            measure: &measure,
-        },
-        plan,
-        run,
-        sink,
-    )
-}
-
-struct Start {
-    board: Arc<Board>,
-    first: Player,
-}
-
-impl fmt::Display for Start {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} {}", self.board, self.first)
     }
 }
 
-/// Measures some starts of one board.
-fn measure<B: Bits>(starts: &[Start], study: &Study, run: &Run) -> Result<Vec<Measurement>> {
-    let board = &starts[0].board;
+fn measure<B: Bits>(starts: &[Start<Board>], study: &Study, run: &Run) -> Result<Vec<Measurement>> {
+    let board = &starts[0].position;
     let game = Domineering::<B>::new(board)?;
-    let root = |&Start { first, .. }| Root {
+    let root = |first: Player| Root {
         position: game.start(first),
         fields: Row::new().with("board", board.name()).with("first", Cell::text(first)),
         size: board.cells().len() as u32,
     };
-    Measurement::of_each(&game, starts.iter().map(root), &[], study, run)
+    let roots = starts.iter().map(|start| root(Player::BOTH[start.index]));
+    Measurement::of_each(&game, roots, &[], study, run)
 }

@@ -1,9 +1,10 @@
 //! A board with its winning moves, drawn for a terminal or in SVG.
 
-use super::{Board, Cell, Move, Player, Solution};
+use super::{Board, Cell, Move, Player};
 use crate::Result;
 use crate::report::highlight;
 use crate::report::plot::{Anchor, Canvas, Colour};
+use crate::solve::Solution;
 
 /// The most rows, and the most columns, that a terminal is shown. A column takes two characters.
 const TERMINAL_SIDE: usize = 36;
@@ -13,10 +14,15 @@ const CELL: f64 = 40.0;
 const BOARD: f64 = 2048.0;
 const MARGIN: f64 = 36.0;
 
-impl Solution {
+pub(super) struct BoardPicture<'a> {
+    pub(super) board: &'a Board,
+    pub(super) solution: &'a Solution<Board>,
+}
+
+impl BoardPicture<'_> {
     /// Returns the board for a terminal, with a line along each winning move; or `None` if it is too large.
-    pub fn picture(&self) -> Option<String> {
-        let board = &self.board;
+    pub(super) fn text(&self) -> Option<String> {
+        let board = self.board;
         if board.rows().max(board.columns()) > TERMINAL_SIDE {
             return None;
         }
@@ -37,7 +43,7 @@ impl Solution {
             ['.', '╹', '╻', '┃', '╸', '┛', '┓', '┫', '╺', '┗', '┏', '┣', '━', '┻', '┳', '╋'];
 
         let wins = |player, row, column| {
-            self.winning_moves.contains(&Move { player, cell: Cell::new(row, column) })
+            self.solution.winning_moves.contains(&Move { player, cell: Cell::new(row, column) })
         };
         let Cell { row, column } = cell;
         let ways = [
@@ -54,12 +60,8 @@ impl Solution {
     }
 
     /// Returns an SVG picture of the board for each starter, with that player's winning moves on it.
-    ///
-    /// # Errors
-    ///
-    /// If the drawing library fails.
-    pub fn plot(&self) -> Result<String> {
-        let starters = self.first.map_or(Player::BOTH.to_vec(), |first| vec![first]);
+    pub(super) fn svg(&self) -> Result<String> {
+        let starters = self.solution.details.starters();
         let (rows, columns) = (self.board.rows() as f64, self.board.columns() as f64);
         let side = CELL.min(BOARD / rows.max(columns));
         let panel = (columns * side).max(8.0 * CELL) + MARGIN;
@@ -68,6 +70,7 @@ impl Solution {
         for (place, &starter) in starters.iter().enumerate() {
             let sheet = Sheet { left: MARGIN + panel * place as f64, top: 2.0 * MARGIN, side };
             let moves: Vec<Move> = self
+                .solution
                 .winning_moves
                 .iter()
                 .copied()
@@ -80,7 +83,7 @@ impl Solution {
                 Anchor::Start,
                 Colour::Black,
             );
-            sheet.draw_board(&mut canvas, &self.board);
+            sheet.draw_board(&mut canvas, self.board);
             moves.into_iter().for_each(|domino| sheet.draw_move(&mut canvas, domino));
         }
         canvas.to_svg()
@@ -88,10 +91,10 @@ impl Solution {
 
     fn caption(&self, starter: Player, moves: usize) -> String {
         let name = if starter == Player::Left { "Left" } else { "Right" };
-        match self.winner(starter) {
+        match self.solution.details.winner(starter) {
             None => format!("{name} starts: unknown"),
             Some(winner) if winner != starter => format!("{name} starts and loses"),
-            Some(_) if !self.complete => format!("{name} starts and wins, for example so"),
+            Some(_) if !self.solution.complete => format!("{name} starts and wins, for example so"),
             Some(_) if moves == 1 => format!("{name} starts and wins by one move only"),
             Some(_) => format!("{name} starts and wins by any of {moves} moves"),
         }

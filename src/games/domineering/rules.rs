@@ -1,8 +1,9 @@
 //! The plain rules, with no shortcut: what the measured searches play.
 
 use super::{Board, Cell, Move, Player};
-use crate::bits::Bits;
+use crate::bits::{Bits, Words, resized};
 use crate::game::Game;
+use crate::search::Translates;
 use crate::{Error, Result};
 
 /// The rules on one board, whose empty cells must fit in `B`.
@@ -28,6 +29,9 @@ pub struct Domineering<B> {
     /// For each player, the cells that have a next one.
     joined: [B; 2],
 }
+
+/// The rules that hold every board.
+pub(super) type WidestRules = Domineering<Words<16>>;
 
 /// The empty cells and the player to move.
 ///
@@ -162,5 +166,15 @@ impl<B: Bits> Game for Domineering<B> {
             empty: position.empty.without(first as u32).without(second.into()),
             player: position.player.opponent(),
         }
+    }
+}
+
+impl<B: Bits> Translates<WidestRules> for Domineering<B> {
+    fn position(&self, _: &WidestRules, position: &Position<Words<16>>) -> Option<Position<B>> {
+        Some(Position { empty: resized(position.empty)?, player: position.player })
+    }
+
+    fn translate(&self, _: &WidestRules, domino: Move) -> Move {
+        domino
     }
 }

@@ -3,30 +3,33 @@
 //! A search for the winner tries each move in one region with every state of the others, so it cannot
 //! finish a sum of many. Their values add in no time.
 
-use super::certificate::{Claim, prove_sparse};
-use super::knowledge::{REGIONS, SAFE_MOVES};
-use super::searcher::Searcher;
-use super::{Board, Cell, Domineering, Evaluator, Move, Player, Position};
+use super::knowledge::{BOUND, REGIONS, SAFE_MOVES};
+use super::rules::WidestRules;
+use super::solver::{BoardSolver, Claim, solver};
+use super::{Board, Cell, Evaluator, Move, Player, Position};
 use crate::bits::Words;
-use crate::game::{Game, Outcome, Shortcuts};
+use crate::game::{Game, Outcome};
 use crate::run::Run;
-use crate::search::{Answer, Stats};
-use crate::solve::certificate::Text;
+use crate::search::{Answer, Sorter, Stats};
+use crate::solve::{Options, Text};
 use crate::values::Values;
 use crate::{Error, Result};
+
+/// The most cells in a region whose value the checker of certificates works out.
+const MOST_CHECKED_CELLS: usize = 64;
 
 /// A region is thin if it holds no more 2×2 blocks than a board of 4x5 does.
 const THIN_BLOCKS: usize = 12;
 
 pub(super) struct Sparse {
-    board: Board,
-    shortcuts: Shortcuts,
+    rules: WidestRules,
+    options: Options<Board>,
+    /// Sorts the first moves, which are all that is searched.
+    sorter: Option<Box<dyn Sorter<WidestRules>>>,
     values: Values,
     evaluator: Evaluator,
     stats: Stats,
 }
-
-type Rules = Domineering<Words<16>>;
 
 impl Sparse {
     /// Whether every region of `board` is thin.
@@ -42,24 +45,28 @@ impl Sparse {
         })
     }
 
-    pub(super) fn new(board: &Board, shortcuts: Shortcuts, run: &Run) -> Self {
-        let values = Values::new(run);
-        Self {
-            board: board.clone(),
-            shortcuts,
-            evaluator: Evaluator::new(&values),
+    pub(super) fn new(board: &Board, options: &Options<Board>, run: &Run) -> Result<Self> {
+        let (rules, values) = (WidestRules::new(board)?, Values::new(run));
+        let sorters = options.order.as_ref().map(|order| order.sorters(&rules, run)).transpose()?;
+        let (sorter, evaluator) = (sorters.map(|make| make()), Evaluator::new(&values));
+        Ok(Self {
+            rules,
+            options: options.clone(),
+            sorter,
             values,
+            evaluator,
             stats: Stats::default(),
-        }
+        })
     }
 
     /// Whether the player to move wins.
-    fn wins(&mut self, rules: &Rules, position: &Position<Words<16>>) -> Result<bool> {
+    fn wins(&mut self, position: &Position<Words<16>>) -> Result<bool> {
         self.values.run().check()?;
+        let rules = &self.rules;
         let (mover, opponent) = (position.player(), position.player().opponent());
         let wins = rules.safe_moves(position, mover) > rules.real_moves(position, opponent);
         let loses = rules.safe_moves(position, opponent) >= rules.real_moves(position, mover);
-        if (wins || loses) && self.shortcuts.allows(SAFE_MOVES) {
+        if (wins || loses) && self.options.shortcuts.allows(SAFE_MOVES) {
             self.stats.cutoffs.add(SAFE_MOVES, 1);
             return Ok(wins);
         }
@@ -69,25 +76,27 @@ impl Sparse {
             || outcome == if mover == Player::Left { Outcome::L } else { Outcome::R })
     }
 
-    fn fill(
-        &mut self,
-        answer: &mut Answer<Move>,
-        board: &Board,
-        player: Player,
-        all: bool,
-    ) -> Result<()> {
-        let rules = Rules::new(board)?;
-        let start = rules.start(player);
-        if *answer.wins.insert(self.wins(&rules, &start)?) {
-            // First the moves that the count of safe moves is likeliest to settle.
-            let mut children: Vec<_> =
-                rules.moves(&start).map(|domino| (domino, rules.play(&start, domino))).collect();
-            children.sort_by_cached_key(|(_, child)| {
-                i64::from(rules.real_moves(child, player.opponent()))
-                    - i64::from(rules.safe_moves(child, player))
-            });
-            for (domino, child) in children {
-                if !self.wins(&rules, &child)? {
+    /// The moves of `start` in the user's order, or else those first that the count of safe moves is
+    /// likeliest to settle.
+    fn sorted_moves(&mut self, start: &Position<Words<16>>) -> Vec<Move> {
+        let (rules, player) = (&self.rules, start.player());
+        let mut moves: Vec<Move> = rules.moves(start).collect();
+        match &mut self.sorter {
+            Some(sorter) => sorter.sort(rules, start, 0, None, &mut moves),
+            None => moves.sort_by_cached_key(|&domino| {
+                let child = rules.play(start, domino);
+                i64::from(rules.real_moves(&child, player.opponent()))
+                    - i64::from(rules.safe_moves(&child, player))
+            }),
+        }
+        moves
+    }
+
+    fn fill(&mut self, answer: &mut Answer<Move>, first: Player, all: bool) -> Result<()> {
+        let start = self.rules.start(first);
+        if *answer.wins.insert(self.wins(&start)?) {
+            for domino in self.sorted_moves(&start) {
+                if !self.wins(&self.rules.play(&start, domino))? {
                     answer.winning_moves.push(domino);
                     if !all {
                         return Ok(());
@@ -100,16 +109,14 @@ impl Sparse {
     }
 }
 
-impl Searcher for Sparse {
-    fn answer(&mut self, cells: &[Cell], player: Player, all: bool) -> Result<Answer<Move>> {
-        let board = Board::new(self.board.rows(), self.board.columns(), cells.iter().copied())?;
+impl BoardSolver for Sparse {
+    fn answer(&mut self, first: Player, all: bool) -> Result<Answer<Move>> {
         let mut answer =
             Answer { wins: None, winning_moves: Vec::new(), complete: false, halt: None };
-        match self.fill(&mut answer, &board, player, all) {
+        match self.fill(&mut answer, first, all) {
             Err(Error::Halted(halt)) => answer.halt = Some(halt),
             filled => filled?,
         }
-        answer.winning_moves.sort_unstable();
         Ok(answer)
     }
 
@@ -117,7 +124,26 @@ impl Searcher for Sparse {
         Stats { states: self.evaluator.states(), ..self.stats.clone() }
     }
 
-    fn prove(&mut self, claims: &[Claim], run: &Run, text: &mut Text) -> Result<()> {
-        prove_sparse(&self.board, claims, self.shortcuts, run, text)
+    /// If the regions are small the checker adds their values, and otherwise it needs a search.
+    fn prove(&mut self, claims: &[Claim], text: &mut Text, run: &Run) -> Result<()> {
+        let (board, shortcuts) = (self.rules.starting_board(), self.options.shortcuts);
+        if board.regions().iter().all(|region| region.cells().len() <= MOST_CHECKED_CELLS) {
+            claims
+                .iter()
+                .for_each(|&(_, wins)| if wins { text.word("s") } else { text.lost(true) });
+            text.end_line()?;
+            return claims
+                .iter()
+                .filter(|(_, wins)| !wins)
+                .try_for_each(|_| text.line(BOUND, ["s"]));
+        }
+        if !shortcuts.allows(REGIONS) {
+            return Err(Error::input(format!(
+                "a board spread so wide has a certificate only if no region passes {MOST_CHECKED_CELLS} cells"
+            )));
+        }
+        let options =
+            Options { shortcuts: shortcuts.without(REGIONS.name())?, ..self.options.clone() };
+        solver(board, &options, run)?.prove(claims, text, run)
     }
 }

@@ -32,11 +32,6 @@ impl Squeeze {
         self.live.cropped() == self.squeezed
     }
 
-    /// Where `cell` of the first board lies on the squeezed one, unless it was dropped.
-    pub(super) fn cell(&self, cell: Cell) -> Option<Cell> {
-        self.live.index_of(cell).map(|index| self.squeezed.cells()[index])
-    }
-
     /// The move on the first board that is the legal move `domino` on the squeezed one.
     pub(super) fn original(&self, domino: Move) -> Move {
         let index =

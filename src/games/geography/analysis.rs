@@ -1,19 +1,20 @@
 //! Who wins from the starts of a graph, part by part, each by the cheapest method that applies.
 
 use super::kernel::{even_kernels, sides};
-use super::knowledge::Searcher;
+use super::knowledge::{check_size, position, solver};
 use super::parts::{Parts, Piece};
 use super::shortcuts::{BIPARTITE, UNICYCLIC};
 use super::unicyclic::{Unicyclic, wins_going_round};
-use super::{Graph, Rule, SolveOptions, Step};
+use super::{Graph, Rule, Step};
 use crate::Result;
 use crate::run::Run;
 use crate::search::Stats;
+use crate::solve::Options;
 
 /// The outcomes of fresh starts, for every game but those that a matching decides.
 pub(super) struct Analysis<'a> {
     pub(super) graph: &'a Graph,
-    pub(super) options: &'a SolveOptions,
+    pub(super) options: &'a Options<Graph>,
     pub(super) run: &'a Run,
     pub(super) parts: Parts,
     /// Whether each part has at most one cycle, and is solved without a search.
@@ -31,19 +32,19 @@ impl<'a> Analysis<'a> {
     pub(super) fn new(
         graph: &'a Graph,
         start: Option<usize>,
-        options: &'a SolveOptions,
+        options: &'a Options<Graph>,
         run: &'a Run,
     ) -> Result<Self> {
         let n = graph.vertex_count();
         let parts = Parts::reachable(graph, start.map_or(0..n, |start| start..start + 1));
         let has_rule = options.shortcuts.allows(UNICYCLIC)
-            && (graph.is_directed() || options.rule == Rule::Edge);
+            && (graph.is_directed() || options.question.rule == Rule::Edge);
         let check = |part| {
             let edges = parts.edge_count(graph, part);
             if has_rule && edges <= parts.vertices(part).len() {
                 Ok(true)
             } else {
-                Searcher::check_size(edges).map(|()| false)
+                check_size(edges).map(|()| false)
             }
         };
         let is_thin: Vec<bool> = (0..parts.count()).map(check).collect::<Result<_>>()?;
@@ -113,13 +114,13 @@ impl<'a> Analysis<'a> {
         if self.solve_bipartite(&piece) {
             return Ok(());
         }
-        let mut searcher = Searcher::new(&piece.graph, self.options, self.run)?;
+        let mut solver = solver(&piece.graph, self.options, self.run)?;
         let mut wanted =
             piece.vertices().iter().enumerate().filter(|&(_, &vertex)| is_wanted(vertex));
         let searched = wanted.try_for_each(|(start, &vertex)| {
-            searcher.wins(start, &|_| false).map(|wins| self.wins[vertex] = Some(wins))
+            solver.wins(&position(start, [])).map(|wins| self.wins[vertex] = Some(wins))
         });
-        self.stats += &searcher.stats();
+        self.stats += &solver.stats();
         Ok(searched?)
     }
 
@@ -134,7 +135,7 @@ impl<'a> Analysis<'a> {
         let next =
             |&vertex: &usize| self.parts.inner_steps(self.graph, vertex).next().map(Step::to);
         let cycle: Vec<usize> = std::iter::successors(vertices.next(), next).take(length).collect();
-        let closes = self.options.rule == Rule::Edge && next(&cycle[0]).is_some();
+        let closes = self.options.question.rule == Rule::Edge && next(&cycle[0]).is_some();
         let hot: Vec<bool> = cycle.iter().map(|&vertex| self.is_hot(vertex)).collect();
         let round = wins_going_round(hot.iter().copied(), length - usize::from(!closes));
         for ((vertex, hot), round) in cycle.into_iter().zip(hot).zip(round) {
@@ -144,7 +145,7 @@ impl<'a> Analysis<'a> {
 
     /// Solves all the starts of a piece by two eliminations, if it is bipartite.
     fn solve_bipartite(&mut self, piece: &Piece) -> bool {
-        let applies = self.options.rule == Rule::Edge
+        let applies = self.options.question.rule == Rule::Edge
             && !self.graph.is_directed()
             && self.options.shortcuts.allows(BIPARTITE);
         let Some(sides) = applies.then(|| sides(&piece.graph, 0, &|_| true)).flatten() else {

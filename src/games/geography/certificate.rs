@@ -3,15 +3,15 @@
 //! A lost position of the undirected vertex game gets a matching, and one of the undirected edge game
 //! gets an even kernel if it is bipartite. Any other gets a reply to each move, from the solver.
 
-use std::path::Path;
-
 use super::kernel::{even_kernels, sides};
-use super::knowledge::Searcher;
-use super::shortcuts::{BIPARTITE, MATCHING};
-use super::{Graph, Matching, Rule, Solution, SolveOptions, StartSolution, solve_from};
+use super::knowledge::{self, GraphSolver};
+use super::shortcuts::BIPARTITE;
+use super::solve::{from_vertex, is_matching_game, letters};
+use super::{Graph, Matching, Rule};
 use crate::game::Outcome;
 use crate::run::Run;
-use crate::solve::certificate::{Listed, Text, contradiction, solver_run};
+use crate::solve::certificate::{Proof, Prover, contradiction};
+use crate::solve::{Attempt, Options, Text};
 use crate::{Error, Result};
 
 /// The most vertices of a graph whose kernels are sought by elimination, which takes cubic time.
@@ -19,81 +19,50 @@ const MOST_ELIMINATED: usize = 1 << 14;
 
 /// The token, and the edges that it can still reach, ascending.
 #[derive(Clone, PartialEq, Eq, Hash)]
-struct Position {
+struct LivePosition {
     token: usize,
     edges: Box<[u32]>,
 }
 
-struct Writer<'a> {
+struct GraphProver<'a> {
     graph: &'a Graph,
-    options: &'a SolveOptions,
+    rule: Rule,
+    /// They ask for no certificate.
+    options: Options<Graph>,
     run: &'a Run,
     /// For a graph that is small enough to be searched whole.
-    searcher: Option<Searcher<'a>>,
-    listed: Listed<Position>,
-    waiting: Vec<Position>,
-    text: &'a mut Text,
+    solver: Option<GraphSolver<'a>>,
 }
 
-impl Solution {
-    /// Writes a proof of who wins from every vertex of `graph`, for [`verify`](crate::verify).
-    ///
-    /// # Errors
-    /// If a winner is unknown, a limit of `run` comes first, or the file cannot be written.
-    pub fn write_certificate(
-        &self,
-        graph: &Graph,
-        options: &SolveOptions,
-        path: &Path,
-        run: &Run,
-    ) -> Result<()> {
-        write(
-            graph,
-            &self.winners.iter().copied().enumerate().collect::<Vec<_>>(),
-            options,
-            path,
-            run,
-        )
+/// Writes the certificate of the attempt's solution, if one is wanted and every winner is known.
+pub(super) fn write(graph: &Graph, attempt: &mut Attempt<Graph>) -> Result<()> {
+    let &mut Attempt { options, ref solution, run: solver_run, .. } = attempt;
+    if options.certificate.is_none() {
+        return Ok(());
     }
-}
-
-impl StartSolution {
-    /// Writes a proof of who wins from the start, for [`verify`](crate::verify).
-    ///
-    /// # Errors
-    /// If the winner is unknown, a limit of `run` comes first, or the file cannot be written.
-    pub fn write_certificate(
-        &self,
-        graph: &Graph,
-        options: &SolveOptions,
-        path: &Path,
-        run: &Run,
-    ) -> Result<()> {
-        write(graph, &[(self.start, self.outcome)], options, path, run)
-    }
-}
-
-fn write(
-    graph: &Graph,
-    claims: &[(usize, Outcome)],
-    options: &SolveOptions,
-    path: &Path,
-    run: &Run,
-) -> Result<()> {
-    if claims.is_empty() || claims.iter().any(|&(_, outcome)| outcome == Outcome::Unknown) {
+    let (starts, outcomes) = match solution.details.start {
+        Some(start) => (start..start + 1, vec![solution.outcome]),
+        None => (0..graph.vertex_count(), solution.details.winners.clone()),
+    };
+    if starts.is_empty() {
         return Err(Error::input("there is no outcome to prove"));
     }
-    let (solver_run, _memory) = solver_run(run, true);
-    Text::write(path, "geography", run, |text| {
-        text.line("rule", [options.rule])?;
+    attempt.certify(!outcomes.contains(&Outcome::Unknown), |text, run| {
+        let rule = options.question.rule;
+        text.line("rule", [rule])?;
         text.line("vertices", (0..graph.vertex_count()).map(|v| escaped(&graph.label(v))))?;
         let heading = if graph.is_directed() { "arcs" } else { "edges" };
         text.line(heading, graph.edges().map(|(a, b)| format!("{a}-{b}")))?;
-        text.line("starts", claims.iter().map(|&(start, _)| start))?;
-        text.line("outcome", [claims.iter().map(|claim| claim.1.name()).collect::<String>()])?;
-        let searcher = Searcher::new(graph, options, &solver_run).ok();
-        let (listed, waiting) = (Listed::new(run), Vec::new());
-        Writer { graph, options, run: &solver_run, searcher, listed, waiting, text }.prove(claims)
+        text.line("starts", starts.clone())?;
+        text.line("outcome", [letters(&outcomes)])?;
+
+        let is_playable = |edge| rule == Rule::Edge || graph.ends(edge).0 != graph.ends(edge).1;
+        let roots = starts.map(|start| reached(graph, start, is_playable));
+        let claims = roots.zip(outcomes.iter().map(|&outcome| outcome == Outcome::N));
+        let solver = knowledge::solver(graph, options, solver_run).ok();
+        let options = Options { certificate: None, timeout: None, ..options.clone() };
+        let prover = &mut GraphProver { graph, rule, options, run: solver_run, solver };
+        Proof::write(prover, claims, text, run)
     })
 }
 
@@ -107,153 +76,132 @@ fn escaped(label: &str) -> String {
     if label.is_empty() { "%".to_owned() } else { label.chars().map(escape).collect() }
 }
 
-impl Writer<'_> {
-    fn prove(&mut self, claims: &[(usize, Outcome)]) -> Result<()> {
-        let is_loop = |edge| matches!(self.graph.ends(edge), (a, b) if a == b);
-        let is_playable = |edge| self.options.rule == Rule::Edge || !is_loop(edge);
-        let playable: Vec<bool> = (0..self.graph.edge_count()).map(is_playable).collect();
-        for &(start, outcome) in claims {
-            let position = self.reached(start, |edge| playable[edge]);
-            if outcome == Outcome::P {
-                let is_new = self.list(position)?;
-                self.text.lost(is_new);
-            } else {
-                self.write_won(&position)?;
+/// The position with the token on `token` and the edges that are free.
+fn reached(graph: &Graph, token: usize, is_free: impl Fn(usize) -> bool) -> LivePosition {
+    let mut is_seen = vec![false; graph.vertex_count()];
+    let (mut edges, mut stack) = (Vec::new(), vec![token]);
+    while let Some(vertex) = stack.pop() {
+        if !std::mem::replace(&mut is_seen[vertex], true) {
+            for step in graph.steps(vertex).iter().filter(|step| is_free(step.edge())) {
+                edges.push(step.edge() as u32);
+                stack.push(step.to());
             }
         }
-        self.text.end_line()?;
-        while let Some(position) = self.waiting.pop() {
-            self.write_lost(&position)?;
-            self.text.end_line()?;
-        }
-        Ok(())
     }
+    edges.sort_unstable();
+    edges.dedup();
+    LivePosition { token, edges: edges.into() }
+}
 
-    /// The position with the token on `token` and the edges that are free.
-    fn reached(&self, token: usize, is_free: impl Fn(usize) -> bool) -> Position {
-        let mut is_seen = vec![false; self.graph.vertex_count()];
-        let (mut edges, mut stack) = (Vec::new(), vec![token]);
-        while let Some(vertex) = stack.pop() {
-            if !std::mem::replace(&mut is_seen[vertex], true) {
-                for step in self.graph.steps(vertex).iter().filter(|step| is_free(step.edge())) {
-                    edges.push(step.edge() as u32);
-                    stack.push(step.to());
-                }
-            }
-        }
-        edges.sort_unstable();
-        edges.dedup();
-        Position { token, edges: edges.into() }
-    }
-
-    fn play(&self, position: &Position, to: usize) -> Result<Position> {
+impl GraphProver<'_> {
+    fn play(&self, position: &LivePosition, to: usize) -> Result<LivePosition> {
         let mut steps = self.graph.steps(position.token).iter();
         let step = steps.find(|step| step.to() == to && position.has(step.edge()));
         let crossed = step.ok_or_else(contradiction)?.edge();
-        let is_used = |edge| match self.options.rule {
+        let is_used = |edge| match self.rule {
             Rule::Edge => edge == crossed,
             Rule::Vertex => <[usize; 2]>::from(self.graph.ends(edge)).contains(&position.token),
         };
-        Ok(self.reached(to, |edge| position.has(edge) && !is_used(edge)))
+        Ok(reached(self.graph, to, |edge| position.has(edge) && !is_used(edge)))
     }
 
     /// The graph of the edges that are left, on all the vertices.
-    fn graph_of(&self, position: &Position) -> Graph {
+    fn graph_of(&self, position: &LivePosition) -> Graph {
         let ends =
             |&edge: &u32| <[usize; 2]>::from(self.graph.ends(edge as usize)).map(|v| v as u32);
         let edges = position.edges.iter().map(ends).collect();
         Graph::assemble(self.graph.is_directed(), self.graph.vertex_count(), edges)
     }
 
-    fn list(&mut self, position: Position) -> Result<bool> {
-        self.run.check()?;
-        let is_new = self.listed.insert(position.clone());
-        if is_new {
-            self.listed.check(2 * size_of_val(&*position.edges))?;
-            self.waiting.push(position);
+    /// Where the token goes to win `position`.
+    fn winning_vertex(&mut self, position: &LivePosition) -> Result<Option<usize>> {
+        let token = position.token;
+        if is_matching_game(self.graph, &self.options) {
+            return Ok(Matching::within(&self.graph_of(position), [], self.run)?.mate(token));
         }
-        Ok(is_new)
-    }
-
-    fn uses(&self, rule: Rule) -> bool {
-        let shortcut = if rule == Rule::Vertex { MATCHING } else { BIPARTITE };
-        self.options.rule == rule
-            && !self.graph.is_directed()
-            && self.options.shortcuts.allows(shortcut)
-    }
-
-    fn winning_move(&mut self, position: &Position) -> Result<Option<usize>> {
-        if self.uses(Rule::Vertex) {
-            return Ok(
-                Matching::within(&self.graph_of(position), [], self.run)?.mate(position.token)
-            );
-        }
-        let Some(searcher) = &mut self.searcher else {
+        let Some(solver) = &mut self.solver else {
+            let graph = &self.graph_of(position);
             let solved =
-                solve_from(&self.graph_of(position), position.token, self.options, self.run)?;
-            let mv = solved.winning_moves.first().copied();
-            return solved.effort.halt.map_or(Ok(mv), |halt| Err(halt.into()));
+                Attempt::with(&self.options, self.run, |inner| from_vertex(graph, token, inner))?;
+            return solved
+                .halt
+                .map_or(Ok(solved.winning_moves.first().copied()), |halt| Err(halt.into()));
         };
-        let mut is_free = vec![false; self.options.rule.items(self.graph)];
+        let mut is_free = vec![false; self.rule.items(self.graph)];
         for edge in position.edges.iter().map(|&edge| edge as usize) {
             let (a, b) = self.graph.ends(edge);
-            match self.options.rule {
+            match self.rule {
                 Rule::Edge => is_free[edge] = true,
                 Rule::Vertex => (is_free[a], is_free[b]) = (true, true),
             }
         }
-        Ok(searcher.winning_move(position.token, &|item| !is_free[item])?.map(|step| step.to()))
-    }
-
-    fn write_won(&mut self, position: &Position) -> Result<()> {
-        let to = self.winning_move(position)?.ok_or_else(contradiction)?;
-        let is_new = self.list(self.play(position, to)?)?;
-        self.text.reply(to as u32, is_new);
-        Ok(())
-    }
-
-    fn write_lost(&mut self, position: &Position) -> Result<()> {
-        if position.edges.is_empty() {
-            return Ok(());
-        }
-        if self.uses(Rule::Vertex) {
-            return self.write_matching(&self.graph_of(position), position.token);
-        }
-        if self.uses(Rule::Edge)
-            && let Some(kernel) = kernel(&self.graph_of(position), position.token)
-        {
-            self.text.word("kernel");
-            kernel.into_iter().for_each(|vertex| self.text.number(vertex as u32));
-            return Ok(());
-        }
-        let steps = self.graph.steps(position.token).iter();
-        let mut moves: Vec<usize> =
-            steps.filter(|s| position.has(s.edge())).map(|s| s.to()).collect();
-        moves.dedup();
-        moves.into_iter().try_for_each(|to| self.write_won(&self.play(position, to)?))
+        let used = (0..is_free.len()).filter(|&item| !is_free[item]);
+        Ok(solver.winning_move(&knowledge::position(token, used))?.map(|step| step.to()))
     }
 
     /// The barrier is the set A of the Gallai–Edmonds decomposition.
-    fn write_matching(&mut self, graph: &Graph, token: usize) -> Result<()> {
+    fn write_matching(&self, graph: &Graph, token: usize, text: &mut Text) -> Result<()> {
         let whole = Matching::within(graph, [], self.run)?;
         let missing_token = Matching::within(graph, [token], self.run)?;
-        self.text.word("matching");
+        text.word("matching");
         for vertex in 0..graph.vertex_count() {
             if let Some(mate) = missing_token.mate(vertex).filter(|&mate| vertex < mate) {
-                self.text.word(format!("{vertex}-{mate}"));
+                text.word(format!("{vertex}-{mate}"));
             }
         }
-        self.text.word("barrier");
+        text.word("barrier");
         for vertex in (0..graph.vertex_count()).filter(|&vertex| whole.is_essential(vertex)) {
             if graph.neighbours(vertex).any(|neighbour| !whole.is_essential(neighbour)) {
-                self.text.number(vertex as u32);
+                text.number(vertex as u32);
             }
         }
         Ok(())
     }
 }
 
-impl Position {
+impl Prover for GraphProver<'_> {
+    type Position = LivePosition;
+    type Key = LivePosition;
+
+    fn key(&self, position: &LivePosition) -> LivePosition {
+        position.clone()
+    }
+
+    fn heap_bytes(&self, position: &LivePosition) -> usize {
+        2 * size_of_val(&*position.edges)
+    }
+
+    fn winning_move(&mut self, position: &LivePosition) -> Result<(u32, LivePosition)> {
+        self.run.check()?;
+        let to = self.winning_vertex(position)?.ok_or_else(contradiction)?;
+        Ok((to as u32, self.play(position, to)?))
+    }
+
+    fn write_lost(&mut self, position: &LivePosition, proof: &mut Proof<Self>) -> Result<()> {
+        if position.edges.is_empty() {
+            return Ok(());
+        }
+        if is_matching_game(self.graph, &self.options) {
+            return self.write_matching(&self.graph_of(position), position.token, proof.text);
+        }
+        if self.rule == Rule::Edge
+            && !self.graph.is_directed()
+            && self.options.shortcuts.allows(BIPARTITE)
+            && let Some(kernel) = kernel(&self.graph_of(position), position.token)
+        {
+            proof.text.word("kernel");
+            kernel.into_iter().for_each(|vertex| proof.text.number(vertex as u32));
+            return Ok(());
+        }
+        let steps = self.graph.steps(position.token).iter();
+        let mut moves: Vec<usize> =
+            steps.filter(|s| position.has(s.edge())).map(|s| s.to()).collect();
+        moves.dedup();
+        moves.into_iter().try_for_each(|to| proof.write_won(self, &self.play(position, to)?))
+    }
+}
+
+impl LivePosition {
     fn has(&self, edge: usize) -> bool {
         self.edges.binary_search(&(edge as u32)).is_ok()
     }

@@ -4,18 +4,21 @@ use std::fmt;
 use std::marker::PhantomData;
 use std::sync::Arc;
 
-use super::{ConnectedGraphs, Geography, Graph, Position, Rule, SmallGraph, Step};
-use crate::bits::{Bits, Words};
+use super::{
+    ConnectedGraphs, Geography, Graph, MAX_SEARCHED_EDGES, Position, Rule, SmallGraph, Step,
+};
+use crate::bits::{Bits, Words, resized};
 use crate::census::Plan;
 use crate::game::Game;
 use crate::report::{Cell, Row, Sink};
 use crate::run::Run;
-use crate::search::{Feature, Measurable, NamedOrder, Translates};
-use crate::study::{Findings, Layer, Measurement, Root, Study, Subjects};
+use crate::search::order::MoveList;
+use crate::search::{Choice, Feature, Measurable, MoveOrder, NamedOrder, SolverOrder, Translates};
+use crate::study::{Findings, Group, Measurement, Root, Start, Studied, Study};
 use crate::{Error, Result};
 
-/// The widest set of used edges that an order reads.
-type Widest = Words<64>;
+/// The widest set of what play has used up, with room for the token in a key.
+pub(super) type Widest = Words<{ MAX_SEARCHED_EDGES / 64 + 1 }>;
 
 /// The cheapest order found. It is lazy.
 const BEST: &str = "failures + degree - killer";
@@ -103,19 +106,30 @@ impl<B: Bits> Measurable for Geography<'_, B> {
 }
 
 /// The rules with a graph of their own, since an order in the fast search may borrow nothing.
-pub(super) struct Owned<B> {
-    graph: Graph,
+#[derive(Clone, Debug)]
+pub struct OwnedGeography<B> {
+    graph: Arc<Graph>,
     rule: Rule,
     width: PhantomData<B>,
 }
 
-impl<B> Owned<B> {
+impl<B: Bits> OwnedGeography<B> {
     pub(super) fn new(graph: &Graph, rule: Rule) -> Self {
-        Self { graph: graph.clone(), rule, width: PhantomData }
+        Self { graph: Arc::new(graph.clone()), rule, width: PhantomData }
+    }
+
+    /// The same rules on sets of type `B`, if the graph fits.
+    pub(super) fn of(OwnedGeography { graph, rule, .. }: &OwnedGeography<Widest>) -> Result<Self> {
+        Geography::<B>::new(graph, *rule)?;
+        Ok(Self { graph: Arc::clone(graph), rule: *rule, width: PhantomData })
+    }
+
+    fn borrowed(&self) -> Geography<'_, B> {
+        Geography::new(&self.graph, self.rule).expect("the graph fits")
     }
 }
 
-impl<B: Bits> Game for Owned<B> {
+impl<B: Bits> Game for OwnedGeography<B> {
     type Position = Position<B>;
     type Move = Step;
 
@@ -128,17 +142,17 @@ impl<B: Bits> Game for Owned<B> {
     }
 
     fn play(&self, position: &Position<B>, step: Step) -> Position<B> {
-        Position::new(step.to() as u32, position.used().with(self.rule.item(step) as u32))
+        self.borrowed().play(position, step)
     }
 }
 
-impl<B: Bits> OnGraph<B> for Owned<B> {
+impl<B: Bits> OnGraph<B> for OwnedGeography<B> {
     fn graph(&self) -> &Graph {
         &self.graph
     }
 }
 
-impl<B: Bits> Measurable for Owned<B> {
+impl<B: Bits> Measurable for OwnedGeography<B> {
     fn move_number(&self, step: Step) -> usize {
         step.to()
     }
@@ -152,13 +166,44 @@ impl<B: Bits> Measurable for Owned<B> {
     }
 }
 
-impl<B: Bits, K: Game<Position = Position<B>, Move = Step>> Translates<K> for Owned<B> {
-    fn position(&self, _: &K, position: &Position<B>) -> Option<Position<B>> {
-        Some(*position)
+impl<B: Bits, C: Bits, K: Game<Position = Position<C>, Move = Step>> Translates<K>
+    for OwnedGeography<B>
+{
+    fn position(&self, _: &K, position: &Position<C>) -> Option<Position<B>> {
+        Some(Position::new(position.token() as u32, resized(position.used())?))
     }
 
     fn translate(&self, _: &K, step: Step) -> Step {
         step
+    }
+}
+
+impl<B: Bits> Geography<'_, B> {
+    /// An order of your own for [`solve`](crate::solve::solve), which then refuses to search a part
+    /// that does not fit in `B`. The order sees each part that needs a search as a graph of its own.
+    pub fn solver_order(
+        order: impl for<'g> MoveOrder<Geography<'g, B>> + Clone + Send + Sync + 'static,
+    ) -> SolverOrder<OwnedGeography<Widest>> {
+        SolverOrder::new(OnBorrowedGraph(order)).widened(OwnedGeography::<B>::of)
+    }
+}
+
+#[derive(Clone)]
+struct OnBorrowedGraph<O>(O);
+
+impl<B: Bits, O: for<'g> MoveOrder<Geography<'g, B>>> MoveOrder<OwnedGeography<B>>
+    for OnBorrowedGraph<O>
+{
+    fn sort(&mut self, choice: &mut Choice<OwnedGeography<B>>) {
+        let rules = choice.game().borrowed();
+        self.0.sort(&mut choice.under(&rules));
+    }
+
+    fn learn(&mut self, choice: &Choice<OwnedGeography<B>>, step: Step, cut_off: bool) {
+        let (rules, mut list) = (choice.game().borrowed(), MoveList::default());
+        list.refill(choice.moves().iter().copied());
+        let (position, ply, previous) = (choice.position(), choice.ply(), choice.previous());
+        self.0.learn(&Choice::new(&rules, position, ply, previous, &mut list), step, cut_off);
     }
 }
 
@@ -177,13 +222,7 @@ pub fn measure_orders(
     run: &Run,
     sink: &mut (dyn Sink + Send),
 ) -> Result<Findings> {
-    let starts = graphs.flat_map(|graph| {
-        let (graph, error) = graph
-            .and_then(Graph::measurable)
-            .map_or_else(|error| (None, Some(error)), |graph| (Some(graph), None));
-        graph.into_iter().flat_map(Start::all).map(Ok).chain(error.map(Err))
-    });
-    survey(&mut Layer::only(starts), study, plan, run, sink)
+    study.of_positions(graphs, plan, run, sink)
 }
 
 /// Like [`measure_orders`], for a whole family. Its checkpoint also serves for a larger one.
@@ -200,70 +239,48 @@ pub fn measure_connected(
 ) -> Result<Findings> {
     let graphs = family.generate(run)?;
     let counts = |graph: &SmallGraph| (graph.vertex_count(), graph.edge_count());
-    let mut layers = graphs.chunk_by(|one, next| counts(one) == counts(next)).map(|graphs| {
+    let mut groups = graphs.chunk_by(|one, next| counts(one) == counts(next)).map(|graphs| {
         let (vertices, edges) = counts(&graphs[0]);
-        let starts = graphs.iter().flat_map(|graph| Start::all(graph.to_graph()));
-        Layer::counted(
+        let starts = graphs.iter().flat_map(|graph| Start::all(Ok(graph.to_graph())));
+        Group::counted(
             format!("{vertices} vertices, {edges} edges"),
             vertices * graphs.len(),
             starts,
         )
     });
-    survey(&mut layers, study, plan, run, sink)
+    study.of_groups(&mut groups, plan, run, sink)
 }
 
-fn survey(
-    layers: &mut (dyn Iterator<Item = Layer<Start>> + Send),
-    study: &Study,
-    plan: &Plan,
-    run: &Run,
-    sink: &mut (dyn Sink + Send),
-) -> Result<Findings> {
-    let measure = |starts: Vec<Start>| {
-        let by_graph = starts.chunk_by(|one, next| Arc::ptr_eq(&one.graph, &next.graph));
-        let measured = by_graph.map(|starts| match starts[0].graph.0.edge_count() {
+impl Studied for Graph {
+    const GAME: &'static str = "geography";
+    type Rules = Geography<'static, u64>;
+
+    fn starts(&self) -> Result<usize> {
+        match self.edge_count() {
+            ..=MAX_SEARCHED_EDGES => Ok(self.vertex_count()),
+            edges => Err(Error::input(format!(
+                "the graph has {edges} edges, past the limit of 4,096 for move orders"
+            ))),
+        }
+    }
+
+    fn identify(&self, start: usize, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:?} {} {}", Vec::from_iter(self.edges()), self.is_directed(), self.label(start))
+    }
+
+    fn measure(starts: &[Start<Self>], study: &Study, run: &Run) -> Result<Vec<Measurement>> {
+        match starts[0].position.edge_count() {
             ..=64 => measure::<u64>(starts, study, run),
             65..=256 => measure::<Words<4>>(starts, study, run),
             _ => measure::<Widest>(starts, study, run),
-        });
-        Ok(measured.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
-    };
-    let orders = study.order_names::<Geography<u64>>()?;
-    study.survey(Subjects { game: "geography", orders, layers, measure: &measure }, plan, run, sink)
-}
-
-struct Start {
-    /// The graph, and its text if that is short.
-    graph: Arc<(Graph, Option<String>)>,
-    vertex: usize,
-}
-
-impl Start {
-    fn all(graph: Graph) -> impl Iterator<Item = Self> {
-        let name = graph.short_text();
-        let graph = Arc::new((graph, name));
-        (0..graph.0.vertex_count()).map(move |vertex| Self { graph: Arc::clone(&graph), vertex })
+        }
     }
 }
 
-impl fmt::Display for Start {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let graph = &self.graph.0;
-        write!(
-            f,
-            "{:?} {} {}",
-            Vec::from_iter(graph.edges()),
-            graph.is_directed(),
-            graph.label(self.vertex)
-        )
-    }
-}
-
-/// Measures some starts of one graph.
-fn measure<B: Bits>(starts: &[Start], study: &Study, run: &Run) -> Result<Vec<Measurement>> {
-    let (graph, name) = &*starts[0].graph;
-    let game = Geography::<B>::new(graph, Rule::Edge)?;
-    let root = |&Start { vertex, .. }| Root {
+fn measure<B: Bits>(starts: &[Start<Graph>], study: &Study, run: &Run) -> Result<Vec<Measurement>> {
+    let graph = &*starts[0].position;
+    let (game, name) = (Geography::<B>::new(graph, Rule::Edge)?, graph.short_text());
+    let root = |&Start { index: vertex, .. }| Root {
         position: game.start(vertex),
         fields: Row::new()
             .with("graph", name.as_ref())
@@ -271,16 +288,4 @@ fn measure<B: Bits>(starts: &[Start], study: &Study, run: &Run) -> Result<Vec<Me
         size: graph.edge_count() as u32,
     };
     Measurement::of_each(&game, starts.iter().map(root), &[], study, run)
-}
-
-impl Graph {
-    /// The graph, if it is small enough for move orders.
-    fn measurable(self) -> Result<Self> {
-        match self.edge_count() {
-            edges if edges <= Widest::CAPACITY as usize => Ok(self),
-            edges => Err(Error::input(format!(
-                "the graph has {edges} edges, past the limit of 4,096 for move orders"
-            ))),
-        }
-    }
 }

@@ -1,209 +1,139 @@
 //! Who wins on a graph: from every start, or from one with its moves.
 
-use std::time::{Duration, Instant};
-
 use super::analysis::Analysis;
+use super::orders::{OwnedGeography, Widest};
 use super::shortcuts::{MATCHING, SHORTCUTS};
-use super::{Graph, Matching, Rule, play};
+use super::{Graph, Matching, Rule, certificate, picture, play};
 use crate::game::{Outcome, Shortcuts};
 use crate::report::{Cell, Row};
-use crate::run::Run;
-use crate::search::Stats;
+use crate::run::{Reservation, Run};
+use crate::solve::{Attempt, Options, Solution, Solvable};
 use crate::{Error, Halt, Result};
 
 /// The memory that the methods without a search need for each vertex, at most.
 const WORK_BYTES_PER_VERTEX: u64 = 48;
 
-/// Which game is solved, and how.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct SolveOptions {
-    /// What a move uses up.
-    pub rule: Rule,
-    /// [`SHORTCUTS`], less any that are switched off.
-    pub shortcuts: Shortcuts,
-    /// A move order, by name or as an expression, to replace the solver's own.
-    pub order: Option<String>,
-}
-
-impl SolveOptions {
-    /// The game under `rule`, with every shortcut.
-    pub fn new(rule: Rule) -> Self {
-        Self { rule, shortcuts: SHORTCUTS, order: None }
-    }
-
-    fn is_matching_game(&self, graph: &Graph) -> bool {
-        self.rule == Rule::Vertex && !graph.is_directed() && self.shortcuts.allows(MATCHING)
-    }
-}
-
-/// What a solution cost, and what cut it short.
+/// What only geography asks.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
-pub struct Effort {
-    /// The counters of the searches and the shortcuts.
-    pub stats: Stats,
-    /// How long it took.
-    pub time: Duration,
-    /// The limit that left something unknown.
-    pub halt: Option<Halt>,
+pub struct Question {
+    /// What a move uses up.
+    pub rule: Rule,
+    /// The label of the vertex where the token starts. With `None`, each vertex is a start in turn.
+    pub start: Option<String>,
 }
 
-impl Effort {
-    /// Runs `work` with room for the graph, and takes note of a limit that stops it.
-    fn of(graph: &Graph, run: &Run, work: impl FnOnce(&mut Stats) -> Result<()>) -> Result<Self> {
-        let (began, mut stats) = (Instant::now(), Stats::default());
-        let room = run.reserve(graph.bytes() + graph.vertex_count() as u64 * WORK_BYTES_PER_VERTEX);
-        let halt = match room.map_err(Error::from).and_then(|_room| work(&mut stats)) {
-            Ok(()) => None,
-            Err(Error::Halted(halt)) => Some(halt),
-            Err(error) => return Err(error),
-        };
-        run.check_checkpoint()?;
-        Ok(Self { stats, time: began.elapsed(), halt })
-    }
-
-    fn row(&self) -> Row {
-        Row::new().with("states", self.stats.states).with("seconds", self.time)
-    }
-}
-
-/// Who wins from each vertex of a graph.
-#[derive(Clone, Debug)]
+/// What only geography finds.
+#[derive(Clone, Debug, Default)]
 #[non_exhaustive]
-pub struct Solution {
-    /// `N`, `P` or `Unknown` for each vertex.
+pub struct Details {
+    /// Without a start: `N`, `P` or `Unknown` for each vertex.
     pub winners: Vec<Outcome>,
-    /// What it cost.
-    pub effort: Effort,
-}
-
-/// Who wins from one vertex of a graph, and how.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct StartSolution {
-    /// The vertex where the token starts.
-    pub start: usize,
-    /// `N`, `P` or `Unknown`.
-    pub outcome: Outcome,
-    /// The vertices that the winning first moves reach, ascending.
-    pub winning_moves: Vec<usize>,
-    /// Whether no other move wins. Only a limit leaves the list short.
-    pub complete: bool,
-    /// The vertices of a whole game in which the winner never errs, from the start on. It is empty
-    /// if a limit stopped the work.
+    /// The vertex that the question names.
+    pub start: Option<usize>,
+    /// With a start: the vertices of a whole game in which the winner never errs. It is empty if a
+    /// limit stopped the work.
     pub play: Vec<usize>,
-    /// What it cost.
-    pub effort: Effort,
 }
 
-/// Finds who wins from every vertex. What a limit of `run` leaves open is `Unknown`.
+/// With a start, the moves are the vertices that they reach, and every winning one is found.
+/// Without one the answer is [`Details::winners`], and the solution's own outcome stays `Unknown`.
 ///
-/// ```
-/// use lastmove::games::geography::{Rule, SolveOptions, solve};
-/// use lastmove::run::Run;
-///
-/// let triangle_with_a_tail = "CV".parse()?;
-/// let solution = solve(&triangle_with_a_tail, &SolveOptions::new(Rule::Edge), &Run::new())?;
-/// assert_eq!(solution.letters(), "NPNN");
-/// # Ok::<(), lastmove::Error>(())
-/// ```
-///
-/// # Errors
-///
-/// If a part that needs a search has more than [`MAX_SEARCHED_EDGES`](super::MAX_SEARCHED_EDGES),
-/// or a checkpoint cannot be read or written.
-pub fn solve(graph: &Graph, options: &SolveOptions, run: &Run) -> Result<Solution> {
-    let mut winners = vec![Outcome::Unknown; graph.vertex_count()];
-    let effort = Effort::of(graph, run, |stats| {
-        if options.is_matching_game(graph) {
-            let matching = Matching::within(graph, [], run)?;
-            stats.cutoffs.add(MATCHING, 1);
-            (0..).zip(&mut winners).for_each(|(vertex, winner)| {
-                *winner = Outcome::of_mover(matching.is_essential(vertex))
-            });
-            return Ok(());
+/// A part of the graph that needs a search may have [`MAX_SEARCHED_EDGES`](super::MAX_SEARCHED_EDGES).
+impl Solvable for Graph {
+    const GAME: &'static str = "geography";
+    const SHORTCUTS: Shortcuts = SHORTCUTS;
+    type Rules = OwnedGeography<Widest>;
+    type Move = usize;
+    type Question = Question;
+    type Details = Details;
+
+    fn solve(&self, attempt: &mut Attempt<Self>) -> Result<()> {
+        let solved = match &attempt.options.question.start {
+            Some(label) => from_vertex(self, self.start_called(label)?, attempt),
+            None => from_every_vertex(self, attempt),
+        };
+        match solved {
+            // The outcome may be known all the same, and so have a certificate.
+            Err(Error::Halted(halt)) => attempt.solution.halt = Some(halt),
+            solved => solved?,
         }
-        let mut analysis = Analysis::new(graph, None, options, run)?;
-        let solved = analysis.solve_all();
-        (winners, *stats) =
-            (analysis.wins.into_iter().map(Outcome::of_mover).collect(), analysis.stats);
-        solved
-    })?;
-    Ok(Solution { winners, effort })
-}
-
-/// Finds who wins from `start`, every winning move, and a sample play.
-///
-/// ```
-/// use lastmove::games::geography::{Rule, SolveOptions, solve_from};
-/// use lastmove::run::Run;
-///
-/// let solution = solve_from(&"Bw".parse()?, 0, &SolveOptions::new(Rule::Edge), &Run::new())?;
-/// assert_eq!((solution.winning_moves, solution.play), (vec![1, 2], vec![0, 1, 2, 0]));
-/// # Ok::<(), lastmove::Error>(())
-/// ```
-///
-/// # Errors
-///
-/// If the graph has no such vertex, or the token can reach a part that [`solve`] would refuse.
-pub fn solve_from(
-    graph: &Graph,
-    start: usize,
-    options: &SolveOptions,
-    run: &Run,
-) -> Result<StartSolution> {
-    graph.check_start(start)?;
-    let (winning_moves, play, effort) = Default::default();
-    let mut solution = StartSolution {
-        start,
-        outcome: Outcome::Unknown,
-        winning_moves,
-        complete: false,
-        play,
-        effort,
-    };
-    solution.effort = Effort::of(graph, run, |stats| {
-        if options.is_matching_game(graph) {
-            stats.cutoffs.add(MATCHING, 1);
-            return play::by_matching(graph, run, &mut solution);
-        }
-        let mut analysis = Analysis::new(graph, Some(start), options, run)?;
-        let solved = play::by_parts(&mut analysis, &mut solution);
-        *stats = analysis.stats;
-        solved
-    })?;
-    Ok(solution)
-}
-
-impl Solution {
-    /// One letter for each vertex: `N`, `P`, or `?` where the winner is unknown.
-    pub fn letters(&self) -> String {
-        letters(&self.winners)
+        certificate::write(self, attempt)
     }
 
-    /// The fields `vertices`, `edges`, `winners`, `states` and `seconds`, with the labels of `graph`.
-    pub fn row(&self, graph: &Graph) -> Row {
-        Row::new()
-            .with("vertices", Cell::list((0..graph.vertex_count()).map(label_cells(graph))))
-            .with("edges", graph.edge_count())
-            .with("winners", self.letters())
-            .followed_by(self.effort.row())
+    fn row(&self, solution: &Solution<Self>) -> Row {
+        Row::new().with("graph", self.short_text()).followed_by(self.solution_fields(solution))
+    }
+
+    fn picture(&self, solution: &Solution<Self>) -> Option<String> {
+        picture::text(self, solution)
+    }
+
+    fn plot(&self, solution: &Solution<Self>) -> Result<String> {
+        picture::svg(self, solution)
     }
 }
 
-impl StartSolution {
-    /// The fields `start`, `outcome`, `winning_moves`, `complete`, `play`, `states` and `seconds`,
-    /// with the labels of `graph`.
-    pub fn row(&self, graph: &Graph) -> Row {
-        let cell = label_cells(graph);
-        Row::new()
-            .with("start", cell(self.start))
-            .with("outcome", self.outcome.name())
-            .with("winning_moves", Cell::list(self.winning_moves.iter().copied().map(&cell)))
-            .with("complete", self.complete)
-            .with("play", Cell::list(self.play.iter().copied().map(&cell)))
-            .followed_by(self.effort.row())
+pub(super) fn from_every_vertex(graph: &Graph, attempt: &mut Attempt<Graph>) -> Result<()> {
+    let Attempt { options, solution, run, .. } = attempt;
+    let winners = &mut solution.details.winners;
+    *winners = vec![Outcome::Unknown; graph.vertex_count()];
+    let _memory = reserve(graph, run)?;
+    if is_matching_game(graph, options) {
+        let matching = Matching::within(graph, [], run)?;
+        solution.stats.cutoffs.add(MATCHING, 1);
+        (0..).zip(winners).for_each(|(vertex, winner)| {
+            *winner = Outcome::of_mover(matching.is_essential(vertex))
+        });
+        return Ok(());
+    }
+    let mut analysis = Analysis::new(graph, None, options, run)?;
+    let solved = analysis.solve_all();
+    *winners = analysis.wins.into_iter().map(Outcome::of_mover).collect();
+    solution.stats = analysis.stats;
+    solved
+}
+
+pub(super) fn from_vertex(graph: &Graph, start: usize, attempt: &mut Attempt<Graph>) -> Result<()> {
+    let Attempt { options, solution, run, .. } = attempt;
+    solution.details.start = Some(start);
+    let _memory = reserve(graph, run)?;
+    if is_matching_game(graph, options) {
+        solution.stats.cutoffs.add(MATCHING, 1);
+        return play::by_matching(graph, start, run, solution);
+    }
+    let mut analysis = Analysis::new(graph, Some(start), options, run)?;
+    let solved = play::by_parts(&mut analysis, start, solution);
+    solution.stats = analysis.stats;
+    solved
+}
+
+fn reserve(graph: &Graph, run: &Run) -> Result<Reservation, Halt> {
+    run.reserve(graph.bytes() + graph.vertex_count() as u64 * WORK_BYTES_PER_VERTEX)
+}
+
+pub(super) fn is_matching_game(graph: &Graph, options: &Options<Graph>) -> bool {
+    options.question.rule == Rule::Vertex
+        && !graph.is_directed()
+        && options.shortcuts.allows(MATCHING)
+}
+
+impl Graph {
+    /// The fields of a row that follow `graph`.
+    pub(super) fn solution_fields(&self, solution: &Solution<Self>) -> Row {
+        let (Details { winners, start, play }, cell) = (&solution.details, label_cells(self));
+        let row = match *start {
+            Some(start) => Row::new()
+                .with("start", cell(start))
+                .with("outcome", solution.outcome.name())
+                .followed_by(solution.move_fields(|&to| cell(to)))
+                .with("play", Cell::list(play.iter().copied().map(&cell))),
+            None => Row::new()
+                .with("vertices", Cell::list((0..self.vertex_count()).map(cell)))
+                .with("edges", self.edge_count())
+                .with("winners", letters(winners)),
+        };
+        row.followed_by(solution.cost_fields())
     }
 }
 

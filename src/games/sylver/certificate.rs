@@ -1,27 +1,27 @@
 //! Certificates for Sylver Coinage.
 
-use super::{Position, Solution, SolveOptions};
+use super::Position;
 use crate::game::Outcome;
 use crate::run::Run;
-use crate::solve::certificate::Text;
-use crate::{Error, Halt, Result};
+use crate::solve::{Attempt, Text};
+use crate::{Halt, Result};
 
 /// The word for an ender, which is won.
 pub(super) const ENDER: &str = "e";
 
 /// Writes proofs about the positions of gcd 1 that one solver covers.
-pub(super) trait Prover {
+pub(super) trait FiniteProver {
     fn winning_move(&mut self, position: &Position) -> Result<Option<u32>, Halt>;
 
     /// Counts a lost position as listed. Returns whether it is new.
-    fn list(&mut self, position: &Position) -> bool;
+    fn list(&mut self, position: &Position) -> Result<bool, Halt>;
 
     /// Writes the line of a listed position, and of all that are new in that line and those after.
     fn write_lost(&mut self, position: &Position, text: &mut Text) -> Result<()>;
 }
 
 /// What a word says of a position.
-pub(super) struct Claim {
+pub(super) struct Word {
     pub(super) is_lost: bool,
     pub(super) reply: Option<u32>,
     /// The lost position that the word adds to the list.
@@ -29,29 +29,29 @@ pub(super) struct Claim {
 }
 
 /// Writes the word that settles a position of gcd 1.
-pub(super) fn write_claim(
-    prover: &mut dyn Prover,
+pub(super) fn write_word(
+    prover: &mut dyn FiniteProver,
     position: &Position,
     text: &mut Text,
-) -> Result<Claim> {
+) -> Result<Word> {
     if position.is_won_ender() {
         text.word(ENDER);
-        return Ok(Claim { is_lost: false, reply: None, new: None });
+        return Ok(Word { is_lost: false, reply: None, new: None });
     }
     let reply = prover.winning_move(position)?;
     let lost = reply.map_or_else(|| Ok(position.clone()), |reply| position.play(reply))?;
-    let is_new = prover.list(&lost);
+    let is_new = prover.list(&lost)?;
     match reply {
         Some(reply) => text.reply(reply, is_new),
         None => text.lost(is_new),
     }
-    Ok(Claim { is_lost: reply.is_none(), reply, new: is_new.then_some(lost) })
+    Ok(Word { is_lost: reply.is_none(), reply, new: is_new.then_some(lost) })
 }
 
 /// Writes all that follows the outcome of `root`, which has gcd 1. The proof of an ender names
 /// `winning_move` too, if that is known.
 pub(super) fn write_finite(
-    prover: &mut dyn Prover,
+    prover: &mut dyn FiniteProver,
     root: &Position,
     winning_move: Option<u32>,
     text: &mut Text,
@@ -61,35 +61,23 @@ pub(super) fn write_finite(
             text.reply(mv, true);
             Some(root.play(mv)?)
         }
-        None => write_claim(prover, root, text)?.new,
+        None => write_word(prover, root, text)?.new,
     };
     text.end_line()?;
     new.map_or(Ok(()), |lost| prover.write_lost(&lost, text))
 }
 
-impl Solution {
-    /// Writes the certificate, if one is wanted and the outcome is known. `prove` writes all that
-    /// follows the outcome.
-    pub(super) fn certify(
-        &mut self,
-        options: &SolveOptions,
-        run: &Run,
-        prove: impl FnOnce(&mut Text) -> Result<()>,
-    ) -> Result<()> {
-        let Some(path) = &options.certificate else { return Ok(()) };
-        if self.outcome == Outcome::Unknown {
-            return Ok(());
-        }
-        let written = Text::write(path, "sylver", run, |text| {
-            text.line("position", self.position.generators())?;
-            text.line("outcome", [self.outcome])?;
-            prove(text)
-        });
-        match written {
-            Ok(()) => self.is_certified = true,
-            Err(Error::Halted(halt)) => self.halt = Some(halt),
-            Err(error) => return Err(error),
-        }
-        Ok(())
-    }
+/// Writes the certificate of `root`, if one is wanted and the outcome is known. `prove` writes all
+/// that follows the outcome.
+pub(super) fn write(
+    root: &Position,
+    attempt: &mut Attempt<Position>,
+    prove: impl FnOnce(&mut Text, &Run) -> Result<()>,
+) -> Result<()> {
+    let outcome = attempt.solution.outcome;
+    attempt.certify(outcome != Outcome::Unknown, |text, run| {
+        text.line("position", root.generators())?;
+        text.line("outcome", [outcome])?;
+        prove(text, run)
+    })
 }

@@ -1,21 +1,22 @@
 //! Move orders for Sylver Coinage, and the study of their costs.
 
+use std::fmt;
 use std::ops::RangeInclusive;
 
-use super::kunz::{Gap, Keys, Kunz};
 use super::{Position, Sylver, enders};
-use crate::bits::lanes::Lanes;
-use crate::bits::{Bits, Words};
+use crate::bits::{Bits, Words, resized};
 use crate::census::Plan;
 use crate::game::Game;
 use crate::report::{Row, Sink};
 use crate::run::Run;
-use crate::search::{Choice, Feature, Measurable, NamedOrder, Precedent, Solver, Translates};
-use crate::study::{Findings, Layer, Measurement, Root, Study, Subjects};
+use crate::search::{
+    Choice, Feature, Measurable, MoveOrder, NamedOrder, Precedent, SolverOrder, Translates,
+};
+use crate::study::{Findings, Group, Measurement, Root, Start, Studied, Study};
 use crate::{Error, Result};
 
 /// The widest set of gaps that an order reads.
-type Widest = Words<64>;
+pub(super) type Widest = Words<64>;
 
 /// The cheapest order found. It is lazy, and its weights were fitted on the enders to genus 20.
 const BEST: &str = "move + 999*(move < 4)*(1 - 2*member(5 - move)) + 58*supersedes \
@@ -125,32 +126,24 @@ fn first_difference<B: Bits>(&gaps: &B, precedent: &Precedent<Sylver<B>>) -> i64
     (gaps ^ then).first().map_or_else(|| frobenius(&gaps) + 1, i64::from)
 }
 
-impl<B: Bits, L: Lanes, K: Keys> Translates<Kunz<L, K>> for Sylver<B> {
-    fn position(&self, kunz: &Kunz<L, K>, lanes: &L::Vector) -> Option<B> {
-        let mut numbers = kunz.moves(lanes).map(|gap| kunz.number(gap));
-        numbers.try_fold(B::single(1), |gaps, number| {
-            (number < B::CAPACITY).then(|| gaps.with(number))
-        })
+impl<B: Bits> Translates<Sylver<Widest>> for Sylver<B> {
+    fn position(&self, _: &Sylver<Widest>, &gaps: &Widest) -> Option<B> {
+        resized(gaps)
     }
 
-    fn translate(&self, kunz: &Kunz<L, K>, gap: Gap) -> u32 {
-        kunz.number(gap)
+    fn translate(&self, _: &Sylver<Widest>, number: u32) -> u32 {
+        number
     }
 }
 
-/// A solver that tries moves in `order`, wherever the Frobenius number is below 4,096.
-pub(super) fn ordered_solver<L: Lanes, K: Keys>(
-    game: Kunz<L, K>,
-    root: &Position,
-    order: Option<&str>,
-    run: &Run,
-) -> Solver<Kunz<L, K>> {
-    let mut solver = Solver::new(game, run);
-    match root.frobenius() {
-        Some(..256) => solver.follow(order, Sylver::<Words<4>>::new, run),
-        _ => solver.follow(order, Sylver::<Widest>::new, run),
+impl<B: Bits> Sylver<B> {
+    /// An order of your own for [`solve`](crate::solve::solve). A position whose largest gap does
+    /// not fit in `B`, or is past 4,095, keeps the solver's order.
+    pub fn solver_order(
+        order: impl MoveOrder<Self> + Clone + Send + Sync + 'static,
+    ) -> SolverOrder<Sylver<Widest>> {
+        SolverOrder::new(order).widened(|_| Ok(Self::new()))
     }
-    solver
 }
 
 /// Measures what move orders cost on `positions`, and writes the study's rows to `sink`.
@@ -181,13 +174,7 @@ pub fn measure_orders(
     run: &Run,
     sink: &mut (dyn Sink + Send),
 ) -> Result<Findings> {
-    survey(
-        &mut Layer::only(positions.map(|position| position?.measurable())),
-        study,
-        plan,
-        run,
-        sink,
-    )
+    study.of_positions(positions, plan, run, sink)
 }
 
 /// Like [`measure_orders`], for the [`enders`] of these `genera`. The rows of a genus are written as
@@ -205,7 +192,7 @@ pub fn measure_enders(
 ) -> Result<Findings> {
     let walks = genera.rev().map(|genus| Ok((genus, enders(genus)?, enders(genus)?)));
     let walks: Vec<_> = walks.collect::<Result<_>>()?;
-    let mut layers = walks.into_iter().rev().map(|(genus, counted, measured)| {
+    let mut groups = walks.into_iter().rev().map(|(genus, counted, measured)| {
         let count = counted.take_while(|_| run.check().is_ok()).count();
         // Neighbours share most of their later positions, but a unit should end within seconds.
         let chunk = match genus {
@@ -214,50 +201,24 @@ pub fn measure_enders(
             37..=42 => 4,
             _ => 1,
         };
-        Layer {
+        let starts = measured.map(Ok).flat_map(Start::all);
+        Group {
             size: Some(genus),
             chunk,
-            ..Layer::counted(format!("genus {genus}"), count, measured)
+            ..Group::counted(format!("genus {genus}"), count, starts)
         }
     });
-    survey(&mut layers, study, plan, run, sink)
+    study.of_groups(&mut groups, plan, run, sink)
 }
 
-fn survey(
-    layers: &mut (dyn Iterator<Item = Layer<Position>> + Send),
-    study: &Study,
-    plan: &Plan,
-    run: &Run,
-    sink: &mut (dyn Sink + Send),
-) -> Result<Findings> {
-    let measure =
-        |positions: Vec<Position>| match positions.iter().filter_map(Position::frobenius).max() {
-            None | Some(..64) => measure::<u64>(&positions, study, run),
-            Some(64..256) => measure::<Words<4>>(&positions, study, run),
-            Some(_) => measure::<Widest>(&positions, study, run),
-        };
-    let orders = study.order_names::<Sylver<u64>>()?;
-    study.survey(Subjects { game: "sylver", orders, layers, measure: &measure }, plan, run, sink)
-}
+impl Studied for Position {
+    const GAME: &'static str = "sylver";
+    const HAS_FIXED_RULES: bool = true;
+    type Rules = Sylver<u64>;
 
-fn measure<B: Bits>(positions: &[Position], study: &Study, run: &Run) -> Result<Vec<Measurement>> {
-    let game = Sylver::<B>::new();
-    let root = |position: &Position| {
-        let (gaps, genus) = (game.start(position)?, position.genus()?);
-        let fields = Row::new()
-            .with("generators", position.generators().to_vec())
-            .with("frobenius", position.frobenius())
-            .with("genus", genus);
-        Some(Root { position: gaps, fields, size: genus })
-    };
-    Measurement::of_each(&game, positions.iter().filter_map(root), &[], study, run)
-}
-
-impl Position {
-    /// The position, if move orders apply to it.
-    pub(crate) fn measurable(self) -> Result<Self> {
+    fn starts(&self) -> Result<usize> {
         let cause = match self.frobenius() {
-            Some(frobenius) if frobenius < Widest::CAPACITY => return Ok(self),
+            Some(frobenius) if frobenius < Widest::CAPACITY => return Ok(1),
             Some(frobenius) => {
                 format!("its Frobenius number {frobenius} is past the limit of 4,095")
             }
@@ -266,4 +227,33 @@ impl Position {
         };
         Err(Error::input(format!("move orders do not apply to {self}: {cause}")))
     }
+
+    fn identify(&self, _: usize, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{self}")
+    }
+
+    fn measure(starts: &[Start<Self>], study: &Study, run: &Run) -> Result<Vec<Measurement>> {
+        match starts.iter().filter_map(|start| start.position.frobenius()).max() {
+            None | Some(..64) => measure::<u64>(starts, study, run),
+            Some(64..256) => measure::<Words<4>>(starts, study, run),
+            Some(_) => measure::<Widest>(starts, study, run),
+        }
+    }
+}
+
+fn measure<B: Bits>(
+    starts: &[Start<Position>],
+    study: &Study,
+    run: &Run,
+) -> Result<Vec<Measurement>> {
+    let game = Sylver::<B>::new();
+    let root = |Start { position, .. }: &Start<Position>| {
+        let (gaps, genus) = (game.start(position)?, position.genus()?);
+        let fields = Row::new()
+            .with("generators", position.generators().to_vec())
+            .with("frobenius", position.frobenius())
+            .with("genus", genus);
+        Some(Root { position: gaps, fields, size: genus })
+    };
+    Measurement::of_each(&game, starts.iter().filter_map(root), &[], study, run)
 }

@@ -5,7 +5,8 @@
 
 use std::fmt::Write;
 
-use super::Solution;
+use super::Position;
+use crate::game::Outcome;
 use crate::report::highlight;
 use crate::report::plot::{Anchor, Canvas, Colour};
 use crate::{Error, Result};
@@ -23,10 +24,15 @@ enum Mark {
     Winning,
 }
 
-impl Solution {
+pub(super) struct GapPicture<'a> {
+    pub(super) position: &'a Position,
+    pub(super) winning_moves: &'a [u32],
+}
+
+impl GapPicture<'_> {
     /// How many rows reach the largest gap, or with gcd above 1 the last generator and winning move.
     fn picture_rows(&self) -> u32 {
-        let known = self.position.generators().iter().chain(&self.winning_moves).copied().max();
+        let known = self.position.generators().iter().chain(self.winning_moves).copied().max();
         self.position.frobenius().or(known).unwrap_or(0) / self.position.multiplicity() + 1
     }
 
@@ -40,7 +46,7 @@ impl Solution {
 
     /// The gaps as text, with a dot for each member and a star after each winning move. `None` if
     /// that would not fit a terminal, or the game is finished.
-    pub fn picture(&self) -> Option<String> {
+    pub(super) fn text(&self) -> Option<String> {
         let (columns, rows) = (self.position.multiplicity(), self.picture_rows());
         if self.position.is_finished() || rows > TERMINAL_ROWS {
             return None;
@@ -67,10 +73,7 @@ impl Solution {
     }
 
     /// The gaps as an SVG picture.
-    ///
-    /// # Errors
-    /// If it would show more than 20,000 numbers.
-    pub fn plot(&self) -> Result<String> {
+    pub(super) fn svg(&self, outcome: Outcome) -> Result<String> {
         const CELL: f64 = 36.0;
         const MARGIN: f64 = 16.0;
         const TOP: f64 = 64.0;
@@ -81,7 +84,7 @@ impl Solution {
         }
         let width = (f64::from(columns) * CELL).max(360.0) + 2.0 * MARGIN;
         let mut canvas = Canvas::new(width, TOP + f64::from(rows) * CELL + MARGIN);
-        let title = format!("{}: {}", self.position, self.outcome);
+        let title = format!("{}: {outcome}", self.position);
         canvas.text((MARGIN, 22.0), &title, 18.0, Anchor::Start, Colour::Black);
         let key = "grey: a gap; blue: a move that is proved to win";
         canvas.text((MARGIN, 46.0), key, 13.0, Anchor::Start, Colour::Grey);

@@ -8,17 +8,19 @@ use std::time::{Duration, Instant};
 use super::infinite::{Endgames, OddMoves, Search, Stop};
 use super::position::{MOST_NUMBER, too_large};
 use super::shortcuts::PAIR_SKIP;
-use super::{Position, SHORTCUTS, SolveOptions};
+use super::{Position, SHORTCUTS};
+use crate::census::Plan;
 use crate::game::{Outcome, Shortcuts};
 use crate::report::{Cell, Row};
-use crate::run::{Checkpoint, FileKind, Run};
+use crate::run::{FileKind, Run};
 use crate::search::Stats;
+use crate::solve::Options;
 use crate::{Error, Halt, Result};
 
 const SAVED_SWEEP: FileKind = FileKind { name: "sylver-sweep", version: 1 };
 
 /// Whether the player to move wins, and a winning move if one is known.
-type Answer = (bool, Option<u32>);
+type Reply = (bool, Option<u32>);
 
 /// How to sweep.
 ///
@@ -44,9 +46,9 @@ pub struct Sweep {
     pub timeout: Option<Duration>,
     /// Which of [`SHORTCUTS`] to take.
     pub shortcuts: Shortcuts,
-    /// A folder that keeps the answers and the table, for any later sweep of the same position.
+    /// The checkpoint of the plan that [`run`](Self::run) follows.
     pub checkpoint: Option<PathBuf>,
-    /// How often they are saved.
+    /// How often that plan saves.
     pub checkpoint_every: Duration,
 }
 
@@ -85,15 +87,30 @@ impl Sweep {
         Self { numbers, timeout: None, shortcuts: SHORTCUTS, checkpoint: None, checkpoint_every }
     }
 
+    /// [`run_by`](Self::run_by) the plan that the two fields of the checkpoint describe.
+    ///
+    /// # Errors
+    /// As for `run_by`.
+    pub fn run(
+        &self,
+        position: &Position,
+        run: &Run,
+        emit: impl FnMut(SweptMove) -> Result<()>,
+    ) -> Result<Stats> {
+        let plan = Plan::new().saving_every(self.checkpoint_every);
+        self.run_by(position, &self.checkpoint.iter().fold(plan, Plan::with_checkpoint), run, emit)
+    }
+
     /// Hands `emit` what each move from `position` leaves, in ascending order. Returns the counters
-    /// of the whole sweep.
+    /// of the whole sweep. The checkpoint of `plan` serves any later sweep of the same position.
     ///
     /// # Errors
     /// If a number is above 2³¹, the checkpoint is damaged or of another position, `run` is
     /// interrupted, or `emit` fails.
-    pub fn run(
+    pub fn run_by(
         &self,
         position: &Position,
+        plan: &Plan,
         run: &Run,
         mut emit: impl FnMut(SweptMove) -> Result<()>,
     ) -> Result<Stats> {
@@ -104,9 +121,8 @@ impl Sweep {
             return Err(too_large(last));
         }
         let job = format!("sylver sweep {position}");
-        let open = |folder| Checkpoint::open(folder, &job, self.checkpoint_every);
-        let run = &run.clone().with_checkpoint(self.checkpoint.as_deref().map(open).transpose()?);
-        let mut saved = Saved::open(self)?;
+        let run = &plan.for_searches(&job, &run.clone().with_checkpoint(None))?;
+        let mut saved = SavedReplies::open(run)?;
         let mut sweeper = Sweeper::new(self, position, last, run);
         run.progress().begin(format!("moves of {position}"), Some((first..=last).count() as u64));
         let swept = (first..=last).try_for_each(|number| {
@@ -133,7 +149,7 @@ impl Sweep {
             })
         });
         let stats = sweeper.search.endgames.stats();
-        saved.iter_mut().try_for_each(Saved::save)?;
+        saved.iter_mut().try_for_each(SavedReplies::save)?;
         // The table is saved as it goes.
         drop(sweeper);
         run.check_checkpoint()?;
@@ -153,14 +169,14 @@ struct Sweeper<'a> {
 
 impl<'a> Sweeper<'a> {
     fn new(sweep: &Sweep, position: &'a Position, last: u32, run: &Run) -> Self {
-        let options = SolveOptions { shortcuts: sweep.shortcuts, ..SolveOptions::default() };
+        let options = Options { shortcuts: sweep.shortcuts, ..Options::default() };
         let search = Search::new(Endgames::new(position, &options, run));
         let odd_moves = OddMoves::new(position, &search.endgames);
         let wins = sweep.shortcuts.allows(PAIR_SKIP).then(Vec::new);
         Self { position, last, search, odd_moves, wins }
     }
 
-    fn learn(&mut self, number: u32, (loses, _): Answer) {
+    fn learn(&mut self, number: u32, (loses, _): Reply) {
         if let (false, Some(wins)) = (loses, &mut self.wins) {
             wins.extend(self.position.play(number).map(|left| (number, left)));
         }
@@ -172,7 +188,7 @@ impl<'a> Sweeper<'a> {
         number: u32,
         run: &Run,
         timeout: Option<Duration>,
-    ) -> Result<Option<Answer>> {
+    ) -> Result<Option<Reply>> {
         let limited = timeout.map(|timeout| run.clone().with_timeout(timeout));
         limited.inspect(|run| self.search.endgames.set_run(run));
         match self.solve(number) {
@@ -182,7 +198,7 @@ impl<'a> Sweeper<'a> {
         }
     }
 
-    fn solve(&mut self, number: u32) -> Result<Answer, Stop> {
+    fn solve(&mut self, number: u32) -> Result<Reply, Stop> {
         // A winning move that makes `number` a sum leaves the same after `number`.
         if let Some(win) = self.wins.iter().flatten().find(|(_, left)| left.contains(number)) {
             return Ok((true, Some(win.0)));
@@ -206,23 +222,23 @@ impl<'a> Sweeper<'a> {
 }
 
 /// The answers that a checkpoint holds, by move.
-struct Saved {
-    answers: BTreeMap<u32, Answer>,
+struct SavedReplies {
+    answers: BTreeMap<u32, Reply>,
     path: PathBuf,
     every: Duration,
     saved_at: Instant,
 }
 
-impl Saved {
-    fn open(sweep: &Sweep) -> Result<Option<Self>> {
-        let Some(folder) = &sweep.checkpoint else { return Ok(None) };
-        let path = folder.join("moves");
+impl SavedReplies {
+    fn open(run: &Run) -> Result<Option<Self>> {
+        let Some(checkpoint) = run.checkpoint() else { return Ok(None) };
+        let path = checkpoint.folder().join("moves");
         let answers = if path.exists() { SAVED_SWEEP.load(&path)? } else { BTreeMap::new() };
-        let (every, saved_at) = (sweep.checkpoint_every, Instant::now());
+        let (every, saved_at) = (checkpoint.interval(), Instant::now());
         Ok(Some(Self { answers, path, every, saved_at }))
     }
 
-    fn add(&mut self, number: u32, answer: Answer) -> Result<()> {
+    fn add(&mut self, number: u32, answer: Reply) -> Result<()> {
         let is_new = self.answers.insert(number, answer).is_none();
         if is_new && self.saved_at.elapsed() >= self.every { self.save() } else { Ok(()) }
     }

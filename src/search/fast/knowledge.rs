@@ -1,10 +1,9 @@
 //! What a game tells the fast search.
 
 use super::Stats;
-use super::worker::Child;
 use crate::bits::Backend;
 use crate::game::{Cutoffs, Game, Shortcut};
-use crate::table::{Key, Layout, Table};
+use crate::table::{Hashed, Key, Layout, Table};
 
 /// A game's knowledge of one root and the positions that follow it.
 ///
@@ -25,6 +24,8 @@ pub trait Knowledge: Game + Sized {
     fn layout(&self) -> Layout;
 
     /// The key of a position. Two positions may share one only if they have the same outcome.
+    ///
+    /// A key wider than the [layout](Self::layout) ends the search with [`Halt::WideKey`](crate::Halt::WideKey).
     fn key(&self, position: &Self::Position) -> Self::Key;
 
     /// Decides a position, or yields its next batch of children, best first.
@@ -98,7 +99,7 @@ pub trait Knowledge: Game + Sized {
         0
     }
 
-    /// Runs a stretch of the search, compiled for the instructions that the game uses.
+    /// Runs a slice of the search, compiled for the instructions that the game uses.
     #[inline(always)]
     fn dispatch<R>(&self, backend: Backend, task: impl FnOnce() -> R) -> R {
         backend.dispatch(task)
@@ -123,6 +124,13 @@ pub enum Step<P> {
     Ask(P),
 }
 
+/// A yielded move and what it leaves.
+pub(super) struct Child<K: Knowledge> {
+    pub(super) mv: K::Move,
+    pub(super) position: K::Position,
+    pub(super) hashed: Hashed<K::Key>,
+}
+
 /// A position that is being expanded, with all that [`Knowledge::expand`] may use.
 pub struct Node<'a, K: Knowledge> {
     /// The position. It may be reduced to one with the same outcome and no other moves.
@@ -137,6 +145,8 @@ pub struct Node<'a, K: Knowledge> {
     pub(super) stats: &'a mut Stats,
     pub(super) winner: Option<K::Move>,
     pub(super) needs_prefetch: bool,
+    /// Whether some child's key was wider than the layout, which ends the search.
+    pub(super) has_wide_key: bool,
     pub(super) parent: Option<(&'a K::Scratch, K::Move)>,
     pub(super) fresh: bool,
     pub(super) needs_move: bool,
@@ -148,7 +158,7 @@ impl<'a, K: Knowledge> Node<'a, K> {
     /// Yields the legal move `mv`. `child` is what it leaves, or a position with the same outcome.
     #[inline(always)]
     pub fn push(&mut self, mv: K::Move, child: K::Position) {
-        let hashed = self.table.hash(self.game.key(&child));
+        let Some(hashed) = self.hash(&child) else { return };
         self.table.prefetch_hashed(&hashed);
         self.children.push(Child { mv, position: child, hashed });
     }
@@ -159,7 +169,7 @@ impl<'a, K: Knowledge> Node<'a, K> {
     /// With [rare losses](Layout::with_rare_losses), most children cost no access to the table here.
     #[inline(always)]
     pub fn push_unless_lost(&mut self, mv: K::Move, child: K::Position) -> bool {
-        let hashed = self.table.hash(self.game.key(&child));
+        let Some(hashed) = self.hash(&child) else { return false };
         if self.table.may_be_lost(&hashed)
             && self.stats.probe(self.table, &hashed).is_some_and(|entry| !entry.wins())
         {
@@ -169,6 +179,15 @@ impl<'a, K: Knowledge> Node<'a, K> {
         self.children.push(Child { mv, position: child, hashed });
         self.needs_prefetch = true;
         false
+    }
+
+    #[inline(always)]
+    fn hash(&mut self, child: &K::Position) -> Option<Hashed<K::Key>> {
+        let hashed = self.table.hash(self.game.key(child));
+        if hashed.is_none() {
+            self.has_wide_key = true;
+        }
+        hashed
     }
 
     /// Whether the player to move wins the position with this key, if the table knows.

@@ -1,17 +1,21 @@
 //! The fast search: who wins, by every sound shortcut.
 //!
 //! The search is depth first, on an explicit stack, and stops at the first winning move. A game
-//! steers it through [`Knowledge`]. Threads share one table and all start from the root; they part
-//! where a position is probably lost, since all its moves must then be refuted anyway.
+//! steers it through [`Knowledge`]. All the children of a batch are looked up before any is
+//! entered (enhanced transposition cut-offs). Threads share one table and all start from the root;
+//! they part by ABDADA where a position is probably lost, since all its moves must be refuted anyway.
 
-mod busy;
+mod abdada;
 mod knowledge;
+mod order;
 mod saving;
 mod solver;
 mod stats;
-mod team;
+mod threads;
 mod worker;
 
 pub use knowledge::{Knowledge, Node, Sorter, Step};
+pub use order::SolverOrder;
+pub(crate) use order::Translates;
 pub use solver::{Answer, Solver};
 pub use stats::Stats;

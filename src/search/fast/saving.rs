@@ -1,4 +1,4 @@
-//! When a solver's table goes to its checkpoint, and comes back.
+//! Saves a solver's table in a checkpoint, and resumes from it.
 
 use std::path::PathBuf;
 use std::sync::Mutex;
@@ -8,11 +8,11 @@ use crate::Halt;
 use crate::run::{Checkpoint, Run};
 use crate::table::{Key, Table};
 
-/// Work that a finished solver does not think worth a file.
-const TRIFLE: Duration = Duration::from_millis(500);
+/// A solver that ends with an answer does not save less work than this.
+const NOT_WORTH_SAVING: Duration = Duration::from_millis(500);
 
 /// One table's place in a checkpoint.
-pub(super) struct Saving {
+pub(super) struct TableFile {
     checkpoint: Checkpoint,
     identity: String,
     path: PathBuf,
@@ -20,7 +20,7 @@ pub(super) struct Saving {
     saved: Mutex<Instant>,
 }
 
-impl Saving {
+impl TableFile {
     /// Fills `table` from the checkpoint, if that has it.
     pub(super) fn resume<K: Key>(
         checkpoint: &Checkpoint,
@@ -46,7 +46,7 @@ impl Saving {
 
     /// Saves for the last time. A failure is left with the checkpoint.
     pub(super) fn finish<K: Key>(self, table: &Table<K>, was_stopped: bool) {
-        _ = self.save_after(if was_stopped { Duration::ZERO } else { TRIFLE }, table);
+        _ = self.save_after(if was_stopped { Duration::ZERO } else { NOT_WORTH_SAVING }, table);
     }
 
     fn save_after<K: Key>(&self, unsaved: Duration, table: &Table<K>) -> Result<(), Halt> {

@@ -2,8 +2,8 @@
 
 use std::sync::PoisonError;
 
-use super::team::{Question, Team};
-use super::worker::Verdict;
+use super::threads::{MakeSorter, Question, SearchThreads};
+use super::worker::Decision;
 use super::{Knowledge, Sorter, Stats};
 use crate::Halt;
 use crate::run::Run;
@@ -15,7 +15,7 @@ use crate::table::Entry;
 /// lasted a while, so many small questions are cheap.
 pub struct Solver<K: Knowledge> {
     game: K,
-    team: Team<K>,
+    threads: SearchThreads<K>,
 }
 
 /// What a search proved about a position, even if a limit stopped it.
@@ -48,20 +48,24 @@ impl<M> Answer<M> {
 impl<K: Knowledge> Solver<K> {
     /// A solver with an empty table, within the limits of `run`.
     pub fn new(game: K, run: &Run) -> Self {
-        Self { team: Team::new(&game, run), game }
+        Self { threads: SearchThreads::new(&game, run), game }
     }
 
     /// Tries moves in another order than the game's own. `make` is called once for each thread.
     pub fn sort_with(&mut self, make: impl Fn() -> Box<dyn Sorter<K>> + Send + Sync + 'static) {
-        for worker in &mut self.team.workers {
+        self.sort_by(Box::new(make));
+    }
+
+    pub(crate) fn sort_by(&mut self, make: MakeSorter<K>) {
+        for worker in &mut self.threads.workers {
             worker.sorter = Some(make());
         }
-        self.team.make_sorter = Some(Box::new(make));
+        self.threads.make_sorter = Some(make);
     }
 
     /// Puts later questions under the limits of `run`, such as a new deadline.
     pub fn set_run(&mut self, run: &Run) {
-        self.team.run = run.clone();
+        self.threads.run = run.clone();
     }
 
     /// The game.
@@ -72,13 +76,13 @@ impl<K: Knowledge> Solver<K> {
     /// What the table holds for `position`, without a search.
     #[inline(always)]
     pub fn look_up(&mut self, position: &K::Position) -> Option<Entry> {
-        self.team.table_mut().probe(&self.game.key(position))
+        self.threads.table_mut().probe(&self.game.key(position))
     }
 
     /// Starts to fetch what [`look_up`](Self::look_up) will read.
     #[inline(always)]
     pub(crate) fn prefetch(&mut self, position: &K::Position) {
-        self.team.table_mut().prefetch(&self.game.key(position));
+        self.threads.table_mut().prefetch(&self.game.key(position));
     }
 
     /// Whether the player to move wins.
@@ -88,7 +92,7 @@ impl<K: Knowledge> Solver<K> {
     pub fn wins(&mut self, position: &K::Position) -> Result<bool, Halt> {
         match self.look_up(position) {
             Some(entry) => Ok(entry.wins()),
-            None => Ok(decide(&self.game, &mut self.team, position, false)?.wins),
+            None => Ok(decide(&self.game, &mut self.threads, position, false)?.wins),
         }
     }
 
@@ -105,9 +109,9 @@ impl<K: Knowledge> Solver<K> {
         if let Some(entry) = self.look_up(position) {
             return Ok(Some(entry.wins()));
         }
-        let verdict =
-            self.team.search(&self.game, position, Question { needs_move: false, states })?;
-        Ok(verdict.map(|verdict| verdict.wins))
+        let decision =
+            self.threads.search(&self.game, position, Question { needs_move: false, states })?;
+        Ok(decision.map(|decision| decision.wins))
     }
 
     /// A winning move, or `None` if the position is lost.
@@ -133,24 +137,24 @@ impl<K: Knowledge> Solver<K> {
         position: &K::Position,
         all: bool,
     ) -> Result<(), Halt> {
-        let Verdict { wins, mv: found } = match self.look_up(position) {
-            Some(entry) if !entry.wins() => Verdict { wins: false, mv: None },
-            _ => decide(&self.game, &mut self.team, position, true)?,
+        let Decision { wins, mv: found } = match self.look_up(position) {
+            Some(entry) if !entry.wins() => Decision { wins: false, mv: None },
+            _ => decide(&self.game, &mut self.threads, position, true)?,
         };
         (answer.wins, answer.complete) = (Some(wins), !wins);
         answer.winning_moves.extend(found);
         if !wins || (found.is_some() && !all) {
             return Ok(());
         }
-        let Self { game, team } = self;
+        let Self { game, threads } = self;
         let mut earlier_winners = 0;
         for mv in game.moves(position) {
-            team.run.check()?;
+            threads.run.check()?;
             if Some(mv) != found {
                 let child = game.play(position, mv);
-                let child_wins = match team.table_mut().probe(&game.key(&child)) {
+                let child_wins = match threads.table_mut().probe(&game.key(&child)) {
                     Some(entry) => entry.wins(),
-                    None => decide(game, team, &child, false)?.wins,
+                    None => decide(game, threads, &child, false)?.wins,
                 };
                 if child_wins {
                     continue;
@@ -168,15 +172,15 @@ impl<K: Knowledge> Solver<K> {
 
     /// The positions expanded so far.
     pub fn states(&self) -> u64 {
-        self.team.workers.iter().map(|worker| worker.stats.states).sum()
+        self.threads.workers.iter().map(|worker| worker.stats.states).sum()
     }
 
     /// The counters of every search so far.
     pub fn stats(&self) -> Stats {
-        let table = self.team.table.read().unwrap_or_else(PoisonError::into_inner);
+        let table = self.threads.table.read().unwrap_or_else(PoisonError::into_inner);
         let mut stats =
             Stats { table_bytes: table.bytes(), load: table.load(), ..Stats::default() };
-        for worker in &self.team.workers {
+        for worker in &self.threads.workers {
             stats += &worker.stats;
         }
         stats
@@ -185,10 +189,10 @@ impl<K: Knowledge> Solver<K> {
 
 fn decide<K: Knowledge>(
     game: &K,
-    team: &mut Team<K>,
+    threads: &mut SearchThreads<K>,
     position: &K::Position,
     needs_move: bool,
-) -> Result<Verdict<K::Move>, Halt> {
-    let verdict = team.search(game, position, Question { needs_move, states: u64::MAX })?;
-    Ok(verdict.expect("no search spends 2^64 states"))
+) -> Result<Decision<K::Move>, Halt> {
+    let decision = threads.search(game, position, Question { needs_move, states: u64::MAX })?;
+    Ok(decision.expect("no search spends 2^64 states"))
 }

@@ -1,18 +1,14 @@
-//! One thread's depth-first search, which runs a stretch at a time.
+//! One thread's depth-first search, which runs a slice at a time.
 //!
 //! The loop keeps its own stack, so that all of it inlines into one function that is compiled for
 //! the back end, and so that no position is too deep. Nothing is allocated once the stack is warm.
 
-use super::busy::Busy;
+use super::abdada::BusySet;
+use super::knowledge::Child;
+use super::order::arrange;
 use super::{Knowledge, Node, Sorter, Stats, Step};
-use crate::table::{Entry, Hashed, Stored, Table};
-
-/// A yielded move and what it leaves.
-pub(super) struct Child<K: Knowledge> {
-    pub(super) mv: K::Move,
-    pub(super) position: K::Position,
-    pub(super) hashed: Hashed<K::Key>,
-}
+use crate::Halt;
+use crate::table::{Entry, Hashed, Table};
 
 /// What a frame does when its batch runs out.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -47,18 +43,18 @@ struct Frame<K: Knowledge> {
 }
 
 /// A decided position.
-pub(super) struct Verdict<M> {
+pub(super) struct Decision<M> {
     pub(super) wins: bool,
     /// The winning move, if the search found one.
     pub(super) mv: Option<M>,
 }
 
-/// What a worker shares with the others for one stretch.
-pub(super) struct Context<'a, K: Knowledge> {
+/// What a worker shares with the others for one slice.
+pub(super) struct Slice<'a, K: Knowledge> {
     pub(super) game: &'a K,
     pub(super) table: &'a Table<K::Key>,
     /// Present when other threads are at work.
-    pub(super) busy: Option<&'a Busy>,
+    pub(super) busy: Option<&'a BusySet>,
     pub(super) needs_move: bool,
 }
 
@@ -66,7 +62,7 @@ pub(super) struct Worker<K: Knowledge> {
     /// The first `height` frames are the stack. The others keep their scratch for reuse.
     frames: Vec<Frame<K>>,
     height: usize,
-    /// How many frames have lasted a whole stretch, and so are worth telling other threads about.
+    /// How many frames have lasted a whole slice, and so are worth telling other threads about.
     lasting: usize,
     children: Vec<Child<K>>,
     /// Wins that follow from the latest loss. They wait for the next one, while their buckets load.
@@ -108,45 +104,50 @@ impl<K: Knowledge> Worker<K> {
         (frames + children + positions + self.frames.len() * game.scratch_bytes()) as u64
     }
 
-    /// Searches for at most `steps` expansions. Returns the root's verdict once it has one.
+    /// Searches for at most `steps` expansions. Returns the root's decision once it has one.
     #[inline(never)]
     pub(super) fn advance(
         &mut self,
-        cx: &Context<'_, K>,
+        cx: &Slice<'_, K>,
         backend: crate::bits::Backend,
         steps: u32,
-    ) -> Option<Verdict<K::Move>> {
+    ) -> Result<Option<Decision<K::Move>>, Halt> {
         if let Some(busy) = cx.busy {
             self.catch_up(cx.table, busy);
         }
-        let verdict = cx.game.dispatch(
+        let decision = cx.game.dispatch(
             backend,
             #[inline(always)]
             || self.search(cx, steps),
         );
         cx.table.add_demand(std::mem::take(&mut self.demand));
-        verdict
+        decision
     }
 
     #[inline(always)]
-    fn search(&mut self, cx: &Context<'_, K>, mut steps: u32) -> Option<Verdict<K::Move>> {
+    fn search(
+        &mut self,
+        cx: &Slice<'_, K>,
+        mut steps: u32,
+    ) -> Result<Option<Decision<K::Move>>, Halt> {
         loop {
             let frame = &mut self.frames[self.height - 1];
             let decided = if frame.next < self.children.len() {
                 self.try_next_child(cx)
             } else if matches!(frame.phase, Phase::Fresh | Phase::More) {
-                steps = steps.checked_sub(1)?;
-                self.expand(cx)
+                let Some(left) = steps.checked_sub(1) else { return Ok(None) };
+                steps = left;
+                self.expand(cx)?
             } else if frame.deferred > frame.first {
                 self.children.truncate(frame.deferred);
                 (frame.phase, frame.next, frame.deferred) =
                     (Phase::Joining, frame.first, frame.first);
                 None
             } else {
-                Some(Verdict { wins: false, mv: None })
+                Some(Decision { wins: false, mv: None })
             };
-            if let Some(root) = decided.and_then(|verdict| self.conclude(cx, verdict)) {
-                return Some(root);
+            if let Some(root) = decided.and_then(|decision| self.conclude(cx, decision)) {
+                return Ok(Some(root));
             }
         }
     }
@@ -187,8 +188,8 @@ impl<K: Knowledge> Worker<K> {
 
     /// Asks the game for the top frame's next step.
     #[inline(always)]
-    fn expand(&mut self, cx: &Context<'_, K>) -> Option<Verdict<K::Move>> {
-        let (frame, below) = self.frames[..self.height].split_last_mut()?;
+    fn expand(&mut self, cx: &Slice<'_, K>) -> Result<Option<Decision<K::Move>>, Halt> {
+        let [below @ .., frame] = &mut self.frames[..self.height] else { return Ok(None) };
         self.children.truncate(frame.deferred);
         frame.next = frame.deferred;
         let mut node = Node {
@@ -201,6 +202,7 @@ impl<K: Knowledge> Worker<K> {
             stats: &mut self.stats,
             winner: None,
             needs_prefetch: false,
+            has_wide_key: false,
             parent: below.last().map(|parent| &parent.scratch).zip(frame.mv),
             fresh: frame.phase == Phase::Fresh,
             needs_move: cx.needs_move && below.is_empty(),
@@ -208,26 +210,33 @@ impl<K: Knowledge> Worker<K> {
             answer: frame.answer,
         };
         let step = cx.game.expand(&mut node);
-        let Node { winner, needs_prefetch, .. } = node;
+        let Node { winner, needs_prefetch, has_wide_key: false, .. } = node else {
+            return Err(Halt::WideKey);
+        };
         frame.phase = if matches!(step, Step::Last) { Phase::Last } else { Phase::More };
-        match step {
-            Step::Won => Some(Verdict { wins: true, mv: winner }),
-            Step::Lost => Some(Verdict { wins: false, mv: None }),
-            Step::More | Step::Last => self.sift(cx, needs_prefetch),
+        Ok(match step {
+            Step::Won => Some(Decision { wins: true, mv: winner }),
+            Step::Lost => Some(Decision { wins: false, mv: None }),
+            Step::More | Step::Last => self.probe_batch(cx, needs_prefetch),
             Step::Ask(part) => {
-                let hashed = cx.table.hash(cx.game.key(&part));
+                let hashed = cx.table.hash(cx.game.key(&part)).ok_or(Halt::WideKey)?;
                 match self.stats.probe(cx.table, &hashed) {
                     Some(entry) => frame.answer = entry.wins(),
                     None => self.enter(None, part, hashed),
                 }
                 None
             }
-        }
+        })
     }
 
-    /// Looks up a new batch, and keeps the children that the table does not know.
+    /// Enhanced transposition cut-offs: looks up a new batch, wins at once by a child that is known
+    /// to be lost, and keeps the children that the table does not know.
     #[inline(always)]
-    fn sift(&mut self, cx: &Context<'_, K>, needs_prefetch: bool) -> Option<Verdict<K::Move>> {
+    fn probe_batch(
+        &mut self,
+        cx: &Slice<'_, K>,
+        needs_prefetch: bool,
+    ) -> Option<Decision<K::Move>> {
         let frame = &mut self.frames[self.height - 1];
         let batch = &mut self.children[frame.next..];
         if needs_prefetch {
@@ -240,7 +249,7 @@ impl<K: Knowledge> Worker<K> {
                 Some(entry) if entry.wins() => {
                     cx.game.refuted(&mut frame.scratch, mv, entry.note())
                 }
-                Some(_) => return Some(Verdict { wins: true, mv: Some(mv) }),
+                Some(_) => return Some(Decision { wins: true, mv: Some(mv) }),
                 None => {
                     batch.swap(kept, index);
                     kept += 1;
@@ -262,16 +271,12 @@ impl<K: Knowledge> Worker<K> {
         if let Some(sorter) = &mut self.sorter {
             sorter.sort(game, &frame.position, ply, frame.mv, &mut moves);
         }
-        for (place, &mv) in moves.iter().enumerate() {
-            if let Some(offset) = batch[place..].iter().position(|child| child.mv == mv) {
-                batch.swap(place, place + offset);
-            }
-        }
+        arrange(batch, &moves, |child| child.mv);
     }
 
     /// Settles the top frame's next child from the table, leaves it to another thread, or enters it.
     #[inline(always)]
-    fn try_next_child(&mut self, cx: &Context<'_, K>) -> Option<Verdict<K::Move>> {
+    fn try_next_child(&mut self, cx: &Slice<'_, K>) -> Option<Decision<K::Move>> {
         let frame = &mut self.frames[self.height - 1];
         let (child, tried) = (&self.children[frame.next], frame.tried);
         frame.next += 1;
@@ -283,7 +288,7 @@ impl<K: Knowledge> Worker<K> {
             && let Some(entry) = self.stats.probe(cx.table, &child.hashed)
         {
             if !entry.wins() {
-                return Some(Verdict { wins: true, mv: Some(child.mv) });
+                return Some(Decision { wins: true, mv: Some(child.mv) });
             }
             cx.game.refuted(&mut frame.scratch, child.mv, entry.note());
             return None;
@@ -310,39 +315,38 @@ impl<K: Knowledge> Worker<K> {
         None
     }
 
-    /// Stores the top frame's verdict and hands it down the stack, as far as it decides positions.
+    /// Stores the top frame's decision and hands it down the stack, as far as it decides positions.
     #[inline(always)]
     fn conclude(
         &mut self,
-        cx: &Context<'_, K>,
-        mut verdict: Verdict<K::Move>,
-    ) -> Option<Verdict<K::Move>> {
+        cx: &Slice<'_, K>,
+        mut decision: Decision<K::Move>,
+    ) -> Option<Decision<K::Move>> {
         loop {
             let (frame, ply) = (&self.frames[self.height - 1], self.height - 1);
             let states = self.stats.states - frame.states_before;
-            let mut entry = Entry::new(verdict.wins, cx.game.worth(verdict.wins, states));
-            if let Some(mv) = verdict.mv {
+            let mut entry = Entry::new(decision.wins, cx.game.worth(decision.wins, states));
+            if let Some(mv) = decision.mv {
                 entry =
                     entry.with_note(cx.game.won(&mut self.learning, &frame.position, mv, states));
                 if let Some(sorter) = &mut self.sorter {
                     sorter.won(cx.game, &frame.position, ply, frame.mv, mv);
                 }
             }
-            let stored = cx.table.store_hashed(&frame.hashed, entry);
+            self.stats.evictions += u64::from(cx.table.store_hashed(&frame.hashed, entry));
             self.demand += cx.table.demand_of(entry);
-            self.stats.evictions += u64::from(stored == Stored::Evicted);
-            if !verdict.wins {
+            if !decision.wins {
                 self.infer_wins(cx);
             }
             let mv = self.leave(cx.busy);
-            let Some(parent) = self.frames[..self.height].last_mut() else { return Some(verdict) };
+            let Some(parent) = self.frames[..self.height].last_mut() else { return Some(decision) };
             match mv {
-                Some(mv) if verdict.wins => cx.game.refuted(&mut parent.scratch, mv, entry.note()),
+                Some(mv) if decision.wins => cx.game.refuted(&mut parent.scratch, mv, entry.note()),
                 Some(mv) => {
-                    verdict = Verdict { wins: true, mv: Some(mv) };
+                    decision = Decision { wins: true, mv: Some(mv) };
                     continue;
                 }
-                None => parent.answer = verdict.wins,
+                None => parent.answer = decision.wins,
             }
             return None;
         }
@@ -350,7 +354,7 @@ impl<K: Knowledge> Worker<K> {
 
     /// Asks the game which positions are won because the top frame's is lost.
     #[inline(always)]
-    fn infer_wins(&mut self, cx: &Context<'_, K>) {
+    fn infer_wins(&mut self, cx: &Slice<'_, K>) {
         for (hashed, entry) in self.inferred.drain(..) {
             cx.table.store_hashed(&hashed, entry);
         }
@@ -360,7 +364,8 @@ impl<K: Knowledge> Worker<K> {
             &mut self.stats.cutoffs,
             #[inline(always)]
             |position, note| {
-                let hashed = cx.table.hash(cx.game.key(&position));
+                // No search can meet a position whose key is too wide, so it is left out.
+                let Some(hashed) = cx.table.hash(cx.game.key(&position)) else { return };
                 cx.table.prefetch_hashed(&hashed);
                 self.inferred.push((hashed, entry.with_note(note)));
             },
@@ -369,7 +374,7 @@ impl<K: Knowledge> Worker<K> {
 
     /// Pops the top frame, and returns the move that led to it.
     #[inline(always)]
-    fn leave(&mut self, busy: Option<&Busy>) -> Option<K::Move> {
+    fn leave(&mut self, busy: Option<&BusySet>) -> Option<K::Move> {
         self.height -= 1;
         self.lasting = self.lasting.min(self.height);
         let frame = &self.frames[self.height];
@@ -381,7 +386,7 @@ impl<K: Knowledge> Worker<K> {
     }
 
     /// Backs out of any position that another thread has decided, and announces those that remain.
-    fn catch_up(&mut self, table: &Table<K::Key>, busy: &Busy) {
+    fn catch_up(&mut self, table: &Table<K::Key>, busy: &BusySet) {
         /// Threads seldom share a deeper position, and a look at each of very many would cost.
         const WATCHED: usize = 96;
 

@@ -2,12 +2,11 @@
 //!
 //! The unit of cost is one position built. The counts are the same on every machine and for any
 //! number of threads, because each search runs on one thread, on a table that drops nothing.
+//!
+//! A new algorithm is a variant of [`Search`], a `Goal`, and a module beside `depth_first`.
 
-mod atlas;
-mod memo;
-mod meter;
-mod oracle;
-mod pace;
+mod cache;
+mod depth_first;
 mod task;
 
 use std::fmt;
@@ -15,15 +14,11 @@ use std::ops::AddAssign;
 use std::str::FromStr;
 use std::time::Duration;
 
-pub(crate) use oracle::Oracle;
+pub(crate) use cache::{Refusal, SuccessorCache};
+pub(crate) use depth_first::CutOffs;
 use serde::{Deserialize, Serialize};
 pub use task::Order;
-pub(crate) use {
-    atlas::{Atlas, Refusal},
-    memo::Memo,
-    meter::Answers,
-    task::{Found, Goal, Task},
-};
+pub(crate) use task::{Goal, Measured, SearchTask};
 
 use crate::{Error, Result};
 

@@ -1,13 +1,10 @@
 //! Runs one search under one order. The order's type is known from here inwards.
 
-use std::time::Instant;
-
-use super::atlas::Atlas;
-use super::memo::Memo;
-use super::meter::{Answers, Meter, UNLIMITED};
-use super::{Cost, Oracle};
+use super::Cost;
+use super::cache::SuccessorCache;
+use super::depth_first::{self, CutOffs, UNLIMITED};
 use crate::run::Run;
-use crate::search::order::{Builtin, Choice, Measurable, MoveOrder};
+use crate::search::order::{Measurable, MoveOrder, Oracle, ParsedOrder, WithOracle};
 use crate::{Halt, Result};
 
 /// A move order with a name, ready to be measured.
@@ -17,8 +14,8 @@ pub struct Order<G: Measurable> {
 }
 
 enum Kind<G: Measurable> {
-    Builtin(Builtin<G>),
-    Own(Box<dyn Performer<G>>),
+    Parsed(ParsedOrder<G>),
+    Own(Box<dyn AnyOrder<G>>),
 }
 
 impl<G: Measurable> Order<G> {
@@ -29,7 +26,7 @@ impl<G: Measurable> Order<G> {
 
     /// The order that a name or an expression stands for.
     pub(crate) fn parse(text: &str) -> Result<Self> {
-        Ok(Self { name: text.trim().to_owned(), kind: Kind::Builtin(Builtin::parse(text)?) })
+        Ok(Self { name: text.trim().to_owned(), kind: Kind::Parsed(ParsedOrder::parse(text)?) })
     }
 
     /// The name that rows give it.
@@ -37,24 +34,24 @@ impl<G: Measurable> Order<G> {
         &self.name
     }
 
-    /// An empty atlas of this order, if it may suit one.
-    pub(crate) fn atlas<'a>(&self, game: &'a G, run: &'a Run) -> Option<Atlas<'a, G>> {
+    /// An empty cache of this order's sorted children, unless the order learns or may do so.
+    pub(crate) fn cache<'a>(&self, game: &'a G, run: &'a Run) -> Option<SuccessorCache<'a, G>> {
         match &self.kind {
-            Kind::Builtin(order) => Atlas::new(game, order, run),
+            Kind::Parsed(order) => SuccessorCache::new(game, order, run),
             Kind::Own(_) => None,
         }
     }
 
     pub(crate) fn perform(
         &self,
-        task: Task<G>,
+        task: SearchTask<G>,
         oracle: &mut Oracle<G>,
-    ) -> Result<Found<G::Move>, Halt> {
+    ) -> Result<Measured<G::Move>, Halt> {
         match &self.kind {
             Kind::Own(order) => order.perform(task),
-            Kind::Builtin(order) => {
+            Kind::Parsed(order) => {
                 let (order, run) = (order.seeded(task.seed), task.run);
-                let found = task.perform(Informed { order, oracle });
+                let found = task.perform(WithOracle(order, &mut *oracle));
                 let Some(halt) = oracle.halt else { return found };
                 *oracle = Oracle::new(run);
                 Err(halt)
@@ -64,34 +61,17 @@ impl<G: Measurable> Order<G> {
 }
 
 /// An order whose type is forgotten outside the search.
-trait Performer<G: Measurable>: Sync {
-    fn perform(&self, task: Task<G>) -> Result<Found<G::Move>, Halt>;
+trait AnyOrder<G: Measurable>: Sync {
+    fn perform(&self, task: SearchTask<G>) -> Result<Measured<G::Move>, Halt>;
 }
 
-impl<G: Measurable, O: MoveOrder<G> + Clone + Sync> Performer<G> for O {
-    fn perform(&self, task: Task<G>) -> Result<Found<G::Move>, Halt> {
+impl<G: Measurable, O: MoveOrder<G> + Clone + Sync> AnyOrder<G> for O {
+    fn perform(&self, task: SearchTask<G>) -> Result<Measured<G::Move>, Halt> {
         task.perform(self.clone())
     }
 }
 
-/// A built-in order, with the oracle that it may consult.
-struct Informed<'a, G: Measurable> {
-    order: Builtin<G>,
-    oracle: &'a mut Oracle<G>,
-}
-
-impl<G: Measurable> MoveOrder<G> for Informed<'_, G> {
-    #[inline]
-    fn sort(&mut self, choice: &mut Choice<G>) {
-        self.order.sort(choice, self.oracle);
-    }
-
-    #[inline]
-    fn learn(&mut self, choice: &Choice<G>, mv: G::Move, cut_off: bool) {
-        self.order.learn(choice, mv, cut_off);
-    }
-}
-
+/// What one search is to do, and so which algorithm does it.
 #[derive(Clone, Copy)]
 pub(crate) enum Goal {
     Finish { pair_skip: bool },
@@ -123,34 +103,32 @@ impl Goal {
     }
 }
 
-pub(crate) struct Task<'a, G: Measurable> {
+/// One search of one root.
+pub(crate) struct SearchTask<'a, G: Measurable> {
     pub(crate) game: &'a G,
     pub(crate) root: &'a G::Position,
     pub(crate) goal: Goal,
-    pub(crate) answers: &'a mut Answers<G>,
+    pub(crate) cut_offs: &'a mut CutOffs<G>,
     pub(crate) seed: u64,
     pub(crate) run: &'a Run,
 }
 
-pub(crate) struct Found<M> {
+/// What one search found, and what that cost.
+pub(crate) struct Measured<M> {
     /// The depth at which the root had a cut-off, if it had one.
     pub(crate) depth: Option<u32>,
     pub(crate) cost: Cost,
     /// The root's moves as they were tried, and what each cost.
-    pub(crate) ledger: Vec<(M, u64)>,
+    pub(crate) root_costs: Vec<(M, u64)>,
 }
 
-impl<G: Measurable> Task<'_, G> {
-    fn perform(self, order: impl MoveOrder<G>) -> Result<Found<G::Move>, Halt> {
-        let started = Instant::now();
-        let mut meter = Meter::new(self.game, order, self.answers, self.run);
-        meter.pair_skip = matches!(self.goal, Goal::Finish { pair_skip: true });
-        meter.hints =
-            matches!(self.goal, Goal::Deepen { guided: true }).then(|| Memo::new(self.run));
-        let depth = self.goal.pursue(|depth| {
-            meter.cut_off(self.root.clone(), depth).map(|cut_off| cut_off.is_some())
-        })?;
-        let cost = Cost { built: meter.cost, states: meter.states, time: started.elapsed() };
-        Ok(Found { depth, cost, ledger: meter.ledger })
+impl<G: Measurable> SearchTask<'_, G> {
+    /// Each algorithm is a module beside this one, and an arm here.
+    fn perform(self, order: impl MoveOrder<G>) -> Result<Measured<G::Move>, Halt> {
+        match self.goal {
+            Goal::Finish { .. } | Goal::Prove { .. } | Goal::Deepen { .. } => {
+                depth_first::search(self, order)
+            }
+        }
     }
 }

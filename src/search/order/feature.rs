@@ -19,11 +19,11 @@ pub(super) enum Source<G: Game> {
     Index,
     Random,
     Survivors,
-    Learnt(Lesson),
+    Learnt(Heuristic),
 }
 
 #[derive(Clone, Copy)]
-pub(super) enum Lesson {
+pub(super) enum Heuristic {
     History,
     Failures,
     Killer,
@@ -106,7 +106,7 @@ impl<G: Measurable> Feature<G> {
     /// The game's own features, then those of every game.
     pub(super) fn all() -> Vec<Self> {
         let special = |name, about, source| Self { name, about, source };
-        let learnt = |name, about, lesson| special(name, about, Source::Learnt(lesson));
+        let learnt = |name, about, heuristic| special(name, about, Source::Learnt(heuristic));
         let mut features = G::features();
         features.extend([
             special("index", "the move's place in the natural order, from 0", Source::Index),
@@ -117,15 +117,15 @@ impl<G: Measurable> Feature<G> {
                 choice.ply() as i64
             }),
             special("random", "from 0 to 1, fixed by the seed and the place", Source::Random),
-            learnt("history", "how many cut-offs the move has made", Lesson::History),
-            learnt("failures", "how often it was tried and made none", Lesson::Failures),
-            learnt("killer", "1 if it made the latest cut-off at this ply", Lesson::Killer),
+            learnt("history", "how many cut-offs the move has made", Heuristic::History),
+            learnt("failures", "how often it was tried and made none", Heuristic::Failures),
+            learnt("killer", "1 if it made the latest cut-off at this ply", Heuristic::Killer),
             learnt(
                 "countermove",
                 "1 if it made the latest after the previous move",
-                Lesson::Countermove,
+                Heuristic::Countermove,
             ),
-            learnt("mate", "1 if the previous move made the latest after it", Lesson::Mate),
+            learnt("mate", "1 if the previous move made the latest after it", Heuristic::Mate),
             Self::of_child("replies", "how many moves it leaves the opponent", |choice, child| {
                 choice.game().moves(child).count() as i64
             }),

@@ -29,7 +29,7 @@ pub(crate) trait Inputs {
 
 /// An operation on the top columns of the stack.
 #[derive(Clone, Copy, Debug)]
-enum Step {
+enum Instruction {
     Number(f64),
     Read(usize),
     Call(usize),
@@ -42,14 +42,14 @@ enum Step {
 
 /// A program compiled to steps, with its stack of columns.
 #[derive(Clone, Debug)]
-pub(crate) struct Keys {
-    steps: Vec<Step>,
+pub(crate) struct SortKeys {
+    steps: Vec<Instruction>,
     count: usize,
     shapes: Vec<Filled>,
     cells: Vec<f64>,
 }
 
-impl Keys {
+impl SortKeys {
     /// Compiles `program`, which may hold only what has a meaning for numbers.
     pub(crate) fn new(program: &Program) -> Result<Self> {
         if let Some(&column) = program.commas.get(MAX_KEYS - 1) {
@@ -67,14 +67,14 @@ impl Keys {
                         "an order is made of numbers: text, `null`, `in` and `length` are for conditions",
                     ));
                 }
-                Op::Number(number) => (Step::Number(number.to_f64()), 0),
-                Op::Read(name) => (Step::Read(name), 0),
-                Op::Call(name) => (Step::Call(name), 1),
-                Op::Unary(operator) => (Step::Unary(operator), 1),
-                Op::Binary(operator) => (Step::Binary(operator), 2),
-                Op::Then(address) => (Step::Then(address), 1),
-                Op::Else(address) => (Step::Else(address), 1),
-                Op::Select => (Step::Select, 3),
+                Op::Number(number) => (Instruction::Number(number.to_f64()), 0),
+                Op::Read(name) => (Instruction::Read(name), 0),
+                Op::Call(name) => (Instruction::Call(name), 1),
+                Op::Unary(operator) => (Instruction::Unary(operator), 1),
+                Op::Binary(operator) => (Instruction::Binary(operator), 2),
+                Op::Then(address) => (Instruction::Then(address), 1),
+                Op::Else(address) => (Instruction::Else(address), 1),
+                Op::Select => (Instruction::Select, 3),
             };
             steps.push(step);
             height = height + 1 - taken;
@@ -94,22 +94,22 @@ impl Keys {
         while let Some(&step) = self.steps.get(address) {
             address += 1;
             match step {
-                Step::Number(number) => stack.push_shared(number),
-                Step::Read(name) => stack.push(|column| inputs.read(name, column)),
-                Step::Call(name) => inputs.call(name, stack.top()),
-                Step::Unary(operator) => stack.unary(operator),
-                Step::Binary(operator) => stack.binary(operator),
+                Instruction::Number(number) => stack.push_shared(number),
+                Instruction::Read(name) => stack.push(|column| inputs.read(name, column)),
+                Instruction::Call(name) => inputs.call(name, stack.top()),
+                Instruction::Unary(operator) => stack.unary(operator),
+                Instruction::Binary(operator) => stack.binary(operator),
                 // A branch that no move takes is not computed, so its features are not paid for.
-                Step::Then(end) if stack.shared_truth(0) == Some(false) => {
+                Instruction::Then(end) if stack.shared_truth(0) == Some(false) => {
                     stack.push_shared(0.0);
                     address = end + 1;
                 }
-                Step::Else(end) if stack.shared_truth(1) == Some(true) => {
+                Instruction::Else(end) if stack.shared_truth(1) == Some(true) => {
                     stack.push_shared(0.0);
                     address = end;
                 }
-                Step::Then(_) | Step::Else(_) => {}
-                Step::Select => stack.select(),
+                Instruction::Then(_) | Instruction::Else(_) => {}
+                Instruction::Select => stack.select(),
             }
         }
     }

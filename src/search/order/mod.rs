@@ -2,21 +2,19 @@
 
 mod choice;
 mod feature;
-mod guide;
+mod history;
 mod keys;
-mod lessons;
-mod list;
 mod named;
-mod precedents;
-mod written;
+mod oracle;
+mod typed;
 
 pub use choice::Choice;
+pub(crate) use choice::{MoveList, MovesOf};
 pub use feature::Feature;
-pub(crate) use guide::{Translates, check_order};
-pub(crate) use list::MoveList;
+pub(crate) use history::Precedent;
 pub use named::NamedOrder;
-pub(crate) use named::{Builtin, default_orders, vocabulary, yardsticks};
-pub(crate) use precedents::Precedent;
+pub(crate) use named::{ParsedOrder, WithOracle, default_orders, reference_orders, vocabulary};
+pub(crate) use oracle::Oracle;
 
 use crate::game::Game;
 

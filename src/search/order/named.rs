@@ -1,12 +1,12 @@
 //! Orders that have names, and the step from a name or an expression to an order.
 
+use std::borrow::BorrowMut;
 use std::fmt::Write as _;
 
-use super::written::Written;
-use super::{Choice, Feature, Measurable, MoveOrder};
+use super::typed::Typed;
+use super::{Choice, Feature, Measurable, MoveOrder, Oracle};
 use crate::game::Game;
 use crate::report::expression::nearest;
-use crate::search::measured::Oracle;
 use crate::{Error, Result};
 
 /// The name of the oracle that takes the first winner.
@@ -68,23 +68,24 @@ impl<G: Measurable> NamedOrder<G> {
 }
 
 /// What a name or an expression stands for.
-pub(crate) enum Builtin<G: Game> {
+pub(crate) enum ParsedOrder<G: Game> {
     Compiled(fn(&mut Choice<G>)),
-    Written(Written<G>),
+    Typed(Typed<G>),
     Oracle { cheapest: bool },
 }
 
-impl<G: Measurable> Builtin<G> {
+impl<G: Measurable> ParsedOrder<G> {
+    /// This is the one check of an order's text, for studies and solvers alike.
     pub(crate) fn parse(text: &str) -> Result<Self> {
         let orders = NamedOrder::<G>::all();
         let name = text.trim();
         match orders.iter().find(|order| order.name == name) {
             Some(NamedOrder { compiled: Some(sort), .. }) => Ok(Self::Compiled(*sort)),
-            Some(order) => Written::parse(order.expression).map(Self::Written),
+            Some(order) => Typed::parse(order.expression).map(Self::Typed),
             None if name == ORACLE || name == CHEAPEST => {
                 Ok(Self::Oracle { cheapest: name == CHEAPEST })
             }
-            None => Written::parse(text).map(Self::Written).map_err(|error| {
+            None => Typed::parse(text).map(Self::Typed).map_err(|error| {
                 let names: Vec<&str> =
                     orders.iter().map(|order| order.name).chain([ORACLE, CHEAPEST]).collect();
                 let features: Vec<&str> =
@@ -98,27 +99,32 @@ impl<G: Measurable> Builtin<G> {
     pub(crate) fn seeded(&self, seed: u64) -> Self {
         match *self {
             Self::Compiled(sort) => Self::Compiled(sort),
-            Self::Written(ref order) => Self::Written(order.seeded(seed)),
+            Self::Typed(ref order) => Self::Typed(order.seeded(seed)),
             Self::Oracle { cheapest } => Self::Oracle { cheapest },
         }
     }
 
     pub(crate) fn learns(&self) -> bool {
-        matches!(self, Self::Written(order) if order.learns())
+        matches!(self, Self::Typed(order) if order.learns())
     }
+}
 
+/// A parsed order with the oracle that it may consult, which it owns or borrows.
+pub(crate) struct WithOracle<G: Game, O>(pub(crate) ParsedOrder<G>, pub(crate) O);
+
+impl<G: Measurable, O: BorrowMut<Oracle<G>>> MoveOrder<G> for WithOracle<G, O> {
     #[inline]
-    pub(crate) fn sort(&mut self, choice: &mut Choice<G>, oracle: &mut Oracle<G>) {
-        match self {
-            Self::Compiled(sort) => sort(choice),
-            Self::Written(order) => order.sort(choice),
-            Self::Oracle { cheapest } => oracle.sort(choice, *cheapest),
+    fn sort(&mut self, choice: &mut Choice<G>) {
+        match &mut self.0 {
+            ParsedOrder::Compiled(sort) => sort(choice),
+            ParsedOrder::Typed(order) => order.sort(choice),
+            ParsedOrder::Oracle { cheapest } => self.1.borrow_mut().sort(choice, *cheapest),
         }
     }
 
     #[inline]
-    pub(crate) fn learn(&mut self, choice: &Choice<G>, mv: G::Move, cut_off: bool) {
-        if let Self::Written(order) = self {
+    fn learn(&mut self, choice: &Choice<G>, mv: G::Move, cut_off: bool) {
+        if let ParsedOrder::Typed(order) = &mut self.0 {
             order.learn(choice, mv, cut_off);
         }
     }
@@ -150,7 +156,7 @@ pub(crate) fn default_orders<G: Measurable>() -> Vec<String> {
 }
 
 /// The two ends of the distance that an order may recover: the game's baseline, and the oracle.
-pub(crate) fn yardsticks<G: Measurable>() -> [&'static str; 2] {
+pub(crate) fn reference_orders<G: Measurable>() -> [&'static str; 2] {
     [G::orders().first().map_or("index", |order| order.name), ORACLE]
 }
 

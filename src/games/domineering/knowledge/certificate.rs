@@ -9,57 +9,44 @@ use crate::Result;
 use crate::bits::Bits;
 use crate::game::Game;
 use crate::games::domineering::Player;
-use crate::games::domineering::certificate::BOUND;
+use crate::games::domineering::solver::Claim;
 use crate::run::Run;
 use crate::search::{Knowledge, Solver};
-use crate::solve::certificate::{Listed, Text, contradiction};
+use crate::solve::certificate::{Proof, Prover, contradiction};
+use crate::solve::{Encoding, Text};
 use crate::table::{Entry, Key};
 use bounds::Bounds;
 
-/// Writes the proof of some claims about one board.
-pub(in crate::games::domineering) struct Prover<'a, B: Bits + Key> {
+/// Opens the line of a position that a bound shows to be lost.
+pub(in crate::games::domineering) const BOUND: &str = "bound";
+
+struct BoardProver<'a, B: Bits + Key> {
     solver: &'a mut Solver<Informed<B>>,
     bounds: [Bounds<B>; 2],
     /// Whether the solver's keys may serve: its reflections must be those of the true board.
     shares_keys: bool,
-    listed: Listed<B>,
-    waiting: Vec<Sight<B>>,
     /// For each depth, the replies that have won, the latest first. One often serves many times.
     replies: Vec<Vec<u32>>,
-    text: &'a mut Text,
 }
 
-impl<'a, B: Bits + Key + std::hash::Hash> Prover<'a, B> {
-    /// Writes all that follows the outcome. Each claim is a position, and whether the mover wins.
-    pub(in crate::games::domineering) fn write(
-        solver: &'a mut Solver<Informed<B>>,
-        claims: &[(Sight<B>, bool)],
-        shares_keys: bool,
-        run: &Run,
-        text: &'a mut Text,
-    ) -> Result<()> {
-        let bounds = Player::BOTH.map(|player| Bounds::new(solver.game(), player, run));
-        let replies = vec![Vec::new(); solver.game().cells as usize / 2 + 1];
-        let (listed, waiting) = (Listed::new(run), Vec::new());
-        let mut prover = Self { solver, bounds, shares_keys, listed, waiting, replies, text };
-        for (position, is_won) in claims {
-            if *is_won {
-                // The root names the solver's move, so that the certificate proves that too.
-                let domino = prover.search(position)?;
-                prover.write_reply(position, domino);
-            } else {
-                let is_new = prover.list(position);
-                prover.text.lost(is_new);
-            }
-        }
-        prover.text.end_line()?;
-        while let Some(position) = prover.waiting.pop() {
-            prover.write_lost(&position)?;
-            prover.listed.check(0)?;
-            prover.text.end_line()?;
-        }
-        Ok(())
-    }
+/// Writes all that follows the outcome.
+pub(in crate::games::domineering) fn prove<B: Bits + Key>(
+    solver: &mut Solver<Informed<B>>,
+    claims: &[Claim],
+    shares_keys: bool,
+    text: &mut Text,
+    run: &Run,
+) -> Result<()> {
+    let game = solver.game();
+    let claims = Vec::from_iter(claims.iter().map(|(first, wins)| (game.encode(first), *wins)));
+    let bounds = Player::BOTH.map(|player| Bounds::new(game, player, run));
+    let replies = vec![Vec::new(); game.cells as usize / 2 + 1];
+    Proof::write(&mut BoardProver { solver, bounds, shares_keys, replies }, claims, text, run)
+}
+
+impl<B: Bits + Key> Prover for BoardProver<'_, B> {
+    type Position = Sight<B>;
+    type Key = B;
 
     #[inline(never)]
     fn key(&self, position: &Sight<B>) -> B {
@@ -68,24 +55,12 @@ impl<'a, B: Bits + Key + std::hash::Hash> Prover<'a, B> {
         if self.shares_keys { game.key(position) } else { plain }
     }
 
-    fn list(&mut self, position: &Sight<B>) -> bool {
-        let is_new = self.listed.insert(self.key(position));
-        self.waiting.extend(is_new.then_some(*position));
-        is_new
+    fn winning_move(&mut self, position: &Sight<B>) -> Result<(u32, Sight<B>)> {
+        let domino = self.solver.winning_move(position)?.ok_or_else(contradiction)?;
+        Ok(self.reply(position, domino.top))
     }
 
-    /// The number by which a certificate names a move of `player` on `cells`.
-    fn number(&self, player: Player, cells: B, domino: u32) -> u32 {
-        (self.solver.game().rules.view(player).moves(cells) & B::below(domino)).count()
-    }
-
-    #[inline(never)]
-    fn write_reply(&mut self, position: &Sight<B>, domino: u32) {
-        let is_new = self.list(&self.solver.game().rules.play(position, domino));
-        self.text.reply(self.number(position.player, position.own[0], domino), is_new);
-    }
-
-    fn write_lost(&mut self, position: &Sight<B>) -> Result<()> {
+    fn write_lost(&mut self, position: &Sight<B>, proof: &mut Proof<Self>) -> Result<()> {
         let (loser, winner, cells) =
             (position.player, position.player.opponent(), position.opposite[0]);
         let rules = &self.solver.game().rules;
@@ -94,8 +69,8 @@ impl<'a, B: Bits + Key + std::hash::Hash> Prover<'a, B> {
             return Ok(());
         }
         if self.bounds[winner as usize].wins_second(cells) {
-            self.text.word(BOUND);
-            self.text.word(self.bounds[winner as usize].word());
+            proof.text.word(BOUND);
+            proof.text.word(self.bounds[winner as usize].word());
             return Ok(());
         }
         let contested =
@@ -104,32 +79,46 @@ impl<'a, B: Bits + Key + std::hash::Hash> Prover<'a, B> {
         for domino in moves.ones().map(B::single) {
             let bounds = &mut self.bounds[winner as usize];
             if bounds.wins_first_as_before(cells ^ domino ^ domino << 1) {
-                self.text.word(bounds.word());
+                proof.text.word(bounds.word());
                 continue;
             }
             let rules = &self.solver.game().rules;
             let domino = rules.transposed(winner, domino).first().ok_or_else(contradiction)?;
-            self.write_won(&rules.play(position, domino))?;
+            self.write_won(&rules.play(position, domino), proof)?;
         }
         Ok(())
     }
+}
+
+impl<B: Bits + Key> BoardProver<'_, B> {
+    /// The number by which a certificate names a move of `player` on `cells`.
+    fn number(&self, player: Player, cells: B, domino: u32) -> u32 {
+        (self.solver.game().rules.view(player).moves(cells) & B::below(domino)).count()
+    }
+
+    #[inline(never)]
+    fn reply(&self, position: &Sight<B>, domino: u32) -> (u32, Sight<B>) {
+        let left = self.solver.game().rules.play(position, domino);
+        (self.number(position.player, position.own[0], domino), left)
+    }
 
     /// Wins `position` as the solver did: by a bound, unless the table shows that it took a search.
-    fn write_won(&mut self, position: &Sight<B>) -> Result<()> {
+    fn write_won(&mut self, position: &Sight<B>, proof: &mut Proof<Self>) -> Result<()> {
         let (player, cells) = (position.player, position.own[0]);
         let at_once = Entry::new(true, self.solver.game().worth(true, 1));
         if self.solver.look_up(position).is_none_or(|entry| entry == at_once)
-            && let Some(proof) = self.bounds[player as usize].wins_first(cells)
+            && let Some(first_move) = self.bounds[player as usize].wins_first(cells)
         {
-            if let Some(domino) = proof {
-                self.text.begin_word(self.number(player, cells, domino));
+            if let Some(domino) = first_move {
+                proof.text.begin_word(self.number(player, cells, domino));
             }
-            self.text.word(self.bounds[player as usize].word());
+            proof.text.word(self.bounds[player as usize].word());
             return Ok(());
         }
-        let domino = self.known_reply(position).map_or_else(|| self.search(position), Ok)?;
-        self.write_reply(position, domino);
-        Ok(())
+        match self.known_reply(position) {
+            Some(domino) => proof.write_reply(self, self.reply(position, domino)),
+            None => proof.write_won(self, position),
+        }
     }
 
     /// A move that the table shows to win `position`.
@@ -151,9 +140,5 @@ impl<'a, B: Bits + Key + std::hash::Hash> Prover<'a, B> {
             None => replies.insert(0, cells.ones().find(|&domino| wins(domino))?),
         }
         Some(replies[0])
-    }
-
-    fn search(&mut self, position: &Sight<B>) -> Result<u32> {
-        Ok(self.solver.winning_move(position)?.ok_or_else(contradiction)?.top)
     }
 }

@@ -17,14 +17,16 @@ mod strips;
 mod tests;
 mod view;
 
-use super::{Board, Domineering, Move, Player, Position};
-use crate::bits::Bits;
+use super::rules::WidestRules;
+use super::{Board, Move, Player, Position};
+use crate::bits::{Bits, Words};
 use crate::game::{Game, Shortcuts};
 use crate::run::Run;
 use crate::search::{Knowledge, Node, Step, Translates};
+use crate::solve::Encoding;
 use crate::table::{Key, Layout};
 pub(super) use areas::Areas;
-pub(super) use certificate::Prover;
+pub(super) use certificate::{BOUND, prove};
 use expansion::{Learning, Scratch};
 use library::{CITABLE, Extent, LARGEST};
 pub(super) use packed::{Packed, Sight};
@@ -38,7 +40,7 @@ pub(super) struct Informed<B> {
     pub(super) rules: Packed<B>,
     shortcuts: Shortcuts,
     run: Run,
-    name: String,
+    board: Board,
     /// How many cells are empty at the start.
     cells: u32,
     /// Whether reflections are worth a look: they seldom meet unless the board has one.
@@ -69,7 +71,7 @@ impl<B: Bits + Key> Informed<B> {
             rules,
             shortcuts,
             run: run.clone(),
-            name: board.name(),
+            board: board.clone(),
             cells: board.cells().len() as u32,
             symmetric: shortcuts.allows(SYMMETRY) && reflections.contains(&itself),
             marks: [B::EMPTY, if square { B::EMPTY } else { B::single(area) }],
@@ -142,18 +144,29 @@ impl<B: Bits + Key> Knowledge for Informed<B> {
     }
 
     fn identity(&self) -> Option<String> {
-        Some(format!("domineering, keys 1, {}", self.name))
+        Some(format!("domineering, keys 1, {}", self.board.name()))
+    }
+}
+
+/// The plain position is the whole board, with this player to start.
+impl<B: Bits + Key> Encoding<Player, Move> for Informed<B> {
+    fn encode(&self, &first: &Player) -> Sight<B> {
+        self.rules.sight(self.board.cells(), first)
+    }
+
+    fn decode(&self, Domino { player, top }: Domino) -> Move {
+        self.rules.domino(player, top)
     }
 }
 
 /// The plain rules must be those of the same board.
-impl<B: Bits + Key, P: Bits> Translates<Informed<B>> for Domineering<P> {
-    fn position(&self, fast: &Informed<B>, sight: &Sight<B>) -> Option<Position<P>> {
+impl<B: Bits + Key> Translates<Informed<B>> for WidestRules {
+    fn position(&self, fast: &Informed<B>, sight: &Sight<B>) -> Option<Position<Words<16>>> {
         let is_empty = |cell| sight.own[0].contains(fast.rules.bit(sight.player, cell));
         Some(self.position_where(is_empty, sight.player))
     }
 
-    fn translate(&self, fast: &Informed<B>, Domino { player, top }: Domino) -> Move {
-        fast.rules.domino(player, top)
+    fn translate(&self, fast: &Informed<B>, domino: Domino) -> Move {
+        fast.decode(domino)
     }
 }

@@ -17,6 +17,6 @@ pub(super) const STRIPS: Shortcut =
 pub(in crate::games::domineering) const REGIONS: Shortcut =
     Shortcut::new(6, "regions", "a large board of thin regions is decided by their values");
 
-/// Every shortcut that [`solve`](crate::games::domineering::solve()) knows, switched on.
+/// Every shortcut that the solver knows, switched on.
 pub const SHORTCUTS: Shortcuts =
     Shortcuts::all(&[SYMMETRY, DEAD_CELLS, SAFE_MOVES, DOMINATED, AREAS, STRIPS, REGIONS]);

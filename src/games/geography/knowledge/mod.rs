@@ -1,4 +1,4 @@
-//! What the fast search knows of geography, and a handle that asks it about one graph.
+//! What the fast search knows of geography.
 //!
 //! A shortcut that drops an edge marks it as used, so positions are those of the plain rules and
 //! the key is the used set with the token. Each move's result is *settled* before it is looked up:
@@ -9,14 +9,14 @@
 mod brood;
 mod dense;
 mod pairs;
-mod searcher;
+mod solver;
 mod sparse;
 mod survey;
 mod tiny;
 mod width;
 
-pub use searcher::MAX_SEARCHED_EDGES;
-pub(crate) use searcher::Searcher;
+pub use solver::MAX_SEARCHED_EDGES;
+pub(super) use solver::{GraphSolver, check_size, position, solver};
 
 use super::shortcuts::{ORDER, PAIRS};
 use super::{Geography, Position, Rule, Step};

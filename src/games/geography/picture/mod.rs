@@ -3,9 +3,10 @@
 mod layout;
 mod terminal;
 
-use super::{Graph, Solution, StartSolution};
+use super::{Details, Graph};
 use crate::game::Outcome;
 use crate::report::plot::{Anchor, Canvas, Colour, Point};
+use crate::solve::Solution;
 use crate::{Error, Result};
 
 /// The most vertices and edges in a plot.
@@ -146,85 +147,69 @@ fn sheet<'a>(graph: &'a Graph, legend: &[(Colour, &str)]) -> Result<(Canvas, Dra
     Ok((canvas, drawing.fitted((MARGIN, MARGIN), size, edge)))
 }
 
-impl Solution {
-    /// The graph with its winning starts filled in, as SVG.
-    ///
-    /// # Errors
-    ///
-    /// If the graph has more than 500 vertices or 5,000 edges.
-    pub fn plot(&self, graph: &Graph) -> Result<String> {
-        let legend = [
-            (Colour::Blue, "N: the first player wins"),
-            (Colour::White, "P: she loses"),
-            (Colour::Grey, "unknown"),
-        ];
-        let (mut canvas, drawing) =
-            sheet(graph, &legend[..2 + usize::from(self.effort.halt.is_some())])?;
-        drawing.draw(&mut canvas, |vertex| match self.winners[vertex] {
-            Outcome::N => Colour::Blue,
-            Outcome::P => Colour::White,
-            _ => Colour::Grey,
-        });
-        canvas.to_svg()
-    }
-
-    /// The graph with its winning starts in brackets, as lines of text, if it is small enough.
-    pub fn picture(&self, graph: &Graph) -> Option<String> {
-        let picture = terminal::draw(graph, |vertex| {
-            (self.winners[vertex] == Outcome::N).then_some(['[', ']'])
-        })?;
-        self.effort.halt.is_none().then(|| picture + "\n[ ] the first player wins from here")
+/// The graph with what wins marked, as lines of text, if it is small enough.
+pub(super) fn text(graph: &Graph, solution: &Solution<Graph>) -> Option<String> {
+    let Details { winners, start, .. } = &solution.details;
+    let picture = terminal::draw(graph, |vertex| match *start {
+        Some(start) if vertex == start => Some(['<', '>']),
+        Some(_) => solution.winning_moves.contains(&vertex).then_some(['[', ']']),
+        None => (winners[vertex] == Outcome::N).then_some(['[', ']']),
+    })?;
+    match start {
+        Some(_) => Some(picture + "\n< > the start    [ ] a winning move"),
+        None => solution.halt.is_none().then(|| picture + "\n[ ] the first player wins from here"),
     }
 }
 
-impl StartSolution {
-    /// The graph with the start, the winning moves and the numbered moves of the play, as SVG.
-    ///
-    /// # Errors
-    ///
-    /// As for [`Solution::plot`].
-    pub fn plot(&self, graph: &Graph) -> Result<String> {
-        let start = format!("the start: {}", self.outcome);
-        let legend = [
-            (Colour::Orange, start.as_str()),
-            (Colour::Blue, "a winning move"),
-            (Colour::Red, "a sample play"),
-        ];
-        let (mut canvas, drawing) = sheet(graph, &legend)?;
-        let mut played = Vec::new();
-        for pair in self.play.windows(2) {
-            let mut edges = graph
-                .steps(pair[0])
-                .iter()
-                .filter(|step| step.to() == pair[1])
-                .map(|step| step.edge());
-            played.extend(edges.find(|edge| !played.contains(edge)));
-        }
-        for edge in 0..graph.edge_count() {
-            let (colour, width) =
-                if played.contains(&edge) { (Colour::Red, 3) } else { (Colour::Grey, 1) };
-            drawing.draw_edge(&mut canvas, edge, colour, width);
-        }
-        for (number, &edge) in (1..).zip(&played) {
-            let curve = drawing.curve(edge, 22.0);
-            let at = curve[curve.len() * 2 / 5];
-            canvas.circle(at, 9.0, Colour::White, Colour::Red);
-            canvas.text(at, &format!("{number}"), 10.0, Anchor::Middle, Colour::Red);
-        }
-        drawing.draw_vertices(&mut canvas, |vertex| match vertex {
-            _ if vertex == self.start => Colour::Orange,
-            _ if self.winning_moves.contains(&vertex) => Colour::Blue,
-            _ => Colour::White,
-        });
-        canvas.to_svg()
+/// The graph with its winning starts filled in, or with a play from the one start.
+pub(super) fn svg(graph: &Graph, solution: &Solution<Graph>) -> Result<String> {
+    if let Some(start) = solution.details.start {
+        return svg_of_play(graph, start, solution);
     }
+    let legend = [
+        (Colour::Blue, "N: the first player wins"),
+        (Colour::White, "P: she loses"),
+        (Colour::Grey, "unknown"),
+    ];
+    let (mut canvas, drawing) = sheet(graph, &legend[..2 + usize::from(solution.halt.is_some())])?;
+    drawing.draw(&mut canvas, |vertex| match solution.details.winners[vertex] {
+        Outcome::N => Colour::Blue,
+        Outcome::P => Colour::White,
+        _ => Colour::Grey,
+    });
+    canvas.to_svg()
+}
 
-    /// The graph with the start and the winning moves marked, as lines of text, if it is small enough.
-    pub fn picture(&self, graph: &Graph) -> Option<String> {
-        let picture = terminal::draw(graph, |vertex| match vertex {
-            _ if vertex == self.start => Some(['<', '>']),
-            _ => self.winning_moves.contains(&vertex).then_some(['[', ']']),
-        })?;
-        Some(picture + "\n< > the start    [ ] a winning move")
+/// The graph with the start, the winning moves and the numbered moves of the play.
+fn svg_of_play(graph: &Graph, start: usize, solution: &Solution<Graph>) -> Result<String> {
+    let start_is = format!("the start: {}", solution.outcome);
+    let legend = [
+        (Colour::Orange, start_is.as_str()),
+        (Colour::Blue, "a winning move"),
+        (Colour::Red, "a sample play"),
+    ];
+    let (mut canvas, drawing) = sheet(graph, &legend)?;
+    let mut played = Vec::new();
+    for pair in solution.details.play.windows(2) {
+        let mut edges =
+            graph.steps(pair[0]).iter().filter(|step| step.to() == pair[1]).map(|step| step.edge());
+        played.extend(edges.find(|edge| !played.contains(edge)));
     }
+    for edge in 0..graph.edge_count() {
+        let (colour, width) =
+            if played.contains(&edge) { (Colour::Red, 3) } else { (Colour::Grey, 1) };
+        drawing.draw_edge(&mut canvas, edge, colour, width);
+    }
+    for (number, &edge) in (1..).zip(&played) {
+        let curve = drawing.curve(edge, 22.0);
+        let at = curve[curve.len() * 2 / 5];
+        canvas.circle(at, 9.0, Colour::White, Colour::Red);
+        canvas.text(at, &format!("{number}"), 10.0, Anchor::Middle, Colour::Red);
+    }
+    drawing.draw_vertices(&mut canvas, |vertex| match vertex {
+        _ if vertex == start => Colour::Orange,
+        _ if solution.winning_moves.contains(&vertex) => Colour::Blue,
+        _ => Colour::White,
+    });
+    canvas.to_svg()
 }

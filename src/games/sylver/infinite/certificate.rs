@@ -8,9 +8,10 @@ use super::seed::Seed;
 use super::shape;
 use crate::Result;
 use crate::games::sylver::Position;
-use crate::games::sylver::certificate::{Prover, write_claim};
+use crate::games::sylver::certificate::{FiniteProver, write_word};
 use crate::run::Run;
-use crate::solve::certificate::{Text, contradiction};
+use crate::solve::Text;
+use crate::solve::certificate::contradiction;
 
 /// A listed position that waits for its line.
 enum Lost {
@@ -21,9 +22,9 @@ enum Lost {
     Infinite(Position),
 }
 
-struct Writer<'a> {
+struct InfiniteProver<'a> {
     nodes: &'a Nodes,
-    prover: &'a mut dyn Prover,
+    prover: &'a mut dyn FiniteProver,
     text: &'a mut Text,
     /// The listed positions, but for those that `prover` keeps.
     listed: AHashSet<Position>,
@@ -35,7 +36,7 @@ pub(super) fn write(search: &mut Search, root: usize, run: &Run, text: &mut Text
     let Search { endgames, nodes, .. } = search;
     let mut prover = endgames.solver(0).ok_or_else(contradiction)?.prover(run);
     let (listed, waiting) = Default::default();
-    let mut writer = Writer { nodes, prover: &mut *prover, text, listed, waiting };
+    let mut writer = InfiniteProver { nodes, prover: &mut *prover, text, listed, waiting };
     let position = &nodes.list[root].position;
     if nodes.list[root].wins.is_empty() {
         writer.text.lost(true);
@@ -62,14 +63,14 @@ pub(super) fn write(search: &mut Search, root: usize, run: &Run, text: &mut Text
     Ok(())
 }
 
-impl<'a> Writer<'a> {
+impl<'a> InfiniteProver<'a> {
     fn node(&self, position: &Position) -> Result<&'a Node> {
         self.nodes.find(position).map(|index| &self.nodes.list[index]).ok_or_else(contradiction)
     }
 
     /// Writes the word for a position of gcd 1. Returns whether it is lost, and any winning move.
     fn write_finite(&mut self, position: &Position) -> Result<(bool, Option<u32>)> {
-        let claim = write_claim(self.prover, position, self.text)?;
+        let claim = write_word(self.prover, position, self.text)?;
         self.waiting.extend(claim.new.map(Lost::Searched));
         Ok((claim.is_lost, claim.reply))
     }
@@ -82,7 +83,7 @@ impl<'a> Writer<'a> {
         let win = self.node(position)?.wins.first().ok_or_else(contradiction)?;
         let left = win.left.clone();
         let (is_new, lost) = match (left.gcd(), win.start) {
-            (1, None) => (self.prover.list(&left), Lost::Searched(left)),
+            (1, None) => (self.prover.list(&left)?, Lost::Searched(left)),
             (1, Some(start)) => (self.listed.insert(left.clone()), Lost::Recurrent(left, start)),
             _ => (self.listed.insert(left.clone()), Lost::Infinite(left)),
         };

@@ -7,12 +7,13 @@ use super::theorem::{Theorem, Theorems};
 use crate::Halt;
 use crate::bits::lanes::MOST_IN_BYTE;
 use crate::game::{Shortcut, Shortcuts};
-use crate::games::sylver::finite::{self, Finite};
+use crate::games::sylver::Position;
+use crate::games::sylver::kunz::{self, FiniteSolver};
 use crate::games::sylver::position::MOST_NUMBER;
 use crate::games::sylver::shortcuts::ENDERS;
-use crate::games::sylver::{Position, SolveOptions};
 use crate::run::Run;
 use crate::search::Stats;
+use crate::solve::Options;
 
 /// The nearest horizon.
 const LEAST_HORIZON: u32 = 128;
@@ -38,10 +39,10 @@ impl From<Halt> for Stop {
 /// Answers questions about the positions of gcd 1 that hold one root.
 pub(in crate::games::sylver) struct Endgames {
     root: Position,
-    options: SolveOptions,
+    options: Options<Position>,
     run: Run,
     horizon: u32,
-    solver: Option<Box<dyn Finite>>,
+    solver: Option<Box<dyn FiniteSolver>>,
     /// The counters of earlier solvers, and of the theorems.
     stats: Stats,
     spent: u64,
@@ -50,7 +51,7 @@ pub(in crate::games::sylver) struct Endgames {
 impl Endgames {
     pub(in crate::games::sylver) fn new(
         root: &Position,
-        options: &SolveOptions,
+        options: &Options<Position>,
         run: &Run,
     ) -> Self {
         let (root, options, run) = (root.clone(), options.clone(), run.clone());
@@ -118,9 +119,7 @@ impl Endgames {
             return Ok((true, None));
         }
         self.ask(position, |solver| {
-            let answer = solver.answer(position, false);
-            let reply = answer.winning_moves.first().copied();
-            answer.halt.map_or(Ok((reply.is_some(), reply)), Err)
+            solver.winning_move(position).map(|reply| (reply.is_some(), reply))
         })
     }
 
@@ -134,7 +133,7 @@ impl Endgames {
     fn ask<T>(
         &mut self,
         position: &Position,
-        question: impl FnOnce(&mut dyn Finite) -> Result<T, Halt>,
+        question: impl FnOnce(&mut dyn FiniteSolver) -> Result<T, Halt>,
     ) -> Result<T, Stop> {
         let solver = self.solver(position.frobenius().unwrap_or(0)).ok_or(Stop::OutOfRange)?;
         let before = solver.states();
@@ -144,7 +143,7 @@ impl Endgames {
     }
 
     /// The solver, for positions with no gap above `last` and for all that were asked about before.
-    pub(super) fn solver(&mut self, last: u32) -> Option<&mut (dyn Finite + 'static)> {
+    pub(super) fn solver(&mut self, last: u32) -> Option<&mut (dyn FiniteSolver + 'static)> {
         if last >= self.horizon {
             let multiplicity = self.root.multiplicity();
             // The solver is fastest while no residue class has more gaps than a byte can count.
@@ -160,7 +159,7 @@ impl Endgames {
             if let Some(solver) = self.solver.take() {
                 self.stats += &solver.stats();
             }
-            self.solver = Some(finite::solver(&root, &self.options, &self.run));
+            self.solver = Some(kunz::solver(&root, &self.options, &self.run));
             self.horizon = horizon;
         }
         self.solver.as_deref_mut()

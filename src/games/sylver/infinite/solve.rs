@@ -6,8 +6,8 @@ use super::{Endgames, Search, certificate};
 use crate::Result;
 use crate::game::Outcome;
 use crate::games::sylver::position::MOST_NUMBER;
-use crate::games::sylver::{Solution, SolveOptions};
-use crate::run::Run;
+use crate::games::sylver::{self, Position};
+use crate::solve::Attempt;
 
 /// The most moves that either list of [`OpenMoves`] holds.
 const MOST_LISTED: usize = 1000;
@@ -46,23 +46,15 @@ impl OpenMoves {
     }
 }
 
-/// Fills in `solution`, whose position has gcd above 1, and writes its certificate if one is wanted.
+/// Solves `position`, whose gcd is above 1.
 pub(in crate::games::sylver) fn solve(
-    solution: &mut Solution,
-    options: &SolveOptions,
-    solver_run: &Run,
-    run: &Run,
+    position: &Position,
+    attempt: &mut Attempt<Position>,
 ) -> Result<()> {
-    let mut search = Search::new(Endgames::new(&solution.position, options, solver_run));
-    let to = options.to.unwrap_or(MOST_NUMBER).min(MOST_NUMBER);
-    (solution.outcome, solution.complete) = (Outcome::Unknown, false);
-    let root = match search.index(&solution.position) {
-        Ok(root) => root,
-        Err(halt) => {
-            solution.halt = Some(halt);
-            return Ok(());
-        }
-    };
+    let Attempt { options, solution, run, .. } = attempt;
+    let mut search = Search::new(Endgames::new(position, options, run));
+    let to = options.question.to.unwrap_or(MOST_NUMBER).min(MOST_NUMBER);
+    let root = search.index(position)?;
     solution.halt = search.pursue(root, Some(Goal { all: options.all, to }), to).err();
     solution.stats = search.endgames.stats();
 
@@ -74,8 +66,10 @@ pub(in crate::games::sylver) fn solve(
     if options.all {
         theorems |= node.losses_rest_on;
     }
-    solution.theorems = theorems.to_vec();
+    solution.details.theorems = theorems.to_vec();
     let is_open = !node.is_complete() && (options.all || node.wins.is_empty());
-    solution.open = is_open.then(|| OpenMoves::of(node, to));
-    solution.certify(options, run, |text| certificate::write(&mut search, root, run, text))
+    solution.details.open = is_open.then(|| OpenMoves::of(node, to));
+    sylver::certificate::write(position, attempt, |text, run| {
+        certificate::write(&mut search, root, run, text)
+    })
 }

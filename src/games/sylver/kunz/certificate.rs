@@ -3,39 +3,39 @@
 //! Most replies cost no look-up. If b answers a in one lost position and leaves T, then it does so
 //! in every later lost position that lies within T, and T is listed already.
 
-use super::{Gap, Keys, Kunz};
+use super::{Gap, KeyCode, Kunz};
 use crate::bits::Bits;
 use crate::bits::lanes::Lanes;
 use crate::game::Game;
 use crate::games::sylver::Position;
-use crate::games::sylver::certificate::{ENDER, Prover};
+use crate::games::sylver::certificate::{ENDER, FiniteProver};
 use crate::run::Run;
 use crate::search::{Knowledge, Solver};
-use crate::solve::certificate::{Listed, Text, contradiction};
+use crate::solve::certificate::{LostPositions, contradiction};
+use crate::solve::{AnyWidth, Text};
 use crate::{Halt, Result};
 
 /// A move, its reply, and the lost position that they leave.
 #[derive(Clone)]
-struct Pair<V> {
+struct AnsweredMove<V> {
     moves: [Gap; 2],
     left: V,
 }
 
 /// A listed position that waits for its line.
-struct Waiting<V> {
+struct WaitingPosition<V> {
     /// The pair that first led to it.
-    pair: Pair<V>,
+    pair: AnsweredMove<V>,
     /// Where the pairs of the position before lie in [`KunzProver::pairs`].
     siblings: std::ops::Range<usize>,
 }
 
-pub(in crate::games::sylver) struct KunzProver<'a, L: Lanes, K: Keys> {
+pub(super) struct KunzProver<'a, L: Lanes, K: KeyCode> {
     solver: &'a mut Solver<Kunz<L, K>>,
     run: Run,
-    listed: Listed<K::Key>,
-    waiting: Vec<Waiting<L::Vector>>,
+    listed: LostPositions<K::Key, WaitingPosition<L::Vector>>,
     /// The pairs of each position on the way from the root to the present one.
-    pairs: Vec<Pair<L::Vector>>,
+    pairs: Vec<AnsweredMove<L::Vector>>,
     /// By the index of a gap of the present position: the reply, if one is known.
     replies: Vec<Gap>,
     /// The gaps of the present position, each with what it leaves unless its reply is inherited.
@@ -51,22 +51,22 @@ const UNKNOWN: Gap = Gap(0);
 /// Stands in `replies` at a move that needs no word, having been a reply itself.
 const PAIRED: Gap = Gap(u32::MAX);
 
-impl<'a, L: Lanes, K: Keys> KunzProver<'a, L, K> {
-    pub(in crate::games::sylver) fn new(solver: &'a mut Solver<Kunz<L, K>>, run: &Run) -> Self {
-        let listed = Listed::new(run);
-        let (waiting, pairs, replies, asked, words, are_new) = Default::default();
-        Self { solver, run: run.clone(), listed, waiting, pairs, replies, asked, words, are_new }
+impl<'a, L: Lanes, K: KeyCode> KunzProver<'a, L, K> {
+    pub(super) fn new(solver: &'a mut Solver<Kunz<L, K>>, run: &Run) -> Self {
+        let listed = LostPositions::new(run);
+        let (pairs, replies, asked, words, are_new) = Default::default();
+        Self { solver, run: run.clone(), listed, pairs, replies, asked, words, are_new }
     }
 
     /// Takes over the pairs of the position before that still hold.
     #[inline(always)]
-    fn inherit(&mut self, Waiting { pair, siblings }: &Waiting<L::Vector>) {
+    fn inherit(&mut self, WaitingPosition { pair, siblings }: &WaitingPosition<L::Vector>) {
         let game = self.solver.game();
         self.pairs.truncate(siblings.end);
         self.replies.clear();
         self.replies.resize(game.lanes.last(&pair.left) as usize + 1, UNKNOWN);
         for index in siblings.clone() {
-            let Pair { moves: [a, b], ref left } = self.pairs[index];
+            let AnsweredMove { moves: [a, b], ref left } = self.pairs[index];
             let holds = !(game.has_gap(left, pair.moves[0]) | game.has_gap(left, pair.moves[1]));
             if holds && game.has_gap(&pair.left, a) {
                 self.replies[a.0 as usize] = b;
@@ -78,7 +78,7 @@ impl<'a, L: Lanes, K: Keys> KunzProver<'a, L, K> {
 
     /// Each stage goes over all the moves, so that their reads of memory overlap.
     #[inline(always)]
-    fn write_line(&mut self, waiting: Waiting<L::Vector>, text: &mut Text) -> Result<()> {
+    fn write_line(&mut self, waiting: WaitingPosition<L::Vector>, text: &mut Text) -> Result<()> {
         self.inherit(&waiting);
         let first_own = self.pairs.len();
         self.find_replies(&waiting.pair.left)?;
@@ -86,7 +86,7 @@ impl<'a, L: Lanes, K: Keys> KunzProver<'a, L, K> {
         let game = self.solver.game();
         self.are_new.clear();
         for pair in &self.pairs[first_own..] {
-            self.are_new.push(self.listed.insert(game.key(&pair.left)));
+            self.are_new.push(self.listed.insert(game.key(&pair.left), game.heap_bytes())?);
         }
         for &(reply, own) in &self.words {
             let new = own.filter(|index| self.are_new[index - first_own]);
@@ -97,10 +97,9 @@ impl<'a, L: Lanes, K: Keys> KunzProver<'a, L, K> {
             }
             if let Some(index) = new {
                 let siblings = waiting.siblings.end..self.pairs.len();
-                self.waiting.push(Waiting { pair: self.pairs[index].clone(), siblings });
+                self.listed.push(WaitingPosition { pair: self.pairs[index].clone(), siblings });
             }
         }
-        self.listed.check(game.heap_bytes())?;
         text.end_line()
     }
 
@@ -128,7 +127,7 @@ impl<'a, L: Lanes, K: Keys> KunzProver<'a, L, K> {
                 UNKNOWN => {
                     let reply = self.reply(child, last)?;
                     let left = self.solver.game().close(child, reply, last);
-                    self.pairs.push(Pair { moves: [mv, reply], left });
+                    self.pairs.push(AnsweredMove { moves: [mv, reply], left });
                     (reply, Some(self.pairs.len() - 1))
                 }
                 reply => (reply, None),
@@ -163,25 +162,24 @@ impl<'a, L: Lanes, K: Keys> KunzProver<'a, L, K> {
     }
 }
 
-impl<L: Lanes, K: Keys> Prover for KunzProver<'_, L, K> {
+impl<L: Lanes, K: KeyCode> FiniteProver for KunzProver<'_, L, K> {
     fn winning_move(&mut self, position: &Position) -> Result<Option<u32>, Halt> {
-        let reply = self.solver.winning_move(&self.solver.game().pack(position))?;
-        Ok(reply.map(|reply| self.solver.game().number(reply)))
+        AnyWidth::winning_move(self.solver, position)
     }
 
-    fn list(&mut self, position: &Position) -> bool {
+    fn list(&mut self, position: &Position) -> Result<bool, Halt> {
         let game = self.solver.game();
-        self.listed.insert(game.key(&game.pack(position)))
+        self.listed.insert(game.key(&game.pack(position)), game.heap_bytes())
     }
 
     fn write_lost(&mut self, position: &Position, text: &mut Text) -> Result<()> {
-        let pair = Pair { moves: [UNKNOWN; 2], left: self.solver.game().pack(position) };
-        self.waiting.push(Waiting { pair, siblings: 0..0 });
+        let pair = AnsweredMove { moves: [UNKNOWN; 2], left: self.solver.game().pack(position) };
+        self.listed.push(WaitingPosition { pair, siblings: 0..0 });
         self.solver.game().lanes.clone().dispatch(
             self.run.backend(),
             #[inline(always)]
             || {
-                while let Some(waiting) = self.waiting.pop() {
+                while let Some(waiting) = self.listed.pop()? {
                     self.write_line(waiting, text)?;
                 }
                 Ok(())

@@ -6,7 +6,7 @@ use crate::bits::lanes::Lanes;
 use crate::table::Key;
 
 /// A way to turn the coordinates of the positions after one root into keys.
-pub(in crate::games::sylver) trait Keys: Send + Sync + 'static {
+pub(super) trait KeyCode: Send + Sync + 'static {
     type Key: Key + Eq + std::hash::Hash;
 
     fn bits(&self) -> u32;
@@ -21,7 +21,7 @@ pub(super) fn rank_bits(root: &[u32]) -> Option<u32> {
     Some(u128::BITS - (ranks - 1).leading_zeros())
 }
 
-/// Keys of one integer, `u64` or `u128`.
+/// KeyCode of one integer, `u64` or `u128`.
 pub(super) struct Ranks<W> {
     bits: u32,
     word: PhantomData<W>,
@@ -35,7 +35,7 @@ impl<W> Ranks<W> {
 
 macro_rules! ranks {
     ($($word:ty),*) => {$(
-        impl Keys for Ranks<$word> {
+        impl KeyCode for Ranks<$word> {
             type Key = $word;
 
             fn bits(&self) -> u32 {
@@ -52,7 +52,7 @@ macro_rules! ranks {
 
 ranks!(u64, u128);
 
-/// Keys of any width: as many digits to a word as fit.
+/// KeyCode of any width: as many digits to a word as fit.
 pub(super) struct LongRanks {
     /// For each lane, its word and its weight there.
     places: Vec<(usize, u64)>,
@@ -73,7 +73,7 @@ impl LongRanks {
     }
 }
 
-impl Keys for LongRanks {
+impl KeyCode for LongRanks {
     type Key = Box<[u64]>;
 
     fn bits(&self) -> u32 {

@@ -1,7 +1,7 @@
 //! What the fast search knows of Sylver Coinage: enders, pairs, and the smallest move first.
 
 use super::pairs::{self, Pairs};
-use super::{Gap, Keys, Kunz};
+use super::{Gap, KeyCode, Kunz};
 use crate::bits::lanes::Lanes;
 use crate::bits::{Backend, Bits};
 use crate::game::Cutoffs;
@@ -16,7 +16,7 @@ const BATCH: u32 = 64;
 const SORTED_BATCH: u32 = 4096;
 
 #[derive(Default)]
-pub(in crate::games::sylver) struct Scratch<V: Default> {
+pub(super) struct Scratch<V: Default> {
     position: V,
     last: Gap,
     /// The next word of gaps to yield.
@@ -24,7 +24,7 @@ pub(in crate::games::sylver) struct Scratch<V: Default> {
     pairs: Pairs<V>,
 }
 
-impl<L: Lanes, K: Keys> Kunz<L, K> {
+impl<L: Lanes, K: KeyCode> Kunz<L, K> {
     /// Fills the scratch of a new position with the moves that need no trying.
     #[inline(always)]
     fn begin(&self, node: &mut Node<'_, Self>, last: Gap) {
@@ -49,7 +49,7 @@ impl<L: Lanes, K: Keys> Kunz<L, K> {
     }
 }
 
-impl<L: Lanes, K: Keys> Knowledge for Kunz<L, K> {
+impl<L: Lanes, K: KeyCode> Knowledge for Kunz<L, K> {
     type Key = K::Key;
     type Scratch = Scratch<L::Vector>;
     type Learning = ();

@@ -17,16 +17,15 @@ use super::position::is_ender;
 use crate::bits::Bits;
 use crate::bits::lanes::Lanes;
 use crate::game::{Game, Shortcuts};
-pub(super) use certificate::KunzProver;
-pub(super) use key::Keys;
-pub(super) use width::{KunzTask, on_kunz};
+use key::KeyCode;
+pub(super) use width::{FiniteSolver, solver};
 
 /// A gap, by its index in the lanes. Indices ascend as the numbers do.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub(super) struct Gap(u32);
+struct Gap(u32);
 
 /// The positions that follow one root, on lanes `L`, with keys from `K`.
-pub(super) struct Kunz<L: Lanes, K> {
+struct Kunz<L: Lanes, K> {
     lanes: L,
     keys: K,
     root: L::Vector,
@@ -37,7 +36,7 @@ pub(super) struct Kunz<L: Lanes, K> {
     shortcuts: Shortcuts,
 }
 
-impl<L: Lanes, K: Keys> Kunz<L, K> {
+impl<L: Lanes, K: KeyCode> Kunz<L, K> {
     fn new(lanes: L, keys: K, root: &[u32], shortcuts: Shortcuts) -> Self {
         let root = lanes.pack(root);
         let last = Gap(lanes.last(&root));
@@ -46,26 +45,26 @@ impl<L: Lanes, K: Keys> Kunz<L, K> {
     }
 
     /// The coordinates of a position that holds the root.
-    pub(super) fn pack(&self, position: &Position) -> L::Vector {
+    fn pack(&self, position: &Position) -> L::Vector {
         self.lanes.pack(&position.gaps_by_residue(self.lanes.modulus()))
     }
 
     /// The index of `number`.
     #[inline(always)]
-    pub(super) fn gap(&self, number: u32) -> Gap {
+    fn gap(&self, number: u32) -> Gap {
         Gap((number / self.lanes.modulus()) << self.lanes.stride_bits()
             | (number % self.lanes.modulus()))
     }
 
     /// The number at an index.
     #[inline(always)]
-    pub(super) fn number(&self, gap: Gap) -> u32 {
+    fn number(&self, gap: Gap) -> u32 {
         let (row, lane) = self.lanes.split(gap.0);
         row * self.lanes.modulus() + lane
     }
 
     #[inline(always)]
-    pub(super) fn has_gap(&self, position: &L::Vector, gap: Gap) -> bool {
+    fn has_gap(&self, position: &L::Vector, gap: Gap) -> bool {
         let (row, lane) = self.lanes.split(gap.0);
         row < self.lanes.get(position, lane)
     }
@@ -111,7 +110,7 @@ impl<L: Lanes, K: Keys> Kunz<L, K> {
     }
 }
 
-impl<L: Lanes, K: Keys> Game for Kunz<L, K> {
+impl<L: Lanes, K: KeyCode> Game for Kunz<L, K> {
     type Position = L::Vector;
     type Move = Gap;
 

@@ -1,59 +1,107 @@
-//! The choice of the narrowest lanes and keys that fit a root.
+//! The solver for the positions after a root of gcd 1, on the narrowest lanes and keys that fit.
 
+use super::certificate::KunzProver;
 use super::key::{LongRanks, Ranks, rank_bits};
-use super::{Keys, Kunz};
+use super::{Gap, KeyCode, Kunz};
+use crate::bits::Words;
 use crate::bits::lanes::{ArrayLanes, HeapLanes, Lanes, LanesTask, MOST_IN_BYTE, on_byte_lanes};
-use crate::game::Shortcuts;
+use crate::game::{Game, Shortcuts};
+use crate::games::sylver::certificate::FiniteProver;
+use crate::games::sylver::orders::Widest;
+use crate::games::sylver::{Position, Sylver};
 use crate::run::Run;
+use crate::search::{Solver, SolverOrder, Translates};
+use crate::solve::{AnyWidth, Encoding, Options};
 use crate::table::fits_a_word;
 
-/// Code that is generic over the lanes and keys.
-pub(in crate::games::sylver) trait KunzTask {
-    type Output;
-
-    fn run<L: Lanes, K: Keys>(self, game: Kunz<L, K>) -> Self::Output;
+/// Every position asked about holds the root, and not 1.
+pub(in crate::games::sylver) trait FiniteSolver:
+    AnyWidth<Position, u32>
+{
+    /// The means to write proofs from what the table holds.
+    fn prover(&mut self, run: &Run) -> Box<dyn FiniteProver + '_>;
 }
 
-/// Runs `task` on the game of the root with these Kunz coordinates, which has a gap.
-pub(in crate::games::sylver) fn on_kunz<T: KunzTask>(
-    root: &[u32],
-    shortcuts: Shortcuts,
-    run: &Run,
-    task: T,
-) -> T::Output {
-    let (start, backend) = (Start { root, shortcuts, task }, run.backend());
-    let most = root.iter().copied().max().unwrap_or(0);
-    match (root.len(), most, rank_bits(root)) {
-        (..=16, ..=MOST_IN_BYTE, Some(bits)) if fits_a_word(bits, run) => {
-            on_byte_lanes::<16, _>(backend, root, (start, Ranks::<u64>::new(bits)))
-        }
-        (..=32, ..=MOST_IN_BYTE, Some(bits)) if fits_a_word(bits, run) => {
-            on_byte_lanes::<32, _>(backend, root, (start, Ranks::<u64>::new(bits)))
-        }
-        (..=32, ..=MOST_IN_BYTE, Some(bits)) => {
-            on_byte_lanes::<32, _>(backend, root, (start, Ranks::<u128>::new(bits)))
-        }
-        (..=64, ..=MOST_IN_BYTE, Some(bits)) => {
-            (start, Ranks::<u128>::new(bits)).run(ArrayLanes::<u8, 64>::new(root))
-        }
-        (..=16, ..=0x7fff, Some(bits)) => {
-            (start, Ranks::<u128>::new(bits)).run(ArrayLanes::<u16, 16>::new(root))
-        }
-        _ => (start, LongRanks::new(root)).run(HeapLanes::new(root)),
+impl<L: Lanes, K: KeyCode> FiniteSolver for Solver<Kunz<L, K>> {
+    fn prover(&mut self, run: &Run) -> Box<dyn FiniteProver + '_> {
+        Box::new(KunzProver::new(self, run))
     }
 }
 
-struct Start<'a, T> {
-    root: &'a [u32],
-    shortcuts: Shortcuts,
-    task: T,
+impl<L: Lanes, K: KeyCode> Encoding<Position, u32> for Kunz<L, K> {
+    fn encode(&self, position: &Position) -> L::Vector {
+        self.pack(position)
+    }
+
+    fn decode(&self, gap: Gap) -> u32 {
+        self.number(gap)
+    }
 }
 
-impl<T: KunzTask, K: Keys> LanesTask for (Start<'_, T>, K) {
-    type Output = T::Output;
+impl<L: Lanes, K: KeyCode> Translates<Kunz<L, K>> for Sylver<Widest> {
+    fn position(&self, kunz: &Kunz<L, K>, lanes: &L::Vector) -> Option<Widest> {
+        let mut words = [0; _];
+        for number in kunz.moves(lanes).map(|gap| kunz.number(gap)).chain([1]) {
+            *words.get_mut(number as usize / 64)? |= 1 << (number % 64);
+        }
+        Some(words.into())
+    }
 
-    fn run(self, lanes: impl Lanes) -> T::Output {
-        let (Start { root, shortcuts, task }, keys) = self;
-        task.run(Kunz::new(lanes, keys, root, shortcuts))
+    fn translate(&self, kunz: &Kunz<L, K>, gap: Gap) -> u32 {
+        kunz.number(gap)
+    }
+}
+
+/// The solver for `root`, which has gcd 1 and does not hold 1.
+pub(in crate::games::sylver) fn solver(
+    root: &Position,
+    options: &Options<Position>,
+    run: &Run,
+) -> Box<dyn FiniteSolver> {
+    let order = options.order.as_ref().map(|order| match root.frobenius() {
+        Some(..256) => order.narrowed(|_| Ok(Sylver::<Words<4>>::new())).expect(FITS),
+        _ => order.clone(),
+    });
+    let (root, backend) = (&*root.gaps_by_residue(root.multiplicity()), run.backend());
+    let setup = Setup { root, shortcuts: options.shortcuts, order, run };
+    let most = root.iter().copied().max().unwrap_or(0);
+    match (root.len(), most, rank_bits(root)) {
+        (..=16, ..=MOST_IN_BYTE, Some(bits)) if fits_a_word(bits, run) => {
+            on_byte_lanes::<16, _>(backend, root, (setup, Ranks::<u64>::new(bits)))
+        }
+        (..=32, ..=MOST_IN_BYTE, Some(bits)) if fits_a_word(bits, run) => {
+            on_byte_lanes::<32, _>(backend, root, (setup, Ranks::<u64>::new(bits)))
+        }
+        (..=32, ..=MOST_IN_BYTE, Some(bits)) => {
+            on_byte_lanes::<32, _>(backend, root, (setup, Ranks::<u128>::new(bits)))
+        }
+        (..=64, ..=MOST_IN_BYTE, Some(bits)) => {
+            (setup, Ranks::<u128>::new(bits)).run(ArrayLanes::<u8, 64>::new(root))
+        }
+        (..=16, ..=0x7fff, Some(bits)) => {
+            (setup, Ranks::<u128>::new(bits)).run(ArrayLanes::<u16, 16>::new(root))
+        }
+        _ => (setup, LongRanks::new(root)).run(HeapLanes::new(root)),
+    }
+}
+
+const FITS: &str = "an order of Sylver Coinage suits every root, and skips what it cannot read";
+
+/// All that a solver needs but its lanes and keys.
+struct Setup<'a> {
+    /// The Kunz coordinates of the root.
+    root: &'a [u32],
+    shortcuts: Shortcuts,
+    order: Option<SolverOrder<Sylver<Widest>>>,
+    run: &'a Run,
+}
+
+impl<K: KeyCode> LanesTask for (Setup<'_>, K) {
+    type Output = Box<dyn FiniteSolver>;
+
+    fn run(self, lanes: impl Lanes) -> Self::Output {
+        let (Setup { root, shortcuts, order, run }, keys) = self;
+        let solver = Solver::new(Kunz::new(lanes, keys, root, shortcuts), run);
+        Box::new(solver.follow(order.as_ref(), || Ok(Sylver::new()), run).expect(FITS))
     }
 }

@@ -6,7 +6,7 @@ use std::iter::{Once, once};
 
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::findings::Tallies;
+use super::findings::TotalsBySize;
 use super::{By, Findings, Measurement, Study};
 use crate::census::{Driver, Listing, Plan};
 use crate::report::Sink;
@@ -16,45 +16,46 @@ use crate::{Error, Result};
 
 type Items<'a, I> = Box<dyn Iterator<Item = Result<I>> + Send + 'a>;
 
-/// Positions that a checkpoint stores under one name, so that it also serves a study of more layers.
-pub(crate) struct Layer<'a, I> {
+/// Positions that a checkpoint stores as one stage, so that it also serves a study of more groups.
+pub(crate) struct Group<'a, I> {
     pub(crate) name: String,
-    /// The size of all its positions, if every later layer has larger ones.
+    /// The size of all its positions, if every later group has larger ones.
     pub(crate) size: Option<u32>,
     /// How many positions make a unit of work. Those of a unit share what they have in common.
     pub(crate) chunk: usize,
     pub(crate) items: Items<'a, I>,
 }
 
-impl<'a, I> Layer<'a, I> {
-    /// The layers of a study that has just one.
-    pub(crate) fn only(items: impl Iterator<Item = Result<I>> + Send + 'a) -> Once<Self> {
+impl<'a, I> Group<'a, I> {
+    /// The groups of a study that has just one.
+    pub(super) fn only(items: impl Iterator<Item = Result<I>> + Send + 'a) -> Once<Self> {
         once(Self { name: "positions".to_owned(), size: None, chunk: 1, items: Box::new(items) })
     }
 
-    /// A layer of exactly `count` items, whose progress can thus be shown with a time estimate.
+    /// A group of exactly `count` items, whose progress can thus be shown with a time estimate.
     pub(crate) fn counted(
         name: String,
         count: usize,
-        mut items: impl Iterator<Item = I> + Send + 'a,
+        mut items: impl Iterator<Item = Result<I>> + Send + 'a,
     ) -> Self {
-        let next = move |_| Ok(items.next().expect("the items were counted"));
+        let next = move |_| items.next().expect("the items were counted");
         Self { name, size: None, chunk: 1, items: Box::new((0..count).map(next)) }
     }
 }
 
 /// The positions of a study, and how their game measures them.
-pub(crate) struct Subjects<'a, 'i, I> {
-    pub(crate) game: &'static str,
-    pub(crate) orders: Vec<String>,
-    pub(crate) layers: &'a mut (dyn Iterator<Item = Layer<'i, I>> + Send),
-    pub(crate) measure: &'a (dyn Fn(Vec<I>) -> Result<Vec<Measurement>> + Sync),
+pub(super) struct Positions<'a, 'i, I> {
+    pub(super) game: &'a str,
+    /// The names of the orders.
+    pub(super) orders: Vec<String>,
+    pub(super) groups: &'a mut (dyn Iterator<Item = Group<'i, I>> + Send),
+    pub(super) measure: &'a (dyn Fn(Vec<I>) -> Result<Vec<Measurement>> + Sync),
 }
 
 impl Study {
-    pub(crate) fn survey<I: Display + Send>(
+    pub(super) fn as_census<I: Display + Send>(
         &self,
-        Subjects { game, orders, layers, measure }: Subjects<I>,
+        Positions { game, orders, groups, measure }: Positions<I>,
         plan: &Plan,
         run: &Run,
         sink: &mut (dyn Sink + Send),
@@ -70,10 +71,11 @@ impl Study {
             by: if gives_totals && plan.lists() { By::Position } else { self.by },
             ..self.clone()
         };
-        let plan = if gives_totals { plan.clone() } else { plan.clone().listing() };
+        let plan = plan.for_command(self.command(game, &orders));
+        let plan = if gives_totals { plan } else { plan.listing() };
 
         let compute = |items: Vec<I>, listing: &mut Listing| {
-            let mut tallies = Tallies::default();
+            let mut tallies = TotalsBySize::default();
             for measured in measure(items)? {
                 // A checkpoint must not keep an unknown that a larger budget would settle.
                 if let Some(halt) = measured.halt.filter(|_| plan.is_stored()) {
@@ -85,19 +87,22 @@ impl Study {
             Ok(tallies)
         };
         let mut driver = Driver::new(&study.job(game, &orders), &plan, run, sink)?;
-        let mut findings =
-            Findings { study: study.clone(), orders: orders.clone(), tallies: Tallies::default() };
-        let layers: Box<dyn Iterator<Item = Layer<I>>> = if is_shared || self.sample.is_some() {
-            Box::new(Layer::only(self.sampled(Box::new(layers.flat_map(|layer| layer.items)), run)))
+        let mut findings = Findings {
+            study: study.clone(),
+            orders: orders.clone(),
+            tallies: TotalsBySize::default(),
+        };
+        let groups: Box<dyn Iterator<Item = Group<I>>> = if is_shared || self.sample.is_some() {
+            Box::new(Group::only(self.sampled(Box::new(groups.flat_map(|group| group.items)), run)))
         } else {
-            Box::new(layers.map(|layer| Layer { items: layer.items, ..layer }))
+            Box::new(groups.map(|group| Group { items: group.items, ..group }))
         };
         let mut unwritten_size = 0;
-        for Layer { name, size, chunk, items } in layers {
-            // A halt may have cut the count of the layer short.
+        for Group { name, size, chunk, items } in groups {
+            // A halt may have cut the count of the group short.
             run.check()?;
             let chunk = if is_shared { usize::MAX } else { chunk };
-            driver.stream(name, items, chunk, compute, |unit: Tallies| {
+            driver.stream(name, items, chunk, compute, |unit: TotalsBySize| {
                 findings.tallies.merge(&unit);
                 Ok(())
             })?;
@@ -114,6 +119,37 @@ impl Study {
         rows.into_iter().try_for_each(|row| driver.total(row))?;
         driver.finish()?;
         Ok(findings)
+    }
+
+    /// Joins the shards of `plan`. Their results are the same in every game, so none is needed.
+    #[cfg(feature = "cli")]
+    pub(crate) fn merge(
+        &self,
+        game: &str,
+        orders: Vec<String>,
+        plan: &Plan,
+        run: &Run,
+        sink: &mut (dyn Sink + Send),
+    ) -> Result<Findings> {
+        let stages = crate::census::Shards::gather(&plan.merged)?.stages();
+        let groups =
+            &mut stages.into_iter().map(|name| Group::<u8>::counted(name, 0, [].into_iter()));
+        let positions = Positions { game, orders, groups, measure: &|_| Ok(Vec::new()) };
+        Self { sample: None, ..self.clone() }.as_census(positions, plan, run, sink)
+    }
+
+    /// What `lastmove merge` needs to know of a study, as flags.
+    fn command(&self, game: &str, orders: &[String]) -> Vec<String> {
+        let mut words = vec!["orders".to_owned(), format!("--game={game}")];
+        words.extend(orders.iter().map(|order| format!("--order={order}")));
+        words.extend(self.searches.iter().map(|search| format!("--search={search}")));
+        words.extend([
+            format!("--by={:?}", self.by).to_lowercase(),
+            format!("--seed={}", self.seed),
+        ]);
+        words.extend(self.details.then(|| "--details".to_owned()));
+        words.extend(self.pair_skip.then(|| "--pair-skip".to_owned()));
+        words
     }
 
     /// All that changes what a unit stores.
@@ -137,7 +173,7 @@ impl Study {
 
     /// The items, or a sample of them in their order, after any errors.
     ///
-    /// Each item draws a lot from its place and the seed, and the least lots win.
+    /// This is reservoir sampling: each item's place is hashed with the seed, and the least hashes stay.
     fn sampled<'a, I: Send + 'a>(&self, items: Items<'a, I>, run: &'a Run) -> Items<'a, I> {
         let Some(size) = self.sample else { return items };
         let seed = self.seed;

@@ -24,7 +24,7 @@ pub(crate) struct Text {
 impl Text {
     /// Writes a certificate for `game`, whose lines from the root's on come from `body`. If that
     /// fails, no file is left.
-    pub(crate) fn write(
+    pub(super) fn write(
         path: &Path,
         game: &str,
         run: &Run,
@@ -47,10 +47,6 @@ impl Text {
             _ = fs::remove_file(path);
         }
         written
-    }
-
-    pub(crate) fn path(&self) -> &Path {
-        &self.path
     }
 
     /// Writes a whole line: `heading`, then `words`.
@@ -86,7 +82,7 @@ impl Text {
         if mv >= 100 {
             self.bytes.extend_from_slice((mv / 100).to_string().as_bytes());
         }
-        // Four bytes are written and some taken back, since branches here would be coin tosses.
+        // Four bytes are written and some taken back, since branches here would be mispredicted.
         let (tens, units) = (b'0' + (mv / 10 % 10) as u8, b'0' + (mv % 10) as u8);
         let ending = if is_new { [NEW.as_bytes()[0], b' '] } else { [b' ', 0] };
         let word =

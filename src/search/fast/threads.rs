@@ -1,22 +1,24 @@
-//! The threads that search one position, and the pauses between their stretches.
+//! The threads that search one position, a slice of expansions at a time.
+//!
+//! Between slices a thread looks at the clock and the stop flag, grows the table, and saves it.
 
 use std::sync::{Mutex, OnceLock, PoisonError, RwLock, RwLockReadGuard};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use super::busy::Busy;
-use super::saving::Saving;
-use super::worker::{Context, Verdict, Worker};
+use super::abdada::BusySet;
+use super::saving::TableFile;
+use super::worker::{Decision, Slice, Worker};
 use super::{Knowledge, Sorter};
 use crate::Halt;
 use crate::run::{Run, lock};
 use crate::table::Table;
 
-/// The expansions in a stretch, unless the table is so small that fewer would crowd it.
-const STRETCH: u64 = 256;
+/// The expansions in a slice, unless the table is so small that fewer would crowd it.
+const SLICE: u64 = 256;
 
-/// A stretch is also cut so that the positions expanded in it hold no more than this.
-const STRETCH_BYTES: usize = 64 << 10;
+/// A slice is also cut so that the positions expanded in it hold no more than this.
+const SLICE_BYTES: usize = 64 << 10;
 
 /// The states that the first thread searches alone. Most searches end before threads would pay.
 const SOLO_STATES: u64 = 4096;
@@ -24,10 +26,11 @@ const SOLO_STATES: u64 = 4096;
 /// The stack that each worker may hold without a reservation.
 const FREE_STACK_BYTES: u64 = 512 << 10;
 
-pub(super) type SorterMaker<K> = Box<dyn Fn() -> Box<dyn Sorter<K>> + Send + Sync>;
+/// Makes the sorter of each thread.
+pub(crate) type MakeSorter<K> = Box<dyn Fn() -> Box<dyn Sorter<K>> + Send + Sync>;
 
-/// How a search ended: with a verdict, with its allowance of states spent, or at a limit.
-pub(super) type Ending<M> = Result<Option<Verdict<M>>, Halt>;
+/// How a search ended: with a decision, with its allowance of states spent, or at a limit.
+pub(super) type Ending<M> = Result<Option<Decision<M>>, Halt>;
 
 /// What is asked of a position.
 #[derive(Clone, Copy)]
@@ -38,19 +41,19 @@ pub(super) struct Question {
 }
 
 /// A table, and the workers that search on it.
-pub(super) struct Team<K: Knowledge> {
+pub(super) struct SearchThreads<K: Knowledge> {
     pub(super) run: Run,
-    /// Workers hold the read lock for a stretch. Whoever grows the table takes the write lock.
+    /// Workers hold the read lock for a slice. Whoever grows the table takes the write lock.
     pub(super) table: RwLock<Table<K::Key>>,
     /// Never empty. The first works on the caller's thread.
     pub(super) workers: Vec<Worker<K>>,
-    pub(super) make_sorter: Option<SorterMaker<K>>,
+    pub(super) make_sorter: Option<MakeSorter<K>>,
     /// Set by the first search, if the run has a checkpoint.
-    saving: Option<Saving>,
+    saving: Option<TableFile>,
     was_stopped: bool,
 }
 
-impl<K: Knowledge> Team<K> {
+impl<K: Knowledge> SearchThreads<K> {
     pub(super) fn new(game: &K, run: &Run) -> Self {
         let table = RwLock::new(Table::new(game.layout(), run));
         let workers = vec![Worker::new(None)];
@@ -76,28 +79,28 @@ impl<K: Knowledge> Team<K> {
         question: Question,
     ) -> Ending<K::Move> {
         self.resume(game)?;
-        let hashed = self.table_mut().hash(game.key(root));
+        let hashed = self.table_mut().hash(game.key(root)).ok_or(Halt::WideKey)?;
         let Self { run, table, workers, make_sorter, saving, .. } = self;
         let (saving, needs_move) = (saving.as_ref(), question.needs_move);
-        let (gate, ending) = (Mutex::new(()), OnceLock::new());
-        let shift = Shift { game, table, gate, run, saving, needs_move, ending };
+        let (turnstile, ending) = (Mutex::new(()), OnceLock::new());
+        let shared = SharedSearch { game, table, turnstile, run, saving, needs_move, ending };
         let threads = run.threads();
         let solo_states =
             if threads == 1 { question.states } else { question.states.min(SOLO_STATES) };
         workers[0].start(root.clone(), hashed.clone());
-        shift.work(&mut workers[0], None, solo_states);
-        if shift.ending.get().is_none() && question.states > solo_states {
-            let hire = || Worker::new(make_sorter.as_ref().map(|make| make()));
-            workers.resize_with(threads.max(workers.len()), hire);
+        shared.work(&mut workers[0], None, solo_states);
+        if shared.ending.get().is_none() && question.states > solo_states {
+            let new_worker = || Worker::new(make_sorter.as_ref().map(|make| make()));
+            workers.resize_with(threads.max(workers.len()), new_worker);
             for worker in &mut workers[1..threads] {
                 worker.start(root.clone(), hashed.clone());
             }
-            shift.work_together(
+            shared.work_in_parallel(
                 &mut workers[..threads],
                 (question.states - solo_states) / threads as u64,
             );
         }
-        let ending = shift.ending.into_inner().transpose();
+        let ending = shared.ending.into_inner().transpose();
         self.was_stopped |= ending.is_err();
         ending
     }
@@ -107,13 +110,13 @@ impl<K: Knowledge> Team<K> {
             && let Some(identity) = game.identity()
         {
             let table = self.table.get_mut().unwrap_or_else(PoisonError::into_inner);
-            self.saving = Some(Saving::resume(checkpoint, identity, table, &self.run)?);
+            self.saving = Some(TableFile::resume(checkpoint, identity, table, &self.run)?);
         }
         Ok(())
     }
 }
 
-impl<K: Knowledge> Drop for Team<K> {
+impl<K: Knowledge> Drop for SearchThreads<K> {
     fn drop(&mut self) {
         if let Some(saving) = self.saving.take() {
             let was_stopped = self.was_stopped;
@@ -123,22 +126,22 @@ impl<K: Knowledge> Drop for Team<K> {
 }
 
 /// What the workers share while they search one root.
-struct Shift<'a, K: Knowledge> {
+struct SharedSearch<'a, K: Knowledge> {
     game: &'a K,
     table: &'a RwLock<Table<K::Key>>,
-    /// Readers pass through it, and a writer keeps it shut. Otherwise a worker would begin its next
-    /// stretch before the writer had woken, again and again.
-    gate: Mutex<()>,
+    /// Readers pass through it, and a writer holds it, so that the writer does not starve. Otherwise a worker would begin its next
+    /// slice before the writer had woken, again and again.
+    turnstile: Mutex<()>,
     run: &'a Run,
-    saving: Option<&'a Saving>,
+    saving: Option<&'a TableFile>,
     needs_move: bool,
     /// Set by the first worker that finishes or meets a limit.
-    ending: OnceLock<Result<Verdict<K::Move>, Halt>>,
+    ending: OnceLock<Result<Decision<K::Move>, Halt>>,
 }
 
-impl<'a, K: Knowledge> Shift<'a, K> {
-    fn work_together(&self, workers: &mut [Worker<K>], states_each: u64) {
-        let (busy, called) = (&Busy::new(), Instant::now());
+impl<'a, K: Knowledge> SharedSearch<'a, K> {
+    fn work_in_parallel(&self, workers: &mut [Worker<K>], states_each: u64) {
+        let (busy, called) = (&BusySet::new(), Instant::now());
         let (first, others) = workers.split_at_mut(1);
         thread::scope(|scope| {
             for worker in others {
@@ -153,10 +156,10 @@ impl<'a, K: Knowledge> Shift<'a, K> {
     }
 
     /// Works until the search has ended or this worker has spent `states`.
-    fn work(&self, worker: &mut Worker<K>, busy: Option<&Busy>, states: u64) {
+    fn work(&self, worker: &mut Worker<K>, busy: Option<&BusySet>, states: u64) {
         let (mut stack, spent) = (None, worker.stats.states.saturating_add(states));
         while self.ending.get().is_none() && worker.stats.states < spent {
-            let verdict = self.run.check().and_then(|()| {
+            let decision = self.run.check().and_then(|()| {
                 let bytes = worker.stack_bytes(self.game);
                 if bytes > FREE_STACK_BYTES {
                     stack.get_or_insert_with(|| self.run.reservation()).resize(bytes)?;
@@ -164,37 +167,37 @@ impl<'a, K: Knowledge> Shift<'a, K> {
                 if let Some(saving) = self.saving {
                     saving.save_if_due(&self.read_table(&mut worker.stats.idle))?;
                 }
-                Ok(self.stretch(worker, busy))
+                self.slice(worker, busy)
             });
-            if let Some(ending) = verdict.transpose() {
+            if let Some(ending) = decision.transpose() {
                 _ = self.ending.set(ending);
             }
         }
     }
 
-    fn stretch(&self, worker: &mut Worker<K>, busy: Option<&Busy>) -> Option<Verdict<K::Move>> {
+    fn slice(&self, worker: &mut Worker<K>, busy: Option<&BusySet>) -> Ending<K::Move> {
         let table = self.read_table(&mut worker.stats.idle);
-        let cx = Context { game: self.game, table: &*table, busy, needs_move: self.needs_move };
-        let affordable = STRETCH_BYTES.div_ceil(self.game.heap_bytes().max(1)) as u64;
-        let steps = STRETCH.min(table.slots() / 4).min(affordable);
+        let cx = Slice { game: self.game, table: &*table, busy, needs_move: self.needs_move };
+        let affordable = SLICE_BYTES.div_ceil(self.game.heap_bytes().max(1)) as u64;
+        let steps = SLICE.min(table.slots() / 4).min(affordable);
         let states_before = worker.stats.states;
-        let verdict = worker.advance(&cx, self.run.backend(), steps as u32);
+        let decision = worker.advance(&cx, self.run.backend(), steps as u32);
         self.run.progress().add_states(worker.stats.states - states_before);
         if table.wants_to_grow(self.run) {
             drop(table);
             let asked = Instant::now();
-            let _shut = lock(&self.gate);
+            let _held = lock(&self.turnstile);
             let mut table = self.table.write().unwrap_or_else(PoisonError::into_inner);
             worker.stats.idle += asked.elapsed();
-            table.grow(self.run);
+            table.enlarge(self.run);
         }
-        verdict
+        decision
     }
 
     fn read_table(&self, idle: &mut Duration) -> RwLockReadGuard<'a, Table<K::Key>> {
-        let _passing = self.gate.try_lock().unwrap_or_else(|_| {
+        let _passing = self.turnstile.try_lock().unwrap_or_else(|_| {
             let asked = Instant::now();
-            let passing = lock(&self.gate);
+            let passing = lock(&self.turnstile);
             *idle += asked.elapsed();
             passing
         });

@@ -1,18 +1,17 @@
 //! The truth about positions, which the oracles know and nobody pays for.
 
-use super::memo::Memo;
-use super::pace::{descend, tick};
+use super::Choice;
 use crate::Halt;
 use crate::game::Game;
-use crate::run::Run;
-use crate::search::order::Choice;
+use crate::run::{BudgetedMap, Run};
+use crate::search::recursion::{descend, tick};
 
 pub(crate) struct Oracle<G: Game> {
     run: Run,
-    wins: Memo<G::Position, bool>,
-    proof_sizes: Memo<G::Position, u64>,
+    wins: BudgetedMap<G::Position, bool>,
+    proof_sizes: BudgetedMap<G::Position, u64>,
     expansions: u64,
-    /// The limit that left the oracle ignorant while it was sorting, which voids that search.
+    /// The limit that the oracle met while it was sorting. The counts of that search are then wrong.
     pub(crate) halt: Option<Halt>,
 }
 
@@ -20,8 +19,8 @@ impl<G: Game> Oracle<G> {
     pub(crate) fn new(run: &Run) -> Self {
         Self {
             run: run.clone(),
-            wins: Memo::new(run),
-            proof_sizes: Memo::new(run),
+            wins: BudgetedMap::new(run),
+            proof_sizes: BudgetedMap::new(run),
             expansions: 0,
             halt: None,
         }
@@ -30,7 +29,7 @@ impl<G: Game> Oracle<G> {
     /// Puts the winning moves first: as they come, or the `cheapest` first.
     pub(crate) fn sort(&mut self, choice: &mut Choice<G>, cheapest: bool) {
         let (game, position) = (choice.game(), choice.position());
-        if self.halt.is_some() || self.wins.get(position) == Some(false) {
+        if self.halt.is_some() || self.wins.get(position) == Some(&false) {
             return;
         }
         choice.sort_by_move(|mv| {
@@ -65,6 +64,7 @@ impl<G: Game> Oracle<G> {
         let wins = self
             .wins
             .get(child)
+            .copied()
             .map_or_else(|| descend(ply, || self.solve(game, child, ply)), Ok)?;
         Ok(!wins)
     }
@@ -87,7 +87,7 @@ impl<G: Game> Oracle<G> {
         if game.is_struck(position) {
             return Ok(0);
         }
-        if let Some(size) = self.proof_sizes.get(position) {
+        if let Some(&size) = self.proof_sizes.get(position) {
             return Ok(size);
         }
         tick(&mut self.expansions, &self.run)?;

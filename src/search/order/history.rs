@@ -1,10 +1,59 @@
-//! The positions in which each move has done well, for an order that argues from like cases.
+//! What the orders that learn remember of one search: the history, killer and countermove
+//! heuristics, and the positions in which each move has done well.
 
 use std::collections::VecDeque;
 
-use super::lessons::entry;
 use super::{Choice, Measurable};
 use crate::game::Game;
+
+/// The record of one move.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct MoveRecord {
+    pub(super) cut_offs: u64,
+    pub(super) failures: u64,
+    /// The latest cut-off that came directly after this move.
+    pub(super) countermove: Option<usize>,
+}
+
+/// The tables of the three heuristics. Moves are their [numbers](Measurable::move_number) here.
+#[derive(Clone, Debug, Default)]
+pub(super) struct History {
+    records: Vec<MoveRecord>,
+    /// The latest cut-off at each ply.
+    killers: Vec<Option<usize>>,
+}
+
+impl History {
+    #[inline]
+    pub(super) fn of(&self, mv: usize) -> MoveRecord {
+        self.records.get(mv).copied().unwrap_or_default()
+    }
+
+    #[inline]
+    pub(super) fn killer(&self, ply: usize) -> Option<usize> {
+        self.killers.get(ply).copied().flatten()
+    }
+
+    pub(super) fn learn(&mut self, ply: usize, previous: Option<usize>, mv: usize, cut_off: bool) {
+        if !cut_off {
+            entry(&mut self.records, mv).failures += 1;
+            return;
+        }
+        entry(&mut self.records, mv).cut_offs += 1;
+        *entry(&mut self.killers, ply) = Some(mv);
+        if let Some(previous) = previous {
+            entry(&mut self.records, previous).countermove = Some(mv);
+        }
+    }
+}
+
+/// The entry at `index` of a table that grows on demand.
+fn entry<T: Default>(table: &mut Vec<T>, index: usize) -> &mut T {
+    if table.len() <= index {
+        table.resize_with((index + 1).next_power_of_two().max(64), T::default);
+    }
+    &mut table[index]
+}
 
 /// How many precedents of one move are kept.
 const KEPT: usize = 32;

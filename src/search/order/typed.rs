@@ -1,27 +1,26 @@
-//! An order written as an expression: a list of sort keys over features.
+//! A typed order, which is an expression: a list of sort keys over features.
 
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::feature::{Feature, Lesson, Source};
-use super::keys::{Filled, Inputs, Keys};
-use super::lessons::Lessons;
-use super::precedents::{Precedent, Precedents};
+use super::feature::{Feature, Heuristic, Source};
+use super::history::{History, Precedent, Precedents};
+use super::keys::{Filled, Inputs, SortKeys};
 use super::{Choice, Measurable, MoveOrder};
 use crate::game::Game;
 use crate::report::expression::{Name, Program};
 use crate::{Error, Result};
 
-pub(crate) struct Written<G: Game> {
-    keys: Keys,
+pub(crate) struct Typed<G: Game> {
+    keys: SortKeys,
     /// What each name of the program stands for.
     sources: Vec<Source<G>>,
     /// This and the next are kept only if a feature reads them.
-    lessons: Option<Lessons>,
+    history: Option<History>,
     precedents: Option<Precedents<G>>,
     seed: u64,
 }
 
-impl<G: Measurable> Written<G> {
+impl<G: Measurable> Typed<G> {
     pub(super) fn parse(text: &str) -> Result<Self> {
         let program = Program::parse(text)?;
         let features = Feature::all();
@@ -30,16 +29,16 @@ impl<G: Measurable> Written<G> {
         let learns = sources.iter().any(|source| matches!(source, Source::Learnt(_)));
         let compares = sources.iter().any(|source| matches!(source, Source::Likeness(_)));
         Ok(Self {
-            keys: Keys::new(&program)?,
+            keys: SortKeys::new(&program)?,
             sources,
-            lessons: learns.then(Lessons::default),
+            history: learns.then(History::default),
             precedents: compares.then(Precedents::new),
             seed: 0,
         })
     }
 
     pub(super) fn learns(&self) -> bool {
-        self.lessons.is_some() || self.precedents.is_some()
+        self.history.is_some() || self.precedents.is_some()
     }
 
     /// A copy for one search, whose `random` follows `seed`.
@@ -47,7 +46,7 @@ impl<G: Measurable> Written<G> {
         Self {
             keys: self.keys.clone(),
             sources: self.sources.clone(),
-            lessons: self.lessons.clone(),
+            history: self.history.clone(),
             precedents: self.precedents.as_ref().map(|_| Precedents::new()),
             seed,
         }
@@ -69,13 +68,13 @@ fn bind<G: Game>(name: &Name, features: &[Feature<G>]) -> Result<Source<G>> {
     Ok(feature.source)
 }
 
-impl<G: Measurable> MoveOrder<G> for Written<G> {
+impl<G: Measurable> MoveOrder<G> for Typed<G> {
     fn sort(&mut self, choice: &mut Choice<G>) {
         let moves = choice.moves().len();
-        let mut reader = Reader {
+        let mut reader = FeatureReader {
             choice,
             sources: &self.sources,
-            lessons: self.lessons.as_ref(),
+            history: self.history.as_ref(),
             precedents: self.precedents.as_ref(),
             seed: self.seed,
         };
@@ -87,8 +86,8 @@ impl<G: Measurable> MoveOrder<G> for Written<G> {
 
     #[inline]
     fn learn(&mut self, choice: &Choice<G>, mv: G::Move, cut_off: bool) {
-        if let Some(lessons) = &mut self.lessons {
-            lessons.learn(choice.ply(), previous(choice), choice.game().move_number(mv), cut_off);
+        if let Some(history) = &mut self.history {
+            history.learn(choice.ply(), previous(choice), choice.game().move_number(mv), cut_off);
         }
         if let Some(precedents) = &mut self.precedents {
             precedents.learn(choice, mv, cut_off);
@@ -114,15 +113,15 @@ fn previous<G: Measurable>(choice: &Choice<G>) -> Option<usize> {
 }
 
 /// Reads the features of one position.
-struct Reader<'a, 'n, G: Game> {
+struct FeatureReader<'a, 'n, G: Game> {
     choice: &'a mut Choice<'n, G>,
     sources: &'a [Source<G>],
-    lessons: Option<&'a Lessons>,
+    history: Option<&'a History>,
     precedents: Option<&'a Precedents<G>>,
     seed: u64,
 }
 
-impl<G: Measurable> Inputs for Reader<'_, '_, G> {
+impl<G: Measurable> Inputs for FeatureReader<'_, '_, G> {
     fn read(&mut self, name: usize, column: &mut [f64]) -> Filled {
         match self.sources[name] {
             Source::Position(read) => {
@@ -138,7 +137,7 @@ impl<G: Measurable> Inputs for Reader<'_, '_, G> {
             Source::Index => fill(column, 0.., |index| index),
             Source::Random => self.random(column),
             Source::Survivors => self.survivors(column),
-            Source::Learnt(lesson) => self.recall(lesson, column),
+            Source::Learnt(heuristic) => self.recall(heuristic, column),
             Source::Function(_) => unreachable!("`bind` admits a function only where it is called"),
         }
         Filled::PerMove
@@ -153,7 +152,7 @@ impl<G: Measurable> Inputs for Reader<'_, '_, G> {
     }
 }
 
-impl<G: Measurable> Reader<'_, '_, G> {
+impl<G: Measurable> FeatureReader<'_, '_, G> {
     /// Hashes the ply and the legal moves, so that every search meets the same order at the same place.
     fn random(&self, column: &mut [f64]) {
         let hash = |mv, seed| {
@@ -187,20 +186,22 @@ impl<G: Measurable> Reader<'_, '_, G> {
         });
     }
 
-    fn recall(&self, lesson: Lesson, column: &mut [f64]) {
-        let Some(lessons) = self.lessons else { return };
+    fn recall(&self, heuristic: Heuristic, column: &mut [f64]) {
+        let Some(history) = self.history else { return };
         let moves = self.choice.moves().iter().map(|&mv| self.choice.game().move_number(mv));
         let previous = previous(self.choice);
-        let favourite = match lesson {
-            Lesson::History => return fill(column, moves, |mv| lessons.of(mv).cut_offs as i64),
-            Lesson::Failures => return fill(column, moves, |mv| lessons.of(mv).failures as i64),
-            Lesson::Mate => {
+        let favourite = match heuristic {
+            Heuristic::History => return fill(column, moves, |mv| history.of(mv).cut_offs as i64),
+            Heuristic::Failures => return fill(column, moves, |mv| history.of(mv).failures as i64),
+            Heuristic::Mate => {
                 return fill(column, moves, |mv| {
-                    (previous.is_some() && lessons.of(mv).countermove == previous).into()
+                    (previous.is_some() && history.of(mv).countermove == previous).into()
                 });
             }
-            Lesson::Killer => lessons.killer(self.choice.ply()),
-            Lesson::Countermove => previous.and_then(|previous| lessons.of(previous).countermove),
+            Heuristic::Killer => history.killer(self.choice.ply()),
+            Heuristic::Countermove => {
+                previous.and_then(|previous| history.of(previous).countermove)
+            }
         };
         fill(column, moves, |mv| (Some(mv) == favourite).into());
     }

@@ -19,7 +19,7 @@ pub(super) fn tick(expansions: &mut u64, run: &Run) -> Result<(), Halt> {
     Ok(())
 }
 
-/// Makes a recursive call at this `ply`, on a new stretch of stack if the old one is nearly used.
+/// Makes a recursive call at this `ply`, on a new segment of stack if the old one is nearly used.
 #[inline(always)]
 pub(super) fn descend<R>(ply: usize, call: impl FnOnce() -> R) -> R {
     if (ply + 1).is_multiple_of(PLIES_PER_STACK_CHECK) {

@@ -1,4 +1,4 @@
-//! The one loop of every measured search.
+//! The depth-first search that finishes, proves and deepens.
 //!
 //! A search asks of a position: is there a *cut-off*, a move that is not struck and leaves a
 //! position with no cut-off? The finishing search asks without limit, so a cut-off is a winning
@@ -6,72 +6,77 @@
 //! cut-off. At an odd depth a cut-off then proves a win in that many moves, and at an even depth it
 //! refutes a loss.
 
-use super::memo::Memo;
-use super::pace::{descend, tick};
+use crate::search::recursion::{descend, tick};
+use std::time::Instant;
+
+use super::Cost;
+use super::task::{Goal, Measured, SearchTask};
 use crate::Halt;
 use crate::game::Game;
-use crate::run::Run;
-use crate::search::order::{Choice, Measurable, MoveList, MoveOrder};
+use crate::run::{BudgetedMap, Run};
+use crate::search::order::{Choice, Measurable, MoveOrder, MovesOf};
 
 /// The depth of the finishing search, which never falls.
 pub(crate) const UNLIMITED: u32 = u32::MAX;
 
 /// The cut-off, if any, of each position at each depth.
-pub(crate) type Answers<G> = Memo<(<G as Game>::Position, u32), Option<<G as Game>::Move>>;
+pub(crate) type CutOffs<G> = BudgetedMap<(<G as Game>::Position, u32), Option<<G as Game>::Move>>;
 
 /// One search, and what it has cost.
-pub(crate) struct Meter<'a, G: Measurable, O> {
+struct DepthFirst<'a, G: Measurable, O> {
     game: &'a G,
     order: O,
     run: &'a Run,
-    answers: &'a mut Answers<G>,
+    cut_offs: &'a mut CutOffs<G>,
     /// For the guided proof: the move to try first when a position is met again at another depth.
-    pub(crate) hints: Option<Memo<G::Position, G::Move>>,
-    pub(crate) pair_skip: bool,
+    hints: Option<BudgetedMap<G::Position, G::Move>>,
+    pair_skip: bool,
     ply: usize,
     previous: Option<G::Move>,
     /// The replies that the pair skip passes over, for every open position.
     skipped: Vec<G::Move>,
     /// A list leaves this pool for as long as its position is open. Boxed, it moves as one word.
-    #[expect(clippy::vec_box)]
-    spare_lists: Vec<Box<MoveList<G>>>,
+    spare_lists: Vec<Box<MovesOf<G>>>,
     /// The positions built.
-    pub(crate) cost: u64,
+    cost: u64,
     /// The positions expanded.
-    pub(crate) states: u64,
+    states: u64,
     /// The root's moves as they were tried, and what each cost.
-    pub(crate) ledger: Vec<(G::Move, u64)>,
+    root_costs: Vec<(G::Move, u64)>,
 }
 
-impl<'a, G: Measurable, O: MoveOrder<G>> Meter<'a, G, O> {
-    pub(crate) fn new(game: &'a G, order: O, answers: &'a mut Answers<G>, run: &'a Run) -> Self {
-        Self {
-            game,
-            order,
-            run,
-            answers,
-            hints: None,
-            pair_skip: false,
-            ply: 0,
-            previous: None,
-            skipped: Vec::new(),
-            spare_lists: Vec::new(),
-            cost: 0,
-            states: 0,
-            ledger: Vec::new(),
-        }
-    }
+pub(super) fn search<G: Measurable>(
+    SearchTask { game, root, goal, cut_offs, run, .. }: SearchTask<G>,
+    order: impl MoveOrder<G>,
+) -> Result<Measured<G::Move>, Halt> {
+    let started = Instant::now();
+    let mut search = DepthFirst {
+        game,
+        order,
+        run,
+        cut_offs,
+        hints: matches!(goal, Goal::Deepen { guided: true }).then(|| BudgetedMap::new(run)),
+        pair_skip: matches!(goal, Goal::Finish { pair_skip: true }),
+        ply: 0,
+        previous: None,
+        skipped: Vec::new(),
+        spare_lists: Vec::new(),
+        cost: 0,
+        states: 0,
+        root_costs: Vec::new(),
+    };
+    let depth = goal.pursue(|depth| search.cut_off(root.clone(), depth).map(|mv| mv.is_some()))?;
+    let cost = Cost { built: search.cost, states: search.states, time: started.elapsed() };
+    Ok(Measured { depth, cost, root_costs: search.root_costs })
+}
 
+impl<G: Measurable, O: MoveOrder<G>> DepthFirst<'_, G, O> {
     /// The first cut-off of `position` at `depth`.
     #[inline(always)]
-    pub(crate) fn cut_off(
-        &mut self,
-        position: G::Position,
-        depth: u32,
-    ) -> Result<Option<G::Move>, Halt> {
+    fn cut_off(&mut self, position: G::Position, depth: u32) -> Result<Option<G::Move>, Halt> {
         let key = (position, depth);
-        match self.answers.get(&key) {
-            Some(answer) => Ok(answer),
+        match self.cut_offs.get(&key) {
+            Some(&answer) => Ok(answer),
             None => descend(self.ply, || self.expand(key)),
         }
     }
@@ -92,7 +97,7 @@ impl<'a, G: Measurable, O: MoveOrder<G>> Meter<'a, G, O> {
         list.refill(self.game.moves(&key.0));
         let answer = if list.len() == 0 { None } else { self.try_moves(&key.0, key.1, &mut list)? };
         self.spare_lists.push(list);
-        self.answers.insert(key, answer)?;
+        self.cut_offs.insert(key, answer)?;
         Ok(answer)
     }
 
@@ -101,12 +106,12 @@ impl<'a, G: Measurable, O: MoveOrder<G>> Meter<'a, G, O> {
         &mut self,
         position: &G::Position,
         depth: u32,
-        list: &mut MoveList<G>,
+        list: &mut MovesOf<G>,
     ) -> Result<Option<G::Move>, Halt> {
         let mut choice = Choice::new(self.game, position, self.ply, self.previous, list);
         self.order.sort(&mut choice);
         self.cost += choice.built();
-        if let Some(hint) = self.hints.as_ref().and_then(|hints| hints.get(position)) {
+        if let Some(&hint) = self.hints.as_ref().and_then(|hints| hints.get(position)) {
             list.promote(hint);
         }
 
@@ -135,7 +140,7 @@ impl<'a, G: Measurable, O: MoveOrder<G>> Meter<'a, G, O> {
                 dearest = Some((mv, cost));
             }
             if self.ply == 0 {
-                self.ledger.push((mv, cost));
+                self.root_costs.push((mv, cost));
             }
         }
         self.skipped.truncate(skipped_from);

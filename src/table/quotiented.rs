@@ -1,6 +1,6 @@
 //! The lock-free store: key and entry in one atomic word, a bucket to a cache line.
 //!
-//! A key of `k` bits is scrambled by a bijection of the `k`-bit numbers. The bucket is that number
+//! This is hash quotienting. A key of `k` bits is scrambled by a bijection of the `k`-bit numbers. The bucket is that number
 //! scaled to the table, so a bucket serves one interval of numbers. The slot keeps the number's low
 //! bits, and the table is never so small that an interval holds two numbers with the same low bits.
 //! Bucket and slot together thus name the key exactly, though the slot may be narrower than it.
@@ -12,7 +12,7 @@ use super::bucket::{self, Slot, Word};
 use super::filter::Filter;
 use super::key::{SAMPLED, Sizing, Store, share_in_use};
 use super::memory::{self, LINE_BYTES, Memory};
-use super::{Entry, Layout, Stored};
+use super::{Entry, Layout};
 use crate::Result;
 
 /// The fewest buckets, where the keys allow so few.
@@ -25,9 +25,10 @@ pub(super) fn first_buckets<W: Word>(layout: Layout) -> usize {
     FIRST_BUCKETS.max(1 << index_bits)
 }
 
-pub struct Packed<W> {
+pub struct Quotiented<W> {
     memory: Memory,
     key_bits: u32,
+    greatest_key: W,
     entry_bits: u32,
     /// The bits of a word that a key leaves unused.
     spare_bits: u32,
@@ -36,7 +37,7 @@ pub struct Packed<W> {
     filter: Filter,
 }
 
-impl<W: Word> Packed<W> {
+impl<W: Word> Quotiented<W> {
     #[inline(always)]
     fn high_word(hashed: W) -> u64 {
         (hashed >> (W::CAPACITY - 64)).word(0)
@@ -53,7 +54,7 @@ impl<W: Word> Packed<W> {
     }
 
     #[inline(always)]
-    fn put(&self, hashed: W, word: W) -> Stored {
+    fn put(&self, hashed: W, word: W) -> bool {
         if Entry::from_bits(word.word(0)).is_some_and(|entry| !entry.wins()) {
             self.filter.insert(Self::high_word(hashed), self.low_word(hashed));
         }
@@ -79,11 +80,11 @@ impl<W: Word> Packed<W> {
 
     /// The length of a bucket's interval, rounded down.
     fn interval(&self) -> W {
-        W::below(self.key_bits).divided_by(self.memory.lines() as u64)
+        self.greatest_key.divided_by(self.memory.lines() as u64)
     }
 }
 
-impl<W: Word> Sizing for Packed<W> {
+impl<W: Word> Sizing for Quotiented<W> {
     const WAYS: u64 = (LINE_BYTES / size_of::<W>()) as u64;
 
     const PARTS: u64 = 64;
@@ -96,7 +97,15 @@ impl<W: Word> Sizing for Packed<W> {
         let spare_bits = W::CAPACITY - key_bits;
         let multiplier = (W::MIXER >> spare_bits | W::from(1)) << spare_bits;
         let filter = Filter::new(layout.has_rare_losses, memory.lines());
-        Self { memory, key_bits, entry_bits, spare_bits, multiplier, filter }
+        Self {
+            memory,
+            key_bits,
+            greatest_key: W::below(key_bits),
+            entry_bits,
+            spare_bits,
+            multiplier,
+            filter,
+        }
     }
 
     fn buckets(&self) -> u64 {
@@ -149,7 +158,7 @@ impl<W: Word> Sizing for Packed<W> {
         let key = (0..)
             .zip(key)
             .fold(W::EMPTY, |key, (index, &word)| key | W::from(word) << (64 * index));
-        self.store(&self.hash(key), entry);
+        _ = self.hash(key).map(|hashed| self.store(&hashed, entry));
     }
 
     fn load(&self) -> f64 {
@@ -159,15 +168,14 @@ impl<W: Word> Sizing for Packed<W> {
     }
 }
 
-impl<W: Word> Store<W> for Packed<W> {
+impl<W: Word> Store<W> for Quotiented<W> {
     /// The scrambled key, at the high end of the word.
     type Hashed = W;
 
     /// Both steps, the fold and a product with an odd number, can be undone.
     #[inline(always)]
-    fn hash(&self, key: W) -> W {
-        debug_assert!(key <= W::below(self.key_bits), "the key is wider than its layout");
-        self.fold(key).wrapping_mul(self.multiplier)
+    fn hash(&self, key: W) -> Option<W> {
+        (key <= self.greatest_key).then_some(self.fold(key).wrapping_mul(self.multiplier))
     }
 
     #[inline(always)]
@@ -191,7 +199,7 @@ impl<W: Word> Store<W> for Packed<W> {
     }
 
     #[inline(always)]
-    fn store(&self, &hashed: &W, entry: Entry) -> Stored {
+    fn store(&self, &hashed: &W, entry: Entry) -> bool {
         self.put(hashed, self.tag(hashed) | W::from(entry.to_bits(self.entry_bits)))
     }
 }

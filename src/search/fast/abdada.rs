@@ -1,4 +1,5 @@
-//! Which positions some thread is searching now.
+//! Which positions some thread is searching now, as in ABDADA (Weill, 1996): a thread defers a child
+//! that is in this set. Keeping the set apart from the table is Kerrigan's simplified form.
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
@@ -8,9 +9,9 @@ const SLOT_BITS: u32 = 10;
 ///
 /// It only steers threads apart: a false or a missing member changes the order of work, and never a
 /// result. So it needs neither exact keys nor any ordering of memory.
-pub(super) struct Busy(Box<[AtomicU64; 1 << SLOT_BITS]>);
+pub(super) struct BusySet(Box<[AtomicU64; 1 << SLOT_BITS]>);
 
-impl Busy {
+impl BusySet {
     pub(super) fn new() -> Self {
         Self(Box::new([const { AtomicU64::new(0) }; 1 << SLOT_BITS]))
     }

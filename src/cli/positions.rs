@@ -1,0 +1,112 @@
+//! The positions that a command is given, as arguments or in a file, and a row for each.
+
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+
+use super::Session;
+use crate::input::{Column, Line};
+use crate::report::Row;
+use crate::solve::batch::{self, Turn};
+use crate::{Error, Result};
+
+/// A position, or the text of one, with the means to say where it stands.
+pub(super) struct Given<T> {
+    pub(super) item: T,
+    pub(super) locate: Box<dyn Fn(Error) -> Error + Send>,
+}
+
+impl<T> Given<T> {
+    pub(super) fn unplaced(item: T) -> Self {
+        Self { item, locate: Box::new(|error| error) }
+    }
+
+    /// What `read` makes of the item, at the same place.
+    pub(super) fn map<U>(self, read: impl FnOnce(T) -> Result<U>) -> Result<Given<U>> {
+        Ok(Given { item: read(self.item).map_err(&self.locate)?, locate: self.locate })
+    }
+}
+
+/// Positions, with the errors of bad lines among them.
+pub(super) type Positions<'a, T> = Box<dyn Iterator<Item = Result<Given<T>>> + Send + 'a>;
+
+/// A game's part of the command line that says which positions to take.
+pub(super) trait Source: clap::Args + Sync {
+    type Position: Send;
+
+    /// The arguments that spell positions, and the file of `--input`.
+    fn typed(&self) -> (Vec<String>, Option<&Path>);
+
+    fn read<'a>(&'a self, session: &'a Session) -> Result<Positions<'a, Self::Position>>;
+}
+
+/// Refuses several positions if one of the `flags`, which each serve only one, is set.
+pub(super) fn one_for<'a, T: Send + 'a>(
+    flags: &[(&str, bool)],
+    positions: Positions<'a, T>,
+) -> Result<Positions<'a, T>> {
+    let Some((flag, _)) = flags.iter().find(|(_, is_set)| *is_set) else { return Ok(positions) };
+    match Vec::from_iter(positions.take(2)) {
+        first if first.len() < 2 => Ok(Box::new(first.into_iter())),
+        _ => Err(Error::input(format!("{flag} is for one position, and there are several"))),
+    }
+}
+
+impl Session {
+    /// The texts of `arguments`, or else of the lines of `input`.
+    pub(super) fn texts(
+        &self,
+        (arguments, input): (Vec<String>, Option<&Path>),
+        column: Column,
+    ) -> Result<Positions<'_, String>> {
+        match (&arguments[..], input) {
+            ([], None) => Err(Error::input("give a position, or a file of them with --input")),
+            ([], Some(path)) => self.lines(path, column),
+            ([only], None) => Ok(Box::new([Ok(Given::unplaced(only.trim().into()))].into_iter())),
+            (_, None) => {
+                Ok(Box::new(arguments.into_iter().zip(1..).map(|(text, number): (_, u64)| {
+                    let locate = move |error: Error| error.in_source(format!("position {number}"));
+                    Ok(Given { item: text.trim().to_owned(), locate: Box::new(locate) })
+                })))
+            }
+            _ => Err(Error::input("give positions as arguments or with --input, not both")),
+        }
+    }
+
+    /// The texts in the file at `path`. A title that is passed over gets a note.
+    pub(super) fn lines(&self, path: &Path, column: Column) -> Result<Positions<'_, String>> {
+        let mut entries = self.open(path)?.entries(column);
+        let (source, mut is_first) = (Arc::<str>::from(entries.source()), true);
+        Ok(Box::new(std::iter::from_fn(move || {
+            let entry = entries.next();
+            if std::mem::take(&mut is_first) {
+                for Line { number, text, .. } in entries.titles() {
+                    self.note(format_args!("{source}, line {number}: taken for a title: {text}"));
+                }
+            }
+            let source = Arc::clone(&source);
+            Some(entry?.map(|mut line| Given {
+                item: std::mem::take(&mut line.text),
+                locate: Box::new(move |error| line.locate(error, &source)),
+            }))
+        })))
+    }
+
+    /// Writes the row that `answer` gives for each position. Bad ones are reported, and the rest
+    /// answered.
+    pub(super) fn answer_each<T: Send>(
+        &self,
+        mut positions: Positions<T>,
+        answer: &(dyn Fn(T, Turn) -> Result<Row> + Sync),
+    ) -> Result<()> {
+        let most = positions.size_hint().1.unwrap_or(usize::MAX);
+        let watched = std::iter::from_fn(|| {
+            self.awaits_input.store(true, Ordering::Relaxed);
+            let position = positions.next();
+            self.awaits_input.store(false, Ordering::Relaxed);
+            position
+        });
+        let located = |given: Given<T>, turn: Turn| answer(given.item, turn).map_err(given.locate);
+        batch::answer_each(&mut watched.take(most), self.run(), &located, &mut { self })
+    }
+}

@@ -1,0 +1,111 @@
+//! `lastmove GAME solve`.
+
+use std::path::PathBuf;
+
+use super::Session;
+use super::arguments::{CheckpointArgs, PlotArgs, ShortcutArgs, TimeoutArgs};
+use super::output::check_writable;
+use super::positions::{Source, one_for};
+use super::session::Status;
+use crate::Result;
+use crate::report::Row;
+use crate::run::Run;
+use crate::solve::{Attempt, Options, Solution, Solvable};
+
+type Position<G> = <<G as GameArgs>::Source as Source>::Position;
+
+/// A game's own flags for `solve`.
+pub(super) trait GameArgs: clap::Args + Sync {
+    type Source: Source<Position: Solvable>;
+
+    fn question(&self) -> <Position<Self> as Solvable>::Question;
+
+    /// The limits for one position, if the game adds any.
+    fn limit(_position: &Position<Self>, _options: &Options<Position<Self>>, run: Run) -> Run {
+        run
+    }
+
+    /// Whether the question is left open, though no limit of the run was met.
+    fn is_open(_solution: &Solution<Position<Self>>) -> bool {
+        false
+    }
+}
+
+#[derive(clap::Args)]
+pub(super) struct Solve<G: GameArgs> {
+    #[command(flatten)]
+    source: G::Source,
+    #[command(flatten)]
+    game: G,
+    /// Find every winning move, not just one
+    #[arg(long)]
+    all: bool,
+    /// Try moves in this order; the help of `orders` lists the names and the features
+    #[arg(long, value_name = "NAME|EXPRESSION")]
+    order: Option<String>,
+    #[command(flatten)]
+    timeout: TimeoutArgs,
+    /// Write a proof of the outcome to this file, for `lastmove verify`
+    #[arg(long, value_name = "FILE")]
+    certificate: Option<PathBuf>,
+    #[command(flatten)]
+    shortcuts: ShortcutArgs,
+    #[command(flatten)]
+    checkpoint: CheckpointArgs,
+    #[command(flatten)]
+    plot: PlotArgs,
+}
+
+impl<G: GameArgs> Solve<G> {
+    pub(super) fn execute(self, session: &Session) -> Result<()> {
+        let options = Options {
+            all: self.all,
+            shortcuts: self.shortcuts.shortcuts(<Position<G>>::SHORTCUTS)?,
+            order: self.order.as_deref().map(str::parse).transpose()?,
+            timeout: self.timeout.timeout,
+            certificate: self.certificate.clone(),
+            question: self.game.question(),
+        };
+        let flags = [("--certificate", self.certificate.is_some()), ("--plot", self.plot.is_set())];
+        let positions = one_for(&flags, self.source.read(session)?)?;
+        // The file is tried now, so that no search is wasted.
+        self.certificate.as_deref().map_or(Ok(()), check_writable)?;
+        let job = match self.source.typed() {
+            (_, Some(path)) => format!("{} solve --input {}", <Position<G>>::GAME, path.display()),
+            (arguments, None) => format!("{} solve {}", <Position<G>>::GAME, arguments.join(" ")),
+        };
+        let saving = self.checkpoint.plan().for_searches(&job, session.run())?;
+        session.answer_each(positions, &|position, turn| {
+            let run = turn.run.clone().with_checkpoint(saving.checkpoint().cloned());
+            let solution = Attempt::make(&position, &options, &G::limit(&position, &options, run))?;
+            Ok(self.report(&position, &solution, turn.is_alone, session))
+        })
+    }
+
+    /// Says what the solution lacks, draws it, and returns its row.
+    fn report(
+        &self,
+        position: &Position<G>,
+        solution: &Solution<Position<G>>,
+        is_alone: bool,
+        session: &Session,
+    ) -> Row {
+        let lacks_certificate = self.certificate.is_some() && !solution.is_certified;
+        if lacks_certificate {
+            let cause =
+                solution.halt.map_or("the outcome is unknown".into(), |halt| halt.to_string());
+            session.note(format_args!("no certificate was written: {cause}"));
+        }
+        if lacks_certificate || G::is_open(solution) {
+            session.raise(Status::Unknown);
+        }
+        session.report_halt(solution.halt);
+        self.plot.save(session, || position.plot(solution));
+        let mut row = position.row(solution);
+        if self.shortcuts.stats {
+            row = row.followed_by(solution.stats.row(<Position<G>>::SHORTCUTS));
+        }
+        let picture = (is_alone && session.shows_pictures()).then(|| position.picture(solution));
+        picture.flatten().into_iter().fold(row, Row::with_picture)
+    }
+}

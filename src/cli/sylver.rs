@@ -1,0 +1,225 @@
+//! `lastmove sylver`.
+
+use std::path::Path;
+use std::time::Duration;
+
+use super::Session;
+use super::arguments::{CheckpointArgs, InputArgs, ShortcutArgs, TimeoutArgs};
+use super::census::CensusArgs;
+use super::orders::{self, Orders, measure_each};
+use super::positions::{Given, Positions, Source};
+use super::solve::{self, Solve};
+use crate::census::Plan;
+use crate::games::sylver::{
+    CENSUS_SHORTCUTS, CensusOptions, Position, Question, SHORTCUTS, Sweep, census, measure_enders,
+};
+use crate::input::Column;
+use crate::run::Run;
+use crate::solve::{Options, Solution};
+use crate::study::{Findings, Studied, Study};
+use crate::{Error, Result};
+
+/// The time limit of a search that might never end, unless the user sets a limit.
+const PATIENCE: Duration = Duration::from_secs(60);
+
+#[derive(clap::Subcommand)]
+pub(super) enum Command {
+    /// Who wins a position, and with which moves
+    #[command(after_help = "Example:\n  lastmove sylver solve 9 10 12 --all")]
+    Solve(Solve<SolveArgs>),
+    Sweep(SweepArgs),
+    /// Measure what move orders cost, on the enders up to a genus or on given positions
+    Orders(Orders<OrdersArgs>),
+    Census(SemigroupArgs),
+}
+
+impl Command {
+    pub(super) fn execute(self, session: &Session) -> Result<()> {
+        match self {
+            Self::Solve(arguments) => arguments.execute(session),
+            Self::Sweep(arguments) => arguments.execute(session),
+            Self::Orders(arguments) => arguments.execute(session),
+            Self::Census(arguments) => arguments.execute(session),
+        }
+    }
+}
+
+#[derive(clap::Args)]
+pub(super) struct PositionArgs {
+    /// The numbers named so far, as 16 23, 16,23, '{16, 23}' or '<16,23>'
+    #[arg(allow_negative_numbers = true)]
+    generators: Vec<String>,
+    #[command(flatten)]
+    input: InputArgs,
+}
+
+impl Source for PositionArgs {
+    type Position = Position;
+
+    fn typed(&self) -> (Vec<String>, Option<&Path>) {
+        let position = (!self.generators.is_empty()).then(|| self.generators.join(" "));
+        (Vec::from_iter(position), self.input.path())
+    }
+
+    fn read<'a>(&'a self, session: &'a Session) -> Result<Positions<'a, Position>> {
+        let texts = session.texts(self.typed(), Column::named(&["generators", "position"]))?;
+        Ok(Box::new(texts.map(|text| text?.map(|text| text.parse()))))
+    }
+}
+
+#[derive(clap::Args)]
+pub(super) struct SolveArgs {
+    /// With gcd above 1, the largest move to try. With gcd above 2 and no limit, --timeout is 60s
+    #[arg(long, value_name = "N")]
+    to: Option<u32>,
+}
+
+impl solve::GameArgs for SolveArgs {
+    type Source = PositionArgs;
+
+    fn question(&self) -> Question {
+        Question { to: self.to }
+    }
+
+    fn limit(position: &Position, options: &Options<Position>, run: Run) -> Run {
+        let has_limit = options.question.to.is_some() || options.timeout.is_some();
+        if position.gcd() > 2 && !has_limit { run.with_timeout(PATIENCE) } else { run }
+    }
+
+    fn is_open(solution: &Solution<Position>) -> bool {
+        solution.details.open.is_some()
+    }
+}
+
+#[derive(clap::Args)]
+#[command(group = clap::ArgGroup::new("positions").args(["generators", "input", "max_genus"]).required(true))]
+pub(super) struct OrdersArgs {
+    #[command(flatten)]
+    given: PositionArgs,
+    /// Measure the enders (irreducible positions) up to this genus
+    #[arg(long, value_name = "G")]
+    max_genus: Option<u32>,
+    /// Leave out the positions below this genus [default for enders: 2]
+    #[arg(long, value_name = "G")]
+    min_genus: Option<u32>,
+    /// When finishing, pass over a move that has refuted a smaller one
+    #[arg(long)]
+    pair_skip: bool,
+}
+
+impl orders::GameArgs for OrdersArgs {
+    type Position = Position;
+
+    const EXAMPLES: [&str; 2] = [
+        "lastmove sylver orders --max-genus 20",
+        "lastmove sylver orders 5 7 --order 'move < 4, move' --by move",
+    ];
+
+    fn pair_skip(&self) -> bool {
+        self.pair_skip
+    }
+
+    fn measure(&self, study: &Study, plan: &Plan, mut session: &Session) -> Result<Findings> {
+        if let Some(most) = self.max_genus {
+            if self.min_genus > self.max_genus {
+                return Err(Error::input("--min-genus is above --max-genus"));
+            }
+            let genera = self.min_genus.unwrap_or(2)..=most;
+            return measure_enders(genera, study, plan, session.run(), &mut session);
+        }
+        let mut positions = self.given.read(session)?.peekable();
+        // A lone argument that cannot be measured leaves nothing to study.
+        if self.given.input.path().is_none() {
+            positions.next_if(Result::is_err).transpose()?;
+            positions
+                .peek()
+                .into_iter()
+                .flatten()
+                .try_for_each(|given| given.item.starts().map(drop))?;
+        }
+        let is_small = |Given { item, .. }: &Given<Position>| {
+            item.starts().is_ok() && item.genus() < self.min_genus
+        };
+        let positions = positions.filter(|given| !given.as_ref().is_ok_and(is_small));
+        measure_each(Box::new(positions), study, plan, session)
+    }
+}
+
+/// Solve a position plus each move in a range
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  lastmove sylver sweep 8 30 34 --to 201")]
+pub(super) struct SweepArgs {
+    /// The numbers named so far, as 8 30 34 or '{8,30,34}'
+    #[arg(required = true, allow_negative_numbers = true)]
+    generators: Vec<String>,
+    /// The smallest move to try
+    #[arg(long, value_name = "N", default_value_t = 2)]
+    from: u32,
+    /// The largest move to try [default with gcd 1: the largest there is]
+    #[arg(long, value_name = "N")]
+    to: Option<u32>,
+    #[command(flatten)]
+    timeout: TimeoutArgs,
+    #[command(flatten)]
+    checkpoint: CheckpointArgs,
+    #[command(flatten)]
+    shortcuts: ShortcutArgs,
+}
+
+impl SweepArgs {
+    fn execute(self, session: &Session) -> Result<()> {
+        let position: Position = self.generators.join(" ").trim().parse()?;
+        let to = self.to.or((position.gcd() == 1).then_some(u32::MAX)).ok_or_else(|| {
+            Error::input(format!("{position} has infinitely many moves: give the last with --to"))
+        })?;
+        if self.from > to.max(2) {
+            return Err(Error::input(format!("--from {} is above --to {to}", self.from)));
+        }
+        let sweep = Sweep {
+            timeout: self.timeout.timeout,
+            shortcuts: self.shortcuts.shortcuts(SHORTCUTS)?,
+            ..Sweep::new(self.from..=to)
+        };
+        let stats = sweep.run_by(&position, &self.checkpoint.plan(), session.run(), |swept| {
+            session.emit(swept.row())
+        })?;
+        if self.shortcuts.stats {
+            for (name, cell) in stats.row(SHORTCUTS).fields() {
+                session.note(format_args!("{name}: {}", cell.for_people()));
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Count the numerical semigroups of each genus, and the P-positions among them
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  lastmove sylver census --max-genus 30
+  lastmove sylver census --max-genus 55 --count-only
+  lastmove sylver census --max-genus 9 --list --where 'outcome == P'")]
+pub(super) struct SemigroupArgs {
+    /// The last genus
+    #[arg(long, value_name = "G")]
+    max_genus: u32,
+    /// Count the semigroups without finding who wins them, which is far quicker
+    #[arg(long)]
+    count_only: bool,
+    #[command(flatten)]
+    census: CensusArgs,
+    #[command(flatten)]
+    shortcuts: ShortcutArgs,
+}
+
+impl SemigroupArgs {
+    fn execute(self, mut session: &Session) -> Result<()> {
+        let options = CensusOptions {
+            max_genus: self.max_genus,
+            count_only: self.count_only,
+            stats: self.shortcuts.stats,
+            shortcuts: self.shortcuts.shortcuts(CENSUS_SHORTCUTS)?,
+        };
+        census(&options, &self.census.plan(session)?, session.run(), &mut session).map(drop)
+    }
+}

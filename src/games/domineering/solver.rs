@@ -1,0 +1,81 @@
+//! The solver that suits a board: the fast search on the narrowest bits, or a sum of values.
+
+use super::knowledge::{self, Informed, Packed, REGIONS};
+use super::rules::WidestRules;
+use super::sparse::Sparse;
+use super::squeeze::Squeeze;
+use super::{Board, Move, Player};
+use crate::Result;
+use crate::bits::{Bits, Words};
+use crate::run::Run;
+use crate::search::{Answer, Solver, Stats};
+use crate::solve::{AnyWidth, Options, Text};
+use crate::table::Key;
+
+/// A player who starts, and whether that player wins.
+pub(super) type Claim = (Player, bool);
+
+/// Answers for each starter on one board, and remembers what it learns.
+pub(super) trait BoardSolver {
+    fn answer(&mut self, first: Player, all: bool) -> Result<Answer<Move>>;
+
+    fn stats(&self) -> Stats;
+
+    /// Writes the lines of a certificate that follow the outcome.
+    fn prove(&mut self, claims: &[Claim], text: &mut Text, run: &Run) -> Result<()>;
+}
+
+pub(super) fn solver(
+    board: &Board,
+    options: &Options<Board>,
+    run: &Run,
+) -> Result<Box<dyn BoardSolver>> {
+    let squeeze = Squeeze::new(board);
+    let squeezed = squeeze.board();
+    if Packed::<u64>::fits(squeezed) {
+        dense::<u64>(squeeze, options, run)
+    } else if Packed::<u128>::fits(squeezed) {
+        dense::<u128>(squeeze, options, run)
+    } else if !Packed::<Words<17>>::fits(squeezed)
+        || (options.shortcuts.allows(REGIONS) && Sparse::suits(squeezed))
+    {
+        Ok(Box::new(Sparse::new(board, options, run)?))
+    } else if Packed::<Words<4>>::fits(squeezed) {
+        dense::<Words<4>>(squeeze, options, run)
+    } else {
+        dense::<Words<17>>(squeeze, options, run)
+    }
+}
+
+/// The fast search, on a board whose bounding box fits in `B`.
+struct Dense<B: Bits + Key> {
+    squeeze: Squeeze,
+    solver: Solver<Informed<B>>,
+}
+
+fn dense<B: Bits + Key>(
+    squeeze: Squeeze,
+    options: &Options<Board>,
+    run: &Run,
+) -> Result<Box<dyn BoardSolver>> {
+    let game = Informed::<B>::new(squeeze.board(), options.shortcuts, run);
+    let game = if options.certificate.is_some() { game.citable() } else { game };
+    let rules = || WidestRules::new(squeeze.board());
+    let solver = Solver::new(game, run).follow(options.order.as_ref(), rules, run)?;
+    Ok(Box::new(Dense { squeeze, solver }))
+}
+
+impl<B: Bits + Key> BoardSolver for Dense<B> {
+    fn answer(&mut self, first: Player, all: bool) -> Result<Answer<Move>> {
+        let answer = AnyWidth::answer(&mut self.solver, &first, all);
+        Ok(answer.map_moves(|domino| self.squeeze.original(domino)))
+    }
+
+    fn stats(&self) -> Stats {
+        self.solver.stats()
+    }
+
+    fn prove(&mut self, claims: &[Claim], text: &mut Text, run: &Run) -> Result<()> {
+        knowledge::prove(&mut self.solver, claims, self.squeeze.is_only_cropped(), text, run)
+    }
+}

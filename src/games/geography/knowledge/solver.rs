@@ -1,0 +1,82 @@
+//! The solver of one graph, on the narrowest keys that fit.
+
+use super::Informed;
+use super::width::{Width, key_bits};
+use crate::bits::{Bits, Words, resized};
+use crate::games::geography::orders::{OwnedGeography, Widest};
+use crate::games::geography::{Geography, Graph, Position, Step};
+use crate::run::Run;
+use crate::search::{Solver, SolverOrder};
+use crate::solve::{AnyWidth, Encoding, Options};
+use crate::{Error, Result};
+
+/// The most edges in a part of a graph that needs a search.
+pub const MAX_SEARCHED_EDGES: usize = 4096;
+
+/// The bits of a word that the table would like for its own use.
+const SPARE_BITS: u32 = 4;
+
+pub(crate) type GraphSolver<'a> = Box<dyn AnyWidth<Position<Widest>, Step> + 'a>;
+
+/// Refuses a part of a graph that has too many edges for a search.
+pub(crate) fn check_size(edges: usize) -> Result<()> {
+    if edges > MAX_SEARCHED_EDGES {
+        return Err(Error::input(format!(
+            "the token can reach {edges} edges that need a search, past the limit of 4,096 edges"
+        )));
+    }
+    Ok(())
+}
+
+/// A position for a solver, in which play has `used` these edges or, under the vertex rule, vertices.
+pub(crate) fn position(token: usize, used: impl IntoIterator<Item = usize>) -> Position<Widest> {
+    let mut position = Position::new(token as u32, Widest::EMPTY);
+    used.into_iter().for_each(|item| position.spend(item));
+    position
+}
+
+pub(crate) fn solver<'a>(
+    graph: &'a Graph,
+    options: &Options<Graph>,
+    run: &Run,
+) -> Result<GraphSolver<'a>> {
+    let rule = options.question.rule;
+    check_size(graph.edge_count().max(rule.items(graph).saturating_sub(1)))?;
+    let order = match &options.order {
+        Some(order) if rule.items(graph) <= 128 => {
+            Some(order.narrowed(OwnedGeography::<u128>::of)?)
+        }
+        order => order.clone(),
+    };
+    let of_width = match key_bits(graph, rule) + SPARE_BITS {
+        0..=64 => of_width::<u64>,
+        65..=128 => of_width::<u128>,
+        129..=384 => of_width::<Words<6>>,
+        _ => of_width::<Widest>,
+    };
+    of_width(graph, options, order, run)
+}
+
+fn of_width<'a, B: Width>(
+    graph: &'a Graph,
+    options: &Options<Graph>,
+    order: Option<SolverOrder<OwnedGeography<Widest>>>,
+    run: &Run,
+) -> Result<GraphSolver<'a>> {
+    let rule = options.question.rule;
+    let game = Informed::<B>::new(Geography::new(graph, rule)?, options.shortcuts);
+    let rules = || Ok(OwnedGeography::new(graph, rule));
+    Ok(Box::new(Solver::new(game, run).follow(order.as_ref(), rules, run)?))
+}
+
+/// The token's vertex counts as entered.
+impl<B: Width> Encoding<Position<Widest>, Step> for Informed<'_, B> {
+    fn encode(&self, position: &Position<Widest>) -> Position<B> {
+        let used: B = resized(position.used()).expect("the width holds all that play can use up");
+        Position::new(position.token() as u32, used | self.rules.start(position.token()).used())
+    }
+
+    fn decode(&self, step: Step) -> Step {
+        step
+    }
+}

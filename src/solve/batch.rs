@@ -1,0 +1,65 @@
+//! Answers one position with every thread, or many with one thread each, in the order given.
+
+use std::sync::mpsc;
+use std::time::Duration;
+
+use crate::report::{Row, Sink};
+use crate::run::Run;
+use crate::{Error, Result};
+
+/// How many rows may wait behind a slow position.
+const WINDOW: usize = 4096;
+/// A position is alone if no other follows this soon, as when a person types them.
+const PATIENCE: Duration = Duration::from_millis(100);
+
+/// The means for answering one position of a batch.
+#[derive(Clone, Copy)]
+pub(crate) struct Turn<'a> {
+    /// Every thread and the whole budget for a lone position, else one thread and its share.
+    pub(crate) run: &'a Run,
+    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only a terminal shows pictures"))]
+    pub(crate) is_alone: bool,
+}
+
+/// Writes to `sink` the row that `answer` gives for each item. Bad input goes to [`Sink::reject`],
+/// and so does a limit that leaves an item without a row.
+pub(crate) fn answer_each<T: Send>(
+    items: &mut (dyn Iterator<Item = Result<T>> + Send),
+    run: &Run,
+    answer: &(dyn Fn(T, Turn) -> Result<Row> + Sync),
+    sink: &mut (dyn Sink + Send),
+) -> Result<()> {
+    let is_short = items.size_hint().1.is_some_and(|most| most <= 1);
+    let mut items = std::iter::from_fn(|| run.check().ok().and_then(|()| items.next())).fuse();
+    let work = |item: Result<T>, run, is_alone| answer(item?, Turn { run, is_alone });
+    let mut deliver = |answered| {
+        run.progress().advance(1);
+        match answered {
+            Err(error @ (Error::Input { .. } | Error::Halted(_))) => sink.reject(error),
+            answered => sink.write(answered?),
+        }
+    };
+    // With one budget between them, the table of a hard position would starve its neighbours.
+    let shares: Vec<Run> = (0..run.threads()).map(|_| run.share_of_thread()).collect();
+
+    let Some(first) = items.next() else { return Ok(()) };
+    if is_short {
+        return deliver(work(first, run, true));
+    }
+    let opening = std::thread::scope(|scope| {
+        let (sender, second) = mpsc::channel();
+        let items = &mut items;
+        scope.spawn(move || items.next().map(|item| sender.send(item).is_ok()));
+        match second.recv_timeout(PATIENCE) {
+            Ok(second) => Ok([Some(first), Some(second)]),
+            Err(_) => deliver(work(first, run, true)).map(|()| [second.recv().ok(), None]),
+        }
+    })?;
+    let items = &mut opening.into_iter().flatten().chain(items);
+    run.map_in_order(
+        items,
+        WINDOW,
+        &|item, thread| work(item, &shares[thread], false),
+        &mut deliver,
+    )
+}
