@@ -1,7 +1,11 @@
-//! The table and the fast search, apart from any real game.
+//! The engine under the games: the table, the fast search, and all that a program outside gets.
 
 #[path = "../common/mod.rs"]
 mod common;
 
+mod merging;
+mod outsider;
+mod own_orders;
 mod search;
 mod table;
+mod wide_keys;
