@@ -4,6 +4,9 @@
 //! it prints on standard output. `...` stands for any text in a line or, alone, for any lines; runs
 //! of spaces count as one. The commands of a page run in bash, in one folder, with the program on the
 //! path and `tests/` and `examples/` at hand.
+//!
+//! Every part of a command, in a pipe or a loop too, must exit with 0 unless the page shows why
+//! not: an error message for status 1 or 2, or the word `unknown` for status 3.
 
 #![cfg(all(feature = "cli", unix))]
 
@@ -69,6 +72,17 @@ fn lines_match(patterns: &[String], lines: &[String]) -> bool {
     }
 }
 
+/// Whether an example that shows these lines may end with `status`.
+fn status_matches(expected: &[String], status: Option<i32>) -> bool {
+    let shows = |text| expected.iter().any(|line| line.contains(text));
+    match status {
+        Some(0) => true,
+        Some(1 | 2) => shows("lastmove: error: ") || shows("lastmove: invalid certificate: "),
+        Some(3) => shows("unknown"),
+        _ => false,
+    }
+}
+
 fn root() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR"))
 }
@@ -84,14 +98,17 @@ fn try_page(page: &Path) -> (usize, Vec<String>) {
     let examples = examples(&std::fs::read_to_string(page).unwrap());
     let complaint = |Example { line, command, expected }: &Example| {
         let mut bash = Command::new("bash");
-        bash.args(["-c", command]).current_dir(&folder).env("PATH", &path).stdin(Stdio::null());
+        bash.args(["-e", "-o", "pipefail", "-c", command]);
+        bash.current_dir(&folder).env("PATH", &path).stdin(Stdio::null());
         let output = bash.output().unwrap();
         let [stdout, stderr] =
             [&output.stdout, &output.stderr].map(|bytes| String::from_utf8_lossy(bytes));
         let is_right =
             lines_match(&squeezed(expected.iter().map(String::as_str)), &squeezed(stdout.lines()))
-                && (output.status.success() || !expected.is_empty());
-        (!is_right).then(|| format!("{}:{line}\n$ {command}\n{stdout}{stderr}", page.display()))
+                && stdout.trim().is_empty() == expected.is_empty()
+                && status_matches(expected, output.status.code());
+        let (page, status) = (page.display(), output.status);
+        (!is_right).then(|| format!("{page}:{line}: {status}\n$ {command}\n{stdout}{stderr}"))
     };
     (examples.len(), examples.iter().filter_map(complaint).collect())
 }
@@ -105,6 +122,27 @@ fn every_example_prints_what_its_page_says() {
     let (counts, complaints): (Vec<usize>, Vec<_>) = pages.map(|page| try_page(&page)).unzip();
     assert!(counts.iter().sum::<usize>() > 0, "no examples were found");
     assert!(complaints.concat().is_empty(), "\n{}", complaints.concat().join("\n"));
+}
+
+#[test]
+fn an_example_fails_with_its_command_unless_the_page_shows_the_failure() {
+    let passes = |example: &str| {
+        let page = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&page, format!("```console\n$ {example}\n```\n")).unwrap();
+        try_page(page.path()) == (1, Vec::new())
+    };
+    assert!(passes("lastmove sylver solve 5 7\n..."));
+    assert!(passes("lastmove sylver solve five 2>&1\nlastmove: error: ..."));
+    for example in [
+        "lastmove sylver solve five\n...",
+        "lastmove sylver solve five 2>&1\n...",
+        "lastmove sylver solve five 2>&1 | cat\n...",
+        "lastmove sylver solve five; echo done\n...",
+        "lastmove sylver solve 16 --to 9\n...",
+        "lastmove sylver solve 5 7 > /dev/null\n...",
+    ] {
+        assert!(!passes(example), "{example}");
+    }
 }
 
 #[test]
