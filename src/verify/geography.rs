@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::ensure;
 use super::proof::{Proof, Rules};
 use super::reader::{Reader, number, quoted};
+use super::{Root, ensure};
 use crate::{Error, Result};
 
 /// How many edges a message or a row spells out.
@@ -110,7 +110,7 @@ impl Geography {
 impl Rules for Geography {
     type Position = Position;
 
-    fn read_root(reader: &mut Reader) -> Result<(Self, String)> {
+    fn read_root(reader: &mut Reader) -> Result<(Self, String, Root)> {
         reader.heading("rule")?;
         let rule = reader.word()?.to_owned();
         ensure(rule == "edge" || rule == "vertex", || "the rule must be `edge` or `vertex`")?;
@@ -128,10 +128,11 @@ impl Rules for Geography {
         reader.next_line()?;
         let is_directed = reader.take("arcs");
         ensure(is_directed || reader.take("edges"), || "expected `edges` or `arcs`")?;
-        let mut arcs = Vec::new();
+        let (mut edges, mut arcs) = (Vec::new(), Vec::new());
         while reader.has_word() {
             let (a, b) = pair(reader.word()?)?;
             known(a.max(b))?;
+            edges.push((a, b));
             arcs.extend((a != b || !uses_vertices).then_some((a, b)));
             arcs.extend((a != b && !is_directed).then_some((b, a)));
             reader.hold(128)?;
@@ -146,9 +147,10 @@ impl Rules for Geography {
         } else {
             starts.iter().map(|&start| &*names[start]).collect::<Vec<_>>().join(" ")
         };
+        let root = Root::graph(&rule, &names, is_directed, edges, &starts);
         let game = Self { uses_vertices, is_directed, arcs, starts };
         let edges = game.show_edges(&game.arcs, |vertex| names[vertex].clone());
-        Ok((game, format!("{rule} rule from {from} on {edges}")))
+        Ok((game, format!("{rule} rule from {from} on {edges}"), root))
     }
 
     fn claims(&self, outcome: &str) -> Option<impl Iterator<Item = (Position, bool)>> {

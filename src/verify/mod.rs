@@ -12,12 +12,14 @@ mod geography;
 mod periodicity;
 mod proof;
 mod reader;
+mod root;
 mod sylver;
 
 use crate::game::certificate::{TITLE, VERSION};
 use crate::input::Lines;
 use crate::{Error, Halt, Result};
 use reader::Reader;
+pub use root::Root;
 
 /// What a certificate claims, and whether it proves that.
 #[derive(Debug, Default)]
@@ -25,7 +27,7 @@ use reader::Reader;
 pub struct Verdict {
     /// The game, if the certificate is whole enough to name it.
     pub game: Option<String>,
-    /// The root position, likewise.
+    /// The root position, likewise. Of a graph it gives only the first edges.
     pub position: Option<String>,
     /// The outcome that it claims, likewise. In geography, a letter for each start.
     pub outcome: Option<String>,
@@ -33,12 +35,23 @@ pub struct Verdict {
     pub lost_positions: u64,
     /// The first fault, with its place and cause.
     pub fault: Option<Error>,
+    /// The game and the root position in full, if the certificate is whole enough to give them.
+    pub root: Option<Root>,
 }
 
 impl Verdict {
     /// Whether the certificate proves its claim.
     pub fn is_valid(&self) -> bool {
         self.fault.is_none()
+    }
+
+    /// Makes it a fault if the certificate is about any position but `root`.
+    pub fn require_root(&mut self, root: &Root) {
+        if self.is_valid() && self.root.as_ref() != Some(root) {
+            let line = self.root.as_ref().and_then(|own| own.difference(root)).unwrap_or("game");
+            let cause = format!("it is about another position: its line `{line}` differs");
+            self.fault = Some(Error::input(cause));
+        }
     }
 }
 

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::hash::Hash;
 
 use super::reader::{Reader, number};
-use super::{Verdict, ensure};
+use super::{Root, Verdict, ensure};
 use crate::game::certificate::{LISTED, NEW};
 use crate::{Error, Result};
 
@@ -13,8 +13,8 @@ pub(super) trait Rules: Sized {
     /// The state of play, the player to move included.
     type Position: Clone + Eq + Hash;
 
-    /// Reads the lines that give the root. Returns the rules, and the root as users write it.
-    fn read_root(reader: &mut Reader) -> Result<(Self, String)>;
+    /// Reads the lines that give the root. Returns the rules, and the root for people and in full.
+    fn read_root(reader: &mut Reader) -> Result<(Self, String, Root)>;
 
     /// What `outcome` says of the root: positions, each with whether the player to move wins.
     fn claims(&self, outcome: &str) -> Option<impl Iterator<Item = (Self::Position, bool)>>;
@@ -60,8 +60,8 @@ pub(super) struct Proof<'p, 'a, 'b, R: Rules> {
 
 /// Checks all from the root's lines to the last position's.
 pub(super) fn check<R: Rules>(reader: &mut Reader, verdict: &mut Verdict) -> Result<()> {
-    let (rules, root) = R::read_root(reader)?;
-    verdict.position = Some(root);
+    let (rules, shown, root) = R::read_root(reader)?;
+    (verdict.position, verdict.root) = (Some(shown), Some(root));
     reader.heading("outcome")?;
     let outcome = verdict.outcome.insert(reader.word()?.to_owned());
     let claims =

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::proof::{Proof, Rules};
 use super::reader::Reader;
-use super::{ensure, periodicity};
+use super::{Root, ensure, periodicity};
 use crate::Result;
 
 /// The most that the smallest generator of a root may be.
@@ -103,7 +103,7 @@ impl Sylver {
 impl Rules for Sylver {
     type Position = Sums;
 
-    fn read_root(reader: &mut Reader) -> Result<(Self, String)> {
+    fn read_root(reader: &mut Reader) -> Result<(Self, String, Root)> {
         reader.heading("position")?;
         let generators = reader.numbers()?;
         let modulus = generators.first().copied().unwrap_or(0);
@@ -117,7 +117,7 @@ impl Rules for Sylver {
             root = root.with(generator);
         }
         let words: Vec<String> = generators.iter().map(usize::to_string).collect();
-        Ok((Self(root), words.join(" ")))
+        Ok((Self(root), words.join(" "), Root::sylver(&words)))
     }
 
     fn claims(&self, outcome: &str) -> Option<impl Iterator<Item = (Sums, bool)>> {

@@ -12,5 +12,6 @@ mod false_claims;
 mod files;
 mod infinite;
 mod published;
+mod roots;
 mod round_trips;
 mod sweep;

@@ -11,9 +11,9 @@ mod values;
 
 use std::cell::RefCell;
 
-use super::ensure;
 use super::proof::{Proof, Rules};
 use super::reader::{Reader, number, quoted};
+use super::{Root, ensure};
 use crate::{Error, Result};
 use cells::{Cell, Cells, HORIZONTAL, VERTICAL, step};
 use values::Values;
@@ -106,7 +106,7 @@ fn moves_to_answer(cells: &Cells) -> Vec<Cell> {
 impl Rules for Domineering {
     type Position = Cells;
 
-    fn read_root(reader: &mut Reader) -> Result<(Self, String)> {
+    fn read_root(reader: &mut Reader) -> Result<(Self, String, Root)> {
         reader.heading("position")?;
         let grid = reader.word()?.to_owned();
         let rows: Vec<&[u8]> = grid.as_bytes().split(|&byte| byte == b'|').collect();
@@ -119,16 +119,19 @@ impl Rules for Domineering {
         for (r, row) in (0..).zip(&rows) {
             cells.extend((0..).zip(*row).filter(|&(_, &c)| c == b'.').map(|(c, _)| (r, c)));
         }
-        let board = if grid.contains('#') { grid } else { format!("{}x{}", sizes[0], sizes[1]) };
+        let size = format!("{}x{}", sizes[0], sizes[1]);
+        let board = if grid.contains('#') { grid.clone() } else { size };
 
         reader.heading("first")?;
-        let (starters, root) = match reader.word()? {
+        let first = reader.word()?;
+        let (starters, shown) = match first {
             "left" => ([true, false], format!("{board} with Left first")),
             "right" => ([false, true], format!("{board} with Right first")),
             "either" => ([true, true], board),
             _ => return Err(Error::input("expected `left`, `right` or `either`")),
         };
-        Ok((Self { cells, starters, values: RefCell::default() }, root))
+        let root = Root::domineering(grid, Some(first));
+        Ok((Self { cells, starters, values: RefCell::default() }, shown, root))
     }
 
     fn claims(&self, outcome: &str) -> Option<impl Iterator<Item = (Cells, bool)>> {
