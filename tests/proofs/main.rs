@@ -7,6 +7,7 @@ mod common;
 #[path = "../sylver/plain.rs"]
 mod plain;
 
+mod areas;
 mod damage;
 mod false_claims;
 mod files;
