@@ -7,10 +7,12 @@ mod common;
 #[path = "../sylver/plain.rs"]
 mod plain;
 
+mod areas;
 mod damage;
 mod false_claims;
 mod files;
 mod infinite;
 mod published;
+mod roots;
 mod round_trips;
 mod sweep;
