@@ -1,5 +1,7 @@
 //! Random probes of the table, beside dashmap, a plain hash map, and bare reads of as much memory.
 
+#![expect(deprecated, reason = "a bare table grows only by its deprecated method")]
+
 mod common;
 
 use std::collections::HashMap;

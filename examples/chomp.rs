@@ -20,14 +20,14 @@ use lastmove::{Error, Result};
 
 const SIDE: u8 = 16;
 
-pub struct Chomp;
+pub(crate) struct Chomp;
 
 /// How many squares are left in each row, from the bottom.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Bar([u8; SIDE as usize]);
+pub(crate) struct Bar([u8; SIDE as usize]);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Bite {
+pub(crate) struct Bite {
     row: u8,
     column: u8,
 }
@@ -127,7 +127,7 @@ impl Solvable for Bar {
     }
 }
 
-pub fn main() -> Result<(), Box<dyn std::error::Error>> {
+fn main() -> Result<(), Box<dyn std::error::Error>> {
     let (plan, run) = (Plan::new(), Run::new());
     let mut table = Writer::new(std::io::stdout(), Format::Table);
 

@@ -19,6 +19,9 @@ use crate::solve::{Options, Solution};
 use crate::study::{Findings, Studied, Study};
 use crate::{Error, Result};
 
+/// What a header calls a column of positions.
+pub(super) const COLUMN: Column = Column::named(&["generators", "position"]);
+
 /// The time limit of a search that might never end, unless the user sets a limit.
 const PATIENCE: Duration = Duration::from_secs(60);
 
@@ -62,7 +65,7 @@ impl Source for PositionArgs {
     }
 
     fn read<'a>(&'a self, session: &'a Session) -> Result<Positions<'a, Position>> {
-        let texts = session.texts(self.typed(), Column::named(&["generators", "position"]))?;
+        let texts = session.texts(self.typed(), COLUMN)?;
         Ok(Box::new(texts.map(|text| text?.map(|text| text.parse()))))
     }
 }

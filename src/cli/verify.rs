@@ -3,12 +3,13 @@
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use crate::cli::Session;
-use crate::cli::session::Status;
-use crate::games::domineering::{Board, Player};
-use crate::games::geography::{Format, GraphReader, ReadOptions, Repeats, Rule};
-use crate::games::sylver;
-use crate::input::{Column, Lines};
+use super::session::Status;
+use super::solve::GameArgs;
+use super::{Session, domineering, geography, sylver};
+use crate::games::domineering::Board;
+use crate::games::geography::{GraphReader, Question};
+use crate::games::sylver::Position;
+use crate::input::Lines;
 use crate::report::{Cell, Row};
 use crate::verify::{self, Root};
 use crate::{Error, Result};
@@ -18,6 +19,8 @@ use crate::{Error, Result};
 #[command(after_help = "Examples:\n  lastmove sylver solve 16 23 36 --certificate proof.cert\n  \
                         lastmove verify proof.cert\n  \
                         lastmove verify roads.cert --position roads.csv --rule vertex --start Oslo")]
+#[command(group = clap::ArgGroup::new("reading").multiple(true).requires("position")
+    .args(["first", "rule", "start", "input_format", "directed", "simple", "multigraph"]))]
 pub(super) struct Arguments {
     /// What `solve --certificate` wrote; - is standard input
     #[arg(required = true, value_name = "FILE")]
@@ -25,27 +28,12 @@ pub(super) struct Arguments {
     /// Require a proof of the position in this file, as `solve` reads it with the flags below
     #[arg(long, value_name = "FILE")]
     position: Option<PathBuf>,
-    /// Domineering: who starts [default: each]
-    #[arg(long, value_name = "PLAYER", requires = "position")]
-    first: Option<Player>,
-    /// Geography: edge or vertex
-    #[arg(long, default_value_t, requires = "position")]
-    rule: Rule,
-    /// Geography: the label of the start [default: every vertex]
-    #[arg(long, value_name = "VERTEX", requires = "position")]
-    start: Option<String>,
-    /// Geography: graph6, sparse6, digraph6 or edge-list [default: recognised]
-    #[arg(long, value_name = "NAME", requires = "position")]
-    input_format: Option<Format>,
-    /// Geography: read each line of an edge list as an arc
-    #[arg(long, requires = "position")]
-    directed: bool,
-    /// Geography: count a repeated edge once
-    #[arg(long, requires = "position")]
-    simple: bool,
-    /// Geography: count a repeated edge as a parallel edge
-    #[arg(long, requires = "position", conflicts_with = "simple")]
-    multigraph: bool,
+    #[command(flatten)]
+    domineering: domineering::SolveArgs,
+    #[command(flatten)]
+    geography: geography::SolveArgs,
+    #[command(flatten)]
+    reading: geography::ReadArgs,
 }
 
 impl Arguments {
@@ -66,27 +54,25 @@ impl Arguments {
         let source = lines.source().to_owned();
         match game {
             "sylver" => {
-                let line =
-                    only(lines.entries(Column::named(&["generators", "position"])), &source)?;
-                let position = line.text.parse::<sylver::Position>();
+                let line = only(lines.entries(sylver::COLUMN), &source)?;
+                let position = line.text.parse::<Position>();
                 Ok(Root::sylver(
                     position.map_err(|error| line.locate(error, &source))?.generators(),
                 ))
             }
             "geography" => {
-                let parallel = self.multigraph.then_some(Repeats::Parallel);
-                let repeats = self.simple.then_some(Repeats::Ignored).or(parallel);
-                let options =
-                    ReadOptions { format: self.input_format, directed: self.directed, repeats };
-                let graph = only(GraphReader::new(lines, options), &source)?;
-                let starts = match &self.start {
+                let graph = only(GraphReader::new(lines, self.reading.options()), &source)?;
+                let Question { rule, start } = self.geography.question();
+                let starts = match &start {
                     Some(label) => vec![graph.start_called(label)?],
                     None => (0..graph.vertex_count()).collect(),
                 };
                 let labels = (0..graph.vertex_count()).map(|vertex| graph.label(vertex));
-                Ok(Root::geography(self.rule, labels, graph.is_directed(), graph.edges(), &starts))
+                Ok(Root::geography(rule, labels, graph.is_directed(), graph.edges(), &starts))
             }
-            "domineering" => Ok(Root::domineering(Board::read(lines)?, self.first)),
+            "domineering" => {
+                Ok(Root::domineering(Board::read(lines)?, self.domineering.question().first))
+            }
             _ => Err(Error::input(format!("--position cannot read a position of {game}"))),
         }
     }

@@ -35,3 +35,13 @@ impl Checksum {
         format!("{END} {:016x}", self.0.digest())
     }
 }
+
+/// A label as one word, with all that is not visible, and `%` itself, in the manner of URLs.
+pub(crate) fn escaped(label: &str) -> String {
+    let escape = |character: char| match character {
+        '!'..='$' | '&'..='~' => character.to_string(),
+        _ if character.is_alphanumeric() => character.to_string(),
+        _ => character.to_string().bytes().map(|byte| format!("%{byte:02X}")).collect(),
+    };
+    if label.is_empty() { "%".to_owned() } else { label.chars().map(escape).collect() }
+}

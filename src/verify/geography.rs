@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::proof::{Proof, Rules};
+use super::proof::{Header, Proof, Rules};
 use super::reader::{Reader, number, quoted};
 use super::{Root, ensure};
 use crate::{Error, Result};
@@ -94,23 +94,7 @@ pub(super) struct Geography {
 }
 
 impl Geography {
-    fn show_edges(&self, arcs: &[(usize, usize)], name: impl Fn(usize) -> String) -> String {
-        let sign = if self.is_directed { '>' } else { '-' };
-        let mut edges = arcs.iter().filter(|(a, b)| self.is_directed || a <= b);
-        let first = edges.by_ref().take(SHOWN_EDGES);
-        let shown: Vec<_> = first.map(|&(a, b)| format!("{}{sign}{}", name(a), name(b))).collect();
-        match edges.count() {
-            0 if shown.is_empty() => "no edges".to_owned(),
-            0 => shown.join(" "),
-            more => format!("{} and {more} more edges", shown.join(" ")),
-        }
-    }
-}
-
-impl Rules for Geography {
-    type Position = Position;
-
-    fn read_root(reader: &mut Reader) -> Result<(Self, String, Root)> {
+    pub(super) fn read_root(reader: &mut Reader) -> Result<Header<Self>> {
         reader.heading("rule")?;
         let rule = reader.word()?.to_owned();
         ensure(rule == "edge" || rule == "vertex", || "the rule must be `edge` or `vertex`")?;
@@ -152,6 +136,22 @@ impl Rules for Geography {
         let edges = game.show_edges(&game.arcs, |vertex| names[vertex].clone());
         Ok((game, format!("{rule} rule from {from} on {edges}"), root))
     }
+
+    fn show_edges(&self, arcs: &[(usize, usize)], name: impl Fn(usize) -> String) -> String {
+        let sign = if self.is_directed { '>' } else { '-' };
+        let mut edges = arcs.iter().filter(|(a, b)| self.is_directed || a <= b);
+        let first = edges.by_ref().take(SHOWN_EDGES);
+        let shown: Vec<_> = first.map(|&(a, b)| format!("{}{sign}{}", name(a), name(b))).collect();
+        match edges.count() {
+            0 if shown.is_empty() => "no edges".to_owned(),
+            0 => shown.join(" "),
+            more => format!("{} and {more} more edges", shown.join(" ")),
+        }
+    }
+}
+
+impl Rules for Geography {
+    type Position = Position;
 
     fn claims(&self, outcome: &str) -> Option<impl Iterator<Item = (Position, bool)>> {
         let letters = outcome.as_bytes();

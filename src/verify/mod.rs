@@ -7,6 +7,7 @@
 //!
 //! Nothing here is shared with the solvers. `docs/certificates.md` defines the format.
 
+mod any_game;
 mod domineering;
 mod geography;
 mod periodicity;
@@ -15,11 +16,16 @@ mod reader;
 mod root;
 mod sylver;
 
+use crate::game::Game;
 use crate::game::certificate::{TITLE, VERSION};
 use crate::input::Lines;
 use crate::{Error, Halt, Result};
-use reader::Reader;
+use any_game::AnyGame;
+use domineering::Domineering;
+use geography::Geography;
+use reader::{Reader, quoted};
 pub use root::Root;
+use sylver::Sylver;
 
 /// What a certificate claims, and whether it proves that.
 #[derive(Debug, Default)]
@@ -72,9 +78,45 @@ impl Verdict {
 /// # Ok::<(), lastmove::Error>(())
 /// ```
 pub fn check(lines: Lines, mut limits: impl FnMut(u64) -> Result<(), Halt>) -> Result<Verdict> {
-    let mut reader = Reader::new(lines, &mut limits);
-    let mut verdict = Verdict::default();
-    match check_all(&mut reader, &mut verdict) {
+    check_with(lines, &mut limits, &|game, reader, verdict| match game {
+        "sylver" => proof::check(Sylver::read_root(reader)?, reader, verdict),
+        "geography" => proof::check(Geography::read_root(reader)?, reader, verdict),
+        "domineering" => proof::check(Domineering::read_root(reader)?, reader, verdict),
+        game => Err(Error::input(format!("{} is no game", quoted(game)))),
+    })
+}
+
+/// Checks a certificate that [`Attempt::search`](crate::solve::Attempt::search) wrote for a game of
+/// your own, called `name`, as a proof about `root`.
+///
+/// It trusts only the `moves` and `play` of `rules`. The verdict's position is the certificate's
+/// name for the root, which is not checked.
+///
+/// # Errors
+/// As for [`check`].
+pub fn check_game<G: Game>(
+    lines: Lines,
+    name: &str,
+    rules: &G,
+    root: &G::Position,
+    mut limits: impl FnMut(u64) -> Result<(), Halt>,
+) -> Result<Verdict> {
+    check_with(lines, &mut limits, &|game, reader, verdict| {
+        ensure(game == name, || format!("this is a proof of {}, not of {name}", quoted(game)))?;
+        proof::check(AnyGame { rules, root }.read_root(name, reader)?, reader, verdict)
+    })
+}
+
+/// Checks all that follows the name of this game.
+type CheckGame<'a> = &'a dyn Fn(&str, &mut Reader, &mut Verdict) -> Result<()>;
+
+fn check_with(
+    lines: Lines,
+    limits: &mut dyn FnMut(u64) -> Result<(), Halt>,
+    check_game: CheckGame,
+) -> Result<Verdict> {
+    let (mut reader, mut verdict) = (Reader::new(lines, limits), Verdict::default());
+    match check_all(&mut reader, &mut verdict, check_game) {
         Ok(()) => {}
         Err(fault @ Error::Input { .. }) => verdict.fault = Some(reader.locate(fault)),
         Err(error) => return Err(error),
@@ -82,19 +124,15 @@ pub fn check(lines: Lines, mut limits: impl FnMut(u64) -> Result<(), Halt>) -> R
     Ok(verdict)
 }
 
-fn check_all(reader: &mut Reader, verdict: &mut Verdict) -> Result<()> {
+fn check_all(reader: &mut Reader, verdict: &mut Verdict, check_game: CheckGame) -> Result<()> {
     reader.heading(TITLE)?;
     let version = reader.number()?;
     ensure(version == VERSION as usize, || {
         format!("the format is version {version}, and this lastmove reads version {VERSION}")
     })?;
     reader.heading("game")?;
-    match verdict.game.insert(reader.word()?.to_owned()).as_str() {
-        "sylver" => proof::check::<sylver::Sylver>(reader, verdict),
-        "geography" => proof::check::<geography::Geography>(reader, verdict),
-        "domineering" => proof::check::<domineering::Domineering>(reader, verdict),
-        game => Err(Error::input(format!("{} is no game", reader::quoted(game)))),
-    }?;
+    let game = verdict.game.insert(reader.word()?.to_owned()).clone();
+    check_game(&game, reader, verdict)?;
     reader.finish()
 }
 

@@ -13,9 +13,6 @@ pub(super) trait Rules: Sized {
     /// The state of play, the player to move included.
     type Position: Clone + Eq + Hash;
 
-    /// Reads the lines that give the root. Returns the rules, and the root for people and in full.
-    fn read_root(reader: &mut Reader) -> Result<(Self, String, Root)>;
-
     /// What `outcome` says of the root: positions, each with whether the player to move wins.
     fn claims(&self, outcome: &str) -> Option<impl Iterator<Item = (Self::Position, bool)>>;
 
@@ -58,9 +55,15 @@ pub(super) struct Proof<'p, 'a, 'b, R: Rules> {
     waiting: Vec<R::Position>,
 }
 
-/// Checks all from the root's lines to the last position's.
-pub(super) fn check<R: Rules>(reader: &mut Reader, verdict: &mut Verdict) -> Result<()> {
-    let (rules, shown, root) = R::read_root(reader)?;
+/// What the lines of the root give: the rules, and the root for people and in full.
+pub(super) type Header<R> = (R, String, Root);
+
+/// Checks all from the outcome to the last position's line.
+pub(super) fn check<R: Rules>(
+    (rules, shown, root): Header<R>,
+    reader: &mut Reader,
+    verdict: &mut Verdict,
+) -> Result<()> {
     (verdict.position, verdict.root) = (Some(shown), Some(root));
     reader.heading("outcome")?;
     let outcome = verdict.outcome.insert(reader.word()?.to_owned());

@@ -2,6 +2,8 @@
 
 use std::fmt::{Display, Write};
 
+use crate::game::certificate::escaped;
+
 /// A game and its root position, in full. Two are equal only if they are the same position.
 ///
 /// ```
@@ -76,22 +78,13 @@ impl Root {
         line.and_then(|line| line.split(' ').next())
     }
 
-    fn of(game: &str) -> Self {
+    pub(super) fn of(game: &str) -> Self {
         Self(format!("game {game}\n"))
     }
 
-    fn line(mut self, heading: &str, words: impl IntoIterator<Item: Display>) -> Self {
+    pub(super) fn line(mut self, heading: &str, words: impl IntoIterator<Item: Display>) -> Self {
         self.0.push_str(heading);
         words.into_iter().for_each(|word| _ = write!(self.0, " {word}"));
         Self(self.0 + "\n")
     }
-}
-
-/// A label as one word of a certificate.
-fn escaped(label: &str) -> String {
-    let escape = |c: char| match c.is_alphanumeric() || (c.is_ascii_graphic() && c != '%') {
-        true => c.to_string(),
-        false => c.to_string().bytes().map(|byte| format!("%{byte:02X}")).collect(),
-    };
-    if label.is_empty() { "%".to_owned() } else { label.chars().map(escape).collect() }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::proof::{Proof, Rules};
+use super::proof::{Header, Proof, Rules};
 use super::reader::Reader;
 use super::{Root, ensure, periodicity};
 use crate::Result;
@@ -78,6 +78,23 @@ impl Sums {
 pub(super) struct Sylver(Sums);
 
 impl Sylver {
+    pub(super) fn read_root(reader: &mut Reader) -> Result<Header<Self>> {
+        reader.heading("position")?;
+        let generators = reader.numbers()?;
+        let modulus = generators.first().copied().unwrap_or(0);
+        ensure((1..=LARGEST_MODULUS).contains(&modulus), || {
+            format!("the first generator must be from 1 to {LARGEST_MODULUS}")
+        })?;
+        let mut root = Sums::multiples_of(modulus);
+        for (before, &generator) in generators.iter().zip(&generators[1..]) {
+            let is_minimal = *before < generator && !root.holds(generator);
+            ensure(is_minimal, || "the generators must be minimal and ascend")?;
+            root = root.with(generator);
+        }
+        let words: Vec<String> = generators.iter().map(usize::to_string).collect();
+        Ok((Self(root), words.join(" "), Root::sylver(&words)))
+    }
+
     /// The multiples of the root's smallest generator, which every position holds.
     pub(super) fn base(&self) -> Sums {
         Sums::multiples_of(self.0.modulus())
@@ -102,23 +119,6 @@ impl Sylver {
 
 impl Rules for Sylver {
     type Position = Sums;
-
-    fn read_root(reader: &mut Reader) -> Result<(Self, String, Root)> {
-        reader.heading("position")?;
-        let generators = reader.numbers()?;
-        let modulus = generators.first().copied().unwrap_or(0);
-        ensure((1..=LARGEST_MODULUS).contains(&modulus), || {
-            format!("the first generator must be from 1 to {LARGEST_MODULUS}")
-        })?;
-        let mut root = Sums::multiples_of(modulus);
-        for (before, &generator) in generators.iter().zip(&generators[1..]) {
-            let is_minimal = *before < generator && !root.holds(generator);
-            ensure(is_minimal, || "the generators must be minimal and ascend")?;
-            root = root.with(generator);
-        }
-        let words: Vec<String> = generators.iter().map(usize::to_string).collect();
-        Ok((Self(root), words.join(" "), Root::sylver(&words)))
-    }
 
     fn claims(&self, outcome: &str) -> Option<impl Iterator<Item = (Sums, bool)>> {
         let is_won = match (outcome, self.0.holds(1)) {

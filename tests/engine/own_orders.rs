@@ -109,7 +109,8 @@ fn a_board_decided_by_its_regions_follows_the_order() -> Result<()> {
     let board: Board = vec![".#".repeat(80); 2].join("|").parse()?;
     let mut options = Options::<Board>::default();
     options.question.first = Some(Player::Left);
-    for (order, expected) in [("first", "1,1v"), ("last", "1,159v"), ("abs(column - 41)", "1,41v")] {
+    for (order, expected) in [("first", "1,1v"), ("last", "1,159v"), ("abs(column - 41)", "1,41v")]
+    {
         options.order = Some(order.parse()?);
         let solution = solve(&board, &options, &Plan::new(), &Run::new())?;
         assert_eq!(solution.winning_moves[0].to_string(), expected);
@@ -151,7 +152,9 @@ fn a_study_of_an_order_in_rust_has_checkpoints_shards_and_listings() -> Result<(
     let mut rows = Vec::new();
     measure(&study, &Plan::new().with_shard(Shard::new(1, 2)?).listing(), &mut rows)?;
     assert!((14..=16).contains(&rows.len()));
-    assert_merges(Plan::new().listing_where("finish > 5")?, |plan, rows| measure(&study, plan, rows));
+    assert_merges(Plan::new().listing_where("finish > 5")?, |plan, rows| {
+        measure(&study, plan, rows)
+    });
     study.searches.reverse();
     (study.seed, study.pair_skip, study.sample) = (7, true, Some(9));
     for by in [By::Order, By::Size, By::Position, By::Move] {

@@ -44,6 +44,7 @@ impl Command {
 }
 
 #[derive(clap::Args)]
+#[group(skip)]
 pub(super) struct SolveArgs {
     /// Who starts: left (vertical) or right (horizontal) [default: each, for the outcome class]
     #[arg(long, value_name = "PLAYER")]

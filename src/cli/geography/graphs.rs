@@ -11,7 +11,7 @@ use crate::games::geography::{
 use crate::{Error, Result};
 
 #[derive(clap::Args)]
-pub(super) struct ReadArgs {
+pub(in crate::cli) struct ReadArgs {
     /// graph6, sparse6, digraph6 or edge-list [default: recognised]
     #[arg(long, value_name = "NAME")]
     input_format: Option<Format>,
@@ -27,7 +27,7 @@ pub(super) struct ReadArgs {
 }
 
 impl ReadArgs {
-    fn options(&self) -> ReadOptions {
+    pub(in crate::cli) fn options(&self) -> ReadOptions {
         let repeats = self
             .simple
             .then_some(Repeats::Ignored)

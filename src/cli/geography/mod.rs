@@ -12,6 +12,7 @@ use crate::Result;
 use crate::census::Plan;
 use crate::games::geography::{Graph, Question, Rule, measure_connected};
 use crate::study::{Findings, Study};
+pub(super) use graphs::ReadArgs;
 use graphs::{GivenGraphs, Graphs, GraphsArgs, given};
 
 #[derive(clap::Subcommand)]

@@ -9,6 +9,7 @@ use super::shortcuts::BIPARTITE;
 use super::solve::{from_vertex, is_matching_game, letters};
 use super::{Graph, Matching, Rule};
 use crate::game::Outcome;
+use crate::game::certificate::escaped;
 use crate::run::Run;
 use crate::solve::certificate::{Proof, Prover, contradiction};
 use crate::solve::{Attempt, Options, Text};
@@ -64,16 +65,6 @@ pub(super) fn write(graph: &Graph, attempt: &mut Attempt<Graph>) -> Result<()> {
         let prover = &mut GraphProver { graph, rule, options, run: solver_run, solver };
         Proof::write(prover, claims, text, run)
     })
-}
-
-/// A label as one word, with all that is not visible, and `%` itself, in the manner of URLs.
-fn escaped(label: &str) -> String {
-    let escape = |character: char| match character {
-        '!'..='$' | '&'..='~' => character.to_string(),
-        _ if character.is_alphanumeric() => character.to_string(),
-        _ => character.to_string().bytes().map(|byte| format!("%{byte:02X}")).collect(),
-    };
-    if label.is_empty() { "%".to_owned() } else { label.chars().map(escape).collect() }
 }
 
 /// The position with the token on `token` and the edges that are free.

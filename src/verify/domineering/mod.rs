@@ -11,7 +11,7 @@ mod values;
 
 use std::cell::RefCell;
 
-use super::proof::{Proof, Rules};
+use super::proof::{Header, Proof, Rules};
 use super::reader::{Reader, number, quoted};
 use super::{Root, ensure};
 use crate::{Error, Result};
@@ -30,6 +30,34 @@ pub(super) struct Domineering {
 }
 
 impl Domineering {
+    pub(super) fn read_root(reader: &mut Reader) -> Result<Header<Self>> {
+        reader.heading("position")?;
+        let grid = reader.word()?.to_owned();
+        let rows: Vec<&[u8]> = grid.as_bytes().split(|&byte| byte == b'|').collect();
+        let is_row =
+            |row: &&[u8]| row.len() == rows[0].len() && row.iter().all(|c| b".#".contains(c));
+        ensure(rows.iter().all(is_row), || "a grid is rows of one length, made of . and #")?;
+        let sizes = [rows.len(), rows[0].len(), grid.matches('.').count()];
+        ensure(sizes.iter().all(|&size| size <= MOST_CELLS), || "the board is too large")?;
+        let mut cells = Vec::new();
+        for (r, row) in (0..).zip(&rows) {
+            cells.extend((0..).zip(*row).filter(|&(_, &c)| c == b'.').map(|(c, _)| (r, c)));
+        }
+        let size = format!("{}x{}", sizes[0], sizes[1]);
+        let board = if grid.contains('#') { grid.clone() } else { size };
+
+        reader.heading("first")?;
+        let first = reader.word()?;
+        let (starters, shown) = match first {
+            "left" => ([true, false], format!("{board} with Left first")),
+            "right" => ([false, true], format!("{board} with Right first")),
+            "either" => ([true, true], board),
+            _ => return Err(Error::input("expected `left`, `right` or `either`")),
+        };
+        let root = Root::domineering(grid, Some(first));
+        Ok((Self { cells, starters, values: RefCell::default() }, shown, root))
+    }
+
     /// Checks that the bound which `word` cites shows Left to win.
     fn check_bound(
         &self,
@@ -105,34 +133,6 @@ fn moves_to_answer(cells: &Cells) -> Vec<Cell> {
 
 impl Rules for Domineering {
     type Position = Cells;
-
-    fn read_root(reader: &mut Reader) -> Result<(Self, String, Root)> {
-        reader.heading("position")?;
-        let grid = reader.word()?.to_owned();
-        let rows: Vec<&[u8]> = grid.as_bytes().split(|&byte| byte == b'|').collect();
-        let is_row =
-            |row: &&[u8]| row.len() == rows[0].len() && row.iter().all(|c| b".#".contains(c));
-        ensure(rows.iter().all(is_row), || "a grid is rows of one length, made of . and #")?;
-        let sizes = [rows.len(), rows[0].len(), grid.matches('.').count()];
-        ensure(sizes.iter().all(|&size| size <= MOST_CELLS), || "the board is too large")?;
-        let mut cells = Vec::new();
-        for (r, row) in (0..).zip(&rows) {
-            cells.extend((0..).zip(*row).filter(|&(_, &c)| c == b'.').map(|(c, _)| (r, c)));
-        }
-        let size = format!("{}x{}", sizes[0], sizes[1]);
-        let board = if grid.contains('#') { grid.clone() } else { size };
-
-        reader.heading("first")?;
-        let first = reader.word()?;
-        let (starters, shown) = match first {
-            "left" => ([true, false], format!("{board} with Left first")),
-            "right" => ([false, true], format!("{board} with Right first")),
-            "either" => ([true, true], board),
-            _ => return Err(Error::input("expected `left`, `right` or `either`")),
-        };
-        let root = Root::domineering(grid, Some(first));
-        Ok((Self { cells, starters, values: RefCell::default() }, shown, root))
-    }
 
     fn claims(&self, outcome: &str) -> Option<impl Iterator<Item = (Cells, bool)>> {
         // Whether Left wins when Left starts, and when Right starts.
