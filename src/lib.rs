@@ -2,15 +2,17 @@
 //! sums of game values.
 //!
 //! ```
-//! use lastmove::games::sylver::{SolveOptions, solve};
-//! use lastmove::run::Run;
+//! use lastmove::census::Plan;
 //! use lastmove::game::Outcome;
+//! use lastmove::games::sylver::Position;
+//! use lastmove::run::Run;
+//! use lastmove::solve::{Options, solve};
 //! use lastmove::values::Values;
 //!
 //! let run = Run::new().with_threads(2).with_memory(256 << 20);
 //!
 //! // After 5 and 7 are named in Sylver Coinage, the next player wins by naming 8.
-//! let solution = solve(&"5 7".parse()?, &SolveOptions::default(), &run)?;
+//! let solution = solve(&"5 7".parse::<Position>()?, &Options::default(), &Plan::new(), &run)?;
 //! assert_eq!(solution.outcome, Outcome::N);
 //! assert_eq!(solution.winning_moves, [8]);
 //!
@@ -23,9 +25,11 @@
 //!
 //! | to | see |
 //! |---|---|
-//! | solve a position, or take a census | [`games::sylver`], [`games::geography`], [`games::domineering`] |
+//! | solve a position or a batch | [`solve`] |
+//! | compare move orders | [`study`] |
+//! | find a game's positions and censuses | [`games::sylver`], [`games::geography`], [`games::domineering`] |
 //! | add, compare and cool game values | [`values`], [`sums`] |
-//! | add a game or a move order | [`search`], with [`bits`] and [`table`] under it |
+//! | add a game or a move order | [`game`] and [`search`], with [`bits`] and [`table`] under them |
 //! | set threads, memory and time, or stop a job | [`run`] |
 //! | resume or shard an enumeration | [`census`] |
 //! | check a certificate | [`verify`] |

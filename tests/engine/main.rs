@@ -7,5 +7,6 @@ mod merging;
 mod outsider;
 mod own_orders;
 mod search;
+#[expect(deprecated, reason = "a bare table grows only by its deprecated method")]
 mod table;
 mod wide_keys;

@@ -2,8 +2,6 @@ use std::collections::HashMap;
 use std::fmt::Debug;
 use std::hash::Hash;
 
-#![expect(deprecated, reason = "a bare table grows only by its deprecated method")]
-
 use lastmove::bits::{Bits, Words};
 use lastmove::run::Run;
 use lastmove::table::{Entry, Key, Layout, Stored, Table};

@@ -221,12 +221,13 @@ fn the_guide_to_extending_quotes_the_examples() {
     let squeezed = |text: &str| text.split_whitespace().collect::<String>();
     let examples = squeezed(concat!(
         include_str!("../../examples/sylver_order.rs"),
-        include_str!("../../examples/chomp.rs")
+        include_str!("../../examples/chomp.rs"),
+        include_str!("../engine/outsider.rs")
     ));
     let quotes: Vec<&str> = include_str!("../../docs/extending.md")
         .split("```")
         .filter_map(|block| block.strip_prefix("rust"))
         .collect();
-    assert_eq!(quotes.len(), 4);
+    assert_eq!(quotes.len(), 9);
     quotes.iter().for_each(|quote| assert!(examples.contains(&squeezed(quote)), "{quote}"));
 }
