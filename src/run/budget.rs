@@ -63,13 +63,23 @@ impl Reservation {
         self.bytes = bytes;
         Ok(())
     }
+
+    /// Adds `bytes` to the share, as [`resize`](Self::resize) would.
+    pub(crate) fn grow(&mut self, bytes: u64) -> Result<(), Halt> {
+        self.resize(self.bytes.saturating_add(bytes))
+    }
+
+    /// Gives the whole share back.
+    pub(crate) fn release(&mut self) {
+        if self.bytes > 0 {
+            self.budget.used_bytes.fetch_sub(std::mem::take(&mut self.bytes), Ordering::Relaxed);
+        }
+    }
 }
 
 impl Drop for Reservation {
     fn drop(&mut self) {
-        if self.bytes > 0 {
-            self.budget.used_bytes.fetch_sub(self.bytes, Ordering::Relaxed);
-        }
+        self.release();
     }
 }
 

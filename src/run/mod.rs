@@ -5,6 +5,7 @@ mod checkpoint;
 #[cfg(all(feature = "profile", unix))]
 mod flame;
 mod folder;
+mod map;
 mod ordered;
 mod progress;
 mod stored;
@@ -24,6 +25,7 @@ pub use checkpoint::Checkpoint;
 #[cfg(all(feature = "profile", unix))]
 pub use flame::FlameGraph;
 pub(crate) use folder::{Folder, expect_job};
+pub(crate) use map::BudgetedMap;
 pub(crate) use ordered::lock;
 pub use progress::{Progress, Snapshot};
 pub(crate) use stored::{FileKind, StoredReader, StoredWriter, encode};
@@ -105,6 +107,15 @@ impl Run {
         Self { checkpoint: checkpoint.into(), ..self }
     }
 
+    /// One thread, with a budget of its own that is its part of this one. Under one budget between
+    /// them, the table of a hard position would starve the other threads.
+    pub(crate) fn share_of_thread(&self) -> Self {
+        match self.threads as u64 {
+            1 => self.clone(),
+            threads => self.clone().with_threads(1).with_memory(self.memory_bytes() / threads),
+        }
+    }
+
     pub(crate) fn checkpoint(&self) -> Option<&Checkpoint> {
         self.checkpoint.as_ref()
     }
@@ -177,9 +188,15 @@ impl Run {
     }
 
     /// Runs `work` so that rayon's parallel calls inside it use this run's threads.
+    #[deprecated(note = "rayon is no part of the interface: size a pool of your own by `threads`")]
+    pub fn install<R: Send>(&self, work: impl FnOnce() -> R + Send) -> R {
+        self.in_pool(work)
+    }
+
+    /// Runs `work` so that rayon's parallel calls inside it use this run's threads.
     ///
     /// The threads start at the first call. If the system refuses them, rayon's global pool serves.
-    pub fn install<R: Send>(&self, work: impl FnOnce() -> R + Send) -> R {
+    pub(crate) fn in_pool<R: Send>(&self, work: impl FnOnce() -> R + Send) -> R {
         let builder = || ThreadPoolBuilder::new().num_threads(self.threads).stack_size(STACK_BYTES);
         match self.pool.get_or_init(|| builder().build().ok()) {
             Some(pool) => pool.install(work),

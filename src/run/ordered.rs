@@ -60,7 +60,7 @@ impl Run {
             window,
             deliver: Mutex::new(deliver),
         };
-        self.install(|| {
+        self.in_pool(|| {
             rayon::broadcast(|thread| {
                 let _closes_on_panic = CloseOnPanic(&pipeline);
                 while let Some((index, item)) = pipeline.take() {

@@ -246,6 +246,6 @@ fn deal(cells: usize, units: usize, run: &Run) -> Result<(Vec<Vec<Packed>>, Rese
         }
         run.check()
     };
-    run.install(|| (0..growth.units()).into_par_iter().try_for_each(deal_unit))?;
+    run.in_pool(|| (0..growth.units()).into_par_iter().try_for_each(deal_unit))?;
     Ok((hands.iter().map(|hand| std::mem::take(&mut *lock(hand))).collect(), reservation))
 }

@@ -112,8 +112,7 @@ impl Sweep {
 
     /// Values one board on one thread, with that thread's share of the memory.
     fn describe(&self, board: &Board, run: &Run) -> Result<Description> {
-        let share =
-            run.clone().with_threads(1).with_memory(run.memory_bytes() / run.threads() as u64);
+        let share = run.share_of_thread();
         let values = Values::new(&self.timeout.into_iter().fold(share, Run::with_timeout));
         values.describe(Evaluator::new(&values).value(board)?, Spelling::Display)
     }

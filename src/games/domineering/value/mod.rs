@@ -104,7 +104,7 @@ impl Evaluator {
     pub fn value(&self, board: &Board) -> Result<Value> {
         let (run, shape) = (self.values.run(), Shape::of(board));
         let total = || self.worker().total(&shape);
-        if run.threads() > 1 && shape.size() >= SHARED_CELLS { run.install(total) } else { total() }
+        if run.threads() > 1 && shape.size() >= SHARED_CELLS { run.in_pool(total) } else { total() }
     }
 
     pub(super) fn worker(&self) -> Worker<'_> {

@@ -177,9 +177,7 @@ struct Worker<'a> {
 impl Worker<'_> {
     /// Solves, lists and counts one graph.
     fn solve(&self, graph: &Graph, listing: &mut Listing) -> Result<CensusTotals> {
-        // With one budget between them, the table of a hard graph would starve the other threads.
-        let share = self.run.memory_bytes() / self.run.threads() as u64;
-        let alone = self.run.clone().with_threads(1).with_memory(share);
+        let alone = self.run.share_of_thread();
         let winners = |rule| -> Result<_> {
             let mut options = SolveOptions::new(rule);
             options.shortcuts = self.census.shortcuts;

@@ -85,7 +85,7 @@ impl Layer {
             return Ok(layer);
         }
         let extend = |index| run.check().map(|()| layer.add_children(&parent_part(index), run));
-        run.install(|| (0..parent_parts).into_par_iter().try_for_each(extend))?;
+        run.in_pool(|| (0..parent_parts).into_par_iter().try_for_each(extend))?;
         Ok(layer)
     }
 

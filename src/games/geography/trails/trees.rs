@@ -59,7 +59,7 @@ impl Trees {
         };
         for members in others.chunks(2 * run.threads()) {
             let explored: Result<Vec<_>, _> =
-                run.install(|| members.par_iter().map(explore).collect());
+                run.in_pool(|| members.par_iter().map(explore).collect());
             for (&member, positions) in members.iter().zip(explored?) {
                 trees.add_starts(&[member], &positions, run)?;
             }
