@@ -2,8 +2,9 @@
 
 use std::fs;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, LazyLock};
+use std::sync::{Arc, LazyLock, Mutex};
 
+use super::{Run, lock};
 use crate::Halt;
 
 /// What the program needs before any job starts: its code, stacks and buffers.
@@ -80,6 +81,24 @@ impl Reservation {
 impl Drop for Reservation {
     fn drop(&mut self) {
         self.release();
+    }
+}
+
+/// A reservation that any thread may add to.
+#[derive(Debug)]
+pub(crate) struct SharedReservation(Mutex<Reservation>);
+
+impl SharedReservation {
+    pub(crate) fn new(run: &Run) -> Self {
+        Self(Mutex::new(run.reservation()))
+    }
+
+    pub(crate) fn grow(&self, bytes: u64) -> Result<(), Halt> {
+        lock(&self.0).grow(bytes)
+    }
+
+    pub(crate) fn bytes(&self) -> u64 {
+        lock(&self.0).bytes()
     }
 }
 

@@ -33,6 +33,10 @@ impl<K: Eq + Hash, V> BudgetedMap<K, V> {
         self.entries.get(key)
     }
 
+    pub(crate) fn keys(&self) -> impl Iterator<Item = &K> {
+        self.entries.keys()
+    }
+
     /// Returns the value that `key` had before. If the budget has no room, nothing changes.
     #[inline(always)]
     pub(crate) fn insert(&mut self, key: K, value: V) -> Result<Option<V>, Halt> {
@@ -61,7 +65,8 @@ impl<K: Eq + Hash, V> BudgetedMap<K, V> {
         // While the entries move, the old slots and the new ones both exist.
         self.slots.grow(bytes)?;
         let refused = Halt::Memory { needed_bytes: self.slots.bytes() };
-        self.entries.try_reserve(capacity - self.entries.len()).map_err(|_| refused)?;
+        let more = capacity - self.entries.len();
+        self.entries.try_reserve(more).map_err(|_| refused)?;
         self.slots.resize(bytes)
     }
 }

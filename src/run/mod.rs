@@ -15,12 +15,14 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, LazyLock, OnceLock};
 use std::time::{Duration, Instant};
 
+use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::Halt;
 use crate::bits::Backend;
 use budget::Budget;
 pub use budget::Reservation;
+pub(crate) use budget::SharedReservation;
 pub use checkpoint::Checkpoint;
 #[cfg(all(feature = "profile", unix))]
 pub use flame::FlameGraph;
@@ -191,6 +193,16 @@ impl Run {
     #[deprecated(note = "rayon is no part of the interface: size a pool of your own by `threads`")]
     pub fn install<R: Send>(&self, work: impl FnOnce() -> R + Send) -> R {
         self.in_pool(work)
+    }
+
+    /// Calls `work` on each index below `count`, on this run's threads, unless the run is halted.
+    pub(crate) fn for_each_index(
+        &self,
+        count: usize,
+        work: &(dyn Fn(usize) + Sync),
+    ) -> Result<(), Halt> {
+        let checked = |index| self.check().map(|()| work(index));
+        self.in_pool(|| (0..count).into_par_iter().try_for_each(checked))
     }
 
     /// Runs `work` so that rayon's parallel calls inside it use this run's threads.

@@ -10,9 +10,16 @@ use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use super::Run;
 use crate::{Error, Result};
 
-struct Queue<R> {
+/// The work on one item, given the index of its thread. Items and results travel inside closures,
+/// so that the pipeline is compiled once and not for each of their types.
+type Job<'a> = Box<dyn FnOnce(usize) -> Delivery<'a> + 'a>;
+type Delivery<'a> = Box<dyn FnOnce() -> Result<()> + Send + 'a>;
+type Jobs<'a> = dyn Iterator<Item = Job<'a>> + Send + 'a;
+
+#[derive(Default)]
+struct Queue<'a> {
     /// The results from the first undelivered one on; `None` is still being worked on.
-    results: VecDeque<Option<R>>,
+    results: VecDeque<Option<Delivery<'a>>>,
     /// The index of `results[0]` among all the items.
     head: usize,
     is_delivering: bool,
@@ -21,12 +28,12 @@ struct Queue<R> {
     error: Option<Error>,
 }
 
-struct Pipeline<'a, T, R> {
-    items: Mutex<(usize, &'a mut (dyn Iterator<Item = T> + Send))>,
-    queue: Mutex<Queue<R>>,
+struct Pipeline<'a> {
+    /// The index of the next job, and the jobs from there on.
+    jobs: Mutex<(usize, Box<Jobs<'a>>)>,
+    queue: Mutex<Queue<'a>>,
     has_room: Condvar,
     window: usize,
-    deliver: Mutex<&'a mut (dyn FnMut(R) -> Result<()> + Send)>,
 }
 
 impl Run {
@@ -44,27 +51,24 @@ impl Run {
         if self.threads() == 1 || items.size_hint().1.is_some_and(|most| most <= 1) {
             return items.map(|item| work(item, 0)).try_for_each(deliver);
         }
-        let queue = Queue {
-            results: VecDeque::new(),
-            head: 0,
-            is_delivering: false,
-            waiting_threads: 0,
-            is_closed: false,
-            error: None,
+        let deliver = &Mutex::new(deliver);
+        let job = |item| -> Job {
+            Box::new(move |thread| {
+                let result = work(item, thread);
+                Box::new(move || lock(deliver)(result))
+            })
         };
-        let mut items = items.fuse();
-        let pipeline = Pipeline {
-            items: Mutex::new((0, &mut items)),
-            queue: Mutex::new(queue),
-            has_room: Condvar::new(),
-            window,
-            deliver: Mutex::new(deliver),
-        };
+        self.run_in_order(Box::new(items.map(job).fuse()), window)
+    }
+
+    fn run_in_order<'a>(&self, jobs: Box<Jobs<'a>>, window: usize) -> Result<()> {
+        let (jobs, queue) = (Mutex::new((0, jobs)), Mutex::default());
+        let pipeline = Pipeline { jobs, queue, has_room: Condvar::new(), window };
         self.in_pool(|| {
             rayon::broadcast(|thread| {
                 let _closes_on_panic = CloseOnPanic(&pipeline);
-                while let Some((index, item)) = pipeline.take() {
-                    pipeline.complete(index, work(item, thread.index() % self.threads()));
+                while let Some((index, job)) = pipeline.take() {
+                    pipeline.complete(index, job(thread.index() % self.threads()));
                 }
             })
         });
@@ -72,10 +76,10 @@ impl Run {
     }
 }
 
-impl<T, R> Pipeline<'_, T, R> {
-    fn take(&self) -> Option<(usize, T)> {
-        let mut items = lock(&self.items);
-        let index = items.0;
+impl<'a> Pipeline<'a> {
+    fn take(&self) -> Option<(usize, Job<'a>)> {
+        let mut jobs = lock(&self.jobs);
+        let index = jobs.0;
         let mut queue = lock(&self.queue);
         while index >= queue.head + self.window && !queue.is_closed {
             queue.waiting_threads += 1;
@@ -86,12 +90,12 @@ impl<T, R> Pipeline<'_, T, R> {
             return None;
         }
         drop(queue);
-        let item = items.1.next()?;
-        items.0 += 1;
-        Some((index, item))
+        let job = jobs.1.next()?;
+        jobs.0 += 1;
+        Some((index, job))
     }
 
-    fn complete(&self, index: usize, result: R) {
+    fn complete(&self, index: usize, result: Delivery<'a>) {
         let mut queue = lock(&self.queue);
         let place = index - queue.head;
         if queue.results.len() <= place {
@@ -102,11 +106,11 @@ impl<T, R> Pipeline<'_, T, R> {
             return;
         }
         while !queue.is_closed
-            && let Some(Some(result)) = queue.results.pop_front_if(|head| head.is_some())
+            && let Some(Some(deliver)) = queue.results.pop_front_if(|head| head.is_some())
         {
             queue.head += 1;
             drop(queue);
-            let delivered = lock(&self.deliver)(result);
+            let delivered = deliver();
             queue = lock(&self.queue);
             if let Err(error) = delivered {
                 (queue.is_closed, queue.error) = (true, Some(error));
@@ -120,9 +124,9 @@ impl<T, R> Pipeline<'_, T, R> {
 }
 
 /// Frees the other threads if this one panics, since its result will never come.
-struct CloseOnPanic<'p, 'a, T, R>(&'p Pipeline<'a, T, R>);
+struct CloseOnPanic<'p, 'a>(&'p Pipeline<'a>);
 
-impl<T, R> Drop for CloseOnPanic<'_, '_, T, R> {
+impl Drop for CloseOnPanic<'_, '_> {
     fn drop(&mut self) {
         if std::thread::panicking() {
             lock(&self.0.queue).is_closed = true;

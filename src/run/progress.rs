@@ -1,7 +1,9 @@
 //! How far a job has come.
 
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Mutex, PoisonError};
+
+use super::lock;
 
 /// Counters that workers advance and a display polls.
 #[derive(Debug, Default)]
@@ -28,7 +30,7 @@ pub struct Snapshot {
 impl Progress {
     /// Begins a stage of `total` units, with none done.
     pub fn begin(&self, stage: impl Into<String>, total: Option<u64>) {
-        *self.stage.lock().unwrap_or_else(PoisonError::into_inner) = (stage.into(), total);
+        *lock(&self.stage) = (stage.into(), total);
         self.done.store(0, Ordering::Relaxed);
     }
 
@@ -44,7 +46,7 @@ impl Progress {
 
     /// Reads the counters.
     pub fn snapshot(&self) -> Snapshot {
-        let (stage, total) = self.stage.lock().unwrap_or_else(PoisonError::into_inner).clone();
+        let (stage, total) = lock(&self.stage).clone();
         let done = self.done.load(Ordering::Relaxed);
         Snapshot { stage, done, total, states: self.states.load(Ordering::Relaxed) }
     }

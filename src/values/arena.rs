@@ -1,10 +1,10 @@
 //! Memory that only grows, and that any thread may read without a lock.
 
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::{Mutex, OnceLock};
 
 use crate::Halt;
-use crate::run::Reservation;
+use crate::run::{SharedReservation, lock};
 
 /// An address is the number of a chunk, then this many bits for a word in it.
 const OFFSET_BITS: u32 = 20;
@@ -17,26 +17,6 @@ const FIRST_CHUNK_BITS: usize = 10;
 
 /// What a word costs the budget: 8 bytes, and its share of the index that finds equal values.
 const BYTES_FOR_A_WORD: u64 = 12;
-
-/// A context's share of the memory budget.
-#[derive(Debug)]
-pub(super) struct Ledger(Mutex<Reservation>);
-
-impl Ledger {
-    pub(super) fn new(reservation: Reservation) -> Self {
-        Self(Mutex::new(reservation))
-    }
-
-    pub(super) fn charge(&self, bytes: u64) -> Result<(), Halt> {
-        let mut held = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let total = held.bytes().saturating_add(bytes);
-        held.resize(total)
-    }
-
-    pub(super) fn bytes(&self) -> u64 {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).bytes()
-    }
-}
 
 /// Chunks of words that never move.
 ///
@@ -70,7 +50,7 @@ impl Arena {
 
     /// The address of `length` fresh words.
     #[inline]
-    pub(super) fn allocate(&self, length: usize, ledger: &Ledger) -> Result<u32, Halt> {
+    pub(super) fn allocate(&self, length: usize, memory: &SharedReservation) -> Result<u32, Halt> {
         let advanced = |cursor: u64| {
             let offset = cursor as u32 as usize;
             let room = self.chunks[(cursor >> 32) as usize].get()?.len();
@@ -79,19 +59,19 @@ impl Arena {
         loop {
             match self.cursor.0.fetch_update(Ordering::AcqRel, Ordering::Acquire, advanced) {
                 Ok(cursor) => return Ok(((cursor >> 32) as u32) << OFFSET_BITS | cursor as u32),
-                Err(cursor) => self.open((cursor >> 32) as usize + 1, length, ledger)?,
+                Err(cursor) => self.open((cursor >> 32) as usize + 1, length, memory)?,
             }
         }
     }
 
     /// Makes `chunk` the last, with room for `length` words, unless another thread has opened it.
     #[cold]
-    fn open(&self, chunk: usize, length: usize, ledger: &Ledger) -> Result<(), Halt> {
-        let _alone = self.growing.lock().unwrap_or_else(PoisonError::into_inner);
+    fn open(&self, chunk: usize, length: usize, memory: &SharedReservation) -> Result<(), Halt> {
+        let _alone = lock(&self.growing);
         let slot = self.chunks.get(chunk).ok_or(Halt::Memory { needed_bytes: u64::MAX })?;
         if slot.get().is_none() {
             let words = length.max(1 << (FIRST_CHUNK_BITS + chunk).min(OFFSET_BITS as usize));
-            ledger.charge(words as u64 * BYTES_FOR_A_WORD)?;
+            memory.grow(words as u64 * BYTES_FOR_A_WORD)?;
             slot.get_or_init(|| zeroed(words));
             self.cursor.0.store((chunk as u64) << 32, Ordering::Release);
         }

@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 use std::fmt;
-use std::sync::{Arc, PoisonError};
+use std::sync::Arc;
 
 use smallvec::SmallVec;
 
@@ -13,7 +13,7 @@ use super::work::{Fallible, Work};
 use super::{Dyadic, MarkedStop, SHORTCUTS, Thermograph};
 use crate::Result;
 use crate::game::{Cutoffs, Outcome, Shortcuts};
-use crate::run::Run;
+use crate::run::{Run, lock};
 
 /// A short partizan game, up to equality: a handle on a canonical form in some [`Values`].
 ///
@@ -73,7 +73,7 @@ impl Values {
 
     /// How often each shortcut has been taken since [`Values::counting`].
     pub fn cutoffs(&self) -> Cutoffs {
-        self.store.cutoffs.lock().unwrap_or_else(PoisonError::into_inner).clone()
+        lock(&self.store.cutoffs).clone()
     }
 
     /// The run whose limits apply.
@@ -88,7 +88,7 @@ impl Values {
 
     /// How much of the memory budget the context has taken.
     pub fn memory_bytes(&self) -> u64 {
-        self.store.ledger.bytes()
+        self.store.memory.bytes()
     }
 
     /// The value of a number.
@@ -277,7 +277,7 @@ impl Values {
         let mut work = Work::new(&self.store, &self.run);
         let result = operation(&mut work);
         if self.is_counting {
-            *self.store.cutoffs.lock().unwrap_or_else(PoisonError::into_inner) += &work.cutoffs;
+            *lock(&self.store.cutoffs) += &work.cutoffs;
         }
         result.map_err(|error| *error)
     }

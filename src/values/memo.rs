@@ -9,7 +9,8 @@ use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
 use portable_atomic::AtomicU128;
 
 use super::Value;
-use super::arena::{Ledger, Padded, zeroed};
+use super::arena::{Padded, zeroed};
+use crate::run::SharedReservation;
 
 /// The first table has 2¹⁰ slots, and each later one four times as many.
 const FIRST_BITS: u32 = 10;
@@ -92,12 +93,18 @@ impl<S: Slot> Memo<S> {
     /// Stores an answer. Only those that were `costly` make the cache grow: a cheap one is found
     /// again sooner than it is fetched from a large table.
     #[inline(always)]
-    pub(super) fn insert(&self, key: u64, answer: S::Answer, costly: bool, ledger: &Ledger) {
+    pub(super) fn insert(
+        &self,
+        key: u64,
+        answer: S::Answer,
+        costly: bool,
+        memory: &SharedReservation,
+    ) {
         let table = self.table();
         let index = index(key, table.len());
         table[index].write(key, answer);
         if index.is_multiple_of(SAMPLE) && (costly || table.len() < NEAR_SLOTS) {
-            self.count_write(table, ledger);
+            self.count_write(table, memory);
         }
     }
 
@@ -109,7 +116,7 @@ impl<S: Slot> Memo<S> {
 
     /// Moves on to a larger table once there has been a write for each slot, if the budget allows.
     #[cold]
-    fn count_write(&self, table: &[S], ledger: &Ledger) {
+    fn count_write(&self, table: &[S], memory: &SharedReservation) {
         let writes = self.sampled_writes.0.fetch_add(1, Ordering::Relaxed);
         if writes != (table.len() / SAMPLE) as u64 {
             return;
@@ -117,7 +124,7 @@ impl<S: Slot> Memo<S> {
         let next = ((table.len().ilog2() - FIRST_BITS) / 2 + 1) as usize;
         let bytes = 4 * size_of_val(table) as u64;
         let is_unused = self.tables.get(next).is_some_and(|table| table.get().is_none());
-        if is_unused && bytes <= self.most_bytes && ledger.charge(bytes).is_ok() {
+        if is_unused && bytes <= self.most_bytes && memory.grow(bytes).is_ok() {
             let larger: &[S] = self.tables[next].get_or_init(|| zeroed(4 * table.len()));
             for (key, answer) in table.iter().map(S::read).filter(|&(key, _)| key != 0) {
                 larger[index(key, larger.len())].write(key, answer);

@@ -119,7 +119,7 @@ impl<'a> Work<'a> {
         let before = self.steps();
         let answer = self.deeper(compute)?;
         let is_costly = self.steps().wrapping_sub(before) > CHEAP_STEPS;
-        self.store.comparisons.insert(key, answer, is_costly, &self.store.ledger);
+        self.store.comparisons.insert(key, answer, is_costly, &self.store.memory);
         Ok(answer)
     }
 

@@ -7,7 +7,7 @@ use ahash::RandomState;
 use dashmap::{DashMap, Entry};
 use portable_atomic::AtomicU128;
 
-use super::arena::{Arena, Ledger, zeroed};
+use super::arena::{Arena, zeroed};
 use super::dyadic::FRACTION_BITS;
 use super::memo::Memo;
 use super::node::{ALL_SMALL, FOLDED, HEADER, Link, Links, NUMBER, NUS, Node, ROUGH, WIDE};
@@ -20,7 +20,7 @@ use super::work::Fallible;
 use super::{Dyadic, Value};
 use crate::Error;
 use crate::game::{Cutoffs, Shortcuts};
-use crate::run::Run;
+use crate::run::{Run, SharedReservation};
 
 /// A closed form with more ups, or a larger nimber, is stored without its options.
 const MOST_UNFOLDED: u64 = 16;
@@ -46,7 +46,7 @@ pub(super) struct Store {
     pub(super) birthdays: Map<Value, u64>,
     pub(super) thermographs: Map<Value, Arc<Thermograph>>,
     pub(super) atomic_weights: Map<Value, Link>,
-    pub(super) ledger: Ledger,
+    pub(super) memory: SharedReservation,
     pub(super) shortcuts: Shortcuts,
     pub(super) cutoffs: Mutex<Cutoffs>,
 }
@@ -65,7 +65,7 @@ impl Store {
             birthdays: Map::default(),
             thermographs: Map::default(),
             atomic_weights: Map::default(),
-            ledger: Ledger::new(run.reservation()),
+            memory: SharedReservation::new(run),
             shortcuts,
             cutoffs: Mutex::default(),
         };
@@ -220,7 +220,7 @@ impl Store {
             return Err(Error::input("overflow: a player would have 2^24 options").into());
         }
         let length = HEADER + options[0].len() + options[1].len() + trailer.map_or(0, |_| 4);
-        let address = self.arena.allocate(length, &self.ledger).map_err(Error::from)?;
+        let address = self.arena.allocate(length, &self.memory).map_err(Error::from)?;
         let flags = if keys.into_iter().all(is_exact) { flags } else { flags | ROUGH };
         let flags = if most_options > u64::BITS as usize { flags | WIDE } else { flags };
         let link = Link::new(address, keys);

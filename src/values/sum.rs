@@ -53,7 +53,7 @@ impl<'a> Work<'a> {
             sum_key(Value::of(g), Value::of(h)),
             sum.0,
             true,
-            &self.store.ledger,
+            &self.store.memory,
         );
         Ok(sum)
     }

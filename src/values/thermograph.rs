@@ -156,7 +156,7 @@ impl Work<'_> {
     pub(super) fn thermograph(&mut self, g: Link) -> Fallible<Arc<Thermograph>> {
         self.remembered(&self.store.thermographs, g, |work| {
             let thermograph = work.new_thermograph(g)?;
-            work.store.ledger.charge(thermograph.bytes()).map_err(Error::from)?;
+            work.store.memory.grow(thermograph.bytes()).map_err(Error::from)?;
             Ok(Arc::new(thermograph))
         })
     }

@@ -133,7 +133,7 @@ impl<'a> Work<'a> {
             return Ok(known.clone());
         }
         let found = self.deeper(compute)?;
-        self.store.ledger.charge(ENTRY_BYTES).map_err(Error::from)?;
+        self.store.memory.grow(ENTRY_BYTES).map_err(Error::from)?;
         table.insert(Value::of(g), found.clone());
         Ok(found)
     }

@@ -135,8 +135,7 @@ impl Collection {
         match SmallGraph::from_graph(&graph) {
             Some(small) if graph.labels().is_empty() => self.store(Stored::Small(small)),
             _ => {
-                let bytes = size_of::<Graph>() as u64 + graph.bytes();
-                self.memory.resize(self.memory.bytes() + bytes)?;
+                self.memory.grow(size_of::<Graph>() as u64 + graph.bytes())?;
                 self.store(Stored::Whole(Box::new(graph)))
             }
         }

@@ -12,7 +12,6 @@ mod tally;
 use std::collections::BTreeMap;
 use std::sync::Mutex;
 
-use rayon::prelude::*;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::census::region_row;
@@ -244,8 +243,7 @@ fn deal(cells: usize, units: usize, run: &Run) -> Result<(Vec<Vec<Packed>>, Rese
                 Player::BOTH.map(|player| xxh3_64(&Features(region).run_lengths(player)));
             lock(&hands[(left.wrapping_add(right) >> 1) as usize % units]).push(region.packed);
         }
-        run.check()
     };
-    run.in_pool(|| (0..growth.units()).into_par_iter().try_for_each(deal_unit))?;
+    run.for_each_index(growth.units(), &deal_unit)?;
     Ok((hands.iter().map(|hand| std::mem::take(&mut *lock(hand))).collect(), reservation))
 }

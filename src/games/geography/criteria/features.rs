@@ -4,6 +4,7 @@ use num_bigint::BigUint;
 
 use super::shape::{Grouping, Shape};
 use super::states::states;
+use crate::Result;
 use crate::game::{Outcome, Shortcuts};
 use crate::games::geography::collection::{Collection, Member};
 use crate::games::geography::solve::label_cells;
@@ -13,7 +14,6 @@ use crate::games::geography::unicyclic::Unicyclic;
 use crate::games::geography::{Graph, Matching, Rule};
 use crate::report::{Cell, Row};
 use crate::run::Run;
-use crate::{Halt, Result};
 
 /// The members of a multiset of forks: who stands at the fork.
 const FIRST: usize = 0;
@@ -30,11 +30,7 @@ pub(super) struct Evidence {
 }
 
 impl Evidence {
-    pub(super) fn gather(
-        graphs: &Collection,
-        shortcuts: Shortcuts,
-        run: &Run,
-    ) -> Result<Self, Halt> {
+    pub(super) fn gather(graphs: &Collection, shortcuts: Shortcuts, run: &Run) -> Result<Self> {
         let mut trees = Trees::of(graphs, shortcuts, run)?;
         if shortcuts.allows(RECURRENCE) {
             let small = graphs.members().iter().filter_map(Member::small);

@@ -1,14 +1,12 @@
 //! How many states, each a token and a used set, the two games can reach from each start.
 
-use ahash::AHashSet;
-
 use crate::Result;
 use crate::bits::{Bits, Words};
 use crate::game::{Game, Shortcuts};
 use crate::games::geography::generator::small::members;
 use crate::games::geography::trails::RECURRENCE;
 use crate::games::geography::{Geography, Graph, Rule, SmallGraph};
-use crate::run::Run;
+use crate::run::{BudgetedMap, Run};
 
 /// The number of states that each start can reach, itself included.
 pub(super) fn states(
@@ -29,25 +27,23 @@ pub(super) fn states(
 
 /// Visits the states ply by ply. A state tells its ply, so only two plies are ever held.
 fn visit_states<B: Bits>(graph: &Graph, rule: Rule, run: &Run) -> Result<Vec<u64>> {
-    let (game, mut memory) = (Geography::<B>::new(graph, rule)?, run.reservation());
-    let (mut ply, mut next) = (Vec::new(), AHashSet::new());
+    let game = Geography::<B>::new(graph, rule)?;
+    let (mut ply, mut next) = (BudgetedMap::new(run), BudgetedMap::new(run));
     let mut count_from = |start| {
         let mut count = 0;
-        ply.push(game.start(start));
-        while !ply.is_empty() {
-            count += ply.len() as u64;
-            for positions in ply.chunks(256) {
-                run.check()?;
-                for position in positions {
-                    next.extend(game.moves(position).map(|step| game.play(position, step)));
+        ply.insert(game.start(start), ())?;
+        while ply.len() > 0 {
+            for position in ply.keys() {
+                if count % 256 == 0 {
+                    run.check()?;
                 }
-                // A set that doubles holds three times its old size for a moment.
-                memory.resize(
-                    ((ply.capacity() + 4 * next.capacity()) * size_of_val(&ply[0])) as u64,
-                )?;
+                count += 1;
+                for step in game.moves(position) {
+                    next.insert(game.play(position, step), ())?;
+                }
             }
             ply.clear();
-            ply.extend(next.drain());
+            std::mem::swap(&mut ply, &mut next);
         }
         Ok(count)
     };

@@ -4,7 +4,7 @@ use num_bigint::BigUint;
 
 use super::LevelScore;
 use super::text::lengths_text;
-use crate::Halt;
+use crate::Result;
 use crate::census::Listing;
 use crate::game::{Outcome, Shortcuts};
 use crate::games::geography::collection::{Collection, Member, NamedStart};
@@ -34,14 +34,14 @@ impl<'a> Ladder<'a> {
         graphs: &'a Collection,
         shortcuts: Shortcuts,
         run: &Run,
-    ) -> Result<&'s mut Self, Halt> {
+    ) -> Result<&'s mut Self> {
         match slot {
             Some(ladder) => Ok(ladder),
             None => Ok(slot.insert(Self::new(graphs, shortcuts, run)?)),
         }
     }
 
-    fn new(graphs: &'a Collection, shortcuts: Shortcuts, run: &Run) -> Result<Self, Halt> {
+    fn new(graphs: &'a Collection, shortcuts: Shortcuts, run: &Run) -> Result<Self> {
         let _memory = run.reserve(2 * graphs.start_count() as u64)?;
         let trees = Trees::of(graphs, shortcuts, run)?;
         let lengths = ProfileLevel::lengths(&trees, run)?;
@@ -65,7 +65,7 @@ impl<'a> Ladder<'a> {
     }
 
     /// Climbs as far as `level`, and returns its score.
-    pub(super) fn score(&mut self, level: usize, run: &Run) -> Result<LevelScore, Halt> {
+    pub(super) fn score(&mut self, level: usize, run: &Run) -> Result<LevelScore> {
         while self.scores.len() <= level {
             if !self.scores.is_empty() {
                 self.top = Some(self.top.as_ref().unwrap_or(&self.lengths).next(&self.trees, run)?);
@@ -75,7 +75,7 @@ impl<'a> Ladder<'a> {
         Ok(self.scores[level].clone())
     }
 
-    fn score_top(&mut self, run: &Run) -> Result<(), Halt> {
+    fn score_top(&mut self, run: &Run) -> Result<()> {
         let (trees, level) = (&self.trees, self.top.as_ref().unwrap_or(&self.lengths));
         let _memory = run.reserve((8 * trees.of_start.len() + level.count()) as u64)?;
         let mark = |&tree: &u32| (level.number(tree), trees.wins(tree));

@@ -85,7 +85,7 @@ impl Profiles {
             let shared = Mutex::new(ladder.as_mut());
             let climb = |_, _: &mut Listing| {
                 let ladder = lock(&shared).take().expect("a stage with work has its trees");
-                Ok(ladder.score(level, run)?)
+                ladder.score(level, run)
             };
             driver.stage(stage, 1, climb, |score| {
                 scores.push(score);

@@ -2,7 +2,6 @@
 
 use std::rc::Rc;
 
-use ahash::AHashMap;
 use num_bigint::BigUint;
 
 use crate::game::Outcome;
@@ -12,7 +11,7 @@ use crate::games::geography::trails::counts::{entries, total};
 use crate::games::geography::trails::{Positions, ProfileLevel, Trees};
 use crate::games::geography::{Graph, SmallGraph};
 use crate::report::{Cell, Row};
-use crate::run::{Reservation, Run};
+use crate::run::{BudgetedMap, Run};
 use crate::{Error, Result};
 
 /// The longest text of a profile. Each level can multiply the length by the degree.
@@ -69,12 +68,8 @@ impl Profile {
         let lengths = ProfileLevel::lengths(&trees, run)?;
         let describe = |(&start, &position): (&usize, &u32)| {
             let tree = tree_of[position as usize];
-            let mut writer = Writer {
-                trees: &trees,
-                lengths: &lengths,
-                written: AHashMap::new(),
-                memory: run.reservation(),
-            };
+            let mut writer =
+                Writer { trees: &trees, lengths: &lengths, written: BudgetedMap::new(run) };
             Ok(Self {
                 start,
                 outcome: Outcome::of_mover(trees.wins(tree)),
@@ -112,8 +107,7 @@ fn braces(entries: impl Iterator<Item = String>) -> String {
 struct Writer<'a> {
     trees: &'a Trees,
     lengths: &'a ProfileLevel,
-    written: AHashMap<(u32, usize), Rc<str>>,
-    memory: Reservation,
+    written: BudgetedMap<(u32, usize), Rc<str>>,
 }
 
 impl Writer<'_> {
@@ -128,8 +122,10 @@ impl Writer<'_> {
         if text.len() > MAX_TEXT_BYTES {
             return Err(Error::input("the profile is past the limit of 1 MiB: try a lower level"));
         }
-        self.memory.resize(self.memory.bytes() + 100 + text.len() as u64)?;
-        Ok(Rc::clone(self.written.entry((tree, level)).or_insert(text.into())))
+        self.written.charge(2 * size_of::<usize>() + text.len())?;
+        let text = Rc::from(text);
+        self.written.insert((tree, level), Rc::clone(&text))?;
+        Ok(text)
     }
 
     /// The multiset of the profiles of a tree's subtrees.

@@ -61,7 +61,7 @@ pub(crate) fn make_room<T>(
         // While the items move, the old buffer and the new one both exist.
         let (old, new) = (items.capacity(), (items.len() + more) * 3 / 2);
         let bytes = |items: usize| (items * size_of::<T>()) as u64;
-        memory.resize(memory.bytes() + bytes(new))?;
+        memory.grow(bytes(new))?;
         items.reserve_exact(new - items.len());
         memory.resize(memory.bytes().saturating_sub(bytes(old)))?;
     }

@@ -1,13 +1,11 @@
 //! The game trees of many positions, with equal trees stored once.
 
-use rayon::prelude::*;
-
 use super::{Cost, Interner, Lists, Positions, SYMMETRY, make_room};
-use crate::Halt;
 use crate::game::Shortcuts;
 use crate::games::geography::MAX_SMALL_VERTICES;
 use crate::games::geography::collection::{Collection, Member};
 use crate::run::{Reservation, Run};
+use crate::{Halt, Result};
 
 /// Game trees, numbered from 0 with each after its subtrees. No number depends on the threads.
 #[derive(Debug)]
@@ -33,7 +31,7 @@ impl Trees {
     }
 
     /// The trees of every start of `graphs`.
-    pub(crate) fn of(graphs: &Collection, shortcuts: Shortcuts, run: &Run) -> Result<Self, Halt> {
+    pub(crate) fn of<'a>(graphs: &'a Collection, shortcuts: Shortcuts, run: &Run) -> Result<Self> {
         let mut trees = Self::new(run);
         trees.memory.resize(4 * graphs.start_count() as u64)?;
         trees.of_start = vec![0; graphs.start_count()];
@@ -54,16 +52,14 @@ impl Trees {
             trees.add_starts(&members, &positions, run)?;
             trees.cost.cutoffs.add(SYMMETRY, members.len() as u64);
         }
-        let explore = |member: &&Member| {
-            Positions::of_graph(&member.graph(), &Vec::from_iter(0..member.size().0), run)
+        let explore = |member: &'a Member, _| {
+            let starts = Vec::from_iter(0..member.size().0);
+            (member, Positions::of_graph(&member.graph(), &starts, run))
         };
-        for members in others.chunks(2 * run.threads()) {
-            let explored: Result<Vec<_>, _> =
-                run.in_pool(|| members.par_iter().map(explore).collect());
-            for (&member, positions) in members.iter().zip(explored?) {
-                trees.add_starts(&[member], &positions, run)?;
-            }
-        }
+        let window = 2 * run.threads();
+        run.map_in_order(&mut others.into_iter(), window, &explore, &mut |(member, positions)| {
+            Ok(trees.add_starts(&[member], &positions?, run)?)
+        })?;
         Ok(trees)
     }
 

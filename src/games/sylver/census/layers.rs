@@ -72,7 +72,7 @@ pub(super) fn visit(
             |unit, listing| Ok(visit.unit(&units[unit], listing)?),
             |(some, positions): (Tally, Positions)| {
                 tally.add(&some);
-                found_memory.resize(found_memory.bytes() + positions.bytes())?;
+                found_memory.grow(positions.bytes())?;
                 found.push(positions);
                 Ok(())
             },
@@ -81,7 +81,7 @@ pub(super) fn visit(
         driver.total(tally.effort.added_to(total.row(), [LEARNED_ORDER, FILTER], options))?;
         totals.push(total);
 
-        memory.resize(memory.bytes() + Layer::bytes_for(found_memory.bytes()))?;
+        memory.grow(Layer::bytes_for(found_memory.bytes()))?;
         bytes_by_genus.push(found_memory.bytes());
         known.push(Layer::new(found));
     }

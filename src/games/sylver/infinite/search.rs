@@ -5,8 +5,6 @@
 //! gives half of its effort to its coprime moves, in ascending order. Of the rest, the k-th move
 //! that stays undecided gets the share 1/(k(k+1)). Every position keeps what it has learnt.
 
-use ahash::AHashMap;
-
 use super::endgames::{Endgames, Stop};
 use super::node::{Node, Win, prime_factors};
 use super::odd_moves::OddMoves;
@@ -15,7 +13,7 @@ use crate::Halt;
 use crate::games::sylver::Position;
 use crate::games::sylver::position::MOST_NUMBER;
 use crate::games::sylver::shortcuts::{HUTCHINGS, QUIET_END};
-use crate::run::Reservation;
+use crate::run::BudgetedMap;
 
 /// The least effort worth a visit.
 const LEAST_EFFORT: u64 = 1 << 7;
@@ -33,10 +31,9 @@ pub(super) struct Goal {
 }
 
 /// The positions met so far.
-#[derive(Default)]
 pub(super) struct Nodes {
     pub(super) list: Vec<Node>,
-    indices: AHashMap<Position, usize>,
+    indices: BudgetedMap<Position, usize>,
 }
 
 impl Nodes {
@@ -51,13 +48,12 @@ pub(in crate::games::sylver) struct Search {
     pub(super) nodes: Nodes,
     /// The goal at every position but the one asked about.
     inner: Goal,
-    memory: Reservation,
 }
 
 impl Search {
     pub(in crate::games::sylver) fn new(endgames: Endgames) -> Self {
-        let (memory, inner) = (endgames.run().reservation(), Goal { all: false, to: MOST_NUMBER });
-        Self { endgames, nodes: Nodes::default(), inner, memory }
+        let nodes = Nodes { list: Vec::new(), indices: BudgetedMap::new(endgames.run()) };
+        Self { endgames, nodes, inner: Goal { all: false, to: MOST_NUMBER } }
     }
 
     pub(super) fn node(&self, index: usize) -> &Node {
@@ -70,7 +66,7 @@ impl Search {
             return Ok(index);
         }
         let multiplicity = u64::from(position.multiplicity());
-        self.memory.resize(self.memory.bytes() + 1024 + 32 * multiplicity)?;
+        self.nodes.indices.charge(1024 + 32 * multiplicity as usize)?;
         self.endgames.charge(16 + multiplicity / 2);
         let shortcuts = self.endgames.shortcuts();
         let shortcut = |theorem| if theorem == Theorem::Hutchings { HUTCHINGS } else { QUIET_END };
@@ -87,7 +83,7 @@ impl Search {
                 self.endgames.count(HUTCHINGS);
             }
         }
-        self.nodes.indices.insert(position.clone(), self.nodes.list.len());
+        self.nodes.indices.insert(position.clone(), self.nodes.list.len())?;
         self.nodes.list.push(node);
         Ok(self.nodes.list.len() - 1)
     }
