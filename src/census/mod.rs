@@ -31,11 +31,13 @@
 
 mod checkpoint;
 mod driver;
+mod layer;
 mod listing;
 mod plan;
 mod shards;
 
 pub use driver::{Driver, Stage};
+pub(crate) use layer::{LayerSlot, LayerTable, scaled};
 pub use listing::Listing;
 pub use plan::{Plan, Shard};
 #[cfg(feature = "cli")]

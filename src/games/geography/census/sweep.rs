@@ -5,15 +5,12 @@
 //! of an edge are known to be `N`.
 
 use crate::bits::Backend;
+use crate::census::LayerTable;
 use crate::games::geography::generator::small::{PAIRS, ends, first_pair};
 use crate::games::geography::generator::{Canoniser, Key, MAX_SMALL_VERTICES, SmallGraph};
-use crate::table::prefetch;
 
 /// How many graphs are solved side by side, so that their lookups overlap.
 const GRAPHS_AT_ONCE: usize = 1024;
-
-/// How many slots a lookup reads before it branches.
-const WINDOW: usize = 4;
 
 const WINNER_BITS: usize = MAX_SMALL_VERTICES;
 
@@ -36,13 +33,9 @@ pub(super) type Solved = (SmallGraph, u16);
 /// One part of a solved layer, ready for lookups.
 ///
 /// An entry holds the low 53 bits of a key above the 11 bits of its winners. A layer has at least
-/// four parts, so the part tells the other two bits and keys stay exact. Entries ascend; each
-/// stands at or after the slot that its key's size suggests, and fills any gap before it.
-#[derive(Debug, Default)]
-pub(super) struct Part {
-    homes: usize,
-    slots: Vec<u64>,
-}
+/// four parts, so the part tells the other two bits (hash quotienting) and keys stay exact.
+#[derive(Debug)]
+pub(super) struct Part(LayerTable<u64>);
 
 impl Part {
     /// The memory that the parts of a layer take for this many graphs.
@@ -57,38 +50,35 @@ impl Part {
         solved.iter().map(entry).collect()
     }
 
-    /// Lays out the entries of one of `parts` parts.
+    /// The table of the entries of one of `parts` parts.
     pub(super) fn new(entries: &[u64], parts: usize) -> Self {
-        let homes = entries.len() * 3 / 2;
-        let mut part = Self { homes, slots: Vec::with_capacity(homes + homes / 64 + WINDOW) };
+        let mut table = LayerTable::new(entries.len() * 3 / 2 + 1);
         for &entry in entries {
-            let end = part.home(entry, parts).max(part.slots.len()) + 1;
-            part.slots.resize(end, entry);
+            table.insert(hash_within_part(entry >> WINNER_BITS << WINNER_BITS, parts), entry);
         }
-        part.slots.extend(entries.last().into_iter().flat_map(|&last| [last; WINDOW]));
-        part.slots.shrink_to_fit();
-        part
+        Self(table)
     }
 
-    /// The graphs of the part at `index` among `parts`.
+    /// The graphs of the part at `index` among `parts`. A few may come twice.
     pub(super) fn graphs(&self, vertices: usize, index: usize, parts: usize) -> Vec<SmallGraph> {
         let top_bits = ((index * 4 / parts) as u64) << (PAIRS - 2);
-        let keys = self.slots.chunk_by(u64::eq).map(|run| Key(top_bits | run[0] >> WINNER_BITS));
+        let keys = self.0.entries_near(0, 1).map(|entry| Key(top_bits | entry >> WINNER_BITS));
         keys.map(|key| SmallGraph::new(vertices, key.pairs())).collect()
     }
+}
 
-    #[inline(always)]
-    fn home(&self, entry: u64, parts: usize) -> usize {
-        let within_part = (entry >> WINNER_BITS << WINNER_BITS).wrapping_mul(parts as u64 / 4);
-        ((u128::from(within_part) * self.homes as u128) >> 64) as usize
-    }
+/// The bits of an entry's key that its part does not tell, moved to the top.
+#[inline(always)]
+fn hash_within_part(key: u64, parts: usize) -> u64 {
+    key.wrapping_mul(parts as u64 / 4)
 }
 
 /// A lookup whose slots are on their way from memory.
 struct Lookup<'a> {
-    slots: &'a [u64],
+    table: &'a LayerTable<u64>,
+    hash: u64,
     /// The entry that is sought, without its winners.
-    least: u64,
+    key: u64,
 }
 
 impl<'a> Lookup<'a> {
@@ -96,22 +86,16 @@ impl<'a> Lookup<'a> {
     #[inline(always)]
     fn start(layer: &'a [Part], pairs: u64) -> Self {
         let key = Key::of(pairs);
-        let (part, least) = (&layer[key.range(layer.len())], key.0 << WINNER_BITS);
-        let slots = &part.slots[part.home(least, layer.len())..];
-        prefetch(slots);
-        prefetch(&slots[WINDOW - 1..]);
-        Self { slots, least }
+        let (Part(table), key) = (&layer[key.range(layer.len())], key.0 << WINNER_BITS);
+        let hash = hash_within_part(key, layer.len());
+        table.prefetch_window(hash);
+        Self { table, hash, key }
     }
 
     #[inline(always)]
     fn winners(&self) -> u16 {
-        let mut slot = self.slots[..WINDOW].iter().filter(|&&entry| entry < self.least).count();
-        while self.slots[slot] < self.least {
-            slot += 1;
-        }
-        let winners = self.slots[slot] - self.least;
-        assert!(winners >> WINNER_BITS == 0, "a layer holds every graph of its size");
-        winners as u16
+        let winners = self.table.find::<WINNER_BITS>(self.hash, self.key);
+        winners.expect("a layer holds every graph of its size") as u16
     }
 }
 
@@ -178,4 +162,18 @@ fn solve_block(block: &mut [Solved], below: &[Part], canoniser: &mut Canoniser) 
         unsettled.truncate(kept);
     }
     lookups
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Only the largest graphs have enough vertices to fill the bits of the winners.
+    #[test]
+    fn no_canonical_form_has_the_entry_that_marks_an_empty_slot() {
+        let graphs = [0, 1, 2, 3].map(|top| Key(top << (PAIRS - 2) | !0 >> WINNER_BITS).pairs());
+        let mut canoniser = Canoniser::new(Backend::PORTABLE);
+        let forms = canoniser.forms(MAX_SMALL_VERTICES, &graphs);
+        assert!(forms.iter().zip(graphs).all(|(form, pairs)| form.pairs != pairs));
+    }
 }

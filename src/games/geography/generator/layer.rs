@@ -1,14 +1,12 @@
 //! All the graphs with given numbers of vertices and edges, grown from those with one edge fewer.
 
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-
-use rayon::prelude::*;
+use std::sync::atomic::AtomicU64;
 
 use super::small::{PAIRS, SmallGraph, members, pair};
 use super::{Canoniser, graphs_by_edges};
 use crate::Halt;
+use crate::census::{LayerTable, scaled};
 use crate::run::{Reservation, Run};
-use crate::table::prefetch;
 
 /// About how many graphs a part holds at most: a few milliseconds of work, which fits in a cache.
 const PART_GRAPHS: u64 = 1 << 14;
@@ -37,10 +35,16 @@ impl Key {
         folded ^ folded >> 28
     }
 
+    /// The key spread over 64 bits, in the same order.
+    #[inline(always)]
+    fn hash(self) -> u64 {
+        self.0 << (64 - PAIRS)
+    }
+
     /// Which of `ranges` equal ranges of keys this one is in.
     #[inline(always)]
     pub(crate) fn range(self, ranges: usize) -> usize {
-        ((u128::from(self.0) * ranges as u128) >> PAIRS) as usize
+        scaled(self.hash(), ranges)
     }
 }
 
@@ -56,9 +60,7 @@ pub(crate) fn part_count(graphs: u64) -> usize {
 pub(crate) struct Layer {
     vertices: usize,
     parts: usize,
-    /// Open addressing, with a key's first slot rising with the key. A slot holds 0, or a key + 1.
-    /// Slots are only written while the layer grows, and publish nothing else.
-    slots: Vec<AtomicU64>,
+    keys: LayerTable<AtomicU64>,
     _memory: Reservation,
 }
 
@@ -78,14 +80,13 @@ impl Layer {
     ) -> Result<Self, Halt> {
         let graphs = graphs_by_edges(vertices)[edges];
         let _memory = run.reserve(Self::bytes(graphs))?;
-        let slots = (0..Self::bytes(graphs) / 8).map(|_| AtomicU64::new(0)).collect();
-        let layer = Self { vertices, parts: part_count(graphs), slots, _memory };
+        let keys = LayerTable::new(Self::bytes(graphs) as usize / 8);
+        let layer = Self { vertices, parts: part_count(graphs), keys, _memory };
         if edges == 0 {
-            layer.insert(Key::of(0));
+            layer.keys.insert_shared(Key::of(0).hash(), Key::of(0).0);
             return Ok(layer);
         }
-        let extend = |index| run.check().map(|()| layer.add_children(&parent_part(index), run));
-        run.in_pool(|| (0..parent_parts).into_par_iter().try_for_each(extend))?;
+        run.for_each_index(parent_parts, &|index| layer.add_children(&parent_part(index), run))?;
         Ok(layer)
     }
 
@@ -105,14 +106,9 @@ impl Layer {
 
     /// The graphs of one part, by ascending key.
     pub(crate) fn part(&self, index: usize) -> Vec<SmallGraph> {
-        let slots = self.slots.len();
-        let (first, last) = (index * slots / self.parts, (index + 1) * slots / self.parts);
-        let held = |slot: usize| self.slots[slot % slots].load(Relaxed).checked_sub(1).map(Key);
-        let spilled = (last..).map_while(held);
-        let near = (first..last).filter_map(held).chain(spilled);
+        let near = self.keys.entries_near(index, self.parts).map(Key);
         let mut keys: Vec<Key> = near.filter(|key| key.range(self.parts) == index).collect();
         keys.sort_unstable();
-        // In a tiny table the spill can come all the way round.
         keys.dedup();
         keys.into_iter().map(|key| SmallGraph::new(self.vertices, key.pairs())).collect()
     }
@@ -131,21 +127,9 @@ impl Layer {
             );
             let keys =
                 canoniser.forms(self.vertices, &children).iter().map(|form| Key::of(form.pairs));
-            keys.clone().for_each(|key| prefetch(&self.slots[key.range(self.slots.len())..]));
-            keys.for_each(|key| self.insert(key));
+            keys.clone().for_each(|key| self.keys.prefetch(key.hash()));
+            keys.for_each(|key| self.keys.insert_shared(key.hash(), key.0));
         }
-    }
-
-    fn insert(&self, key: Key) {
-        let (before, after) = self.slots.split_at(key.range(self.slots.len()));
-        let settles = |slot: &AtomicU64| match slot.load(Relaxed) {
-            0 => slot
-                .compare_exchange(0, key.0 + 1, Relaxed, Relaxed)
-                .err()
-                .is_none_or(|held| held == key.0 + 1),
-            held => held == key.0 + 1,
-        };
-        assert!(after.iter().chain(before).any(settles), "a layer has room for every graph");
     }
 }
 

@@ -7,6 +7,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::bits::Bits;
+use crate::census::{LayerSlot, LayerTable, scaled};
 use crate::table::prefetch;
 
 /// How many numbers up to the Frobenius number have no say in a position's line of the filter.
@@ -64,8 +65,8 @@ impl Probe<'_> {
 /// The P-positions of one genus.
 pub(super) struct Layer {
     filter: Vec<Line>,
-    narrow: Slots<u64>,
-    wide: Slots<u128>,
+    narrow: LayerTable<u64>,
+    wide: LayerTable<u128>,
 }
 
 impl Layer {
@@ -76,16 +77,17 @@ impl Layer {
     }
 
     pub(super) fn new(found: Vec<Positions>) -> Self {
-        let narrow = found.iter().map(|some| some.narrow.len()).sum();
-        let wide = found.iter().map(|some| some.wide.len()).sum();
+        let narrow: usize = found.iter().map(|some| some.narrow.len()).sum();
+        let wide: usize = found.iter().map(|some| some.wide.len()).sum();
         let filter = vec![Line::default(); (narrow + wide) / POSITIONS_PER_LINE + 1];
+        let [narrow, wide] = [narrow, wide].map(|count| count + count / 4 + 1);
         let mut layer =
-            Self { filter, narrow: Slots::with_room(narrow), wide: Slots::with_room(wide) };
+            Self { filter, narrow: LayerTable::new(narrow), wide: LayerTable::new(wide) };
         for some in found {
             some.narrow.iter().for_each(|&gaps| layer.mark(gaps));
             some.wide.iter().for_each(|&gaps| layer.mark(gaps));
-            layer.narrow.extend(&some.narrow);
-            layer.wide.extend(&some.wide);
+            insert_all(&mut layer.narrow, &some.narrow);
+            insert_all(&mut layer.wide, &some.wide);
         }
         layer
     }
@@ -127,49 +129,17 @@ impl Layer {
     #[inline(always)]
     pub(super) fn holds<B: Bits>(&self, gaps: B) -> bool {
         match words(gaps) {
-            (low, 0) => self.narrow.holds(low),
-            (low, high) => self.wide.holds(u128::from(high) << 64 | u128::from(low)),
+            (low, 0) => self.narrow.contains(hash(low), low),
+            (low, high) => self.wide.contains(hash(gaps), u128::from(high) << 64 | u128::from(low)),
         }
     }
 }
 
-/// An exact set with linear probing. An empty slot is 0, and there is always one.
-struct Slots<B>(Vec<B>);
-
-impl<B: Bits> Slots<B> {
-    fn with_room(keys: usize) -> Self {
-        Self(vec![B::EMPTY; keys + keys / 4 + 1])
-    }
-
-    #[inline(always)]
-    fn prefetch(&self, hash: u64) {
-        prefetch(&self.0[scaled(hash, self.0.len())..]);
-    }
-
-    /// The slot that holds `key`, or else the empty one where it belongs.
-    #[inline(always)]
-    fn slot_of(&self, key: B) -> usize {
-        let mut slot = scaled(hash(key), self.0.len());
-        while self.0[slot] != key && !self.0[slot].is_empty() {
-            slot = if slot + 1 == self.0.len() { 0 } else { slot + 1 };
-        }
-        slot
-    }
-
-    #[inline(always)]
-    fn holds(&self, key: B) -> bool {
-        self.0[self.slot_of(key)] == key
-    }
-
-    fn extend(&mut self, keys: &[B]) {
-        const PREFETCHED: usize = 32;
-        for some in keys.chunks(PREFETCHED) {
-            some.iter().for_each(|&key| self.prefetch(hash(key)));
-            for &key in some {
-                let slot = self.slot_of(key);
-                self.0[slot] = key;
-            }
-        }
+/// Inserts `sets` a batch at a time, so that their cache misses overlap.
+fn insert_all<B: Bits + LayerSlot<Entry = B>>(table: &mut LayerTable<B>, sets: &[B]) {
+    for batch in sets.chunks(32) {
+        batch.iter().for_each(|&gaps| table.prefetch(hash(gaps)));
+        batch.iter().for_each(|&gaps| table.insert(hash(gaps), gaps));
     }
 }
 
@@ -185,10 +155,4 @@ fn hash<B: Bits>(set: B) -> u64 {
     let (low, high) = words(set);
     let product = u128::from(low ^ high.wrapping_mul(GOLDEN_RATIO)) * u128::from(GOLDEN_RATIO);
     (product >> 64) as u64 ^ product as u64
-}
-
-/// `hash` as an index below `length`.
-#[inline(always)]
-fn scaled(hash: u64, length: usize) -> usize {
-    ((u128::from(hash) * length as u128) >> 64) as usize
 }
