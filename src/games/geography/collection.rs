@@ -48,11 +48,11 @@ pub struct Collection {
 pub(super) struct Member {
     /// The starts of a collection are numbered graph by graph.
     pub(super) first_start: usize,
-    stored: Stored,
+    stored: StoredGraph,
 }
 
 #[derive(Debug)]
-enum Stored {
+enum StoredGraph {
     Small(SmallGraph),
     Whole(Box<Graph>),
 }
@@ -60,23 +60,23 @@ enum Stored {
 impl Member {
     pub(super) fn graph(&self) -> Cow<'_, Graph> {
         match &self.stored {
-            Stored::Small(graph) => Cow::Owned(graph.to_graph()),
-            Stored::Whole(graph) => Cow::Borrowed(graph),
+            StoredGraph::Small(graph) => Cow::Owned(graph.to_graph()),
+            StoredGraph::Whole(graph) => Cow::Borrowed(graph),
         }
     }
 
     pub(super) fn small(&self) -> Option<SmallGraph> {
         match &self.stored {
-            Stored::Small(graph) => Some(*graph),
-            Stored::Whole(graph) => SmallGraph::from_graph(graph),
+            StoredGraph::Small(graph) => Some(*graph),
+            StoredGraph::Whole(graph) => SmallGraph::from_graph(graph),
         }
     }
 
     /// The numbers of its vertices and edges.
     pub(super) fn size(&self) -> (usize, usize) {
         match &self.stored {
-            Stored::Small(graph) => (graph.vertex_count(), graph.edge_count()),
-            Stored::Whole(graph) => (graph.vertex_count(), graph.edge_count()),
+            StoredGraph::Small(graph) => (graph.vertex_count(), graph.edge_count()),
+            StoredGraph::Whole(graph) => (graph.vertex_count(), graph.edge_count()),
         }
     }
 }
@@ -99,7 +99,7 @@ impl Collection {
         let mut all = Self { family: Some(family.clone()), ..Self::new(run) };
         let graphs = family.generate(run)?;
         make_room(&mut all.members, graphs.len(), &mut all.memory)?;
-        graphs.into_iter().try_for_each(|graph| all.store(Stored::Small(graph)))?;
+        graphs.into_iter().try_for_each(|graph| all.store(StoredGraph::Small(graph)))?;
         Ok(all)
     }
 
@@ -133,10 +133,10 @@ impl Collection {
         check_for_study(&graph)?;
         self.family = None;
         match SmallGraph::from_graph(&graph) {
-            Some(small) if graph.labels().is_empty() => self.store(Stored::Small(small)),
+            Some(small) if graph.labels().is_empty() => self.store(StoredGraph::Small(small)),
             _ => {
                 self.memory.grow(size_of::<Graph>() as u64 + graph.bytes())?;
-                self.store(Stored::Whole(Box::new(graph)))
+                self.store(StoredGraph::Whole(Box::new(graph)))
             }
         }
     }
@@ -151,7 +151,7 @@ impl Collection {
         self.starts
     }
 
-    fn store(&mut self, stored: Stored) -> Result<()> {
+    fn store(&mut self, stored: StoredGraph) -> Result<()> {
         make_room(&mut self.members, 1, &mut self.memory)?;
         let member = Member { first_start: self.starts, stored };
         self.starts += member.size().0;
@@ -186,10 +186,8 @@ impl Collection {
         for member in &self.members {
             checksum.update(format!("{}\n", member.graph()).as_bytes());
         }
-        (
-            format!("graphs with checksum {:016x}", checksum.digest()),
-            format!("{} graphs", self.members.len()),
-        )
+        let job = format!("graphs with checksum {:016x}", checksum.digest());
+        (job, format!("{} graphs", self.members.len()))
     }
 }
 
@@ -219,12 +217,8 @@ pub struct NamedStart {
 
 impl NamedStart {
     pub(super) fn new(graph: &Graph, vertex: usize) -> Self {
-        Self {
-            graph6: graph.to_string(),
-            vertex,
-            vertices: graph.vertex_count(),
-            edges: graph.edge_count(),
-        }
+        let (vertices, edges) = (graph.vertex_count(), graph.edge_count());
+        Self { graph6: graph.to_string(), vertex, vertices, edges }
     }
 
     pub(super) fn size(&self) -> (usize, usize) {

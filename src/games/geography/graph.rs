@@ -24,7 +24,7 @@ pub const MAX_EDGES: usize = 10_000_000;
 pub struct Graph {
     directed: bool,
     edges: Vec<[u32; 2]>,
-    /// The steps from vertex `v` are `steps[first_step[v]..first_step[v + 1]]`.
+    /// Compressed sparse rows: the steps from `v` are `steps[first_step[v]..first_step[v + 1]]`.
     first_step: Vec<u32>,
     steps: Vec<Step>,
     /// Empty when each vertex goes by its number.
@@ -120,19 +120,14 @@ impl Graph {
             steps[steps.partition_point(|step| step.to < b)].edge() == edge
         };
         let edges = self.edges.iter().enumerate().filter(is_first).map(|(_, &ends)| ends).collect();
-        Self {
-            labels: self.labels,
-            ..Self::assemble(self.directed, self.first_step.len() - 1, edges)
-        }
+        let simple = Self::assemble(self.directed, self.vertex_count(), edges);
+        Self { labels: self.labels, ..simple }
     }
 
     /// The graph with each arc turned round, under the same number.
     pub(super) fn reversed(&self) -> Self {
-        Self::assemble(
-            self.directed,
-            self.vertex_count(),
-            self.edges.iter().map(|&[a, b]| [b, a]).collect(),
-        )
+        let arcs = self.edges.iter().map(|&[a, b]| [b, a]).collect();
+        Self::assemble(self.directed, self.vertex_count(), arcs)
     }
 
     /// Whether `step` is the one way from `vertex` by which its edge is counted.
@@ -168,10 +163,8 @@ impl Graph {
     /// The memory that the graph holds.
     pub(super) fn bytes(&self) -> u64 {
         let text: usize = self.labels.iter().map(|label| size_of_val(label) + label.len()).sum();
-        (size_of_val(&self.edges[..])
-            + size_of_val(&self.first_step[..])
-            + size_of_val(&self.steps[..])
-            + text) as u64
+        let adjacency = size_of_val(&self.first_step[..]) + size_of_val(&self.steps[..]);
+        (size_of_val(&self.edges[..]) + adjacency + text) as u64
     }
 
     /// Whether an edge can be crossed in one direction only.

@@ -120,17 +120,8 @@ impl<'a> Forest<'a> {
         }
         let blank = || vec![NONE; n];
         let (mate, parent, root, base, visit) = (blank(), blank(), blank(), blank(), blank());
-        Self {
-            graph,
-            mate,
-            label,
-            parent,
-            root,
-            base,
-            visit,
-            blossoms: 0,
-            queue: Vec::with_capacity(n),
-        }
+        let queue = Vec::with_capacity(n);
+        Self { graph, mate, label, parent, root, base, visit, blossoms: 0, queue }
     }
 
     fn into_matching(self) -> Matching {
@@ -139,7 +130,7 @@ impl<'a> Forest<'a> {
 
     /// Grows the trees as far as they go, and tells whether the matching grew.
     fn augment_phase(&mut self) -> bool {
-        self.plant();
+        self.begin_phase();
         let (mut scanned, mut grew) = (0, false);
         while let Some(&from) = self.queue.get(scanned) {
             scanned += 1;
@@ -148,7 +139,7 @@ impl<'a> Forest<'a> {
         grew
     }
 
-    fn plant(&mut self) {
+    fn begin_phase(&mut self) {
         self.queue.clear();
         self.visit.fill(NONE);
         self.blossoms = 0;

@@ -18,7 +18,7 @@ pub(super) struct Parts {
 impl Parts {
     /// Tarjan's algorithm, on a stack of its own.
     pub(super) fn reachable(graph: &Graph, roots: impl Iterator<Item = usize>) -> Self {
-        struct Visit {
+        struct DfsFrame {
             vertex: u32,
             followed: u32,
             /// The lowest place in `open` that its subtree leads back to.
@@ -27,7 +27,7 @@ impl Parts {
         let n = graph.vertex_count();
         let mut parts = Self { part_of: vec![NONE; n], vertices: Vec::new(), first: vec![0] };
         let mut place = vec![NONE; n];
-        let (mut open, mut path) = (Vec::new(), Vec::<Visit>::new());
+        let (mut open, mut path) = (Vec::new(), Vec::<DfsFrame>::new());
         for root in roots {
             let mut next = Some(root);
             loop {
@@ -35,7 +35,11 @@ impl Parts {
                     if place[vertex] == NONE {
                         place[vertex] = open.len() as u32;
                         open.push(vertex as u32);
-                        path.push(Visit { vertex: vertex as u32, followed: 0, low: place[vertex] });
+                        path.push(DfsFrame {
+                            vertex: vertex as u32,
+                            followed: 0,
+                            low: place[vertex],
+                        });
                     } else if let Some(top) = path.last_mut() {
                         top.low = top.low.min(place[vertex]);
                     }

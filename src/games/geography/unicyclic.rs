@@ -22,12 +22,12 @@ pub(super) struct Unicyclic {
 impl Unicyclic {
     pub(super) fn new(graph: &Graph) -> Self {
         debug_assert!(!graph.is_directed());
-        let mut peeled = Peeled::new(graph);
+        let mut core = TwoCore::new(graph);
         let mut escapes: Vec<_> =
-            peeled.degree.iter().map(|&degree| (degree == 0).then_some(false)).collect();
+            core.degree.iter().map(|&degree| (degree == 0).then_some(false)).collect();
         for vertex in 0..graph.vertex_count() {
-            let Some(cycle) = peeled.take_cycle(vertex) else { continue };
-            let hot = cycle.iter().map(|&vertex| peeled.lost_children[vertex] > 0);
+            let Some(cycle) = core.take_cycle(vertex) else { continue };
+            let hot = cycle.iter().map(|&vertex| core.lost_children[vertex] > 0);
             let forwards = wins_going_round(hot.clone(), cycle.len());
             let backwards = wins_going_round(hot.rev(), cycle.len());
             for ((&vertex, forwards), backwards) in
@@ -36,7 +36,7 @@ impl Unicyclic {
                 escapes[vertex] = Some(forwards || backwards);
             }
         }
-        let Peeled { order, parent, lost_children, .. } = peeled;
+        let TwoCore { order, parent, lost_children, .. } = core;
         for child in order.into_iter().rev().map(|child| child as usize) {
             let parent = parent[child] as usize;
             let other_lost_children = lost_children[parent] - u32::from(lost_children[child] == 0);
@@ -79,18 +79,18 @@ pub(super) fn wins_going_round(
     wins
 }
 
-/// A graph whose leaves have been plucked, again and again, until none is left.
-struct Peeled<'a> {
+/// The 2-core of a graph: what remains when leaves are removed until none is left.
+struct TwoCore<'a> {
     graph: &'a Graph,
     /// The ends of edges left at each vertex; a loop has two.
     degree: Vec<u32>,
-    /// The plucked vertices, leaves first.
+    /// The removed vertices, leaves first.
     order: Vec<u32>,
     parent: Vec<u32>,
     lost_children: Vec<u32>,
 }
 
-impl<'a> Peeled<'a> {
+impl<'a> TwoCore<'a> {
     fn new(graph: &'a Graph) -> Self {
         let n = graph.vertex_count();
         let mut degree = vec![0; n];
@@ -98,7 +98,7 @@ impl<'a> Peeled<'a> {
             degree[a] += 1;
             degree[b] += 1;
         }
-        let mut peeled = Self {
+        let mut core = Self {
             graph,
             degree,
             order: Vec::new(),
@@ -106,17 +106,17 @@ impl<'a> Peeled<'a> {
             lost_children: vec![0; n],
         };
         for mut leaf in 0..n {
-            while peeled.degree[leaf] == 1 {
-                let parent = peeled.steps_left(leaf).next().expect("a leaf has an edge").to();
-                peeled.degree[leaf] = 0;
-                peeled.degree[parent] -= 1;
-                peeled.lost_children[parent] += u32::from(peeled.lost_children[leaf] == 0);
-                peeled.parent[leaf] = parent as u32;
-                peeled.order.push(leaf as u32);
+            while core.degree[leaf] == 1 {
+                let parent = core.steps_left(leaf).next().expect("a leaf has an edge").to();
+                core.degree[leaf] = 0;
+                core.degree[parent] -= 1;
+                core.lost_children[parent] += u32::from(core.lost_children[leaf] == 0);
+                core.parent[leaf] = parent as u32;
+                core.order.push(leaf as u32);
                 leaf = parent;
             }
         }
-        peeled
+        core
     }
 
     fn steps_left(&self, vertex: usize) -> impl Iterator<Item = Step> {

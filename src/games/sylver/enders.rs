@@ -30,7 +30,7 @@ pub fn enders(genus: u32) -> Result<impl Iterator<Item = Position>> {
             "genus {genus} is past the limit of {MAX_GENUS} for listing enders"
         )));
     }
-    let walk = |less: u32| Walk::new((2 * genus).saturating_sub(less)).peekable();
+    let walk = |less: u32| EnderWalk::new((2 * genus).saturating_sub(less)).peekable();
     let (mut symmetric, mut pseudo_symmetric) = (walk(1), walk(2));
     // Of two semigroups, the one that holds the least number on which they differ comes first.
     let merged = std::iter::from_fn(move || match (symmetric.peek(), pseudo_symmetric.peek()) {
@@ -43,20 +43,20 @@ pub fn enders(genus: u32) -> Result<impl Iterator<Item = Position>> {
 }
 
 /// The gaps of each ender with one Frobenius number.
-struct Walk {
+struct EnderWalk {
     frobenius: u32,
     /// The open branches: the numbers up to F that are not yet sums, and the next one to decide.
     branches: Vec<(u128, u32)>,
 }
 
-impl Walk {
+impl EnderWalk {
     fn new(frobenius: u32) -> Self {
         let root = (u128::below(frobenius + 1).without(0), 2);
         Self { frobenius, branches: if frobenius == 0 { Vec::new() } else { vec![root] } }
     }
 }
 
-impl Iterator for Walk {
+impl Iterator for EnderWalk {
     type Item = u128;
 
     fn next(&mut self) -> Option<u128> {

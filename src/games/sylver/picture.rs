@@ -17,7 +17,7 @@ const TERMINAL_ROWS: u32 = 24;
 const MOST_PLOTTED: u32 = 20_000;
 
 #[derive(Clone, Copy)]
-enum Mark {
+enum NumberKind {
     Member,
     Gap,
     Winning,
@@ -30,11 +30,11 @@ impl Solution {
         self.position.frobenius().or(known).unwrap_or(0) / self.position.multiplicity() + 1
     }
 
-    fn mark(&self, number: u32) -> Mark {
+    fn kind_of(&self, number: u32) -> NumberKind {
         match self.position.contains(number) {
-            true => Mark::Member,
-            false if self.winning_moves.contains(&number) => Mark::Winning,
-            false => Mark::Gap,
+            true => NumberKind::Member,
+            false if self.winning_moves.contains(&number) => NumberKind::Winning,
+            false => NumberKind::Gap,
         }
     }
 
@@ -52,10 +52,10 @@ impl Solution {
         let mut picture = String::new();
         for row in 0..rows {
             for number in row * columns..(row + 1) * columns {
-                _ = match self.mark(number) {
-                    Mark::Member => write!(picture, "{:>width$} ", "·"),
-                    Mark::Gap => write!(picture, "{number:>width$} "),
-                    Mark::Winning => {
+                _ = match self.kind_of(number) {
+                    NumberKind::Member => write!(picture, "{:>width$} ", "·"),
+                    NumberKind::Gap => write!(picture, "{number:>width$} "),
+                    NumberKind::Winning => {
                         write!(picture, "{}", highlight(&format!("{number:>width$}*")))
                     }
                 };
@@ -88,19 +88,14 @@ impl Solution {
         for number in 0..rows * columns {
             let x = MARGIN + f64::from(number % columns) * CELL;
             let y = TOP + f64::from(number / columns) * CELL;
-            let (fill, ink) = match self.mark(number) {
-                Mark::Member => (Colour::White, Colour::Pale),
-                Mark::Gap => (Colour::Pale, Colour::Black),
-                Mark::Winning => (Colour::Blue, Colour::White),
+            let (fill, ink) = match self.kind_of(number) {
+                NumberKind::Member => (Colour::White, Colour::Pale),
+                NumberKind::Gap => (Colour::Pale, Colour::Black),
+                NumberKind::Winning => (Colour::Blue, Colour::White),
             };
             canvas.rectangle((x, y), (x + CELL, y + CELL), fill, Colour::White);
-            canvas.text(
-                (x + CELL / 2.0, y + CELL / 2.0),
-                &number.to_string(),
-                13.0,
-                Anchor::Middle,
-                ink,
-            );
+            let centre = (x + CELL / 2.0, y + CELL / 2.0);
+            canvas.text(centre, &number.to_string(), 13.0, Anchor::Middle, ink);
         }
         canvas.to_svg()
     }

@@ -67,8 +67,8 @@ impl Position {
         }
     }
 
-    /// Adds a generator larger than all before. Two laps of each cycle that it makes among the
-    /// residues start, at some point, from the cycle's least sum.
+    /// Adds a generator larger than all before, by the round-robin algorithm. Adding it leads
+    /// through the residues in cycles, and two laps of a cycle include one from its least sum.
     fn adjoin(&mut self, generator: u32) {
         self.generators.push(generator);
         let modulus = self.least.len();

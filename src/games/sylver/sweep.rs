@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use super::infinite::{Endgames, OddMoves, Search, Stop};
+use super::infinite::{Endgames, InfiniteSearch, OddMoves, Stop};
 use super::position::{MOST_NUMBER, too_large};
 use super::shortcuts::PAIR_SKIP;
 use super::{Position, SHORTCUTS, SolveOptions};
@@ -145,7 +145,7 @@ impl Sweep {
 struct Sweeper<'a> {
     position: &'a Position,
     last: u32,
-    search: Search,
+    search: InfiniteSearch,
     odd_moves: Option<Box<OddMoves>>,
     /// The winning moves so far, each with what it leaves, if they may answer other moves.
     wins: Option<Vec<(u32, Position)>>,
@@ -154,7 +154,7 @@ struct Sweeper<'a> {
 impl<'a> Sweeper<'a> {
     fn new(sweep: &Sweep, position: &'a Position, last: u32, run: &Run) -> Self {
         let options = SolveOptions { shortcuts: sweep.shortcuts, ..SolveOptions::default() };
-        let search = Search::new(Endgames::new(position, &options, run));
+        let search = InfiniteSearch::new(Endgames::new(position, &options, run));
         let odd_moves = OddMoves::new(position, &search.endgames);
         let wins = sweep.shortcuts.allows(PAIR_SKIP).then(Vec::new);
         Self { position, last, search, odd_moves, wins }

@@ -1,7 +1,7 @@
 //! The matching criterion for a small graph, from the family of sets that have a perfect matching.
 //!
 //! The family has at most 2¹¹ members and is kept as a set of bits, which an edge extends with a
-//! few shifts. That costs a tenth of a blossom search, whose cost would otherwise lead the census.
+//! few shifts. That costs a tenth of a blossom search, which would otherwise dominate the census.
 
 use crate::bits::Bits;
 use crate::games::geography::generator::small::members;
@@ -18,7 +18,7 @@ const LACKING: [u64; 6] = [
 ];
 
 /// The set of vertices `s` is bit `s % 64` of word `s / 64`.
-type Family = [u64; 1 << (MAX_SMALL_VERTICES - 6)];
+type SetFamily = [u64; 1 << (MAX_SMALL_VERTICES - 6)];
 
 /// The vertices that every maximum matching covers.
 #[inline(always)]
@@ -39,8 +39,8 @@ pub(super) fn essential_vertices(graph: SmallGraph) -> u16 {
 }
 
 #[inline(always)]
-fn matchable_sets(graph: SmallGraph) -> Family {
-    let mut family: Family = [0; _];
+fn matchable_sets(graph: SmallGraph) -> SetFamily {
+    let mut family: SetFamily = [0; _];
     family[0] = 1;
     for v in 1..graph.vertex_count().min(6) {
         let earlier = family[0];
@@ -53,11 +53,8 @@ fn matchable_sets(graph: SmallGraph) -> Family {
         let neighbours = graph.lower_neighbours(v);
         for (index, word) in with_v.iter_mut().enumerate() {
             for (u, lacking) in LACKING.into_iter().enumerate() {
-                *word |= if neighbours >> u & 1 == 0 {
-                    0
-                } else {
-                    (earlier[index] & lacking) << (1 << u)
-                };
+                let with_u = (earlier[index] & lacking) << (1 << u);
+                *word |= if neighbours >> u & 1 == 0 { 0 } else { with_u };
             }
             for high in members(neighbours >> 6 & index as u16) {
                 *word |= earlier[index ^ 1 << high];

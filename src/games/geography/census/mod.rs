@@ -1,6 +1,5 @@
 //! Both games from every start of many graphs, counted or listed.
 
-mod layers;
 mod matchable;
 mod sweep;
 mod totals;
@@ -8,18 +7,26 @@ mod totals;
 use std::collections::BTreeMap;
 use std::sync::{LazyLock, Mutex};
 
+use super::generator::{GraphLayer, part_count};
 use super::{ConnectedGraphs, Graph, GraphReader, Placed, Rule, SHORTCUTS, SolveOptions, solve};
 use crate::Result;
-use crate::census::{Driver, Listing, Plan};
+use crate::census::{Driver, Listing, Plan, Stage};
 use crate::game::{Shortcut, Shortcuts};
 use crate::report::{Row, Sink};
 use crate::run::{Run, lock};
 use crate::search::Stats;
+use sweep::SolvedPart;
 pub use totals::CensusTotals;
 use totals::Winners;
 
 /// How many graphs of a file make a unit of work.
 const UNIT_GRAPHS: usize = 32;
+
+/// How many units a part of a layer makes when its graphs are solved one by one.
+const SLICES: usize = 16;
+
+/// What a thread needs beside the layers, for each graph of the part in its hands.
+const WORK_BYTES_PER_GRAPH: u64 = 80;
 
 /// The solver's shortcuts in their own places, and then the sweep.
 static SHORTCUT_LIST: LazyLock<Vec<Shortcut>> = LazyLock::new(|| {
@@ -104,10 +111,9 @@ impl Census {
     ) -> Result<CensusTotals> {
         let is_swept = self.shortcuts == Self::shortcuts();
         let job = if is_swept { "geography census" } else { "geography census, graph by graph" };
-        let count = if is_swept { layers::by_sweep } else { layers::one_by_one };
-        self.conduct(Driver::new(job, plan, run, sink)?, run, |worker, driver, ledger| {
-            count(family, worker, driver, ledger)
-        })
+        let mut census = CensusRun::new(self, Driver::new(job, plan, run, sink)?, run);
+        if is_swept { census.by_sweep(family) } else { census.one_by_one(family) }?;
+        census.finish()
     }
 
     /// Counts the graphs of a file as they come, of any kind, in memory that does not grow with
@@ -124,40 +130,9 @@ impl Census {
         sink: &mut (dyn Sink + Send),
     ) -> Result<CensusTotals> {
         let driver = Driver::new("geography census of input", plan, run, sink)?;
-        self.conduct(driver, run, |worker, driver, ledger| {
-            let count = |graphs: Vec<Placed>, listing: &mut Listing| {
-                let mut sizes = BTreeMap::<_, CensusTotals>::new();
-                for placed in graphs {
-                    let size = (placed.graph.vertex_count(), placed.graph.edge_count());
-                    match worker.solve(&placed.graph, listing) {
-                        Ok(totals) => *sizes.entry(size).or_default() += totals,
-                        Err(error) => listing.reject(placed.locate(error)),
-                    }
-                }
-                Ok(sizes)
-            };
-            driver.stream("graphs", reader.placed(), UNIT_GRAPHS, count, |sizes| {
-                sizes.into_iter().for_each(|(size, totals)| ledger.add(size, totals));
-                Ok(())
-            })
-        })
-    }
-
-    fn conduct(
-        &self,
-        mut driver: Driver,
-        run: &Run,
-        count: impl FnOnce(&Worker, &mut Driver, &mut Ledger) -> Result<()>,
-    ) -> Result<CensusTotals> {
-        let worker = Worker { census: self, run, stats: Mutex::default() };
-        let mut ledger =
-            Ledger { rows: self.rows, open: BTreeMap::new(), whole: CensusTotals::default() };
-        count(&worker, &mut driver, &mut ledger)?;
-        ledger.write_open_rows(&worker, &mut driver)?;
-        if self.rows == CensusRows::Whole {
-            driver.total(ledger.whole.row().followed_by(worker.take_stats()))?;
-        }
-        driver.finish().map(|()| ledger.whole)
+        let mut census = CensusRun::new(self, driver, run);
+        census.of_input(reader)?;
+        census.finish()
     }
 }
 
@@ -167,14 +142,14 @@ impl Default for Census {
     }
 }
 
-/// What the threads of a census share.
-struct Worker<'a> {
+/// Solves graphs for all the threads of a census, and adds up their counters.
+struct GraphSolver<'a> {
     census: &'a Census,
     run: &'a Run,
     stats: Mutex<Stats>,
 }
 
-impl Worker<'_> {
+impl GraphSolver<'_> {
     /// Solves, lists and counts one graph.
     fn solve(&self, graph: &Graph, listing: &mut Listing) -> Result<CensusTotals> {
         let alone = self.run.share_of_thread();
@@ -208,44 +183,141 @@ impl Worker<'_> {
     }
 }
 
-/// The totals so far.
-struct Ledger {
-    rows: CensusRows,
-    /// The rows that are not written yet, by vertices and, if the rows tell them, edges.
-    open: BTreeMap<(usize, Option<usize>), CensusTotals>,
-    whole: CensusTotals,
+/// A census under way.
+struct CensusRun<'a> {
+    driver: Driver<'a>,
+    solver: GraphSolver<'a>,
+    totals: RunningTotals,
 }
 
-impl Ledger {
-    fn add(&mut self, (vertices, edges): (usize, usize), totals: CensusTotals) {
-        self.whole += totals;
-        if self.rows != CensusRows::Whole && totals.graphs > 0 {
-            *self
-                .open
-                .entry((vertices, (self.rows == CensusRows::Edges).then_some(edges)))
-                .or_default() += totals;
+impl<'a> CensusRun<'a> {
+    fn new(census: &'a Census, driver: Driver<'a>, run: &'a Run) -> Self {
+        let totals = RunningTotals { rows: census.rows, ..RunningTotals::default() };
+        Self { driver, solver: GraphSolver { census, run, stats: Mutex::default() }, totals }
+    }
+
+    /// Solves each layer from the one below. Every shard needs every layer, so none is split.
+    fn by_sweep(&mut self, family: &ConnectedGraphs) -> Result<()> {
+        let (run, counts) = (self.solver.run, Vec::from_iter(family.layer_counts()));
+        let largest_part = counts.iter().map(|&graphs| graphs / part_count(graphs) as u64).max();
+        let thread_bytes = largest_part.unwrap_or(0) * WORK_BYTES_PER_GRAPH;
+        let _work = run.reserve(thread_bytes * run.threads() as u64)?;
+        let peak = |two: &[u64]| SolvedPart::bytes(two[0] + two[1]) + GraphLayer::bytes(two[1]);
+        drop(run.reserve(counts.windows(2).map(peak).max().unwrap_or(0))?);
+
+        let (mut below, mut _memory) = (Vec::<SolvedPart>::new(), run.reservation());
+        for (size @ (vertices, _), graphs) in family.layers().zip(counts) {
+            let (stage, parts) = (Stage::whole(stage_name(size)), part_count(graphs));
+            let parents = |index: usize| below[index].graphs(vertices, index, below.len());
+            let grow = || GraphLayer::grow(size, below.len(), &parents, run);
+            let layer = self.driver.has_work(&stage, parts).then(grow).transpose()?;
+            let solve = |index, listing: &mut Listing| {
+                let graphs = layer.as_ref().expect("a stage with work has its layer").part(index);
+                let (solved, lookups) = sweep::solve(&graphs, &below, run.backend());
+                self.solver.count_sweep(solved.len() as u64, lookups);
+                Ok((SolvedPart::entries(&solved), sweep::count(&solved, run.backend(), listing)))
+            };
+            let (mut solved, memory) = (Vec::new(), run.reserve(SolvedPart::bytes(graphs))?);
+            self.driver.stage(stage, parts, solve, |(entries, totals)| {
+                solved.push(SolvedPart::new(&entries, parts));
+                self.totals.add(size, totals);
+                Ok(())
+            })?;
+            (below, _memory) = (solved, memory);
+            self.close_layer(size, family)?;
         }
+        Ok(())
+    }
+
+    /// Hands each connected graph to the solver. The shards share that work, and each generates all.
+    fn one_by_one(&mut self, family: &ConnectedGraphs) -> Result<()> {
+        let mut below = None;
+        for size in family.layers() {
+            let layer = GraphLayer::above(below.as_ref(), size, self.solver.run)?;
+            let solve = |unit: usize, listing: &mut Listing| {
+                let (mut totals, part) = (CensusTotals::default(), layer.part(unit / SLICES));
+                let [first, end] = [0, 1].map(|next| (unit % SLICES + next) * part.len() / SLICES);
+                for graph in part[first..end].iter().filter(|graph| graph.is_connected()) {
+                    totals += self.solver.solve(&graph.to_graph(), listing)?;
+                }
+                Ok(totals)
+            };
+            let (stage, units) = (Stage::split(stage_name(size)), layer.parts() * SLICES);
+            self.driver.stage(stage, units, solve, |totals| {
+                self.totals.add(size, totals);
+                Ok(())
+            })?;
+            self.close_layer(size, family)?;
+            below = Some(layer);
+        }
+        Ok(())
+    }
+
+    fn of_input(&mut self, reader: GraphReader) -> Result<()> {
+        let count = |graphs: Vec<Placed>, listing: &mut Listing| {
+            let mut sizes = BTreeMap::<_, CensusTotals>::new();
+            for placed in graphs {
+                let size = (placed.graph.vertex_count(), placed.graph.edge_count());
+                match self.solver.solve(&placed.graph, listing) {
+                    Ok(totals) => *sizes.entry(size).or_default() += totals,
+                    Err(error) => listing.reject(placed.locate(error)),
+                }
+            }
+            Ok(sizes)
+        };
+        self.driver.stream("graphs", reader.placed(), UNIT_GRAPHS, count, |sizes| {
+            sizes.into_iter().for_each(|(size, totals)| self.totals.add(size, totals));
+            Ok(())
+        })
     }
 
     /// Writes the row that the end of this layer completes, if there is one.
-    fn close_layer(
-        &mut self,
-        size: (usize, usize),
-        family: &ConnectedGraphs,
-        worker: &Worker,
-        driver: &mut Driver,
-    ) -> Result<()> {
-        let has_more = self.rows == CensusRows::Vertices
+    fn close_layer(&mut self, size: (usize, usize), family: &ConnectedGraphs) -> Result<()> {
+        let has_more = self.totals.rows == CensusRows::Vertices
             && family.layers().any(|next| next == (size.0, size.1 + 1));
-        if has_more { Ok(()) } else { self.write_open_rows(worker, driver) }
+        if has_more { Ok(()) } else { self.write_open_rows() }
     }
 
-    fn write_open_rows(&mut self, worker: &Worker, driver: &mut Driver) -> Result<()> {
-        std::mem::take(&mut self.open).into_iter().try_for_each(|((vertices, edges), totals)| {
-            let size = edges
-                .into_iter()
-                .fold(Row::new().with("vertices", vertices), |row, edges| row.with("edges", edges));
-            driver.total(size.followed_by(totals.row()).followed_by(worker.take_stats()))
-        })
+    fn write_open_rows(&mut self) -> Result<()> {
+        for ((vertices, edges), totals) in std::mem::take(&mut self.totals.open) {
+            let mut row = Row::new().with("vertices", vertices);
+            if self.totals.rows == CensusRows::Edges {
+                row.push("edges", edges);
+            }
+            self.driver
+                .total(row.followed_by(totals.row()).followed_by(self.solver.take_stats()))?;
+        }
+        Ok(())
+    }
+
+    fn finish(mut self) -> Result<CensusTotals> {
+        self.write_open_rows()?;
+        let RunningTotals { rows, whole, .. } = self.totals;
+        if rows == CensusRows::Whole {
+            self.driver.total(whole.row().followed_by(self.solver.take_stats()))?;
+        }
+        self.driver.finish().map(|()| whole)
+    }
+}
+
+fn stage_name((vertices, edges): (usize, usize)) -> String {
+    format!("{vertices} vertices, {edges} edges")
+}
+
+#[derive(Default)]
+struct RunningTotals {
+    rows: CensusRows,
+    /// The rows that are not written yet, by vertices and edges. Edges are 0 unless rows tell them.
+    open: BTreeMap<(usize, usize), CensusTotals>,
+    whole: CensusTotals,
+}
+
+impl RunningTotals {
+    fn add(&mut self, (vertices, edges): (usize, usize), totals: CensusTotals) {
+        self.whole += totals;
+        if self.rows != CensusRows::Whole && totals.graphs > 0 {
+            let edges = if self.rows == CensusRows::Edges { edges } else { 0 };
+            *self.open.entry((vertices, edges)).or_default() += totals;
+        }
     }
 }

@@ -1,13 +1,15 @@
 //! Who wins the edge game on every graph of a layer, from the winners of the layer below.
 //!
-//! The start `u` is `N` when, for some edge `uv`, the start `v` is `P` on the graph without that
-//! edge. So a graph costs one canonical form and one lookup for each edge, and less once both ends
-//! of an edge are known to be `N`.
+//! This is retrograde analysis. The start `u` is `N` when, for some edge `uv`, the start `v` is `P`
+//! on the graph without that edge. So a graph costs one canonical form and one lookup for each
+//! edge, and less once both ends of an edge are known to be `N`.
 
+use super::matchable::essential_vertices;
+use super::totals::{CensusTotals, Winners};
 use crate::bits::Backend;
-use crate::census::LayerTable;
+use crate::census::{LayerTable, Listing};
 use crate::games::geography::generator::small::{PAIRS, ends, first_pair};
-use crate::games::geography::generator::{Canoniser, Key, MAX_SMALL_VERTICES, SmallGraph};
+use crate::games::geography::generator::{Canoniser, GraphKey, MAX_SMALL_VERTICES, SmallGraph};
 
 /// How many graphs are solved side by side, so that their lookups overlap.
 const GRAPHS_AT_ONCE: usize = 1024;
@@ -35,9 +37,9 @@ pub(super) type Solved = (SmallGraph, u16);
 /// An entry holds the low 53 bits of a key above the 11 bits of its winners. A layer has at least
 /// four parts, so the part tells the other two bits (hash quotienting) and keys stay exact.
 #[derive(Debug)]
-pub(super) struct Part(LayerTable<u64>);
+pub(super) struct SolvedPart(LayerTable<u64>);
 
-impl Part {
+impl SolvedPart {
     /// The memory that the parts of a layer take for this many graphs.
     pub(super) fn bytes(graphs: u64) -> u64 {
         13 * graphs
@@ -45,8 +47,9 @@ impl Part {
 
     /// Packs solved graphs, which come by ascending key, into entries.
     pub(super) fn entries(solved: &[Solved]) -> Vec<u64> {
-        let entry =
-            |&(graph, wins): &Solved| Key::of(graph.pairs()).0 << WINNER_BITS | u64::from(wins);
+        let entry = |&(graph, wins): &Solved| {
+            GraphKey::of(graph.pairs()).0 << WINNER_BITS | u64::from(wins)
+        };
         solved.iter().map(entry).collect()
     }
 
@@ -62,7 +65,7 @@ impl Part {
     /// The graphs of the part at `index` among `parts`. A few may come twice.
     pub(super) fn graphs(&self, vertices: usize, index: usize, parts: usize) -> Vec<SmallGraph> {
         let top_bits = ((index * 4 / parts) as u64) << (PAIRS - 2);
-        let keys = self.0.entries_near(0, 1).map(|entry| Key(top_bits | entry >> WINNER_BITS));
+        let keys = self.0.entries_near(0, 1).map(|entry| GraphKey(top_bits | entry >> WINNER_BITS));
         keys.map(|key| SmallGraph::new(vertices, key.pairs())).collect()
     }
 }
@@ -74,19 +77,19 @@ fn hash_within_part(key: u64, parts: usize) -> u64 {
 }
 
 /// A lookup whose slots are on their way from memory.
-struct Lookup<'a> {
+struct PendingLookup<'a> {
     table: &'a LayerTable<u64>,
     hash: u64,
     /// The entry that is sought, without its winners.
     key: u64,
 }
 
-impl<'a> Lookup<'a> {
+impl<'a> PendingLookup<'a> {
     /// Starts to look up the graph with this canonical form, which the layer must hold.
     #[inline(always)]
-    fn start(layer: &'a [Part], pairs: u64) -> Self {
-        let key = Key::of(pairs);
-        let (Part(table), key) = (&layer[key.range(layer.len())], key.0 << WINNER_BITS);
+    fn start(layer: &'a [SolvedPart], pairs: u64) -> Self {
+        let key = GraphKey::of(pairs);
+        let (SolvedPart(table), key) = (&layer[key.range(layer.len())], key.0 << WINNER_BITS);
         let hash = hash_within_part(key, layer.len());
         table.prefetch_window(hash);
         Self { table, hash, key }
@@ -107,7 +110,11 @@ struct Unsettled {
 }
 
 /// Solves `graphs`, which are of one layer. Also returns the number of lookups.
-pub(super) fn solve(graphs: &[SmallGraph], below: &[Part], backend: Backend) -> (Vec<Solved>, u64) {
+pub(super) fn solve(
+    graphs: &[SmallGraph],
+    below: &[SolvedPart],
+    backend: Backend,
+) -> (Vec<Solved>, u64) {
     let mut solved: Vec<Solved> = graphs.iter().map(|&graph| (graph, 0)).collect();
     let (mut canoniser, mut lookups) = (Canoniser::new(backend), 0);
     for block in solved.chunks_mut(GRAPHS_AT_ONCE) {
@@ -119,15 +126,31 @@ pub(super) fn solve(graphs: &[SmallGraph], below: &[Part], backend: Backend) -> 
     (solved, lookups)
 }
 
+/// Counts and lists the connected graphs among `solved`.
+pub(super) fn count(solved: &[Solved], backend: Backend, listing: &mut Listing) -> CensusTotals {
+    let mut totals = CensusTotals::default();
+    backend.dispatch(
+        #[inline(always)]
+        || {
+            for &(graph, edge_wins) in solved {
+                if graph.is_connected() {
+                    let vertex_wins = essential_vertices(graph);
+                    totals += CensusTotals::of_sets(graph, edge_wins, vertex_wins);
+                    let winners = || Winners::of_sets(graph, edge_wins, vertex_wins);
+                    listing.add(|| winners().row(&graph.to_graph()));
+                }
+            }
+        },
+    );
+    totals
+}
+
 /// In each round, every graph that is still unsettled tries one edge.
 #[inline(always)]
-fn solve_block(block: &mut [Solved], below: &[Part], canoniser: &mut Canoniser) -> u64 {
+fn solve_block(block: &mut [Solved], below: &[SolvedPart], canoniser: &mut Canoniser) -> u64 {
     let vertices = block[0].0.vertex_count();
     let within = |set: u16| PAIRS_WITHIN[usize::from(set) % PAIRS_WITHIN.len()];
-    let all = block
-        .iter()
-        .enumerate()
-        .map(|(index, (graph, _))| Unsettled { index, untried: graph.pairs() });
+    let all = (0..block.len()).map(|index| Unsettled { index, untried: block[index].0.pairs() });
     let mut unsettled: Vec<Unsettled> = all.filter(|graph| graph.untried != 0).collect();
     let (mut tried, mut rests, mut replies, mut lookups) = (Vec::new(), Vec::new(), Vec::new(), 0);
     while !unsettled.is_empty() {
@@ -145,7 +168,7 @@ fn solve_block(block: &mut [Solved], below: &[Part], canoniser: &mut Canoniser) 
         }
         let forms = canoniser.forms(vertices, &rests);
         for form in forms {
-            replies.push(Lookup::start(below, form.pairs));
+            replies.push(PendingLookup::start(below, form.pairs));
         }
         lookups += forms.len() as u64;
 
@@ -171,7 +194,8 @@ mod tests {
     /// Only the largest graphs have enough vertices to fill the bits of the winners.
     #[test]
     fn no_canonical_form_has_the_entry_that_marks_an_empty_slot() {
-        let graphs = [0, 1, 2, 3].map(|top| Key(top << (PAIRS - 2) | !0 >> WINNER_BITS).pairs());
+        let graphs =
+            [0, 1, 2, 3].map(|top| GraphKey(top << (PAIRS - 2) | !0 >> WINNER_BITS).pairs());
         let mut canoniser = Canoniser::new(Backend::PORTABLE);
         let forms = canoniser.forms(MAX_SMALL_VERTICES, &graphs);
         assert!(forms.iter().zip(graphs).all(|(form, pairs)| form.pairs != pairs));

@@ -2,14 +2,14 @@
 
 use num_bigint::BigUint;
 
-use super::shape::{Grouping, Shape};
+use super::groups::{CycleStructure, Grouping};
 use super::states::states;
 use crate::Result;
 use crate::game::{Outcome, Shortcuts};
 use crate::games::geography::collection::{Collection, Member};
 use crate::games::geography::solve::label_cells;
-use crate::games::geography::trails::counts::{Sum, entries, total};
-use crate::games::geography::trails::{Cost, Lists, ProfileLevel, RECURRENCE, Trees};
+use crate::games::geography::trails::counts::{MultisetSum, entries, total};
+use crate::games::geography::trails::{Lists, ProfileLevel, RECURRENCE, TreeCounters, Trees};
 use crate::games::geography::unicyclic::Unicyclic;
 use crate::games::geography::{Graph, Matching, Rule};
 use crate::report::{Cell, Row};
@@ -21,7 +21,7 @@ const SECOND: usize = 1;
 
 /// What is known of the game tree of every start.
 #[derive(Debug)]
-pub(super) struct Evidence {
+pub(super) struct TreeFeatures {
     shortcuts: Shortcuts,
     trees: Trees,
     lengths: ProfileLevel,
@@ -29,15 +29,15 @@ pub(super) struct Evidence {
     forks: Lists,
 }
 
-impl Evidence {
-    pub(super) fn gather(graphs: &Collection, shortcuts: Shortcuts, run: &Run) -> Result<Self> {
+impl TreeFeatures {
+    pub(super) fn new(graphs: &Collection, shortcuts: Shortcuts, run: &Run) -> Result<Self> {
         let mut trees = Trees::of(graphs, shortcuts, run)?;
         if shortcuts.allows(RECURRENCE) {
             let small = graphs.members().iter().filter_map(Member::small);
-            trees.cost.cutoffs.add(RECURRENCE, small.count() as u64);
+            trees.counters.cutoffs.add(RECURRENCE, small.count() as u64);
         }
         let lengths = ProfileLevel::lengths(&trees, run)?;
-        let (mut forks, mut sum) = (Lists::new(run), Sum::default());
+        let (mut forks, mut sum) = (Lists::new(run), MultisetSum::default());
         for (tree, subtrees) in (0..).zip(trees.subtrees().iter()) {
             if subtrees.len() > 1 {
                 sum.add(lengths.profile(tree), |_| FIRST);
@@ -50,32 +50,30 @@ impl Evidence {
         Ok(Self { shortcuts, trees, lengths, forks })
     }
 
-    pub(super) fn cost(&self) -> &Cost {
-        &self.trees.cost
+    pub(super) fn counters(&self) -> &TreeCounters {
+        &self.trees.counters
     }
 
     /// The features of each start of `graph`, whose first has this number in the collection.
     pub(super) fn starts<'a>(
         &self,
         graph: &'a Graph,
-        shape: Shape,
+        cycles: CycleStructure,
         first_start: usize,
         run: &Run,
-    ) -> Result<Vec<Start<'a>>> {
+    ) -> Result<Vec<StartFeatures<'a>>> {
         let matching = Matching::maximum(graph);
-        let unicyclic = (shape.cycle_rank == 1).then(|| Unicyclic::new(graph));
-        let (vertex_states, edge_states) = (
-            states(graph, Rule::Vertex, self.shortcuts, run)?,
-            states(graph, Rule::Edge, self.shortcuts, run)?,
-        );
+        let unicyclic = (cycles.cycle_rank == 1).then(|| Unicyclic::new(graph));
+        let vertex_states = states(graph, Rule::Vertex, self.shortcuts, run)?;
+        let edge_states = states(graph, Rule::Edge, self.shortcuts, run)?;
         let features = |vertex: usize| {
             let tree = self.trees.of_start[first_start + vertex];
             let lengths = |tree| entries(self.lengths.profile(tree)).map(|(length, _)| length);
             let subtrees = &self.trees.subtrees()[tree];
-            Start {
+            StartFeatures {
                 graph,
                 vertex,
-                shape,
+                cycles,
                 edge_wins: self.trees.wins(tree),
                 criterion: matching.is_essential(vertex),
                 matching: matching.size(),
@@ -107,10 +105,10 @@ impl Evidence {
 }
 
 #[derive(Debug)]
-pub(super) struct Start<'a> {
+pub(super) struct StartFeatures<'a> {
     pub(super) graph: &'a Graph,
     pub(super) vertex: usize,
-    shape: Shape,
+    cycles: CycleStructure,
     pub(super) edge_wins: bool,
     /// Whether every maximum matching covers the start, which is whether it wins the vertex game.
     pub(super) criterion: bool,
@@ -130,7 +128,7 @@ pub(super) struct Start<'a> {
     forks: [BigUint; 2],
 }
 
-impl Start<'_> {
+impl StartFeatures<'_> {
     /// The number of first moves, which in a simple graph is the degree.
     pub(super) fn degree(&self) -> usize {
         self.graph.steps(self.vertex).len()
@@ -154,6 +152,7 @@ impl Start<'_> {
     pub(super) fn row(&self, name: &str) -> Row {
         let (graph, winner) = (self.graph, |wins: bool| Outcome::of_mover(wins).name());
         let degree = |vertex| graph.steps(vertex).len();
+        let is_odd = |degree: &usize| degree % 2 == 1;
         let neighbour_degrees = graph.neighbours(self.vertex).map(degree);
         Row::new()
             .with("graph6", name)
@@ -161,20 +160,17 @@ impl Start<'_> {
             .with("vertex_winner", winner(self.criterion))
             .with("edge_winner", winner(self.edge_wins))
             .with("criterion", winner(self.criterion))
-            .with("cycle_rank", self.shape.cycle_rank)
+            .with("cycle_rank", self.cycles.cycle_rank)
             .with("vertex_states", self.vertex_states)
             .with("edge_states", self.edge_states)
             .with("maximal_trails", Cell::big_count(&self.maximal_trails()))
             .with("vertices", graph.vertex_count())
             .with("edges", graph.edge_count())
-            .with("class", self.shape.group(Grouping::Class))
+            .with("class", self.cycles.group(Grouping::Class))
             .with("matching", self.matching)
-            .with("odd_vertices", (0..graph.vertex_count()).filter(|&v| degree(v) % 2 == 1).count())
+            .with("odd_vertices", (0..graph.vertex_count()).map(degree).filter(is_odd).count())
             .with("degree", self.degree())
-            .with(
-                "odd_neighbours",
-                neighbour_degrees.clone().filter(|degree| degree % 2 == 1).count(),
-            )
+            .with("odd_neighbours", neighbour_degrees.clone().filter(is_odd).count())
             .with("min_neighbour_degree", neighbour_degrees.clone().min())
             .with("max_neighbour_degree", neighbour_degrees.max())
             .with("certified", self.certified)

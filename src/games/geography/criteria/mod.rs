@@ -1,27 +1,27 @@
 //! Which simple readings of a graph name the winner of the edge game, and how often.
 
 mod features;
+mod groups;
 mod plot;
 mod score;
-mod shape;
 mod states;
 
 use std::collections::BTreeMap;
 
 use super::collection::{Collection, Member};
-use super::trails::{Method, Mixing, RECURRENCE, SYMMETRY, make_room};
+use super::trails::{ProfileScore, RECURRENCE, SYMMETRY, StudyOptions, make_room};
 use crate::Result;
 use crate::census::{Driver, Listing, Plan, Stage};
 use crate::game::{Outcome, Shortcuts};
 use crate::report::{Condition, Sink};
 use crate::run::Run;
-use features::Evidence;
+use features::TreeFeatures;
+use groups::CycleStructure;
+pub use groups::{Group, Grouping};
 pub use score::{CriteriaScore, PredictionScore};
-use shape::Shape;
-pub use shape::{Group, Grouping};
 
 /// A score, and for each of its starts the number of its profile and whether it is `N`.
-type Tally = (CriteriaScore, Vec<(u32, bool)>);
+type GroupScore = (CriteriaScore, Vec<(u32, bool)>);
 
 /// The study of the matching criterion, the parity rules and their kin.
 ///
@@ -39,7 +39,7 @@ type Tally = (CriteriaScore, Vec<(u32, bool)>);
 /// ```
 #[derive(Clone, Debug)]
 pub struct Criteria {
-    method: Method,
+    options: StudyOptions,
     grouping: Grouping,
     prediction: Option<(String, Condition)>,
 }
@@ -50,8 +50,8 @@ impl Criteria {
 
     /// The study by cycle rank, with no prediction.
     pub fn new() -> Self {
-        let method = Method { shortcuts: Self::SHORTCUTS, shows_stats: false };
-        Self { method, grouping: Grouping::default(), prediction: None }
+        let options = StudyOptions { shortcuts: Self::SHORTCUTS, shows_stats: false };
+        Self { options, grouping: Grouping::default(), prediction: None }
     }
 
     /// Splits the scores this way.
@@ -63,14 +63,14 @@ impl Criteria {
     /// Uses [`SHORTCUTS`](Self::SHORTCUTS) less some.
     #[must_use]
     pub fn with_shortcuts(mut self, shortcuts: Shortcuts) -> Self {
-        self.method.shortcuts = shortcuts;
+        self.options.shortcuts = shortcuts;
         self
     }
 
     /// Adds to each row of totals the counters of the work that this process did.
     #[must_use]
     pub fn with_stats(mut self, shows_stats: bool) -> Self {
-        self.method.shows_stats = shows_stats;
+        self.options.shows_stats = shows_stats;
         self
     }
 
@@ -100,7 +100,7 @@ impl Criteria {
     ) -> Result<Vec<CriteriaScore>> {
         let (identity, stage) = graphs.identity();
         let predicting = self.prediction.as_ref().map(|(text, _)| format!(", predicting {text}"));
-        let (by, shortcuts) = (self.grouping.field(), self.method.shortcuts);
+        let (by, shortcuts) = (self.grouping.field(), self.options.shortcuts);
         // Units store the numbers of profiles, which depend on how the trees were found.
         let plain = if shortcuts.allows(SYMMETRY) { "" } else { ", without symmetry" };
         let job = format!(
@@ -109,21 +109,21 @@ impl Criteria {
         );
         let (mut driver, stage) = (Driver::new(&job, plan, run, sink)?, Stage::split(stage));
         let units = graphs.units();
-        let evidence = driver
+        let trees = driver
             .has_work(&stage, units.len())
-            .then(|| Evidence::gather(graphs, shortcuts, run))
+            .then(|| TreeFeatures::new(graphs, shortcuts, run))
             .transpose()?;
 
-        let (mut tallies, mut memory) = (BTreeMap::new(), run.reservation());
-        tallies.insert(Group::All, self.empty(Group::All));
+        let (mut groups, mut memory) = (BTreeMap::new(), run.reservation());
+        groups.insert(Group::All, self.empty(Group::All));
         let compute = |unit: usize, listing: &mut Listing| {
-            let evidence = evidence.as_ref().expect("a stage with work has its evidence");
-            self.tally(units[unit], evidence, listing, run)
+            let trees = trees.as_ref().expect("a stage with work has its trees");
+            self.score_unit(units[unit], trees, listing, run)
         };
         driver.stage(stage, units.len(), compute, |unit| {
             for (group, (score, profiles)) in unit {
                 for group in [group, Group::All] {
-                    let total = tallies.entry(group).or_insert_with(|| self.empty(group));
+                    let total = groups.entry(group).or_insert_with(|| self.empty(group));
                     total.0.add(&score);
                     make_room(&mut total.1, profiles.len(), &mut memory)?;
                     total.1.extend(&profiles);
@@ -132,8 +132,8 @@ impl Criteria {
             Ok(())
         })?;
 
-        let scores: Vec<CriteriaScore> = tallies.into_values().map(with_profiles).collect();
-        let stats = self.method.stats(evidence.as_ref().map(Evidence::cost));
+        let scores: Vec<CriteriaScore> = groups.into_values().map(with_profiles).collect();
+        let stats = self.options.stats(trees.as_ref().map(TreeFeatures::counters));
         for score in &scores {
             driver.total(score.row(self.grouping).followed_by(stats.clone()))?;
         }
@@ -149,33 +149,32 @@ impl Criteria {
         plot::draw(scores, self.grouping)
     }
 
-    fn empty(&self, group: Group) -> Tally {
+    fn empty(&self, group: Group) -> GroupScore {
         (CriteriaScore::empty(group, self.prediction.is_some()), Vec::new())
     }
 
-    fn tally(
+    fn score_unit(
         &self,
         members: &[Member],
-        evidence: &Evidence,
+        trees: &TreeFeatures,
         listing: &mut Listing,
         run: &Run,
-    ) -> Result<BTreeMap<Group, Tally>> {
-        let mut tallies = BTreeMap::new();
+    ) -> Result<BTreeMap<Group, GroupScore>> {
+        let mut groups = BTreeMap::new();
         for member in members {
             let graph = member.graph();
-            let shape = Shape::of(&graph);
-            let group = shape.group(self.grouping);
-            let (score, profiles) = tallies.entry(group).or_insert_with(|| self.empty(group));
+            let cycles = CycleStructure::of(&graph);
+            let group = cycles.group(self.grouping);
+            let (score, profiles) = groups.entry(group).or_insert_with(|| self.empty(group));
             score.graphs += 1;
             let name =
                 (listing.is_wanted() || self.prediction.is_some()).then(|| graph.to_string());
-            for start in evidence.starts(&graph, shape, member.first_start, run)? {
+            for start in trees.starts(&graph, cycles, member.first_start, run)? {
                 let mut predicted = None;
                 if let Some(mut row) = name.as_ref().map(|name| start.row(name)) {
                     if let Some((_, condition)) = &self.prediction {
-                        predicted = Some(
-                            condition.holds(&row).map_err(|error| error.in_source("--predict"))?,
-                        );
+                        let holds = condition.holds(&row);
+                        predicted = Some(holds.map_err(|error| error.in_source("--predict"))?);
                         row.push("predicted", Outcome::of_mover(predicted).name());
                     }
                     listing.add(|| row);
@@ -184,7 +183,7 @@ impl Criteria {
                 profiles.push((start.profile, start.edge_wins));
             }
         }
-        Ok(tallies)
+        Ok(groups)
     }
 }
 
@@ -194,9 +193,9 @@ impl Default for Criteria {
     }
 }
 
-fn with_profiles((mut score, mut profiles): Tally) -> CriteriaScore {
-    let mixing = Mixing::of(&mut profiles);
+fn with_profiles((mut score, mut profiles): GroupScore) -> CriteriaScore {
+    let by_profile = ProfileScore::of(&mut profiles);
     (score.profiles_0, score.mixed_profiles_0, score.best_rule_0) =
-        (mixing.profiles, mixing.mixed, mixing.best_rule);
+        (by_profile.profiles, by_profile.mixed, by_profile.best_rule);
     score
 }

@@ -5,9 +5,9 @@ use crate::Result;
 use crate::report::Cell;
 use crate::report::plot::Chart;
 
-type Reading = (&'static str, fn(&CriteriaScore) -> u64);
+type Series = (&'static str, fn(&CriteriaScore) -> u64);
 
-const READINGS: [Reading; 7] = [
+const SERIES: [Series; 7] = [
     ("best rule on trail lengths", |score| score.best_rule_0),
     ("matching criterion", CriteriaScore::criterion_right),
     ("odd degree", |score| score.odd_degree_right),
@@ -20,17 +20,14 @@ const READINGS: [Reading; 7] = [
 pub(super) fn draw(scores: &[CriteriaScore], grouping: Grouping) -> Result<String> {
     let groups: Vec<&CriteriaScore> =
         scores.iter().filter(|score| score.group != Group::All).collect();
-    let mut chart = Chart::new(
-        "Who wins edge geography?",
-        &grouping.field().replace('_', " "),
-        "starts right, %",
-    );
+    let across = grouping.field().replace('_', " ");
+    let mut chart = Chart::new("Who wins edge geography?", &across, "starts right, %");
     if grouping == Grouping::Class {
         chart = chart.categories(groups.iter().map(|score| Cell::from(score.group).for_people()));
     }
     let predicts = scores.iter().any(|score| score.prediction.is_some());
-    let prediction: Reading = ("prediction", |score| score.predicted_right().unwrap_or(0));
-    for (name, right) in READINGS.into_iter().chain(predicts.then_some(prediction)) {
+    let prediction: Series = ("prediction", |score| score.predicted_right().unwrap_or(0));
+    for (name, right) in SERIES.into_iter().chain(predicts.then_some(prediction)) {
         let shares = groups.iter().map(|score| 100.0 * right(score) as f64 / score.starts as f64);
         chart = match grouping {
             Grouping::Class => chart.bars(name, shares),

@@ -3,8 +3,8 @@
 use num_bigint::BigUint;
 use serde::{Deserialize, Serialize};
 
-use super::features::Start;
-use super::shape::{Group, Grouping};
+use super::features::StartFeatures;
+use super::groups::{Group, Grouping};
 use crate::games::geography::NamedStart;
 use crate::report::{Cell, Row};
 
@@ -125,7 +125,7 @@ impl CriteriaScore {
     }
 
     /// Counts one start. The fields about profiles are not sums, and are left alone.
-    pub(super) fn count(&mut self, start: &Start, predicted: Option<bool>) {
+    pub(super) fn count(&mut self, start: &StartFeatures, predicted: Option<bool>) {
         let right = |says_win: bool| u64::from(says_win == start.edge_wins);
         self.starts += 1;
         self.vertex_wins += u64::from(start.criterion);

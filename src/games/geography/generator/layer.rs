@@ -16,9 +16,9 @@ const PARENTS_AT_ONCE: usize = 512;
 
 /// A canonical form, scrambled one to one, so that keys spread evenly over their 55 bits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Key(pub(crate) u64);
+pub(crate) struct GraphKey(pub(crate) u64);
 
-impl Key {
+impl GraphKey {
     const MASK: u64 = (1 << PAIRS) - 1;
     const FACTOR: u64 = 0x9e37_79b9_7f4a_7c15;
     /// `FACTOR * INVERSE` is 1 modulo 2⁶⁴.
@@ -53,18 +53,18 @@ pub(crate) fn part_count(graphs: u64) -> usize {
     graphs.div_ceil(PART_GRAPHS).next_power_of_two().max(4) as usize
 }
 
-/// One graph of each shape, connected or not, with given numbers of vertices and edges.
+/// One graph of each isomorphism class, connected or not, with given numbers of vertices and edges.
 ///
 /// It is read in parts, each an equal range of keys, so no order depends on the threads.
 #[derive(Debug)]
-pub(crate) struct Layer {
+pub(crate) struct GraphLayer {
     vertices: usize,
     parts: usize,
     keys: LayerTable<AtomicU64>,
     _memory: Reservation,
 }
 
-impl Layer {
+impl GraphLayer {
     /// The memory that a layer of this many graphs takes.
     pub(crate) fn bytes(graphs: u64) -> u64 {
         8 * (graphs + graphs / 3 + 1)
@@ -83,7 +83,7 @@ impl Layer {
         let keys = LayerTable::new(Self::bytes(graphs) as usize / 8);
         let layer = Self { vertices, parts: part_count(graphs), keys, _memory };
         if edges == 0 {
-            layer.keys.insert_shared(Key::of(0).hash(), Key::of(0).0);
+            layer.keys.insert_shared(GraphKey::of(0).hash(), GraphKey::of(0).0);
             return Ok(layer);
         }
         run.for_each_index(parent_parts, &|index| layer.add_children(&parent_part(index), run))?;
@@ -106,8 +106,8 @@ impl Layer {
 
     /// The graphs of one part, by ascending key.
     pub(crate) fn part(&self, index: usize) -> Vec<SmallGraph> {
-        let near = self.keys.entries_near(index, self.parts).map(Key);
-        let mut keys: Vec<Key> = near.filter(|key| key.range(self.parts) == index).collect();
+        let near = self.keys.entries_near(index, self.parts).map(GraphKey);
+        let mut keys: Vec<GraphKey> = near.filter(|key| key.range(self.parts) == index).collect();
         keys.sort_unstable();
         keys.dedup();
         keys.into_iter().map(|key| SmallGraph::new(self.vertices, key.pairs())).collect()
@@ -125,8 +125,10 @@ impl Layer {
                     }
                 },
             );
-            let keys =
-                canoniser.forms(self.vertices, &children).iter().map(|form| Key::of(form.pairs));
+            let keys = canoniser
+                .forms(self.vertices, &children)
+                .iter()
+                .map(|form| GraphKey::of(form.pairs));
             keys.clone().for_each(|key| self.keys.prefetch(key.hash()));
             keys.for_each(|key| self.keys.insert_shared(key.hash(), key.0));
         }
@@ -135,6 +137,7 @@ impl Layer {
 
 /// Lists `parent` plus one edge, wherever that edge might be the child's heaviest.
 ///
+/// This is the cheap first test of canonical augmentation, and the table removes the duplicates.
 /// Edges are weighed by the greater degree of their ends, and then by the lesser. Every graph has a
 /// heaviest edge, so none is missed, and each comes about twice rather than once for each edge.
 #[inline(always)]

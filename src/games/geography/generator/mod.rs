@@ -1,4 +1,4 @@
-//! The connected graphs, one of each shape.
+//! The connected graphs, up to isomorphism.
 //!
 //! Graphs are grown an edge at a time, in layers that hold the disconnected ones too, and each is
 //! kept under its canonical labelling. Neither the labelling nor the order depends on the machine,
@@ -17,11 +17,11 @@ use crate::run::Run;
 use crate::{Error, Halt, Result};
 pub(super) use canon::Canoniser;
 use counts::graphs_by_edges;
-pub(super) use layer::{Key, Layer, part_count};
+pub(super) use layer::{GraphKey, GraphLayer, part_count};
 use small::first_pair;
 pub use small::{MAX_SMALL_VERTICES, SmallGraph};
 
-/// The connected simple graphs, one of each shape, within bounds on vertices and edges.
+/// The connected simple graphs, up to isomorphism, within bounds on vertices and edges.
 ///
 /// ```
 /// use lastmove::games::geography::ConnectedGraphs;
@@ -75,7 +75,7 @@ impl ConnectedGraphs {
         let _memory = run.reserve(most * size_of::<SmallGraph>() as u64)?;
         let (mut graphs, mut below) = (Vec::with_capacity(most as usize), None);
         for size in self.layers() {
-            let layer = Layer::above(below.as_ref(), size, run)?;
+            let layer = GraphLayer::above(below.as_ref(), size, run)?;
             let all = (0..layer.parts()).flat_map(|index| layer.part(index));
             graphs.extend(all.filter(|graph| graph.is_connected()));
             below = Some(layer);

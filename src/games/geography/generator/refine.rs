@@ -14,21 +14,21 @@ pub(super) const LANES: usize = 64;
 const ROUNDS: usize = 3;
 
 const NO_CELL: u16 = u16::MAX;
-const ZEROS: Lanes = [0; LANES];
+const ZEROS: PerGraph = [0; LANES];
 
-type Lanes = [u16; LANES];
-type PerVertex = [Lanes; MAX_SMALL_VERTICES];
+type PerGraph = [u16; LANES];
+type PerVertex = [PerGraph; MAX_SMALL_VERTICES];
 
 /// A graph in each lane, with its vertices in ordered cells.
 #[derive(Debug)]
 #[repr(C, align(64))]
-pub(super) struct Batch {
+pub(super) struct RefinementBatch {
     /// The graph, and after [`refine`](Self::refine) the graph relabelled in the order of its cells.
     pub(super) pairs: [u64; LANES],
     /// Four bits for each vertex: its cell, and after `refine` its new label.
     pub(super) places: [u64; LANES],
     /// All ones where the pair is an edge.
-    edges: [Lanes; PAIRS],
+    edges: [PerGraph; PAIRS],
     /// A cell is named by the number of vertices in earlier cells.
     cell: PerVertex,
     /// A hash of the vertex's surroundings; in the end its new label, as a set of one.
@@ -37,10 +37,10 @@ pub(super) struct Batch {
     around: PerVertex,
     label: PerVertex,
     /// The first cell that holds two vertices that are not twins, or [`NO_CELL`].
-    target: Lanes,
+    target: PerGraph,
 }
 
-impl Batch {
+impl RefinementBatch {
     pub(super) fn new() -> Self {
         let zeros = [ZEROS; MAX_SMALL_VERTICES];
         Self {
@@ -78,7 +78,7 @@ impl Batch {
         self.target[lane] == NO_CELL
     }
 
-    /// The cells after setting apart each vertex of the target cell, but for twins of earlier ones.
+    /// The cells after individualising each vertex of the target cell, but for twins of earlier ones.
     pub(super) fn branches(&self, vertices: usize, lane: usize, mut visit: impl FnMut(u64)) {
         let (mut moved_on, mut members, mut count) = (0, [0; MAX_SMALL_VERTICES], 0);
         for v in 0..vertices {

@@ -4,7 +4,7 @@
 //! The matrix is built once for each expansion. A move's result is a view of it: two bits are
 //! flipped and put back, and deleted vertices are masked out.
 
-use super::{Expansion, Open, Settled, Visit, Width, Workspace};
+use super::{Expansion, NodeContext, Open, Settled, Width, Workspace};
 use crate::bits::Bits;
 use crate::game::{Cutoffs, Shortcuts};
 use crate::games::geography::shortcuts::{EVEN_KERNEL, LEAVES, REACHABLE, TWINS};
@@ -27,12 +27,12 @@ pub(super) struct Dense<B> {
 /// The unused edges as neighbour sets, and room to reduce their rows.
 pub(super) struct Matrix {
     rows: [u64; MOST_VERTICES],
-    basis: [Sum; MOST_VERTICES],
+    basis: [RowSum; MOST_VERTICES],
 }
 
 /// A sum of rows over GF(2).
 #[derive(Clone, Copy, Default)]
-struct Sum {
+struct RowSum {
     /// The vertices that have an odd number of edges into `terms`.
     odd: u64,
     terms: u64,
@@ -40,7 +40,7 @@ struct Sum {
 
 impl Default for Matrix {
     fn default() -> Self {
-        Self { rows: [0; MOST_VERTICES], basis: [Sum::default(); MOST_VERTICES] }
+        Self { rows: [0; MOST_VERTICES], basis: [RowSum::default(); MOST_VERTICES] }
     }
 }
 
@@ -63,25 +63,24 @@ impl<B: Width> Dense<B> {
     }
 
     #[inline(always)]
-    pub(super) fn expand(&self, visit: Visit<B>) -> Expansion<B> {
-        let Visit {
-            position, workspace: Workspace { batch, matrix, .. }, cutoffs, is_root, ..
-        } = visit;
+    pub(super) fn expand(&self, node: NodeContext<B>) -> Expansion<B> {
+        let NodeContext { position, workspace, cutoffs, is_root, .. } = node;
+        let Workspace { batch, matrix, .. } = workspace;
         let (token, used) = (position.token() as u32, position.used());
-        let judges_root = is_root && !visit.needs_move;
+        let settles_root = is_root && !node.needs_move;
         let alive = self.fill(matrix, used).with(token);
-        if judges_root
+        if settles_root
             && let Settled::Decided(wins) = self.settle(matrix, token, used, alive, alive, cutoffs)
         {
             return Expansion::Decided(wins);
         }
         // In a settled position only the vertex that the token leaves can turn into a leaf.
-        let suspects = if is_root { alive } else { u64::single(token) };
+        let candidates = if is_root { alive } else { u64::single(token) };
         for edge in (self.incident[slot(token)] & !used).ones() {
             let [a, b] = self.ends[edge as usize];
             let to = u32::from(a ^ b) ^ token;
             matrix.flip(token, to);
-            let settled = self.settle(matrix, to, used.with(edge), alive, suspects, cutoffs);
+            let settled = self.settle(matrix, to, used.with(edge), alive, candidates, cutoffs);
             matrix.flip(token, to);
             match settled {
                 Settled::Decided(true) => {}
@@ -105,7 +104,7 @@ impl<B: Width> Dense<B> {
         alive
     }
 
-    /// Reduces the position with the matrix's edges among `alive`, whose leaves are all `suspects`.
+    /// Reduces the position with the matrix's edges among `alive`, whose leaves are all in `candidates`.
     #[inline(always)]
     fn settle(
         &self,
@@ -113,25 +112,25 @@ impl<B: Width> Dense<B> {
         token: u32,
         mut used: B,
         mut alive: u64,
-        mut suspects: u64,
+        mut candidates: u64,
         cutoffs: &mut Cutoffs,
     ) -> Settled<B> {
         let here = u64::single(token);
-        suspects &= if self.shortcuts.allows(LEAVES) { !here } else { 0 };
-        while let Some(suspect) = suspects.first() {
-            suspects = suspects.without_first();
-            let hot = matrix.rows[slot(suspect)] & alive;
+        candidates &= if self.shortcuts.allows(LEAVES) { !here } else { 0 };
+        while let Some(candidate) = candidates.first() {
+            candidates = candidates.without_first();
+            let hot = matrix.rows[slot(candidate)] & alive;
             if !hot.without_first().is_empty() {
                 continue;
             }
-            alive &= !(hot | u64::single(suspect));
+            alive &= !(hot | u64::single(candidate));
             if let Some(vertex) = hot.first() {
                 cutoffs.add(LEAVES, 1);
                 if hot == here {
                     return Settled::Decided(true);
                 }
                 used |= self.incident[slot(vertex)];
-                suspects = (suspects | matrix.rows[slot(vertex)]) & alive & !here;
+                candidates = (candidates | matrix.rows[slot(vertex)]) & alive & !here;
             }
         }
 
@@ -194,11 +193,12 @@ impl Matrix {
     /// Gaussian elimination gives one such sum, and the sums to zero that may be added to it.
     #[inline(always)]
     fn has_even_kernel(&mut self, near: u64, far: u64, alive: u64) -> bool {
-        let mut target = Sum { odd: near, terms: 0 };
+        let mut target = RowSum { odd: near, terms: 0 };
         let mut free = [0; MOST_FREEDOM];
         let mut freedom = 0;
         for (rank, vertex) in far.ones().enumerate() {
-            let mut sum = Sum { odd: self.rows[slot(vertex)] & alive, terms: u64::single(vertex) };
+            let mut sum =
+                RowSum { odd: self.rows[slot(vertex)] & alive, terms: u64::single(vertex) };
             self.basis[..rank].iter().for_each(|earlier| sum.eliminate(earlier));
             self.basis[rank] = sum;
             target.eliminate(&sum);
@@ -219,7 +219,7 @@ impl Matrix {
     }
 }
 
-impl Sum {
+impl RowSum {
     /// Adds `pivot` if that clears the lowest odd vertex of `pivot` from this sum.
     #[inline(always)]
     fn eliminate(&mut self, pivot: &Self) {

@@ -2,17 +2,17 @@
 //!
 //! A shortcut that drops an edge marks it as used, so positions are those of the plain rules and
 //! the key is the used set with the token. Each move's result is *settled* before it is looked up:
-//! reduced as far as the cheap shortcuts go, and often decided on the spot. Three theories do that:
-//! [`tiny`] in vector lanes and [`dense`] on an adjacency matrix, for the undirected edge game on up
-//! to 16 and 64 vertices, and [`sparse`] on adjacency lists, for every game.
+//! reduced as far as the cheap shortcuts go, and often decided on the spot. The graph takes one of
+//! three forms: [`tiny`] in vector lanes and [`dense`] as an adjacency matrix, for the undirected
+//! edge game on up to 16 and 64 vertices, and [`sparse`] as adjacency lists, for every game.
 
-mod brood;
 mod dense;
+mod lane_matrix;
 mod pairs;
 mod searcher;
 mod sparse;
-mod survey;
 mod tiny;
+mod traversal;
 mod width;
 
 pub use searcher::MAX_SEARCHED_EDGES;
@@ -36,14 +36,14 @@ type Finding<B> = search::Step<Position<B>>;
 struct Informed<'a, B> {
     rules: Geography<'a, B>,
     shortcuts: Shortcuts,
-    theory: Theory<'a, B>,
+    form: GraphForm<'a, B>,
     /// The members that a used set can have. In a key, the token stands above them.
     items: u32,
     /// Whether a root may have pairs of edges to cancel.
     cancels_pairs: bool,
 }
 
-enum Theory<'a, B> {
+enum GraphForm<'a, B> {
     Tiny(Tiny<B>),
     Dense(Dense<B>),
     Sparse(Sparse<'a, B>),
@@ -68,9 +68,9 @@ enum Settled<B> {
 struct Workspace<B> {
     /// The open children of the position that is being expanded.
     batch: Vec<(Step, Open<B>)>,
-    brood: brood::Brood,
+    lane_matrix: lane_matrix::LaneMatrix,
     matrix: dense::Matrix,
-    walker: survey::Walker,
+    traversal: traversal::Traversal,
 }
 
 impl<'a, B: Width> Informed<'a, B> {
@@ -81,12 +81,14 @@ impl<'a, B: Width> Informed<'a, B> {
             is_edge_game && shortcuts.allows(PAIRS) && (graph.is_directed() || !is_simple);
         let turns_simple = is_simple || cancels_pairs && graph.edges().all(|(a, b)| a != b);
         let has_matrix = B::IS_NARROW && is_edge_game && !graph.is_directed() && turns_simple;
-        let theory = match graph.vertex_count() {
-            0..=brood::VERTICES if has_matrix => Theory::Tiny(Tiny::new(graph, shortcuts)),
-            0..=dense::MOST_VERTICES if has_matrix => Theory::Dense(Dense::new(graph, shortcuts)),
-            _ => Theory::Sparse(Sparse::new(rules, shortcuts)),
+        let form = match graph.vertex_count() {
+            0..=lane_matrix::VERTICES if has_matrix => GraphForm::Tiny(Tiny::new(graph, shortcuts)),
+            0..=dense::MOST_VERTICES if has_matrix => {
+                GraphForm::Dense(Dense::new(graph, shortcuts))
+            }
+            _ => GraphForm::Sparse(Sparse::new(rules, shortcuts)),
         };
-        Self { rules, shortcuts, theory, items: rules.rule().items(graph) as u32, cancels_pairs }
+        Self { rules, shortcuts, form, items: rules.rule().items(graph) as u32, cancels_pairs }
     }
 
     /// Yields the workspace's batch, cheapest first.
@@ -129,7 +131,7 @@ impl<B: Bits> Game for Informed<'_, B> {
 impl<B: Width> Knowledge for Informed<'_, B> {
     type Key = B;
     /// The bridges whose far sides are still to be solved.
-    type Scratch = Vec<survey::Bridge>;
+    type Scratch = Vec<traversal::Bridge>;
     type Learning = Workspace<B>;
 
     fn layout(&self) -> Layout {
@@ -161,7 +163,7 @@ impl<B: Width> Knowledge for Informed<'_, B> {
         let (position, bridges, workspace) =
             (&mut *node.position, &mut *node.scratch, &mut *node.learning);
         let answer = (!is_fresh).then_some(answer);
-        let visit = Visit {
+        let visit = NodeContext {
             position,
             bridges,
             workspace,
@@ -170,10 +172,10 @@ impl<B: Width> Knowledge for Informed<'_, B> {
             needs_move,
             answer,
         };
-        let found = match &self.theory {
-            Theory::Tiny(tiny) if B::IS_NARROW => tiny.expand(visit),
-            Theory::Dense(dense) if B::IS_NARROW => dense.expand(visit),
-            Theory::Sparse(sparse) => sparse.expand(visit),
+        let found = match &self.form {
+            GraphForm::Tiny(tiny) if B::IS_NARROW => tiny.expand(visit),
+            GraphForm::Dense(dense) if B::IS_NARROW => dense.expand(visit),
+            GraphForm::Sparse(sparse) => sparse.expand(visit),
             _ => {
                 unreachable!("wide keys go with adjacency lists, which spares compiling the others")
             }
@@ -194,10 +196,10 @@ impl<B: Width> Knowledge for Informed<'_, B> {
     }
 }
 
-/// A position that is being expanded, with what a theory may use.
-struct Visit<'v, B> {
+/// A position that is being expanded, with what a graph form may use.
+struct NodeContext<'v, B> {
     position: &'v mut Position<B>,
-    bridges: &'v mut Vec<survey::Bridge>,
+    bridges: &'v mut Vec<traversal::Bridge>,
     workspace: &'v mut Workspace<B>,
     cutoffs: &'v mut Cutoffs,
     /// Whether no move led here, so that the position is not settled yet.
@@ -208,7 +210,7 @@ struct Visit<'v, B> {
     answer: Option<bool>,
 }
 
-/// What a theory makes of a position.
+/// What a graph form makes of a position.
 enum Expansion<B> {
     /// The moves that may win are in the workspace's batch.
     Batch,

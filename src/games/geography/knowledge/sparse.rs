@@ -3,8 +3,8 @@
 //! Call a vertex *hot* if whoever stands on it wins at once, by a move to a dead end or over a
 //! bridge to a lost position. Nobody moves to a hot vertex, so every way into it is dropped.
 
-use super::survey::{Bridge, Walker};
-use super::{Expansion, Open, Settled, Visit, Width, Workspace};
+use super::traversal::{Bridge, Traversal};
+use super::{Expansion, NodeContext, Open, Settled, Width, Workspace};
 use crate::game::{Cutoffs, Game, Shortcuts};
 use crate::games::geography::kernel::{even_kernels, sides};
 use crate::games::geography::shortcuts::{BIPARTITE, BRIDGES, LEAVES, PAIRS, REACHABLE, TWINS};
@@ -15,7 +15,7 @@ pub(super) struct Sparse<'a, B> {
     shortcuts: Shortcuts,
     /// The graph with its arcs turned round, if it is directed.
     reversed: Option<Graph>,
-    /// Whether this is the undirected edge game, which has the most theory.
+    /// Whether this is the undirected edge game, to which the most shortcuts apply.
     is_trail_game: bool,
     has_parallel_edges: bool,
     /// Where bridges are cut, little else falls out of reach, and the walk costs more than it saves.
@@ -38,24 +38,20 @@ impl<'a, B: Width> Sparse<'a, B> {
     }
 
     #[inline(never)]
-    pub(super) fn expand(&self, mut visit: Visit<B>) -> Expansion<B> {
-        let is_settled = !visit.needs_move;
-        if is_settled && let Some(found) = self.simplify(&mut visit) {
+    pub(super) fn expand(&self, mut node: NodeContext<B>) -> Expansion<B> {
+        let is_settled = !node.needs_move;
+        if is_settled && let Some(found) = self.simplify(&mut node) {
             return found;
         }
-        let Visit {
-            position: &mut position,
-            workspace: Workspace { batch, walker, .. },
-            cutoffs,
-            ..
-        } = visit;
+        let NodeContext { position: &mut position, workspace, cutoffs, .. } = node;
+        let Workspace { batch, traversal, .. } = workspace;
         let mut last = None;
         for step in
             self.rules.moves(&position).filter(|step| last.replace(step.to()) != Some(step.to()))
         {
             let child = self.rules.play(&position, step);
-            self.suspect(walker, is_settled.then_some((position.token(), step.to())));
-            match self.settle(child, walker, cutoffs) {
+            self.list_candidates(traversal, is_settled.then_some((position.token(), step.to())));
+            match self.settle(child, traversal, cutoffs) {
                 Settled::Decided(true) => {}
                 Settled::Decided(false) => return Expansion::Winning(step),
                 Settled::Open(open) => batch.push((step, open)),
@@ -65,91 +61,86 @@ impl<'a, B: Width> Sparse<'a, B> {
     }
 
     /// Applies the shortcuts that are too costly for a position that may never be expanded.
-    fn simplify(&self, visit: &mut Visit<B>) -> Option<Expansion<B>> {
-        if let Some(far_side_wins) = visit.answer {
-            let Bridge { near, step } = visit.bridges.pop()?;
-            visit.cutoffs.add(BRIDGES, 1);
+    fn simplify(&self, node: &mut NodeContext<B>) -> Option<Expansion<B>> {
+        if let Some(far_side_wins) = node.answer {
+            let Bridge { near, step } = node.bridges.pop()?;
+            node.cutoffs.add(BRIDGES, 1);
             if far_side_wins {
-                visit.position.spend(step.edge());
-            } else if self.heat(visit.position, near, &mut Vec::new()) {
+                node.position.spend(step.edge());
+            } else if self.delete_hot(node.position, near, &mut Vec::new()) {
                 return Some(Expansion::Decided(true));
             }
         } else {
-            visit.bridges.clear();
-            let settled = if visit.is_root { self.settle_in_place(visit) } else { None };
-            if let Some(wins) = settled.or_else(|| self.survey(visit)) {
+            node.bridges.clear();
+            let settled = if node.is_root { self.settle_in_place(node) } else { None };
+            if let Some(wins) = settled.or_else(|| self.bipartite_or_bridges(node)) {
                 return Some(Expansion::Decided(wins));
             }
         }
-        while visit.bridges.pop_if(|bridge| visit.position.has_used(bridge.step.edge())).is_some() {
+        while node.bridges.pop_if(|bridge| node.position.has_used(bridge.step.edge())).is_some() {}
+        if let Some(bridge) = node.bridges.last() {
+            let far_side = self.rules.play(node.position, bridge.step);
+            let reachable = node.workspace.traversal.reachable_part(&self.rules, &far_side);
+            return Some(Expansion::Ask(reachable));
         }
-        if let Some(bridge) = visit.bridges.last() {
-            let far_side = self.rules.play(visit.position, bridge.step);
-            return Some(Expansion::Ask(
-                visit.workspace.walker.reachable_part(&self.rules, &far_side),
-            ));
-        }
-        visit.answer.and_then(|_| self.settle_in_place(visit)).map(Expansion::Decided)
+        node.answer.and_then(|_| self.settle_in_place(node)).map(Expansion::Decided)
     }
 
     /// Decides a bipartite position of the undirected edge game, or lists the bridges of any other.
-    fn survey(&self, visit: &mut Visit<B>) -> Option<bool> {
-        let (graph, position) = (self.rules.graph(), &*visit.position);
-        let is_bipartite =
-            self.is_trail_game && visit.workspace.walker.survey(graph, position, visit.bridges);
+    fn bipartite_or_bridges(&self, node: &mut NodeContext<B>) -> Option<bool> {
+        let (graph, position) = (self.rules.graph(), &*node.position);
+        let is_bipartite = self.is_trail_game
+            && node.workspace.traversal.find_bridges(graph, position, node.bridges);
         if !self.shortcuts.allows(BRIDGES) {
-            visit.bridges.clear();
+            node.bridges.clear();
         }
         if !is_bipartite || !self.shortcuts.allows(BIPARTITE) {
             return None;
         }
-        visit.cutoffs.add(BIPARTITE, 1);
+        node.cutoffs.add(BIPARTITE, 1);
         let is_live = |edge| !position.has_used(edge);
         let [side, _] = sides(graph, position.token(), &is_live)?;
-        Some(
-            !even_kernels(graph, &side, &is_live)
-                .iter()
-                .any(|kernel| kernel.contains(&position.token())),
-        )
+        let kernels = even_kernels(graph, &side, &is_live);
+        Some(!kernels.iter().any(|kernel| kernel.contains(&position.token())))
     }
 
-    fn settle_in_place(&self, visit: &mut Visit<B>) -> Option<bool> {
-        self.suspect(&mut visit.workspace.walker, None);
-        match self.settle(*visit.position, &mut visit.workspace.walker, visit.cutoffs) {
+    fn settle_in_place(&self, node: &mut NodeContext<B>) -> Option<bool> {
+        self.list_candidates(&mut node.workspace.traversal, None);
+        match self.settle(*node.position, &mut node.workspace.traversal, node.cutoffs) {
             Settled::Decided(wins) => return Some(wins),
-            Settled::Open(open) => *visit.position = open.position,
+            Settled::Open(open) => *node.position = open.position,
         }
         None
     }
 
     /// Lists the vertices that a move may have made dead ends, or with no move all of them.
-    fn suspect(&self, walker: &mut Walker, moved: Option<(usize, usize)>) {
-        walker.pending.clear();
+    fn list_candidates(&self, traversal: &mut Traversal, moved: Option<(usize, usize)>) {
+        traversal.pending.clear();
         match (moved, self.rules.rule()) {
             _ if !self.shortcuts.allows(LEAVES) => {}
-            (None, _) => walker.pending.extend(0..self.rules.graph().vertex_count()),
-            (Some((from, _)), Rule::Edge) => walker.pending.push(from),
+            (None, _) => traversal.pending.extend(0..self.rules.graph().vertex_count()),
+            (Some((from, _)), Rule::Edge) => traversal.pending.push(from),
             (Some((_, to)), Rule::Vertex) => {
-                walker.pending.extend(self.entries(to).iter().map(|back| back.to()))
+                traversal.pending.extend(self.entries(to).iter().map(|back| back.to()))
             }
         }
     }
 
-    /// Reduces a position whose dead ends are all among the walker's pending vertices.
+    /// Reduces a position whose dead ends are all among the traversal's pending vertices.
     fn settle(
         &self,
         mut position: Position<B>,
-        walker: &mut Walker,
+        traversal: &mut Traversal,
         cutoffs: &mut Cutoffs,
     ) -> Settled<B> {
-        while let Some(suspect) = walker.pending.pop() {
-            if suspect == position.token() || !self.is_dead_end(&position, suspect) {
+        while let Some(candidate) = traversal.pending.pop() {
+            if candidate == position.token() || !self.is_dead_end(&position, candidate) {
                 continue;
             }
-            for &back in self.entries(suspect) {
-                if self.can_enter(&position, suspect, back) {
+            for &back in self.entries(candidate) {
+                if self.can_enter(&position, candidate, back) {
                     cutoffs.add(LEAVES, 1);
-                    if self.heat(&mut position, back.to(), &mut walker.pending) {
+                    if self.delete_hot(&mut position, back.to(), &mut traversal.pending) {
                         return Settled::Decided(true);
                     }
                 }
@@ -159,12 +150,12 @@ impl<'a, B: Width> Sparse<'a, B> {
         if replies == 0 {
             return Settled::Decided(false);
         }
-        if let Some(is_adjacent) = self.find_twin(&position, replies, walker) {
+        if let Some(is_adjacent) = self.find_twin(&position, replies, traversal) {
             cutoffs.add(TWINS, 1);
             return Settled::Decided(is_adjacent);
         }
         if self.drops_unreachable {
-            let part = walker.reachable_part(&self.rules, &position);
+            let part = traversal.reachable_part(&self.rules, &position);
             cutoffs.add(REACHABLE, u64::from(part != position));
             position = part;
         }
@@ -172,12 +163,8 @@ impl<'a, B: Width> Sparse<'a, B> {
     }
 
     fn open_steps(&self, position: &Position<B>, vertex: usize) -> impl Iterator<Item = Step> {
-        self.rules
-            .graph()
-            .steps(vertex)
-            .iter()
-            .copied()
-            .filter(|&step| self.rules.is_open(position, step))
+        let steps = self.rules.graph().steps(vertex).iter().copied();
+        steps.filter(|&step| self.rules.is_open(position, step))
     }
 
     /// The steps into a vertex, each turned round.
@@ -212,10 +199,15 @@ impl<'a, B: Width> Sparse<'a, B> {
 
     /// Drops every way into a hot vertex, and lists where they came from. Tells whether the token
     /// is on it.
-    fn heat(&self, position: &mut Position<B>, hot: usize, suspects: &mut Vec<usize>) -> bool {
+    fn delete_hot(
+        &self,
+        position: &mut Position<B>,
+        hot: usize,
+        candidates: &mut Vec<usize>,
+    ) -> bool {
         for &back in self.entries(hot) {
             if self.can_enter(position, hot, back) {
-                suspects.push(back.to());
+                candidates.push(back.to());
                 if self.rules.rule() == Rule::Edge {
                     position.spend(back.edge());
                 }
@@ -232,23 +224,23 @@ impl<'a, B: Width> Sparse<'a, B> {
         &self,
         position: &Position<B>,
         degree: usize,
-        walker: &mut Walker,
+        traversal: &mut Traversal,
     ) -> Option<bool> {
         if !self.is_trail_game || self.has_parallel_edges || !self.shortcuts.allows(TWINS) {
             return None;
         }
         let token = position.token();
         let neighbours = |vertex| self.open_steps(position, vertex).map(Step::to);
-        walker.begin(self.rules.graph());
-        neighbours(token).for_each(|neighbour| walker.visit(neighbour));
+        traversal.begin(self.rules.graph());
+        neighbours(token).for_each(|neighbour| traversal.visit(neighbour));
         let is_twin = |&other: &usize| {
             other != token
                 && neighbours(other).all(|shared| {
-                    shared != other && (shared == token || walker.has_visited(shared))
+                    shared != other && (shared == token || traversal.has_visited(shared))
                 })
                 && neighbours(other).count() == degree
         };
-        let first = neighbours(token).next().filter(|_| !walker.has_visited(token))?;
-        neighbours(first).chain([first]).find(is_twin).map(|twin| walker.has_visited(twin))
+        let first = neighbours(token).next().filter(|_| !traversal.has_visited(token))?;
+        neighbours(first).chain([first]).find(is_twin).map(|twin| traversal.has_visited(twin))
     }
 }

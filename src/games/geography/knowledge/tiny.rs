@@ -3,8 +3,8 @@
 //! Each lane of a vector holds what one move leaves, and all are settled together, with hardly a
 //! branch. Settling them one by one takes more than twice as long, most of it in mispredictions.
 
-use super::brood::VERTICES;
-use super::{Expansion, Open, Visit, Width};
+use super::lane_matrix::VERTICES;
+use super::{Expansion, NodeContext, Open, Width};
 use crate::bits::{Bits, Octet};
 use crate::game::Shortcuts;
 use crate::games::geography::shortcuts::FORCED;
@@ -60,8 +60,8 @@ impl<B: Width> Tiny<B> {
     }
 
     #[inline(always)]
-    pub(super) fn expand(&self, visit: Visit<B>) -> Expansion<B> {
-        let Visit { position, workspace, cutoffs, is_root, .. } = visit;
+    pub(super) fn expand(&self, node: NodeContext<B>) -> Expansion<B> {
+        let NodeContext { position, workspace, cutoffs, is_root, .. } = node;
         let (token, used) = (position.token() % VERTICES, position.used());
         let (rows, exits) = (self.rows(used), self.edges_at(1 << token) & !used);
         let step_to = |to: u16| {
@@ -72,9 +72,8 @@ impl<B: Width> Tiny<B> {
         if moves.is_power_of_two() && !is_root && self.shortcuts.allows(FORCED) {
             // What this move leaves was settled along with the position itself.
             let (step, used) = step_to(moves);
-            workspace
-                .batch
-                .push((step, Open { position: Position::new(step.to() as u32, used), cost: 0 }));
+            let position = Position::new(step.to() as u32, used);
+            workspace.batch.push((step, Open { position, cost: 0 }));
             return Expansion::Batch;
         }
         while moves != 0 {
@@ -83,7 +82,7 @@ impl<B: Width> Tiny<B> {
                 *target = moves & moves.wrapping_neg();
                 moves ^= *target;
             }
-            let settled = workspace.brood.settle(
+            let settled = workspace.lane_matrix.settle(
                 &rows[..self.vertices.min(VERTICES)],
                 token,
                 Octet::new(targets),

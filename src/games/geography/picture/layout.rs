@@ -1,7 +1,7 @@
 //! Where to put the vertices of a graph.
 //!
 //! Stress majorization (Gansner, Koren and North, 2004) moves each vertex in turn so that distances
-//! on the page approach those in the graph. It starts from a few fixed scatterings and keeps the
+//! on the page approach those in the graph. It starts from a few fixed random layouts and keeps the
 //! best, so a graph is always drawn the same way. Dense graphs read better on a circle.
 
 use std::f64::consts::TAU;
@@ -52,7 +52,7 @@ fn distances(graph: &Graph) -> Vec<Vec<f64>> {
     known.iter().map(|row| row.iter().map(|distance| distance.unwrap_or(apart)).collect()).collect()
 }
 
-/// The stress and the places that one scattering settles to.
+/// The stress and the places that one random layout settles to.
 fn relax(distances: &[Vec<f64>], seed: u64) -> (f64, Vec<Point>) {
     let n = distances.len();
     let scatter = |index: usize| {
@@ -72,10 +72,8 @@ fn relax(distances: &[Vec<f64>], seed: u64) -> (f64, Vec<Point>) {
                 let weight = if round < ROUNDS / 3 { 1.0 } else { wanted.powi(-2) };
                 let (dx, dy) = (here.0 - x, here.1 - y);
                 let length = (dx * dx + dy * dy).sqrt().max(1e-9);
-                sum = (
-                    sum.0 + weight * (x + dx * wanted / length),
-                    sum.1 + weight * (y + dy * wanted / length),
-                );
+                sum.0 += weight * (x + dx * wanted / length);
+                sum.1 += weight * (y + dy * wanted / length);
                 weights += weight;
                 stress += weight * (length - wanted).powi(2);
             }

@@ -27,14 +27,11 @@ impl<'a> Drawing<'a> {
     /// Lays out a graph, with edges about 1 long. The time grows as the square of its vertices.
     pub(crate) fn new(graph: &'a Graph) -> Self {
         let places = layout::places(graph);
-        let corner = places
-            .iter()
-            .fold((f64::MAX, f64::MAX), |(left, top), &(x, y)| (x.min(left), y.min(top)));
-        let places: Vec<Point> =
-            places.iter().map(|&(x, y)| (x - corner.0, y - corner.1)).collect();
-        let size = places
-            .iter()
-            .fold((0.0, 0.0), |(right, bottom), &(x, y)| (x.max(right), y.max(bottom)));
+        let least = |(left, top): Point, &(x, y): &Point| (x.min(left), y.min(top));
+        let most = |(right, bottom): Point, &(x, y): &Point| (x.max(right), y.max(bottom));
+        let corner = places.iter().fold((f64::MAX, f64::MAX), least);
+        let places: Vec<Point> = places.iter().map(|&place| difference(corner, place)).collect();
+        let size = places.iter().fold((0.0, 0.0), most);
         Self { graph, places, size }
     }
 
@@ -52,9 +49,7 @@ impl<'a> Drawing<'a> {
     fn curve(&self, edge: usize, gap: f64) -> Vec<Point> {
         const PIECES: u32 = 24;
         let (tail, head) = self.graph.ends(edge);
-        let joining = |a, b| {
-            self.graph.steps(a).iter().filter(move |step| step.to() == b).map(|step| step.edge())
-        };
+        let joining = |from, to| edges_between(self.graph, from, to);
         let mut bundle: Vec<usize> = joining(tail, head).chain(joining(head, tail)).collect();
         bundle.sort_unstable();
         bundle.dedup();
@@ -102,18 +97,17 @@ impl<'a> Drawing<'a> {
             let is_light =
                 matches!(fill, Colour::White | Colour::Pale | Colour::Orange | Colour::Sky);
             if label.chars().count() <= 3 {
-                canvas.text(
-                    (x, y),
-                    &label,
-                    13.0,
-                    Anchor::Middle,
-                    if is_light { Colour::Black } else { Colour::White },
-                );
+                let ink = if is_light { Colour::Black } else { Colour::White };
+                canvas.text((x, y), &label, 13.0, Anchor::Middle, ink);
             } else {
                 canvas.text((x, y + RADIUS + 10.0), &label, 13.0, Anchor::Middle, Colour::Black);
             }
         }
     }
+}
+
+fn edges_between(graph: &Graph, from: usize, to: usize) -> impl Iterator<Item = usize> {
+    graph.steps(from).iter().filter(move |step| step.to() == to).map(|step| step.edge())
 }
 
 fn difference(from: Point, to: Point) -> Point {
@@ -129,7 +123,10 @@ fn arrow(curve: &[Point]) -> (Point, Point) {
 }
 
 /// A canvas with a legend, and the graph placed on it.
-fn sheet<'a>(graph: &'a Graph, legend: &[(Colour, &str)]) -> Result<(Canvas, Drawing<'a>)> {
+fn canvas_with_legend<'a>(
+    graph: &'a Graph,
+    legend: &[(Colour, &str)],
+) -> Result<(Canvas, Drawing<'a>)> {
     if graph.vertex_count() > MOST_PLOTTED.0 || graph.edge_count() > MOST_PLOTTED.1 {
         return Err(Error::input("a plot has a limit of 500 vertices and 5,000 edges"));
     }
@@ -159,7 +156,7 @@ impl Solution {
             (Colour::Grey, "unknown"),
         ];
         let (mut canvas, drawing) =
-            sheet(graph, &legend[..2 + usize::from(self.effort.halt.is_some())])?;
+            canvas_with_legend(graph, &legend[..2 + usize::from(self.effort.halt.is_some())])?;
         drawing.draw(&mut canvas, |vertex| match self.winners[vertex] {
             Outcome::N => Colour::Blue,
             Outcome::P => Colour::White,
@@ -190,14 +187,10 @@ impl StartSolution {
             (Colour::Blue, "a winning move"),
             (Colour::Red, "a sample play"),
         ];
-        let (mut canvas, drawing) = sheet(graph, &legend)?;
+        let (mut canvas, drawing) = canvas_with_legend(graph, &legend)?;
         let mut played = Vec::new();
         for pair in self.play.windows(2) {
-            let mut edges = graph
-                .steps(pair[0])
-                .iter()
-                .filter(|step| step.to() == pair[1])
-                .map(|step| step.edge());
+            let mut edges = edges_between(graph, pair[0], pair[1]);
             played.extend(edges.find(|edge| !played.contains(edge)));
         }
         for edge in 0..graph.edge_count() {

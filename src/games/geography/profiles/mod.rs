@@ -1,6 +1,6 @@
 //! How deep a profile of trail lengths must go before it tells the winner.
 
-mod ladder;
+mod levels;
 mod plot;
 mod score;
 mod text;
@@ -8,13 +8,13 @@ mod text;
 use std::sync::Mutex;
 
 use super::Collection;
-use super::trails::{Method, SYMMETRY};
+use super::trails::{SYMMETRY, StudyOptions};
 use crate::Result;
 use crate::census::{Driver, Listing, Plan, Stage};
 use crate::game::Shortcuts;
 use crate::report::Sink;
 use crate::run::{Run, lock};
-use ladder::Ladder;
+use levels::LevelScorer;
 pub use score::LevelScore;
 pub use text::Profile;
 
@@ -33,7 +33,7 @@ pub use text::Profile;
 /// ```
 #[derive(Clone, Debug)]
 pub struct Profiles {
-    method: Method,
+    options: StudyOptions,
 }
 
 impl Profiles {
@@ -42,20 +42,20 @@ impl Profiles {
 
     /// The study, with every shortcut.
     pub fn new() -> Self {
-        Self { method: Method { shortcuts: Self::SHORTCUTS, shows_stats: false } }
+        Self { options: StudyOptions { shortcuts: Self::SHORTCUTS, shows_stats: false } }
     }
 
     /// Uses [`SHORTCUTS`](Self::SHORTCUTS) less some.
     #[must_use]
     pub fn with_shortcuts(mut self, shortcuts: Shortcuts) -> Self {
-        self.method.shortcuts = shortcuts;
+        self.options.shortcuts = shortcuts;
         self
     }
 
     /// Adds to each row of totals the counters of the work that this process did.
     #[must_use]
     pub fn with_stats(mut self, shows_stats: bool) -> Self {
-        self.method.shows_stats = shows_stats;
+        self.options.shows_stats = shows_stats;
         self
     }
 
@@ -72,37 +72,37 @@ impl Profiles {
         run: &Run,
         sink: &mut (dyn Sink + Send),
     ) -> Result<Vec<LevelScore>> {
-        let ((identity, name), shortcuts) = (graphs.identity(), self.method.shortcuts);
+        let ((identity, name), shortcuts) = (graphs.identity(), self.options.shortcuts);
         let job = format!("geography profiles of {identity}");
         let mut driver = Driver::new(&job, plan, run, sink)?;
-        let (mut ladder, mut scores) = (None, Vec::<LevelScore>::new());
+        let (mut scorer, mut scores) = (None, Vec::<LevelScore>::new());
         while scores.last().is_none_or(|score| score.mixed > 0) {
             let level = scores.len();
             let stage = Stage::whole(format!("{name}, level {level}"));
             if driver.has_work(&stage, 1) {
-                Ladder::prepare(&mut ladder, graphs, shortcuts, run)?;
+                LevelScorer::prepare(&mut scorer, graphs, shortcuts, run)?;
             }
-            let shared = Mutex::new(ladder.as_mut());
-            let climb = |_, _: &mut Listing| {
-                let ladder = lock(&shared).take().expect("a stage with work has its trees");
-                ladder.score(level, run)
+            let shared = Mutex::new(scorer.as_mut());
+            let score_level = |_, _: &mut Listing| {
+                let scorer = lock(&shared).take().expect("a stage with work has its trees");
+                scorer.score(level, run)
             };
-            driver.stage(stage, 1, climb, |score| {
+            driver.stage(stage, 1, score_level, |score| {
                 scores.push(score);
                 Ok(())
             })?;
-            let stats = self.method.stats(ladder.as_ref().map(Ladder::cost));
+            let stats = self.options.stats(scorer.as_ref().map(LevelScorer::counters));
             driver.total(scores[level].row().followed_by(stats))?;
         }
         if plan.lists() {
             let (stage, units) = (Stage::split(format!("{name}, listing")), graphs.units());
             if driver.has_work(&stage, units.len()) {
-                Ladder::prepare(&mut ladder, graphs, shortcuts, run)?
+                LevelScorer::prepare(&mut scorer, graphs, shortcuts, run)?
                     .score(scores.len() - 1, run)?;
             }
             let list = |unit: usize, listing: &mut Listing| {
-                let ladder = ladder.as_ref().expect("a stage with work has its trees");
-                units[unit].iter().for_each(|member| ladder.list(member, listing));
+                let scorer = scorer.as_ref().expect("a stage with work has its trees");
+                units[unit].iter().for_each(|member| scorer.list(member, listing));
                 Ok(())
             };
             driver.stage(stage, units.len(), list, Ok)?;

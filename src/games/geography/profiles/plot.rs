@@ -10,7 +10,7 @@ use super::LevelScore;
 use super::text::lengths_text;
 use crate::Result;
 use crate::games::geography::picture::Drawing;
-use crate::games::geography::trails::{Positions, ProfileLevel, Trees};
+use crate::games::geography::trails::{PositionGraph, ProfileLevel, Trees};
 use crate::games::geography::{Graph, NamedStart};
 use crate::report::plot::{Anchor, Canvas, Colour, Point};
 use crate::run::Run;
@@ -36,16 +36,16 @@ const LEGEND: [&str; 2] = [
 ];
 
 /// A drawn position, which stands for `copies` siblings with equal game trees.
-struct Node {
+struct DrawnPosition {
     token: usize,
     wins: bool,
     copies: usize,
     is_unmatched: bool,
     lengths: String,
-    children: Vec<Node>,
+    children: Vec<DrawnPosition>,
 }
 
-impl Node {
+impl DrawnPosition {
     fn leaves(&self) -> usize {
         self.children.iter().map(Self::leaves).sum::<usize>().max(1)
     }
@@ -82,15 +82,15 @@ impl Node {
 }
 
 /// One start of a pair.
-struct Side {
+struct StartTree {
     graph: Graph,
-    positions: Positions,
+    positions: PositionGraph,
     tree_of: Vec<u32>,
 }
 
 /// Two starts whose game trees differ, and their profiles up to the first level that tells them apart.
 struct Comparison {
-    sides: Vec<Side>,
+    sides: Vec<StartTree>,
     trees: Trees,
     levels: Vec<ProfileLevel>,
     /// For each depth, how many more times each profile comes in the first tree than in the second.
@@ -102,8 +102,8 @@ impl Comparison {
         let (mut trees, mut sides) = (Trees::new(run), Vec::new());
         for start in pair {
             let graph: Graph = start.graph6.parse()?;
-            let positions = Positions::of_graph(&graph, &[start.vertex], run)?;
-            sides.push(Side { graph, tree_of: trees.add(&positions, run)?, positions });
+            let positions = PositionGraph::of_graph(&graph, &[start.vertex], run)?;
+            sides.push(StartTree { graph, tree_of: trees.add(&positions, run)?, positions });
         }
         let [n, p] = [0, 1].map(|side: usize| sides[side].tree_of[0]);
         let mut levels = vec![ProfileLevel::lengths(&trees, run)?];
@@ -127,7 +127,13 @@ impl Comparison {
         Ok(Self { sides, trees, levels, surplus })
     }
 
-    fn node(&self, side: &Side, position: u32, depth: usize, nodes: &mut usize) -> Node {
+    fn node(
+        &self,
+        side: &StartTree,
+        position: u32,
+        depth: usize,
+        nodes: &mut usize,
+    ) -> DrawnPosition {
         let tree_of = |position: u32| side.tree_of[position as usize];
         let (tree, level) = (tree_of(position), &self.levels[self.levels.len() - 1 - depth]);
         let is_unmatched =
@@ -135,37 +141,29 @@ impl Comparison {
         let mut children = Vec::new();
         if is_unmatched && depth + 1 < self.surplus.len() && *nodes < MOST_NODES {
             let mut moves = side.positions.children[position].to_vec();
-            moves.sort_by_key(|&child| tree_of(child));
+            moves.sort_by_cached_key(|&child| tree_of(child));
             for equal in moves.chunk_by(|&a, &b| tree_of(a) == tree_of(b)) {
                 *nodes += 1;
-                children.push(Node {
-                    copies: equal.len(),
-                    ..self.node(side, equal[0], depth + 1, nodes)
-                });
+                let child = self.node(side, equal[0], depth + 1, nodes);
+                children.push(DrawnPosition { copies: equal.len(), ..child });
             }
-            children.sort_by_key(|child| child.token);
+            children.sort_by_cached_key(|child| child.token as u32);
         }
         let mut lengths = lengths_text(self.levels[0].profile(tree));
         if lengths.len() > MOST_NOTE_CHARACTERS {
             lengths.replace_range(MOST_NOTE_CHARACTERS.., "…");
         }
-        Node {
-            token: side.positions.token(position),
-            wins: self.trees.wins(tree),
-            copies: 1,
-            is_unmatched,
-            lengths,
-            children,
-        }
+        let (token, wins) = (side.positions.token(position), self.trees.wins(tree));
+        DrawnPosition { token, wins, copies: 1, is_unmatched, lengths, children }
     }
 }
 
 struct Panel<'a> {
     heading: String,
-    starts: Vec<(&'a NamedStart, Graph, Node)>,
+    starts: Vec<(&'a NamedStart, Graph, DrawnPosition)>,
 }
 
-fn start_height(root: &Node) -> f64 {
+fn start_height(root: &DrawnPosition) -> f64 {
     (LEAF_HEIGHT * root.leaves() as f64).max(GRAPH_HEIGHT + MARGIN) + MARGIN / 2.0
 }
 
@@ -174,22 +172,19 @@ pub(super) fn draw(levels: &[LevelScore], run: &Run) -> Result<String> {
     for score in levels.iter().take(MOST_LEVELS) {
         let Some(pair) = &score.smallest_pair else { continue };
         let comparison = Comparison::new(pair, run)?;
-        let draft = |(start, side): (_, &Side)| {
+        let draft = |(start, side): (_, &StartTree)| {
             (start, side.graph.clone(), comparison.node(side, 0, 0, &mut 0))
         };
+        let (alike, apart) = (score.level, comparison.levels.len() - 1);
         panels.push(Panel {
-            heading: format!(
-                "Alike at level {}, apart at level {}",
-                score.level,
-                comparison.levels.len() - 1
-            ),
+            heading: format!("Alike at level {alike}, apart at level {apart}"),
             starts: pair.iter().zip(&comparison.sides).map(draft).collect(),
         });
     }
 
     let roots = || panels.iter().flat_map(|panel| &panel.starts).map(|(_, _, root)| root);
     let (tree_left, depth) =
-        (3.0 * MARGIN + GRAPH_WIDTH, roots().map(Node::depth).max().unwrap_or(0));
+        (3.0 * MARGIN + GRAPH_WIDTH, roots().map(DrawnPosition::depth).max().unwrap_or(0));
     let width = tree_left + PLY_WIDTH * depth.max(3) as f64 + NOTE_WIDTH;
     let height = 4.0 * MARGIN
         + HEADING_HEIGHT * panels.len() as f64
@@ -203,13 +198,8 @@ pub(super) fn draw(levels: &[LevelScore], run: &Run) -> Result<String> {
     }
     for Panel { heading, starts } in &panels {
         canvas.line([(MARGIN, top), (width - MARGIN, top)], Colour::Grey, 1);
-        canvas.text(
-            (MARGIN, top + HEADING_HEIGHT / 2.0),
-            heading,
-            15.0,
-            Anchor::Start,
-            Colour::Black,
-        );
+        let middle = top + HEADING_HEIGHT / 2.0;
+        canvas.text((MARGIN, middle), heading, 15.0, Anchor::Start, Colour::Black);
         top += HEADING_HEIGHT;
         for ((start, graph, root), winner) in starts.iter().zip(["N", "P"]) {
             let (height, graph_top) =
@@ -217,15 +207,11 @@ pub(super) fn draw(levels: &[LevelScore], run: &Run) -> Result<String> {
             let name = format!("{winner}: {:.20} from {}", start.graph6, start.vertex);
             canvas.text((MARGIN, graph_top - 6.0), &name, 12.0, Anchor::Start, Colour::Black);
             let fill = |vertex| if vertex == start.vertex { Colour::Orange } else { Colour::White };
-            let (corner, size) = (
-                (2.0 * MARGIN, graph_top + MARGIN),
-                (GRAPH_WIDTH - 2.0 * MARGIN, GRAPH_HEIGHT - 2.0 * MARGIN),
-            );
+            let corner = (2.0 * MARGIN, graph_top + MARGIN);
+            let size = (GRAPH_WIDTH - 2.0 * MARGIN, GRAPH_HEIGHT - 2.0 * MARGIN);
             Drawing::new(graph).fitted(corner, size, GRAPH_HEIGHT / 3.0).draw(&mut canvas, fill);
-            root.draw(
-                &mut canvas,
-                (tree_left, top + (height - LEAF_HEIGHT * root.leaves() as f64) / 2.0),
-            );
+            let tree_top = top + (height - LEAF_HEIGHT * root.leaves() as f64) / 2.0;
+            root.draw(&mut canvas, (tree_left, tree_top));
             top += height;
         }
     }

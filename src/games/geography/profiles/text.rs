@@ -8,7 +8,7 @@ use crate::game::Outcome;
 use crate::games::geography::collection::check_for_study;
 use crate::games::geography::solve::label_cells;
 use crate::games::geography::trails::counts::{entries, total};
-use crate::games::geography::trails::{Positions, ProfileLevel, Trees};
+use crate::games::geography::trails::{PositionGraph, ProfileLevel, Trees};
 use crate::games::geography::{Graph, SmallGraph};
 use crate::report::{Cell, Row};
 use crate::run::{BudgetedMap, Run};
@@ -60,21 +60,23 @@ impl Profile {
         check_for_study(graph)?;
         starts.iter().try_for_each(|&start| graph.check_start(start))?;
         let positions = match SmallGraph::from_graph(graph) {
-            Some(small) => Positions::up_to_shape(small.vertex_count(), &[small], starts, run)?,
-            None => Positions::of_graph(graph, starts, run)?,
+            Some(small) => {
+                PositionGraph::up_to_isomorphism(small.vertex_count(), &[small], starts, run)?
+            }
+            None => PositionGraph::of_graph(graph, starts, run)?,
         };
         let mut trees = Trees::new(run);
         let tree_of = trees.add(&positions, run)?;
         let lengths = ProfileLevel::lengths(&trees, run)?;
         let describe = |(&start, &position): (&usize, &u32)| {
             let tree = tree_of[position as usize];
-            let mut writer =
-                Writer { trees: &trees, lengths: &lengths, written: BudgetedMap::new(run) };
+            let mut printer =
+                ProfilePrinter { trees: &trees, lengths: &lengths, written: BudgetedMap::new(run) };
             Ok(Self {
                 start,
                 outcome: Outcome::of_mover(trees.wins(tree)),
                 level,
-                text: writer.text(tree, level)?.to_string(),
+                text: printer.text(tree, level)?.to_string(),
                 maximal_trails: total(lengths.profile(tree), |_| true),
             })
         };
@@ -104,13 +106,13 @@ fn braces(entries: impl Iterator<Item = String>) -> String {
     format!("{{{}}}", entries.collect::<Vec<_>>().join(", "))
 }
 
-struct Writer<'a> {
+struct ProfilePrinter<'a> {
     trees: &'a Trees,
     lengths: &'a ProfileLevel,
     written: BudgetedMap<(u32, usize), Rc<str>>,
 }
 
-impl Writer<'_> {
+impl ProfilePrinter<'_> {
     fn text(&mut self, tree: u32, level: usize) -> Result<Rc<str>> {
         if let Some(text) = self.written.get(&(tree, level)) {
             return Ok(Rc::clone(text));

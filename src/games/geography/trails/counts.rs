@@ -30,7 +30,7 @@ pub(crate) fn total(written: &[u32], wanted: impl Fn(usize) -> bool) -> BigUint 
 
 /// A multiset being summed.
 #[derive(Debug, Default)]
-pub(crate) struct Sum {
+pub(crate) struct MultisetSum {
     /// For each member, the sums of the digits in each place, with no carry made yet.
     places: Vec<Vec<u64>>,
     /// No member is this or more.
@@ -38,7 +38,7 @@ pub(crate) struct Sum {
     written: Vec<u32>,
 }
 
-impl Sum {
+impl MultisetSum {
     /// Adds a written multiset, with each member renamed.
     pub(crate) fn add(&mut self, written: &[u32], rename: impl Fn(usize) -> usize) {
         for (member, digits) in entries(written) {

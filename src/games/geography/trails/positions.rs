@@ -13,7 +13,7 @@ const POSITIONS_AT_ONCE: u32 = 256;
 
 /// Positions, numbered from 0. Each is the token's vertex, and then the edges left as a set of bits.
 #[derive(Debug)]
-pub(crate) struct Positions {
+pub(crate) struct PositionGraph {
     keys: Interner,
     /// For each position, what each of its moves leaves.
     pub(crate) children: Lists,
@@ -21,7 +21,7 @@ pub(crate) struct Positions {
     pub(crate) starts: Vec<u32>,
 }
 
-impl Positions {
+impl PositionGraph {
     fn new(run: &Run) -> Self {
         Self { keys: Interner::new(run), children: Lists::new(run), starts: Vec::new() }
     }
@@ -37,7 +37,7 @@ impl Positions {
 
     /// The positions from these starts of graphs that all have this many vertices. Each is kept
     /// under its canonical labelling, so that the graphs share their positions.
-    pub(crate) fn up_to_shape(
+    pub(crate) fn up_to_isomorphism(
         vertices: usize,
         graphs: &[SmallGraph],
         starts: &[usize],

@@ -1,6 +1,6 @@
-//! The profile of every tree at one level.
+//! The profile of every tree at one level, and how well profiles tell the winner.
 
-use super::counts::Sum;
+use super::counts::MultisetSum;
 use super::{Interner, Trees};
 use crate::Halt;
 use crate::run::{Reservation, Run};
@@ -18,7 +18,7 @@ pub(crate) struct ProfileLevel {
 impl ProfileLevel {
     /// Level 0: the lengths of the maximal trails.
     pub(crate) fn lengths(trees: &Trees, run: &Run) -> Result<Self, Halt> {
-        let mut sum = Sum::default();
+        let mut sum = MultisetSum::default();
         Self::build(trees, run, |level, subtrees| {
             if subtrees.is_empty() {
                 sum.add_count(0, &[1]);
@@ -73,5 +73,30 @@ impl ProfileLevel {
     /// A tree's profile.
     pub(crate) fn profile(&self, tree: u32) -> &[u32] {
         &self.profiles.lists()[self.number(tree)]
+    }
+}
+
+/// The score of the profiles among some starts.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct ProfileScore {
+    pub(crate) profiles: u64,
+    /// The profiles that both an `N` and a `P` start have.
+    pub(crate) mixed: u64,
+    /// The starts that are on the side of the majority with their profile.
+    pub(crate) best_rule: u64,
+}
+
+impl ProfileScore {
+    /// Scores starts, each given as its profile's number and whether it is `N`, by sorting them.
+    pub(crate) fn of(starts: &mut [(u32, bool)]) -> Self {
+        starts.sort_unstable();
+        let mut score = Self::default();
+        for alike in starts.chunk_by(|a, b| a.0 == b.0) {
+            let losses = alike.partition_point(|&(_, wins)| !wins);
+            score.profiles += 1;
+            score.mixed += u64::from(0 < losses && losses < alike.len());
+            score.best_rule += losses.max(alike.len() - losses) as u64;
+        }
+        score
     }
 }

@@ -1,6 +1,6 @@
 //! The game trees of many positions, with equal trees stored once.
 
-use super::{Cost, Interner, Lists, Positions, SYMMETRY, make_room};
+use super::{Interner, Lists, PositionGraph, SYMMETRY, TreeCounters, make_room};
 use crate::game::Shortcuts;
 use crate::games::geography::MAX_SMALL_VERTICES;
 use crate::games::geography::collection::{Collection, Member};
@@ -15,7 +15,7 @@ pub(crate) struct Trees {
     wins: Vec<bool>,
     /// The tree of each start of the collection.
     pub(crate) of_start: Vec<u32>,
-    pub(crate) cost: Cost,
+    pub(crate) counters: TreeCounters,
     memory: Reservation,
 }
 
@@ -25,7 +25,7 @@ impl Trees {
             subtrees: Interner::new(run),
             wins: Vec::new(),
             of_start: Vec::new(),
-            cost: Cost::default(),
+            counters: TreeCounters::default(),
             memory: run.reservation(),
         }
     }
@@ -46,15 +46,16 @@ impl Trees {
                 None => others.push(member),
             }
         }
-        for (vertices, (members, shapes)) in small.into_iter().enumerate() {
+        for (vertices, (members, small_graphs)) in small.into_iter().enumerate() {
             let starts = Vec::from_iter(0..vertices);
-            let positions = Positions::up_to_shape(vertices, &shapes, &starts, run)?;
+            let positions =
+                PositionGraph::up_to_isomorphism(vertices, &small_graphs, &starts, run)?;
             trees.add_starts(&members, &positions, run)?;
-            trees.cost.cutoffs.add(SYMMETRY, members.len() as u64);
+            trees.counters.cutoffs.add(SYMMETRY, members.len() as u64);
         }
         let explore = |member: &'a Member, _| {
             let starts = Vec::from_iter(0..member.size().0);
-            (member, Positions::of_graph(&member.graph(), &starts, run))
+            (member, PositionGraph::of_graph(&member.graph(), &starts, run))
         };
         let window = 2 * run.threads();
         run.map_in_order(&mut others.into_iter(), window, &explore, &mut |(member, positions)| {
@@ -66,7 +67,7 @@ impl Trees {
     fn add_starts(
         &mut self,
         members: &[&Member],
-        positions: &Positions,
+        positions: &PositionGraph,
         run: &Run,
     ) -> Result<(), Halt> {
         let tree_of = self.add(positions, run)?;
@@ -79,9 +80,9 @@ impl Trees {
     }
 
     /// Adds the trees of `positions`, and returns the tree of each.
-    pub(crate) fn add(&mut self, positions: &Positions, run: &Run) -> Result<Vec<u32>, Halt> {
+    pub(crate) fn add(&mut self, positions: &PositionGraph, run: &Run) -> Result<Vec<u32>, Halt> {
         let count = positions.children.len();
-        self.cost.states += u64::from(count);
+        self.counters.states += u64::from(count);
         let _memory = run.reserve(12 * u64::from(count))?;
         let mut order: Vec<(u32, u32)> =
             (0..count).map(|position| (positions.edges_left(position), position)).collect();

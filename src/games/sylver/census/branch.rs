@@ -97,6 +97,16 @@ impl<B: Bits> Branch<B> {
         Ok(())
     }
 
+    /// The parts that [`Self::split`] visits.
+    pub(super) fn parts(self, is_small: &dyn Fn(&Self) -> bool) -> Vec<Self> {
+        let mut parts = Vec::new();
+        _ = self.split(is_small, |part| {
+            parts.push(part);
+            Ok(())
+        });
+        parts
+    }
+
     /// Visits the families of the branch, in code that is compiled for `backend`.
     #[inline(always)]
     pub(super) fn each_family(

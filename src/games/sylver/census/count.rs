@@ -1,7 +1,8 @@
 //! Counts semigroups without visiting them.
 //!
 //! The semigroups of a [family](super::branch) are the ways to choose, among its open numbers, a set
-//! of gaps that is closed downwards. An open number that is related to no other open one is *free*.
+//! of gaps that is closed downwards: an order ideal. An open number that is related to no other
+//! open one is *free*.
 //! The search decides related numbers until only free ones are left: with f of them and a gaps so
 //! far, the branch holds C(f, k) semigroups with a + k gaps more than the family's ender.
 //!
@@ -9,7 +10,7 @@
 //! often better: as a gap it makes gaps of all below it, which soon passes the largest genus.
 
 use super::branch::{Branch, least_genus};
-use super::{BINOMIALS, BOTH_ENDS, CensusOptions, Effort, GenusTotals, MOST_COUNTED_GENUS};
+use super::{BINOMIALS, BOTH_ENDS, CensusOptions, Counters, GenusTotals, MOST_COUNTED_GENUS};
 use crate::bits::{Bits, Words};
 use crate::census::{Driver, Stage};
 use crate::run::Run;
@@ -28,50 +29,37 @@ pub(super) fn count(
 ) -> Result<Vec<GenusTotals>> {
     let max_genus = options.max_genus;
     let mut semigroups = vec![0; max_genus as usize + 1];
-    let mut effort = Effort::default();
+    let mut counters = Counters::default();
     let mut totals = Vec::new();
     for frobenius in 1..2 * max_genus {
         let genus = least_genus(frobenius);
-        let units = units(frobenius)?;
+        let units = units(frobenius);
         driver.stage(
             Stage::split(format!("Frobenius number {frobenius} to genus {max_genus}")),
             units.len(),
             |unit, _| Ok(count_unit(&units[unit], options, run)?),
             |(counts, spent)| {
-                semigroups[genus as usize..]
-                    .iter_mut()
-                    .zip(counts)
-                    .for_each(|(sum, count)| *sum += count);
-                effort += spent;
+                let sums = semigroups[genus as usize..].iter_mut();
+                sums.zip(counts).for_each(|(sum, count)| *sum += count);
+                counters += spent;
                 Ok(())
             },
         )?;
         if frobenius % 2 == 1 {
             let semigroups = semigroups[genus as usize];
             let total = GenusTotals { genus, semigroups, irreducible: None, p_positions: None };
-            driver.total(std::mem::take(&mut effort).added_to(
-                total.row(),
-                [BINOMIALS, BOTH_ENDS],
-                options,
-            ))?;
+            let counters = std::mem::take(&mut counters);
+            driver.total(counters.added_to(total.row(), [BINOMIALS, BOTH_ENDS], options))?;
             totals.push(total);
         }
     }
     Ok(totals)
 }
 
-/// Both the number of units and their size grow with F, and neither fast.
-fn units(frobenius: u32) -> Result<Vec<Branch<Words<3>>>, Halt> {
-    let mut units = Vec::new();
+/// The units of work for F. Both their number and their size grow slowly with F.
+fn units(frobenius: u32) -> Vec<Branch<Words<3>>> {
     let most_open = (frobenius / 8).max(12);
-    Branch::root(frobenius).split(
-        |branch| branch.open_small_numbers() <= most_open,
-        |branch| {
-            units.push(branch);
-            Ok(())
-        },
-    )?;
-    Ok(units)
+    Branch::root(frobenius).parts(&|branch| branch.open_small_numbers() <= most_open)
 }
 
 /// The semigroups of a unit by genus, from that of its enders to the largest.
@@ -79,19 +67,19 @@ fn count_unit(
     unit: &Branch<Words<3>>,
     options: &CensusOptions,
     run: &Run,
-) -> Result<(Vec<u128>, Effort), Halt> {
-    let mut counter = Counter::new(options.max_genus - least_genus(unit.frobenius()), options);
+) -> Result<(Vec<u128>, Counters), Halt> {
+    let mut ideals = IdealCounter::new(options.max_genus - least_genus(unit.frobenius()), options);
     match unit.frobenius() {
-        0..128 => counter.add_unit(unit.resized::<u128>(), run)?,
-        _ => counter.add_unit(*unit, run)?,
+        0..128 => ideals.add_unit(unit.resized::<u128>(), run)?,
+        _ => ideals.add_unit(*unit, run)?,
     }
-    run.progress().add_states(counter.effort.states);
-    Ok((counter.by_extra_gaps(), counter.effort))
+    run.progress().add_states(ideals.counters.states);
+    Ok((ideals.by_extra_gaps(), ideals.counters))
 }
 
 /// Some semigroups of one family.
 #[derive(Clone, Copy, Default)]
-struct Part<B> {
+struct Subproblem<B> {
     open: B,
     /// The gaps decided so far, beyond those of the family's ender.
     gaps: u32,
@@ -99,38 +87,38 @@ struct Part<B> {
     free: u32,
 }
 
-/// The differences by which two open numbers are related: the members of the family's lower half.
+/// The partial order of a family: two open numbers are related if they differ by a small member.
 #[derive(Clone, Copy)]
-struct Order<B> {
+struct Poset<B> {
     upwards: B,
     /// `upwards` reversed, so that difference d is bit `CAPACITY − 1 − d`.
     downwards: B,
 }
 
-impl Order<u128> {
+impl Poset<u128> {
     #[inline(always)]
-    fn narrowed(self) -> Order<u64> {
-        Order { upwards: self.upwards as u64, downwards: (self.downwards >> 64) as u64 }
+    fn narrowed(self) -> Poset<u64> {
+        Poset { upwards: self.upwards as u64, downwards: (self.downwards >> 64) as u64 }
     }
 }
 
-struct Counter {
+struct IdealCounter {
     most_gaps: u32,
     sets_free_aside: bool,
     takes_both_ends: bool,
-    /// How many parts ended with each number of gaps, and of free numbers.
-    ends: Vec<[u64; MOST_OPEN]>,
-    effort: Effort,
+    /// How many subproblems ended with each number of gaps, and of free numbers.
+    leaves: Vec<[u64; MOST_OPEN]>,
+    counters: Counters,
 }
 
-impl Counter {
+impl IdealCounter {
     fn new(most_gaps: u32, options: &CensusOptions) -> Self {
         Self {
             most_gaps,
             sets_free_aside: options.shortcuts.allows(BINOMIALS),
             takes_both_ends: options.shortcuts.allows(BOTH_ENDS),
-            ends: vec![[0; MOST_OPEN]; most_gaps as usize + 1],
-            effort: Effort::default(),
+            leaves: vec![[0; MOST_OPEN]; most_gaps as usize + 1],
+            counters: Counters::default(),
         }
     }
 
@@ -144,91 +132,91 @@ impl Counter {
             #[inline(always)]
             |family| {
                 let upwards = low_bits(family.members()).without(0);
-                let order = Order { upwards, downwards: upwards.reverse_bits() };
-                wide.push(Part { open: low_bits(family.open() >> half), gaps: 0, free: 0 });
-                self.add_parts(order, &mut wide, &mut narrow);
+                let poset = Poset { upwards, downwards: upwards.reverse_bits() };
+                wide.push(Subproblem { open: low_bits(family.open() >> half), gaps: 0, free: 0 });
+                self.add_subproblems(poset, &mut wide, &mut narrow);
                 families += 1;
                 if families.is_multiple_of(FAMILIES_PER_CHECK) { run.check() } else { Ok(()) }
             },
         )
     }
 
-    /// Counts the parts in `wide`, each in one word as soon as its open numbers lie that close.
+    /// Counts the subproblems in `wide`, each in one word as soon as its open numbers lie that close.
     #[inline(always)]
-    fn add_parts(
+    fn add_subproblems(
         &mut self,
-        order: Order<u128>,
-        wide: &mut Vec<Part<u128>>,
-        narrow: &mut Vec<Part<u64>>,
+        poset: Poset<u128>,
+        wide: &mut Vec<Subproblem<u128>>,
+        narrow: &mut Vec<Subproblem<u64>>,
     ) {
-        while let Some(mut part) = wide.pop() {
+        while let Some(mut sub) = wide.pop() {
             loop {
-                if let Ok(open) = u64::try_from(part.open >> part.open.first().unwrap_or(0)) {
-                    narrow.push(Part { open, gaps: part.gaps, free: part.free });
+                if let Ok(open) = u64::try_from(sub.open >> sub.open.first().unwrap_or(0)) {
+                    narrow.push(Subproblem { open, gaps: sub.gaps, free: sub.free });
                     break;
                 }
-                if !self.decide(order, &mut part, wide) {
+                if !self.decide(poset, &mut sub, wide) {
                     break;
                 }
             }
         }
-        while let Some(mut part) = narrow.pop() {
-            while self.decide(order.narrowed(), &mut part, narrow) {}
+        while let Some(mut sub) = narrow.pop() {
+            while self.decide(poset.narrowed(), &mut sub, narrow) {}
         }
     }
 
-    /// Takes one number out of those open in `part`, and leaves the other choice for it in `later`.
-    /// If there is no choice left, counts the part and returns false.
+    /// Takes one number out of those open in `sub`, and leaves the other choice for it in `later`.
+    /// If there is no choice left, counts the subproblem and returns false.
     #[inline(always)]
     fn decide<B: Bits>(
         &mut self,
-        order: Order<B>,
-        part: &mut Part<B>,
-        later: &mut Vec<Part<B>>,
+        poset: Poset<B>,
+        sub: &mut Subproblem<B>,
+        later: &mut Vec<Subproblem<B>>,
     ) -> bool {
-        let ends = part.open.first().zip(part.open.last());
-        let Some((least, greatest)) = ends.filter(|_| part.gaps < self.most_gaps) else {
-            return self.end(part.gaps, part.free);
+        let extremes = sub.open.first().zip(sub.open.last());
+        let Some((least, greatest)) = extremes.filter(|_| sub.gaps < self.most_gaps) else {
+            return self.count_leaf(sub.gaps, sub.free);
         };
-        let above = order.upwards << least & part.open;
-        let below = order.downwards >> (B::CAPACITY - 1 - greatest) & part.open;
+        let above = poset.upwards << least & sub.open;
+        let below = poset.downwards >> (B::CAPACITY - 1 - greatest) & sub.open;
         if self.sets_free_aside && (above.is_empty() || below.is_empty()) {
-            let is_antichain = order.upwards.first().is_none_or(|step| greatest - least < step);
+            let is_antichain = poset.upwards.first().is_none_or(|step| greatest - least < step);
             if is_antichain {
-                return self.end(part.gaps, part.free + part.open.count());
+                return self.count_leaf(sub.gaps, sub.free + sub.open.count());
             }
-            part.open = part.open.without(if above.is_empty() { least } else { greatest });
-            part.free += 1;
+            sub.open = sub.open.without(if above.is_empty() { least } else { greatest });
+            sub.free += 1;
         } else if self.takes_both_ends && below.count() >= above.count() {
-            self.effort.uses[1] += 1;
-            part.open = part.open.without(greatest);
-            let gaps = part.gaps + 1 + below.count();
+            self.counters.uses[1] += 1;
+            sub.open = sub.open.without(greatest);
+            let gaps = sub.gaps + 1 + below.count();
             if gaps <= self.most_gaps {
-                later.push(Part { open: part.open & !below, gaps, free: part.free });
+                later.push(Subproblem { open: sub.open & !below, gaps, free: sub.free });
             }
         } else {
-            part.open = part.open.without_first();
-            later.push(Part { open: part.open & !above, ..*part });
-            part.gaps += 1;
+            sub.open = sub.open.without_first();
+            later.push(Subproblem { open: sub.open & !above, ..*sub });
+            sub.gaps += 1;
         }
         true
     }
 
     #[inline(always)]
-    fn end(&mut self, gaps: u32, free: u32) -> bool {
-        self.ends[gaps as usize][free as usize] += 1;
-        self.effort.states += 1;
-        self.effort.uses[0] += u64::from(free);
+    fn count_leaf(&mut self, gaps: u32, free: u32) -> bool {
+        self.leaves[gaps as usize][free as usize] += 1;
+        self.counters.states += 1;
+        self.counters.uses[0] += u64::from(free);
         false
     }
 
-    /// The coefficients of the sum of `ends[a][f]` · xᵃ · (1 + x)ᶠ, by Horner's rule in 1 + x.
+    /// The coefficients of the sum of `leaves[a][f]` · xᵃ · (1 + x)ᶠ, by Horner's rule in 1 + x.
     fn by_extra_gaps(&self) -> Vec<u128> {
-        let mut counts = vec![0_u128; self.ends.len()];
+        let mut counts = vec![0_u128; self.leaves.len()];
         for free in (0..MOST_OPEN).rev() {
             for gaps in (0..counts.len()).rev() {
                 let one_fewer = gaps.checked_sub(1).map_or(0, |fewer| counts[fewer]);
-                counts[gaps] += one_fewer + u128::from(self.ends[gaps][free]);
+                counts[gaps] += one_fewer + u128::from(self.leaves[gaps][free]);
             }
         }
         counts

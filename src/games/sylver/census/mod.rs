@@ -2,14 +2,14 @@
 //!
 //! Neither walks the tree of semigroups. Both fix the Frobenius number and decide the smaller
 //! numbers in turn ([`branch`]). Counting stops deciding once what is left is independent
-//! ([`count`]). Outcomes go genus by genus, since every move lowers the genus ([`outcomes`]), and
-//! keep only the P-positions ([`known`]).
+//! ([`count`]). Outcomes come by retrograde analysis, genus by genus, since every move lowers the
+//! genus ([`outcomes`]). It keeps only the P-positions ([`p_positions`]).
 
 mod branch;
+mod by_genus;
 mod count;
-mod known;
-mod layers;
 mod outcomes;
+mod p_positions;
 
 use std::ops::AddAssign;
 
@@ -127,7 +127,7 @@ pub fn census(
     let job = if options.count_only { "sylver census, counts only" } else { "sylver census" };
     let mut driver = Driver::new(job, plan, run, sink)?;
     let totals = match visits {
-        true => layers::visit(options, plan, run, &mut driver)?,
+        true => by_genus::visit(options, plan, run, &mut driver)?,
         false => count::count(options, run, &mut driver)?,
     };
     driver.finish().map(|()| totals)
@@ -135,28 +135,26 @@ pub fn census(
 
 /// The counters of `--stats`.
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
-struct Effort {
+struct Counters {
     /// Branches counted, or positions looked up.
     states: u64,
     /// The uses of the two shortcuts of the census at hand.
     uses: [u64; 2],
 }
 
-impl Effort {
+impl Counters {
     fn added_to(self, row: Row, shortcuts: [Shortcut; 2], options: &CensusOptions) -> Row {
         if !options.stats {
             return row;
         }
         let mut cutoffs = Cutoffs::default();
-        shortcuts
-            .into_iter()
-            .zip(self.uses)
-            .for_each(|(shortcut, uses)| cutoffs.add(shortcut, uses));
+        cutoffs.add(shortcuts[0], self.uses[0]);
+        cutoffs.add(shortcuts[1], self.uses[1]);
         row.with("states", self.states).followed_by(cutoffs.row(options.shortcuts))
     }
 }
 
-impl AddAssign for Effort {
+impl AddAssign for Counters {
     fn add_assign(&mut self, other: Self) {
         self.states += other.states;
         self.uses = [self.uses[0] + other.uses[0], self.uses[1] + other.uses[1]];

@@ -4,8 +4,8 @@
 //! and a move at a time within the batch: each step is then a short loop without branches, whose
 //! reads of memory overlap. The moves that won most often in the last batches are tried first.
 
-use super::known::{Layer, Probe};
-use super::{Effort, FILTER, LEARNED_ORDER};
+use super::p_positions::{FilterProbe, PPositions};
+use super::{Counters, FILTER, LEARNED_ORDER};
 use crate::bits::Bits;
 use crate::game::Shortcuts;
 
@@ -13,9 +13,9 @@ use crate::game::Shortcuts;
 pub(super) const BATCH: usize = 1024;
 
 /// Solves batches of positions that have one Frobenius number.
-pub(super) struct Judge<'a, B> {
+pub(super) struct BatchSolver<'a, B> {
     /// The P-positions by genus.
-    known: &'a [Layer],
+    known: &'a [PPositions],
     frobenius: u32,
     shortcuts: Shortcuts,
     /// Each move, with the recent share of its tries that won.
@@ -25,14 +25,14 @@ pub(super) struct Judge<'a, B> {
     /// What the move at hand leaves, and in which of `undecided`.
     children: [B; BATCH],
     parents: [u16; BATCH],
-    probes: [Probe<'a>; BATCH],
+    probes: [FilterProbe<'a>; BATCH],
     /// Room for [`select`].
     chosen: [u16; BATCH],
-    pub(super) effort: Effort,
+    pub(super) counters: Counters,
 }
 
-impl<'a, B: Bits> Judge<'a, B> {
-    pub(super) fn new(known: &'a [Layer], frobenius: u32, shortcuts: Shortcuts) -> Self {
+impl<'a, B: Bits> BatchSolver<'a, B> {
+    pub(super) fn new(known: &'a [PPositions], frobenius: u32, shortcuts: Shortcuts) -> Self {
         Self {
             known,
             frobenius,
@@ -41,9 +41,9 @@ impl<'a, B: Bits> Judge<'a, B> {
             undecided: Vec::with_capacity(BATCH),
             children: [B::EMPTY; BATCH],
             parents: [0; BATCH],
-            probes: [Probe::MISS; BATCH],
+            probes: [FilterProbe::MISS; BATCH],
             chosen: [0; BATCH],
-            effort: Effort::default(),
+            counters: Counters::default(),
         }
     }
 
@@ -71,7 +71,7 @@ impl<'a, B: Bits> Judge<'a, B> {
         }
         if self.shortcuts.allows(LEARNED_ORDER) {
             self.moves.sort_by(|a, b| b.1.total_cmp(&a.1));
-            self.effort.uses[0] += 1;
+            self.counters.uses[0] += 1;
         }
         self.drop_won();
         &self.undecided
@@ -98,12 +98,12 @@ impl<'a, B: Bits> Judge<'a, B> {
                 for (probe, &child) in self.probes.iter_mut().zip(children) {
                     *probe = layer_of(child).probe(child);
                 }
-                select(&self.probes[..tries], Probe::may_hit, &mut self.chosen)
+                select(&self.probes[..tries], FilterProbe::may_hit, &mut self.chosen)
             }
             false => select(children, |_| true, &mut self.chosen),
         };
-        self.effort.states += tries as u64;
-        self.effort.uses[1] += (tries - likely) as u64;
+        self.counters.states += tries as u64;
+        self.counters.uses[1] += (tries - likely) as u64;
 
         let likely = self.chosen[..likely].iter().map(|&index| usize::from(index));
         for index in likely.clone() {
@@ -111,7 +111,7 @@ impl<'a, B: Bits> Judge<'a, B> {
         }
         let mut wins = 0;
         for index in likely {
-            if layer_of(children[index]).holds(children[index]) {
+            if layer_of(children[index]).contains(children[index]) {
                 self.undecided[usize::from(self.parents[index])] = B::EMPTY;
                 wins += 1;
             }

@@ -2,8 +2,8 @@
 
 use ahash::AHashSet;
 
-use super::node::{Node, largest_missing_multiple};
-use super::search::{Nodes, Search};
+use super::node::{InfiniteNode, largest_missing_multiple};
+use super::search::{InfiniteNodes, InfiniteSearch};
 use super::seed::Seed;
 use super::shape;
 use crate::Result;
@@ -22,7 +22,7 @@ enum Lost {
 }
 
 struct Writer<'a> {
-    nodes: &'a Nodes,
+    nodes: &'a InfiniteNodes,
     prover: &'a mut dyn Prover,
     text: &'a mut Text,
     /// The listed positions, but for those that `prover` keeps.
@@ -31,8 +31,13 @@ struct Writer<'a> {
 }
 
 /// Writes all that follows the outcome of the node `root`, which is decided.
-pub(super) fn write(search: &mut Search, root: usize, run: &Run, text: &mut Text) -> Result<()> {
-    let Search { endgames, nodes, .. } = search;
+pub(super) fn write(
+    search: &mut InfiniteSearch,
+    root: usize,
+    run: &Run,
+    text: &mut Text,
+) -> Result<()> {
+    let InfiniteSearch { endgames, nodes, .. } = search;
     let mut prover = endgames.solver(0).ok_or_else(contradiction)?.prover(run);
     let (listed, waiting) = Default::default();
     let mut writer = Writer { nodes, prover: &mut *prover, text, listed, waiting };
@@ -63,7 +68,7 @@ pub(super) fn write(search: &mut Search, root: usize, run: &Run, text: &mut Text
 }
 
 impl<'a> Writer<'a> {
-    fn node(&self, position: &Position) -> Result<&'a Node> {
+    fn node(&self, position: &Position) -> Result<&'a InfiniteNode> {
         self.nodes.find(position).map(|index| &self.nodes.list[index]).ok_or_else(contradiction)
     }
 
@@ -106,7 +111,8 @@ impl<'a> Writer<'a> {
         } else {
             self.text.word("quiet-end");
             self.write_moves(position, multiples)?;
-            let gaps = (2..=last / gcd).filter(|&mv| node.is_coprime(mv) && !node.is_quietened(mv));
+            let gaps =
+                (2..=last / gcd).filter(|&mv| node.is_coprime(mv) && !node.leaves_quiet_ender(mv));
             self.write_moves(position, gaps)
         }
     }

@@ -15,7 +15,7 @@ mod theorem;
 
 pub(super) use endgames::{Endgames, Stop};
 pub(super) use odd_moves::OddMoves;
-pub(super) use search::Search;
+pub(super) use search::InfiniteSearch;
 pub use solve::OpenMoves;
 pub(super) use solve::solve;
 pub use theorem::Theorem;

@@ -1,13 +1,13 @@
 //! What is known of one position with gcd above 1, and which of its moves still need an answer.
 
 use super::odd_moves::OddMoves;
-use super::recurrence::Repeat;
+use super::recurrence::RepeatedState;
 use super::theorem::{Theorem, Theorems};
 use crate::games::sylver::Position;
 use crate::games::sylver::position::{MOST_NUMBER, gcd};
 
-/// A bound that is no bound: it lies past every move.
-pub(super) const ENDLESS: u64 = u64::MAX;
+/// In place of a bound on the moves, where there is none.
+pub(super) const UNBOUNDED: u64 = u64::MAX;
 
 /// A winning move, with what it leaves.
 pub(super) struct Win {
@@ -18,7 +18,7 @@ pub(super) struct Win {
 }
 
 /// A position of gcd d. Its *coprime* moves leave gcd 1; its other moves share a factor with d.
-pub(super) struct Node {
+pub(super) struct InfiniteNode {
     pub(super) position: Position,
     pub(super) gcd: u32,
     /// In the order found.
@@ -38,7 +38,7 @@ pub(super) struct Node {
     pub(super) odd_moves: Option<Box<OddMoves>>,
     /// Where the recurrence started, if it has answered a move, and the state that repeats.
     pub(super) start: Option<u32>,
-    pub(super) repeat: Option<Repeat>,
+    pub(super) repeat: Option<RepeatedState>,
     /// What the winning moves rest on, and what the answers to the others do.
     pub(super) wins_rest_on: Theorems,
     pub(super) losses_rest_on: Theorems,
@@ -48,7 +48,7 @@ pub(super) struct Node {
     pub(super) is_stuck: bool,
 }
 
-impl Node {
+impl InfiniteNode {
     /// `allows` says whether a theorem may be used.
     pub(super) fn new(position: Position, allows: impl Fn(Theorem) -> bool) -> Self {
         let gcd = position.gcd();
@@ -68,13 +68,9 @@ impl Node {
             wins: Vec::new(),
             quiet,
             next_coprime: 2,
-            last_coprime: if quiet.is_some() {
-                (last_gap / u64::from(gcd)).max(3)
-            } else {
-                ENDLESS
-            },
+            last_coprime: quiet.map_or(UNBOUNDED, |_| (last_gap / u64::from(gcd)).max(3)),
             next_shared: 2,
-            last_shared: if prime_factors(gcd).eq([gcd]) { last_gap } else { ENDLESS },
+            last_shared: if prime_factors(gcd).eq([gcd]) { last_gap } else { UNBOUNDED },
             open: Vec::new(),
             odd_moves: None,
             start: None,
@@ -109,7 +105,7 @@ impl Node {
 
     /// Whether `mv` leaves a quiet ender, by the theorem in `quiet`. From {2} and {3} that might be
     /// {2,3}, which is lost.
-    pub(super) fn is_quietened(&self, mv: u32) -> bool {
+    pub(super) fn leaves_quiet_ender(&self, mv: u32) -> bool {
         let in_quotient = mv.checked_mul(self.gcd).is_some_and(|n| self.position.contains(n));
         let is_exception = mv <= 3 && self.position.multiplicity() <= 3;
         self.quiet.is_some() && in_quotient && self.is_coprime(mv) && !is_exception
@@ -128,7 +124,9 @@ impl Node {
             false => self.next_shared..=self.last_shared,
         };
         let is_open = self.open.iter().any(|&(open, _)| open == mv);
-        (is_open || untried.contains(&mv.into())) && self.is_candidate(mv) && !self.is_quietened(mv)
+        (is_open || untried.contains(&mv.into()))
+            && self.is_candidate(mv)
+            && !self.leaves_quiet_ender(mv)
     }
 
     /// Records a winning move, which bounds the others.
@@ -139,9 +137,9 @@ impl Node {
         // The last multiple of `factor` that every win leaves open.
         let last = |factor: u32| {
             let within = self.wins.iter().filter(|win| factor.is_multiple_of(win.left.gcd()));
-            within.map(|win| largest_missing_multiple(&win.left)).min().unwrap_or(ENDLESS)
+            within.map(|win| largest_missing_multiple(&win.left)).min().unwrap_or(UNBOUNDED)
         };
-        let last_shared = prime_factors(self.gcd).map(last).max().unwrap_or(ENDLESS);
+        let last_shared = prime_factors(self.gcd).map(last).max().unwrap_or(UNBOUNDED);
         self.last_coprime = self.last_coprime.min(last(1));
         self.last_shared = self.last_shared.min(last_shared);
     }
@@ -153,10 +151,10 @@ fn quotient(position: &Position) -> Option<Position> {
     Position::new(position.generators().iter().map(|generator| generator / gcd)).ok()
 }
 
-/// The largest multiple of the gcd that is no sum: 0 if there is none, endless if it is no move.
+/// The largest multiple of the gcd that is no sum: 0 if there is none, unbounded if it is no move.
 pub(super) fn largest_missing_multiple(position: &Position) -> u64 {
     let last = |t: Position| u64::from(t.frobenius().unwrap_or(0)) * u64::from(position.gcd());
-    quotient(position).map(last).filter(|&last| last <= MOST_NUMBER.into()).unwrap_or(ENDLESS)
+    quotient(position).map(last).filter(|&last| last <= MOST_NUMBER.into()).unwrap_or(UNBOUNDED)
 }
 
 /// The primes that divide `number`, ascending.

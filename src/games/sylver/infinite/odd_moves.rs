@@ -5,7 +5,7 @@
 //! is cheaper, so from time to time the recurrence may spend on its start as much as the search has.
 
 use super::endgames::{Endgames, Stop};
-use super::recurrence::{MOST_SHAPES, Recurrence, Repeat, SHAPE_BYTES};
+use super::recurrence::{MOST_SHAPES, Recurrence, RepeatedState, SHAPE_BYTES};
 use super::seed::Seed;
 use super::shape::{self, Gaps};
 use crate::Halt;
@@ -18,7 +18,7 @@ const FIRST_ALLOWANCE: u64 = 1 << 14;
 /// How much of the recurrence's work takes as long as one state of the search.
 const WORK_PER_STATE: u64 = 128;
 
-/// The means to answer the odd moves of one position, in ascending order.
+/// Answers the odd moves of one position, in ascending order.
 pub(in crate::games::sylver) struct OddMoves {
     evens: Gaps,
     /// The odd number at which the recurrence tries next to start.
@@ -39,12 +39,13 @@ impl OddMoves {
         Some(Box::new(Self { evens, start, allowance: FIRST_ALLOWANCE, recurrence: None }))
     }
 
-    /// Hears that the search has spent `effort` on an odd move.
+    /// Notes that the search has spent `effort` on an odd move, which a start may now spend too.
     pub(in crate::games::sylver) fn searched(&mut self, effort: u64) {
         self.allowance += effort;
     }
 
-    /// If the recurrence runs by now: a move that wins once `odd` is played, or none.
+    /// A move that wins once `odd` is played, or `Some(None)` if there is no such move. `None` if
+    /// the recurrence has not started, so that the search must answer.
     pub(in crate::games::sylver) fn answer(
         &mut self,
         odd: u32,
@@ -86,7 +87,7 @@ impl OddMoves {
     }
 
     /// The repeating state, which shows that no further odd move wins.
-    pub(super) fn repeat(&self) -> Option<Repeat> {
+    pub(super) fn repeat(&self) -> Option<RepeatedState> {
         self.recurrence.as_ref()?.repeat()
     }
 }

@@ -3,10 +3,11 @@
 //! Any move may be the cheap winner and any may be out of reach, so none gets unlimited time. The
 //! search goes in rounds of doubling *effort*, counted in states of the solver for gcd 1. A position
 //! gives half of its effort to its coprime moves, in ascending order. Of the rest, the k-th move
-//! that stays undecided gets the share 1/(k(k+1)). Every position keeps what it has learnt.
+//! that stays undecided gets the share 1/(k(k+1)). Every position keeps what it has learnt, so
+//! this is iterative deepening on effort rather than on depth.
 
 use super::endgames::{Endgames, Stop};
-use super::node::{Node, Win, prime_factors};
+use super::node::{InfiniteNode, Win, prime_factors};
 use super::odd_moves::OddMoves;
 use super::theorem::{Theorem, Theorems};
 use crate::Halt;
@@ -23,7 +24,7 @@ const FREE_EFFORT: u64 = 1 << 24;
 
 /// What is wanted of a position.
 #[derive(Clone, Copy)]
-pub(super) struct Goal {
+pub(super) struct Question {
     /// Every winning move, not just one.
     pub(super) all: bool,
     /// The largest move to try.
@@ -31,32 +32,32 @@ pub(super) struct Goal {
 }
 
 /// The positions met so far.
-pub(super) struct Nodes {
-    pub(super) list: Vec<Node>,
+pub(super) struct InfiniteNodes {
+    pub(super) list: Vec<InfiniteNode>,
     indices: BudgetedMap<Position, usize>,
 }
 
-impl Nodes {
+impl InfiniteNodes {
     pub(super) fn find(&self, position: &Position) -> Option<usize> {
         self.indices.get(position).copied()
     }
 }
 
 /// Decides positions that follow one root.
-pub(in crate::games::sylver) struct Search {
+pub(in crate::games::sylver) struct InfiniteSearch {
     pub(in crate::games::sylver) endgames: Endgames,
-    pub(super) nodes: Nodes,
-    /// The goal at every position but the one asked about.
-    inner: Goal,
+    pub(super) nodes: InfiniteNodes,
+    /// The question at every position but the one asked about.
+    inner: Question,
 }
 
-impl Search {
+impl InfiniteSearch {
     pub(in crate::games::sylver) fn new(endgames: Endgames) -> Self {
-        let nodes = Nodes { list: Vec::new(), indices: BudgetedMap::new(endgames.run()) };
-        Self { endgames, nodes, inner: Goal { all: false, to: MOST_NUMBER } }
+        let nodes = InfiniteNodes { list: Vec::new(), indices: BudgetedMap::new(endgames.run()) };
+        Self { endgames, nodes, inner: Question { all: false, to: MOST_NUMBER } }
     }
 
-    pub(super) fn node(&self, index: usize) -> &Node {
+    pub(super) fn node(&self, index: usize) -> &InfiniteNode {
         &self.nodes.list[index]
     }
 
@@ -70,7 +71,8 @@ impl Search {
         self.endgames.charge(16 + multiplicity / 2);
         let shortcuts = self.endgames.shortcuts();
         let shortcut = |theorem| if theorem == Theorem::Hutchings { HUTCHINGS } else { QUIET_END };
-        let mut node = Node::new(position.clone(), |theorem| shortcuts.allows(shortcut(theorem)));
+        let mut node =
+            InfiniteNode::new(position.clone(), |theorem| shortcuts.allows(shortcut(theorem)));
         match node.quiet {
             Some(theorem) => self.endgames.count(shortcut(theorem)),
             None => node.odd_moves = OddMoves::new(position, &self.endgames),
@@ -96,50 +98,49 @@ impl Search {
         to: u32,
     ) -> Result<Option<(bool, Option<u32>)>, Halt> {
         let index = self.index(position)?;
-        self.pursue(index, None, to)?;
+        self.search_in_rounds(index, None, to)?;
         let node = self.node(index);
         Ok(node.outcome().map(|wins| (wins, node.wins.first().map(|win| win.mv))))
     }
 
-    /// Works on a node until `goal` is met or no move that may be tried is left. Where no goal is
+    /// Works on a node until `question` is answered or no move that may be tried is left. Where none is
     /// given, as at later positions, moves above `replies_to` are tried only in the cheap rounds.
-    pub(super) fn pursue(
+    pub(super) fn search_in_rounds(
         &mut self,
         index: usize,
-        goal: Option<Goal>,
+        question: Option<Question>,
         replies_to: u32,
     ) -> Result<(), Halt> {
         let mut effort = 16 * LEAST_EFFORT;
         loop {
             let to = if effort <= FREE_EFFORT { MOST_NUMBER } else { replies_to };
             if std::mem::replace(&mut self.inner.to, to) < to {
-                self.nodes
-                    .list
-                    .iter_mut()
-                    .for_each(|node| (node.is_stuck, node.effort) = (false, 0));
+                for node in &mut self.nodes.list {
+                    (node.is_stuck, node.effort) = (false, 0);
+                }
             }
-            if !self.visit(index, goal.unwrap_or(self.inner), effort)? {
+            if !self.visit(index, question.unwrap_or(self.inner), effort)? {
                 return Ok(());
             }
             effort = effort.saturating_mul(2);
         }
     }
 
-    fn is_met(&self, index: usize, goal: Goal) -> bool {
+    fn is_answered(&self, index: usize, question: Question) -> bool {
         let node = &self.nodes.list[index];
-        node.is_complete() || !goal.all && !node.wins.is_empty()
+        node.is_complete() || !question.all && !node.wins.is_empty()
     }
 
     /// Spends about `effort` on a node. Returns whether more effort could tell more.
-    fn visit(&mut self, index: usize, goal: Goal, effort: u64) -> Result<bool, Halt> {
+    fn visit(&mut self, index: usize, question: Question, effort: u64) -> Result<bool, Halt> {
         self.endgames.run().check()?;
-        let coprime_want = self.try_coprime_moves(index, goal, effort / 2)?;
-        let shared_want = self.try_shared_moves(index, goal, effort / 2)?;
-        if self.is_met(index, goal) {
+        let coprime_needs_more = self.try_coprime_moves(index, question, effort / 2)?;
+        let shared_needs_more = self.try_shared_moves(index, question, effort / 2)?;
+        if self.is_answered(index, question) {
             self.nodes.list[index].odd_moves = None;
             return Ok(false);
         }
-        Ok(coprime_want || shared_want)
+        Ok(coprime_needs_more || shared_needs_more)
     }
 
     /// Visits a later position, unless it has had about as much effort already.
@@ -151,20 +152,25 @@ impl Search {
         if effort < LEAST_EFFORT.max(node.effort.saturating_add(node.effort / 2)) {
             return Ok(true);
         }
-        let is_wanting = self.visit(index, self.inner, effort)?;
-        (self.nodes.list[index].effort, self.nodes.list[index].is_stuck) = (effort, !is_wanting);
-        Ok(is_wanting)
+        let needs_more = self.visit(index, self.inner, effort)?;
+        (self.nodes.list[index].effort, self.nodes.list[index].is_stuck) = (effort, !needs_more);
+        Ok(needs_more)
     }
 
-    fn try_coprime_moves(&mut self, index: usize, goal: Goal, effort: u64) -> Result<bool, Halt> {
+    fn try_coprime_moves(
+        &mut self,
+        index: usize,
+        question: Question,
+        effort: u64,
+    ) -> Result<bool, Halt> {
         let deadline = self.endgames.spent().saturating_add(effort);
-        while !self.is_met(index, goal) {
+        while !self.is_answered(index, question) {
             let node = &mut self.nodes.list[index];
-            if node.next_coprime > node.last_coprime.min(goal.to.into()) {
+            if node.next_coprime > node.last_coprime.min(question.to.into()) {
                 break;
             }
             let mv = node.next_coprime as u32;
-            if node.is_coprime(mv) && node.is_candidate(mv) && !node.is_quietened(mv) {
+            if node.is_coprime(mv) && node.is_candidate(mv) && !node.leaves_quiet_ender(mv) {
                 match try_coprime_move(node, mv, &mut self.endgames, deadline) {
                     Ok(()) => {}
                     Err(Stop::Spent) => return Ok(true),
@@ -177,23 +183,28 @@ impl Search {
         Ok(false)
     }
 
-    fn try_shared_moves(&mut self, index: usize, goal: Goal, effort: u64) -> Result<bool, Halt> {
+    fn try_shared_moves(
+        &mut self,
+        index: usize,
+        question: Question,
+        effort: u64,
+    ) -> Result<bool, Halt> {
         let deadline = self.endgames.spent().saturating_add(effort);
         // The open moves passed so far, and how many of them want more effort.
-        let (mut passed, mut wanting) = (0, 0);
-        while !self.is_met(index, goal) {
-            let share = effort / ((wanting + 1) * (wanting + 2));
+        let (mut passed, mut unfinished) = (0, 0);
+        while !self.is_answered(index, question) {
+            let share = effort / ((unfinished + 1) * (unfinished + 2));
             if share < LEAST_EFFORT || self.endgames.spent() > deadline {
                 return Ok(true);
             }
-            if passed == self.nodes.list[index].open.len() && !self.open_next(index, goal)? {
+            if passed == self.nodes.list[index].open.len() && !self.open_next(index, question)? {
                 break;
             }
             let (mv, child) = self.nodes.list[index].open[passed];
-            if mv > goal.to {
+            if mv > question.to {
                 break;
             }
-            wanting += u64::from(self.visit_inner(child, share)?);
+            unfinished += u64::from(self.visit_inner(child, share)?);
             let Ok([node, child]) = self.nodes.list.get_disjoint_mut([index, child]) else { break };
             match child.outcome() {
                 None => passed += 1,
@@ -202,21 +213,19 @@ impl Search {
                     node.losses_rest_on |= child.theorems();
                 }
                 Some(false) => {
-                    node.add_win(
-                        Win { mv, left: child.position.clone(), start: None },
-                        child.theorems(),
-                    );
+                    let win = Win { mv, left: child.position.clone(), start: None };
+                    node.add_win(win, child.theorems());
                     passed = node.open.partition_point(|&(open, _)| open < mv);
                 }
             }
         }
-        Ok(wanting > 0)
+        Ok(unfinished > 0)
     }
 
     /// Opens the next move that shares a factor with the gcd, if there is one to try.
-    fn open_next(&mut self, index: usize, goal: Goal) -> Result<bool, Halt> {
+    fn open_next(&mut self, index: usize, question: Question) -> Result<bool, Halt> {
         let node = &self.nodes.list[index];
-        let last = node.last_shared.min(goal.to.into());
+        let last = node.last_shared.min(question.to.into());
         let is_wanted = |&mv: &u64| !node.is_coprime(mv as u32) && node.is_candidate(mv as u32);
         let Some(mv) = (node.next_shared..=last).find(is_wanted) else {
             self.nodes.list[index].next_shared = node.next_shared.max(last + 1);
@@ -232,7 +241,7 @@ impl Search {
 
 /// Decides a coprime move, unless the effort spent passes `deadline` first.
 fn try_coprime_move(
-    node: &mut Node,
+    node: &mut InfiniteNode,
     mv: u32,
     endgames: &mut Endgames,
     deadline: u64,
@@ -255,9 +264,9 @@ fn try_coprime_move(
         (_, odd_moves) => {
             let before = endgames.spent();
             let loses = endgames.wins(&play()?, deadline);
-            odd_moves
-                .iter_mut()
-                .for_each(|odd_moves| odd_moves.searched(endgames.spent() - before));
+            if let Some(odd_moves) = odd_moves {
+                odd_moves.searched(endgames.spent() - before);
+            }
             loses?
         }
     };

@@ -1,18 +1,19 @@
-//! What the recurrence must be told before it can run: the outcomes below its start.
+//! The initial conditions of the recurrence: the outcomes below its start.
 
 use std::collections::BTreeSet;
 
 use super::shape::{self, Gaps, Shape};
+use crate::bits::Bits;
 
 /// The even parts that matter at an odd number, the *start*, and their outcomes just below it.
 pub(super) struct Seed {
     pub(super) start: u32,
     /// Each even part with all its I, ascending. None is *flagged*: won by an odd move that lies
     /// more than its largest gap below the start. Even moves reach each from the root, which is last.
-    pub(super) families: Vec<(Gaps, Vec<Gaps>)>,
+    pub(super) even_parts: Vec<(Gaps, Vec<Gaps>)>,
     /// The shapes that are lost within their depth of the start, each with its least odd member.
     pub(super) lost: Vec<(Shape, u32)>,
-    /// The odd move that flags the root, in which case there are no families.
+    /// The odd move that flags the root, in which case there are no even parts.
     pub(super) winner: Option<u32>,
 }
 
@@ -30,13 +31,13 @@ impl Seed {
         mut most_shapes: usize,
         mut is_lost: impl FnMut(Shape, u32) -> Result<bool, E>,
     ) -> Result<Option<Self>, E> {
-        let mut seed = Self { start, families: Vec::new(), lost: Vec::new(), winner: None };
+        let mut seed = Self { start, even_parts: Vec::new(), lost: Vec::new(), winner: None };
         let mut unseen = BTreeSet::from([root]);
-        'families: while let Some(evens) = unseen.pop_last() {
+        'even_parts: while let Some(evens) = unseen.pop_last() {
             for odd in (3..start - 2 * shape::largest(evens)).step_by(2) {
                 if is_lost(Shape::first(evens), odd)? {
                     seed.winner = seed.winner.or((evens == root).then_some(odd));
-                    continue 'families;
+                    continue 'even_parts;
                 }
             }
             let Some(ideals) = shape::ideals(evens, most_shapes) else { return Ok(None) };
@@ -48,10 +49,10 @@ impl Seed {
                     }
                 }
             }
-            unseen.extend(shape::each(evens).map(|half| shape::closed(evens, half)));
-            seed.families.push((evens, ideals));
+            unseen.extend(evens.ones().map(|half| shape::closed(evens, half)));
+            seed.even_parts.push((evens, ideals));
         }
-        seed.families.reverse();
+        seed.even_parts.reverse();
         Ok(Some(seed))
     }
 }

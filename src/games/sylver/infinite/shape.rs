@@ -6,6 +6,7 @@
 
 use ahash::AHashMap;
 
+use crate::bits::Bits;
 use crate::games::sylver::Position;
 
 /// The even numbers outside a set: bit `i` stands for 2·`i`.
@@ -13,7 +14,7 @@ pub(super) type Gaps = u128;
 
 /// A move that keeps part of I. Any other is odd and so small that it leaves E + y.
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Move {
+pub(super) enum ShapeMove {
     /// The even number twice this.
     Even(u32),
     /// The least odd member, plus twice this.
@@ -22,7 +23,7 @@ pub(super) enum Move {
     Below(u32),
 }
 
-impl Move {
+impl ShapeMove {
     /// The number to name when the least odd member is `odd`.
     pub(super) fn number(self, odd: u32) -> u32 {
         match self {
@@ -84,11 +85,6 @@ pub(super) fn largest(gaps: Gaps) -> u32 {
     gaps.checked_ilog2().unwrap_or(0)
 }
 
-/// The gaps, ascending.
-pub(super) fn each(gaps: Gaps) -> impl Iterator<Item = u32> {
-    crate::bits::Bits::ones(gaps)
-}
-
 /// The gaps of a set once `half` is added to each member.
 pub(super) fn shifted(gaps: Gaps, half: u32) -> Gaps {
     !(!gaps << half)
@@ -112,7 +108,7 @@ pub(super) fn ideals(evens: Gaps, most: usize) -> Option<Vec<Gaps>> {
             return None;
         }
         ideals.push(odds);
-        for half in each(odds & later) {
+        for half in (odds & later).ones() {
             stack.push((odds & shifted(evens, half), Gaps::MAX << half));
         }
     }
@@ -121,30 +117,30 @@ pub(super) fn ideals(evens: Gaps, most: usize) -> Option<Vec<Gaps>> {
 }
 
 /// The shapes with one even part.
-pub(super) struct Family {
+pub(super) struct EvenPart {
     pub(super) evens: Gaps,
-    /// The number of each I among the shapes of all families.
+    /// The number of each I among the shapes of all even parts.
     pub(super) numbers: AHashMap<Gaps, u32>,
-    /// The even moves that lead to another family, with its index.
+    /// The even moves that lead to another even part, with its index.
     pub(super) children: Vec<(u32, usize)>,
 }
 
-impl Family {
-    /// Visits each move from `odds` that stays within `families`, with the number of what it leaves.
+impl EvenPart {
+    /// Visits each move from `odds` that stays within `even_parts`, with the number of what it leaves.
     pub(super) fn visit_moves(
         &self,
         odds: Gaps,
-        families: &[Self],
-        mut visit: impl FnMut(Move, u32),
+        even_parts: &[Self],
+        mut visit: impl FnMut(ShapeMove, u32),
     ) {
         for &(half, child) in &self.children {
-            visit(Move::Even(half), families[child].numbers[&closed(odds, half)]);
+            visit(ShapeMove::Even(half), even_parts[child].numbers[&closed(odds, half)]);
         }
         for half in (1..=largest(self.evens)).rev() {
-            visit(Move::Below(half), self.numbers[&(self.evens & shifted(odds, half))]);
+            visit(ShapeMove::Below(half), self.numbers[&(self.evens & shifted(odds, half))]);
         }
-        for half in each(odds) {
-            visit(Move::Above(half), self.numbers[&(odds & shifted(self.evens, half))]);
+        for half in odds.ones() {
+            visit(ShapeMove::Above(half), self.numbers[&(odds & shifted(self.evens, half))]);
         }
     }
 }

@@ -1,8 +1,8 @@
 //! The solution of one position with gcd above 1.
 
-use super::node::Node;
-use super::search::Goal;
-use super::{Endgames, Search, certificate};
+use super::node::InfiniteNode;
+use super::search::Question;
+use super::{Endgames, InfiniteSearch, certificate};
 use crate::Result;
 use crate::game::Outcome;
 use crate::games::sylver::position::MOST_NUMBER;
@@ -25,7 +25,7 @@ pub struct OpenMoves {
 }
 
 impl OpenMoves {
-    fn of(node: &Node, to: u32) -> Self {
+    fn of(node: &InfiniteNode, to: u32) -> Self {
         let tried = node.next_coprime.max(node.next_shared) - 1;
         let mut open = Self { searched_to: 1, ..Self::default() };
         for mv in 2..=tried.min(to.into()) as u32 {
@@ -53,7 +53,7 @@ pub(in crate::games::sylver) fn solve(
     solver_run: &Run,
     run: &Run,
 ) -> Result<()> {
-    let mut search = Search::new(Endgames::new(&solution.position, options, solver_run));
+    let mut search = InfiniteSearch::new(Endgames::new(&solution.position, options, solver_run));
     let to = options.to.unwrap_or(MOST_NUMBER).min(MOST_NUMBER);
     (solution.outcome, solution.complete) = (Outcome::Unknown, false);
     let root = match search.index(&solution.position) {
@@ -63,7 +63,8 @@ pub(in crate::games::sylver) fn solve(
             return Ok(());
         }
     };
-    solution.halt = search.pursue(root, Some(Goal { all: options.all, to }), to).err();
+    solution.halt =
+        search.search_in_rounds(root, Some(Question { all: options.all, to }), to).err();
     solution.stats = search.endgames.stats();
 
     let node = search.node(root);

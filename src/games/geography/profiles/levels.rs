@@ -1,4 +1,4 @@
-//! The profiles of a collection's starts, climbed one level at a time.
+//! The profiles of a collection's starts, scored one level at a time.
 
 use num_bigint::BigUint;
 
@@ -10,11 +10,11 @@ use crate::game::{Outcome, Shortcuts};
 use crate::games::geography::collection::{Collection, Member, NamedStart};
 use crate::games::geography::solve::label_cells;
 use crate::games::geography::trails::counts::total;
-use crate::games::geography::trails::{Cost, Mixing, ProfileLevel, Trees, make_room};
+use crate::games::geography::trails::{ProfileLevel, ProfileScore, TreeCounters, Trees, make_room};
 use crate::report::{Cell, Row};
 use crate::run::{Reservation, Run};
 
-pub(super) struct Ladder<'a> {
+pub(super) struct LevelScorer<'a> {
     graphs: &'a Collection,
     trees: Trees,
     lengths: ProfileLevel,
@@ -27,8 +27,8 @@ pub(super) struct Ladder<'a> {
     _memory: Reservation,
 }
 
-impl<'a> Ladder<'a> {
-    /// The ladder in `slot`, which is built if it is not there yet.
+impl<'a> LevelScorer<'a> {
+    /// The scorer in `slot`, which is built if it is not there yet.
     pub(super) fn prepare<'s>(
         slot: &'s mut Option<Self>,
         graphs: &'a Collection,
@@ -36,7 +36,7 @@ impl<'a> Ladder<'a> {
         run: &Run,
     ) -> Result<&'s mut Self> {
         match slot {
-            Some(ladder) => Ok(ladder),
+            Some(scorer) => Ok(scorer),
             None => Ok(slot.insert(Self::new(graphs, shortcuts, run)?)),
         }
     }
@@ -60,11 +60,11 @@ impl<'a> Ladder<'a> {
         })
     }
 
-    pub(super) fn cost(&self) -> &Cost {
-        &self.trees.cost
+    pub(super) fn counters(&self) -> &TreeCounters {
+        &self.trees.counters
     }
 
-    /// Climbs as far as `level`, and returns its score.
+    /// Scores the levels up to `level`, and returns the score of that one.
     pub(super) fn score(&mut self, level: usize, run: &Run) -> Result<LevelScore> {
         while self.scores.len() <= level {
             if !self.scores.is_empty() {
@@ -80,19 +80,19 @@ impl<'a> Ladder<'a> {
         let _memory = run.reserve((8 * trees.of_start.len() + level.count()) as u64)?;
         let mark = |&tree: &u32| (level.number(tree), trees.wins(tree));
         let mut marks: Vec<(u32, bool)> = trees.of_start.iter().map(mark).collect();
-        let Mixing { profiles, mixed, best_rule } = Mixing::of(&mut marks);
+        let ProfileScore { profiles, mixed, best_rule } = ProfileScore::of(&mut marks);
         let mut is_mixed = vec![false; level.count()];
         for neighbours in marks.windows(2).filter(|marks| marks[0].0 == marks[1].0) {
             is_mixed[neighbours[0].0 as usize] |= neighbours[0].1 != neighbours[1].1;
         }
 
-        let (mut suspects, mut memory) = (Vec::new(), run.reservation());
+        let (mut mixed_starts, mut memory) = (Vec::new(), run.reservation());
         for (start, (profile, wins)) in trees.of_start.iter().map(mark).enumerate() {
             if is_mixed[profile as usize] {
                 self.mixed_levels[start] += 1;
                 let (vertices, edges) = self.graphs.start(start).0.size();
-                make_room(&mut suspects, 1, &mut memory)?;
-                suspects.push(Suspect { profile, wins, edges, vertices, start });
+                make_room(&mut mixed_starts, 1, &mut memory)?;
+                mixed_starts.push(MixedStart { profile, wins, edges, vertices, start });
             }
         }
         let name = |start| {
@@ -105,7 +105,7 @@ impl<'a> Ladder<'a> {
             mixed,
             best_rule,
             starts: marks.len() as u64,
-            smallest_pair: smallest_pair(suspects).map(|pair| pair.map(name)),
+            smallest_pair: smallest_pair(mixed_starts).map(|pair| pair.map(name)),
             maximal_trails: self.maximal_trails.clone(),
         });
         Ok(())
@@ -136,7 +136,7 @@ impl<'a> Ladder<'a> {
 
 /// A start whose profile is mixed.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Suspect {
+struct MixedStart {
     profile: u32,
     wins: bool,
     edges: usize,
@@ -145,9 +145,9 @@ struct Suspect {
 }
 
 /// The `N` and the `P` start of one profile with the fewest edges, and then the fewest vertices.
-fn smallest_pair(mut suspects: Vec<Suspect>) -> Option<[usize; 2]> {
-    suspects.sort_unstable();
-    let alike = suspects.chunk_by(|a, b| a.profile == b.profile);
+fn smallest_pair(mut mixed_starts: Vec<MixedStart>) -> Option<[usize; 2]> {
+    mixed_starts.sort_unstable();
+    let alike = mixed_starts.chunk_by(|a, b| a.profile == b.profile);
     let pairs = alike.map(|alike| (alike[alike.partition_point(|start| !start.wins)], alike[0]));
     let (n, p) =
         pairs.min_by_key(|(n, p)| (n.edges + p.edges, n.vertices + p.vertices, n.start))?;

@@ -10,9 +10,9 @@ use crate::games::geography::shortcuts::{EVEN_KERNEL, FORCED, LEAVES, TWINS};
 /// The most vertices that a lane holds.
 pub(super) const VERTICES: usize = 16;
 
-/// The vertices that have an edge before the move, in no particular order.
+/// The adjacency matrix after each of eight moves. It has a row for each vertex that had an edge.
 #[derive(Default)]
-pub(super) struct Brood {
+pub(super) struct LaneMatrix {
     vertices: [Vertex; VERTICES],
     count: usize,
 }
@@ -23,18 +23,18 @@ struct Vertex {
     own: Octet,
     neighbours: Octet,
     /// Its row as elimination has left it.
-    sum: Sum,
+    sum: RowSum,
 }
 
 /// A sum of rows over GF(2).
 #[derive(Clone, Copy, Default)]
-struct Sum {
+struct RowSum {
     /// The vertices that have an odd number of edges into `terms`.
     odd: Octet,
     terms: Octet,
 }
 
-impl Sum {
+impl RowSum {
     /// Adds `other` in the lanes where that clears the least odd vertex of `other`.
     #[inline(always)]
     fn eliminate(&mut self, other: Self) {
@@ -46,7 +46,7 @@ impl Sum {
 
 /// The positions after the moves, as far as they have been reduced.
 #[derive(Default)]
-struct Lanes {
+struct LanePositions {
     token: Octet,
     /// The vertices that are still in play.
     alive: Octet,
@@ -61,7 +61,7 @@ struct Lanes {
     lost: Octet,
 }
 
-impl Lanes {
+impl LanePositions {
     /// Fails with the first of `targets` that is known to be a winning move.
     #[inline(always)]
     fn winning(&self, targets: Octet) -> Result<(), u16> {
@@ -84,7 +84,7 @@ pub(super) struct Children {
     onward: [[u16; 8]; 4],
 }
 
-pub(super) struct Child {
+pub(super) struct OpenChild {
     pub(super) token: u32,
     /// The vertices whose edges are out of play.
     pub(super) dropped: u16,
@@ -102,13 +102,13 @@ impl Children {
     /// be refuted, which is easier the more ways lead on from it; and a player whose vertex has an
     /// even degree is the likelier to get stuck there.
     #[inline(always)]
-    pub(super) fn get(&self, lane: u32) -> Child {
+    pub(super) fn get(&self, lane: u32) -> OpenChild {
         let lane = lane as usize % Octet::LANES;
         let count = |sets: &[u16; 8]| sets[lane].count_ones() as i32;
         let (replies, [one, two, three, four]) = (count(&self.near), &self.onward);
         let onward = 4 * count(one) + 4 * count(two) + 2 * count(three) + 3 * count(four);
         let cost = 14 * replies + 5 * (replies & 1) - onward - 3 * count(&self.enclosed);
-        Child {
+        OpenChild {
             token: self.token[lane].trailing_zeros(),
             dropped: self.dropped[lane],
             cost: if self.flipped[lane] == 0 { cost } else { 4 },
@@ -116,7 +116,7 @@ impl Children {
     }
 }
 
-impl Brood {
+impl LaneMatrix {
     /// Settles the moves from `token` to each of `targets`, or fails with a target that wins.
     ///
     /// After an odd number of forced moves the last is taken back, so that each child has the right
@@ -135,7 +135,8 @@ impl Brood {
         };
         let repeated = self.fill(rows, token, targets) & switch(TWINS);
         let targets = targets & !repeated;
-        let mut lanes = Lanes { token: targets, alive: !targets.vacant(), ..Lanes::default() };
+        let mut lanes =
+            LanePositions { token: targets, alive: !targets.vacant(), ..LanePositions::default() };
         self.reduce(&mut lanes, switch(LEAVES), switch(FORCED), cutoffs);
         lanes.winning(targets)?;
 
@@ -190,7 +191,8 @@ impl Brood {
             let (own, row) = (Octet::splat(1 << vertex), Octet::splat(neighbours));
             let is_target = own.meets(targets);
             is_past |= is_target;
-            // This vertex tells the target from those that it treats otherwise.
+            // No twin of the target differs from it in being adjacent to this vertex. Vertices from
+            // the target on are ruled out too, so that only a lower twin counts.
             no_twins |= is_past.or_else(own, (row ^ row.meets(targets)) & !is_target);
             let slot = &mut self.vertices[count % VERTICES];
             (slot.own, slot.neighbours) =
@@ -214,7 +216,7 @@ impl Brood {
     #[inline(always)]
     fn reduce(
         &self,
-        lanes: &mut Lanes,
+        lanes: &mut LanePositions,
         with_leaves: Octet,
         with_forced: Octet,
         cutoffs: &mut Cutoffs,
@@ -255,13 +257,14 @@ impl Brood {
     /// has the token's row and vanishes, or one that lacks it and is odd at the token alone. Either
     /// stays so when a vanishing sum of the other rows is added, and the last two of those are tried.
     #[inline(always)]
-    fn find_even_kernels(&mut self, lanes: &Lanes) -> (Octet, Octet) {
+    fn find_even_kernels(&mut self, lanes: &LanePositions) -> (Octet, Octet) {
         let others = lanes.alive & !lanes.token;
         for Vertex { own, neighbours, sum } in self.vertices_mut() {
-            *sum = Sum { odd: *neighbours & lanes.alive & own.meets(others), terms: *own & others };
+            *sum =
+                RowSum { odd: *neighbours & lanes.alive & own.meets(others), terms: *own & others };
         }
-        let mut holding = Sum { odd: lanes.near, terms: lanes.token };
-        let mut beside = Sum { odd: lanes.token, terms: Octet::EMPTY };
+        let mut holding = RowSum { odd: lanes.near, terms: lanes.token };
+        let mut beside = RowSum { odd: lanes.token, terms: Octet::EMPTY };
         let [mut last, mut before] = [Octet::EMPTY; 2];
         let mut rest = self.vertices_mut();
         while let Some(&mut Vertex { sum, .. }) = rest.split_off_first_mut() {

@@ -12,18 +12,18 @@ pub(super) struct Bridge {
 
 /// Buffers that the walks reuse.
 #[derive(Default)]
-pub(super) struct Walker {
+pub(super) struct Traversal {
     /// When each vertex was visited. It counts as unvisited if that was before the walk began.
     visited: Vec<u64>,
     began: u64,
     clock: u64,
     pub(super) pending: Vec<usize>,
-    path: Vec<Visit>,
+    path: Vec<DfsFrame>,
     is_odd: Vec<bool>,
 }
 
 /// A vertex on the path of a depth-first walk.
-struct Visit {
+struct DfsFrame {
     /// The step that led here.
     step: Option<Step>,
     vertex: usize,
@@ -35,7 +35,7 @@ struct Visit {
     bridges: usize,
 }
 
-impl Walker {
+impl Traversal {
     /// Starts a walk, with no vertex visited.
     pub(super) fn begin(&mut self, graph: &Graph) {
         self.visited.resize(graph.vertex_count(), 0);
@@ -77,7 +77,7 @@ impl Walker {
 
     /// Lists the bridges that the token can reach without crossing another, by Tarjan's low points,
     /// and tells whether its component is bipartite.
-    pub(super) fn survey<B: Bits>(
+    pub(super) fn find_bridges<B: Bits>(
         &mut self,
         graph: &Graph,
         position: &Position<B>,
@@ -111,11 +111,11 @@ impl Walker {
     fn descend(&mut self, vertex: usize, step: Option<Step>, bridges: usize) {
         self.visit(vertex);
         self.is_odd[vertex] = self.path.len() % 2 == 1;
-        self.path.push(Visit { step, vertex, followed: 0, low: self.clock, bridges });
+        self.path.push(DfsFrame { step, vertex, followed: 0, low: self.clock, bridges });
     }
 
     fn ascend(&mut self, bridges: &mut Vec<Bridge>) {
-        let Some(left @ Visit { step: Some(step), .. }) = self.path.pop() else { return };
+        let Some(left @ DfsFrame { step: Some(step), .. }) = self.path.pop() else { return };
         let Some(parent) = self.path.last_mut() else { return };
         parent.low = parent.low.min(left.low);
         if left.low > self.visited[parent.vertex] {

@@ -3,9 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::branch::{Branch, least_genus, resized};
-use super::known::{Layer, Positions};
-use super::outcomes::{BATCH, Judge, play_in_all};
-use super::{CensusOptions, Effort, FILTER, GenusTotals, LEARNED_ORDER};
+use super::outcomes::{BATCH, BatchSolver, play_in_all};
+use super::p_positions::{GapSets, PPositions};
+use super::{CensusOptions, Counters, FILTER, GenusTotals, LEARNED_ORDER};
 use crate::bits::{Bits, Words};
 use crate::census::{Driver, Listing, Plan, Stage};
 use crate::game::Outcome;
@@ -17,24 +17,24 @@ use crate::{Halt, Result};
 const UNIT: f64 = (1 << 24) as f64;
 const LISTED_UNIT: f64 = (1 << 13) as f64;
 /// A little less than the factor by which the P-positions grow over two steps of the genus, which is
-/// 2.5 to 2.7 from genus 20 to 42. It only foretells memory.
+/// 2.5 to 2.7 from genus 20 to 42. It serves only to estimate memory.
 const GROWTH: f64 = 2.5;
 const STEADY_GENUS: usize = 20;
 
 /// What a unit, or a whole genus, holds.
 #[derive(Default, Serialize, Deserialize)]
-struct Tally {
+struct GenusCounts {
     semigroups: u64,
     irreducible: u64,
     p_positions: u64,
-    effort: Effort,
+    counters: Counters,
 }
 
 /// The work on one genus.
-struct Visit<'a> {
+struct GenusStage<'a> {
     genus: u32,
     /// The P-positions of each smaller genus, unless outcomes are not wanted.
-    known: Option<&'a [Layer]>,
+    known: Option<&'a [PPositions]>,
     /// Whether a later genus will look up the P-positions of this one.
     is_kept: bool,
     options: &'a CensusOptions,
@@ -48,49 +48,49 @@ pub(super) fn visit(
     driver: &mut Driver,
 ) -> Result<Vec<GenusTotals>> {
     let solves = !options.count_only;
-    let mut known = vec![Layer::new(Vec::new())];
+    let mut known = vec![PPositions::new(Vec::new())];
     let mut bytes_by_genus = vec![0];
     let mut memory = run.reservation();
     let mut totals = Vec::new();
     for genus in 1..=options.max_genus {
         let is_kept = solves && genus < options.max_genus;
         if solves {
-            let needed = foretold_bytes(bytes_by_genus.clone(), options.max_genus);
+            let needed = estimated_bytes(bytes_by_genus.clone(), options.max_genus);
             drop(run.reserve(needed.saturating_sub(memory.bytes()))?);
         }
         let stage = match is_kept {
             true => Stage::whole(format!("genus {genus}")),
             false => Stage::split(format!("genus {genus} alone")),
         };
-        let units = units(genus, if plan.lists() { LISTED_UNIT } else { UNIT })?;
-        let visit = Visit { genus, known: solves.then_some(&known), is_kept, options, run };
-        let (mut tally, mut found, mut found_memory) =
-            (Tally::default(), Vec::new(), run.reservation());
+        let units = units(genus, if plan.lists() { LISTED_UNIT } else { UNIT });
+        let work = GenusStage { genus, known: solves.then_some(&known), is_kept, options, run };
+        let (mut counts, mut found, mut found_memory) =
+            (GenusCounts::default(), Vec::new(), run.reservation());
         driver.stage(
             stage,
             units.len(),
-            |unit, listing| Ok(visit.unit(&units[unit], listing)?),
-            |(some, positions): (Tally, Positions)| {
-                tally.add(&some);
+            |unit, listing| Ok(work.unit(&units[unit], listing)?),
+            |(some, positions): (GenusCounts, GapSets)| {
+                counts.add(&some);
                 found_memory.grow(positions.bytes())?;
                 found.push(positions);
                 Ok(())
             },
         )?;
-        let total = tally.totals(genus, solves);
-        driver.total(tally.effort.added_to(total.row(), [LEARNED_ORDER, FILTER], options))?;
+        let total = counts.totals(genus, solves);
+        driver.total(counts.counters.added_to(total.row(), [LEARNED_ORDER, FILTER], options))?;
         totals.push(total);
 
-        memory.grow(Layer::bytes_for(found_memory.bytes()))?;
+        memory.grow(PPositions::bytes_for(found_memory.bytes()))?;
         bytes_by_genus.push(found_memory.bytes());
-        known.push(Layer::new(found));
+        known.push(PPositions::new(found));
     }
     Ok(totals)
 }
 
 /// The least memory that a census to `max_genus` can be expected to need, from the bytes of the
 /// P-positions of each genus so far. It peaks while the last layer is made from its positions.
-fn foretold_bytes(mut bytes_by_genus: Vec<u64>, max_genus: u32) -> u64 {
+fn estimated_bytes(mut bytes_by_genus: Vec<u64>, max_genus: u32) -> u64 {
     let done = bytes_by_genus.len();
     if done <= STEADY_GENUS || done >= max_genus as usize {
         return 0;
@@ -98,22 +98,14 @@ fn foretold_bytes(mut bytes_by_genus: Vec<u64>, max_genus: u32) -> u64 {
     for genus in done..max_genus as usize {
         bytes_by_genus.push((bytes_by_genus[genus - 2] as f64 * GROWTH) as u64);
     }
-    Layer::bytes_for(bytes_by_genus.iter().sum()) + bytes_by_genus[max_genus as usize - 1]
+    PPositions::bytes_for(bytes_by_genus.iter().sum()) + bytes_by_genus[max_genus as usize - 1]
 }
 
-/// Branches of at most `most` semigroups of this genus, by Frobenius number.
-fn units(genus: u32, most: f64) -> Result<Vec<Branch<u128>>, Halt> {
-    let mut units = Vec::new();
-    for frobenius in genus..2 * genus {
-        Branch::root(frobenius).split(
-            |branch| most_semigroups(branch, genus) <= most,
-            |branch| {
-                units.extend((most_semigroups(&branch, genus) > 0.0).then_some(branch));
-                Ok(())
-            },
-        )?;
-    }
-    Ok(units)
+/// The units of work: branches of at most `most` semigroups of this genus, by Frobenius number.
+fn units(genus: u32, most: f64) -> Vec<Branch<u128>> {
+    let is_small = |branch: &Branch<u128>| most_semigroups(branch, genus) <= most;
+    let parts = (genus..2 * genus).flat_map(|frobenius| Branch::root(frobenius).parts(&is_small));
+    parts.filter(|branch| most_semigroups(branch, genus) > 0.0).collect()
 }
 
 /// A bound on the semigroups of this genus in a branch: each open number up to F/2 goes either way,
@@ -129,12 +121,12 @@ fn most_semigroups(branch: &Branch<u128>, genus: u32) -> f64 {
     choices * (1_u64 << small) as f64
 }
 
-impl Tally {
+impl GenusCounts {
     fn add(&mut self, other: &Self) {
         self.semigroups += other.semigroups;
         self.irreducible += other.irreducible;
         self.p_positions += other.p_positions;
-        self.effort += other.effort;
+        self.counters += other.counters;
     }
 
     fn totals(&self, genus: u32, is_solved: bool) -> GenusTotals {
@@ -147,8 +139,12 @@ impl Tally {
     }
 }
 
-impl Visit<'_> {
-    fn unit(&self, unit: &Branch<u128>, listing: &mut Listing) -> Result<(Tally, Positions), Halt> {
+impl GenusStage<'_> {
+    fn unit(
+        &self,
+        unit: &Branch<u128>,
+        listing: &mut Listing,
+    ) -> Result<(GenusCounts, GapSets), Halt> {
         match unit.frobenius() {
             0..64 => self.unit_in(unit.resized::<u64>(), listing),
             _ => self.unit_in(*unit, listing),
@@ -159,21 +155,21 @@ impl Visit<'_> {
         &self,
         unit: Branch<B>,
         listing: &mut Listing,
-    ) -> Result<(Tally, Positions), Halt> {
+    ) -> Result<(GenusCounts, GapSets), Halt> {
         let frobenius = unit.frobenius();
-        let mut judge =
-            self.known.map(|known| Judge::new(known, frobenius, self.options.shortcuts));
-        let (mut tally, mut kept) = (Tally::default(), Positions::default());
+        let mut solver =
+            self.known.map(|known| BatchSolver::new(known, frobenius, self.options.shortcuts));
+        let (mut counts, mut kept) = (GenusCounts::default(), GapSets::default());
         self.each_batch(unit, &mut |batch| {
-            let lost = match &mut judge {
-                Some(judge) => self.run.backend().dispatch(
+            let lost = match &mut solver {
+                Some(solver) => self.run.backend().dispatch(
                     #[inline(always)]
-                    move || judge.lost_among(batch),
+                    move || solver.lost_among(batch),
                 ),
                 None => &[],
             };
-            tally.semigroups += batch.len() as u64;
-            tally.p_positions += lost.len() as u64;
+            counts.semigroups += batch.len() as u64;
+            counts.p_positions += lost.len() as u64;
             if self.is_kept {
                 lost.iter().for_each(|&gaps| kept.push(gaps));
             }
@@ -186,11 +182,12 @@ impl Visit<'_> {
             }
             self.run.check()
         })?;
-        tally.irreducible = if least_genus(frobenius) == self.genus { tally.semigroups } else { 0 };
-        tally.effort = judge.map(|judge| judge.effort).unwrap_or_default();
-        self.run.progress().add_states(tally.semigroups);
+        counts.irreducible =
+            if least_genus(frobenius) == self.genus { counts.semigroups } else { 0 };
+        counts.counters = solver.map(|solver| solver.counters).unwrap_or_default();
+        self.run.progress().add_states(counts.semigroups);
         kept.shrink_to_fit();
-        Ok((tally, kept))
+        Ok((counts, kept))
     }
 
     /// Hands over the gaps of each semigroup of this genus in `unit`, a batch at a time.
@@ -246,7 +243,7 @@ impl Visit<'_> {
             let mut child = [gaps];
             play_in_all(&mut child, number, frobenius);
             let layer = &known[child[0].count() as usize];
-            layer.probe(child[0]).may_hit() && layer.holds(child[0])
+            layer.probe(child[0]).may_hit() && layer.contains(child[0])
         };
         let moves = if is_lost { 0 } else { gaps.without(1) };
         row.with("outcome", Cell::text(if is_lost { Outcome::P } else { Outcome::N }))

@@ -1,8 +1,9 @@
 //! The P-positions found so far, each as its set of gaps.
 //!
-//! Nine lookups in ten are of positions that are not P, so each genus has a Bloom filter before its
-//! exact tables. The filter's cache line depends only on a position's smaller gaps. Positions that are
-//! solved together differ in their larger ones, and so do their children: most lookups hit the cache.
+//! Nine lookups in ten are of positions that are not P, so each genus has a blocked Bloom filter
+//! before its exact tables. A position's block, one cache line, depends only on its smaller gaps.
+//! Positions that are solved together differ in their larger ones, and so do their children: most
+//! lookups hit the cache.
 
 use serde::{Deserialize, Serialize};
 
@@ -10,20 +11,20 @@ use crate::bits::Bits;
 use crate::census::{LayerSlot, LayerTable, scaled};
 use crate::table::prefetch;
 
-/// How many numbers up to the Frobenius number have no say in a position's line of the filter.
+/// How many numbers up to the Frobenius number do not affect a position's block of the filter.
 const LOCAL_NUMBERS: u32 = 10;
-const WORDS_PER_LINE: usize = 8;
+const WORDS_PER_BLOCK: usize = 8;
 /// Sixteen bits of filter for each position.
-const POSITIONS_PER_LINE: usize = 32;
+const POSITIONS_PER_BLOCK: usize = 32;
 
 /// Sets of gaps, in one word where the Frobenius number is below 64.
 #[derive(Default, Serialize, Deserialize)]
-pub(super) struct Positions {
+pub(super) struct GapSets {
     narrow: Vec<u64>,
     wide: Vec<u128>,
 }
 
-impl Positions {
+impl GapSets {
     pub(super) fn push<B: Bits>(&mut self, gaps: B) {
         match words(gaps) {
             (low, 0) => self.narrow.push(low),
@@ -43,16 +44,16 @@ impl Positions {
 
 #[derive(Clone, Copy, Default)]
 #[repr(align(64))]
-struct Line([u64; WORDS_PER_LINE]);
+struct FilterBlock([u64; WORDS_PER_BLOCK]);
 
 /// A question to a filter, whose answer is on its way from memory.
 #[derive(Clone, Copy)]
-pub(super) struct Probe<'a> {
+pub(super) struct FilterProbe<'a> {
     word: &'a u64,
     bits: u64,
 }
 
-impl Probe<'_> {
+impl FilterProbe<'_> {
     pub(super) const MISS: Self = Self { word: &0, bits: 1 };
 
     /// False only if the position is not in the layer.
@@ -63,23 +64,23 @@ impl Probe<'_> {
 }
 
 /// The P-positions of one genus.
-pub(super) struct Layer {
-    filter: Vec<Line>,
+pub(super) struct PPositions {
+    filter: Vec<FilterBlock>,
     narrow: LayerTable<u64>,
     wide: LayerTable<u128>,
 }
 
-impl Layer {
+impl PPositions {
     /// The most memory that a layer takes for `bytes` of positions: a quarter more for the empty
     /// slots, and another for the filter.
     pub(super) fn bytes_for(bytes: u64) -> u64 {
         bytes / 2 * 3
     }
 
-    pub(super) fn new(found: Vec<Positions>) -> Self {
+    pub(super) fn new(found: Vec<GapSets>) -> Self {
         let narrow: usize = found.iter().map(|some| some.narrow.len()).sum();
         let wide: usize = found.iter().map(|some| some.wide.len()).sum();
-        let filter = vec![Line::default(); (narrow + wide) / POSITIONS_PER_LINE + 1];
+        let filter = vec![FilterBlock::default(); (narrow + wide) / POSITIONS_PER_BLOCK + 1];
         let [narrow, wide] = [narrow, wide].map(|count| count + count / 4 + 1);
         let mut layer =
             Self { filter, narrow: LayerTable::new(narrow), wide: LayerTable::new(wide) };
@@ -92,32 +93,32 @@ impl Layer {
         layer
     }
 
-    /// The line, the word and the bits of the filter that stand for `gaps`.
+    /// The block, the word and the bits of the filter that stand for `gaps`.
     #[inline(always)]
-    fn place<B: Bits>(&self, gaps: B) -> (usize, usize, u64) {
+    fn filter_bits<B: Bits>(&self, gaps: B) -> (usize, usize, u64) {
         let frobenius = gaps.last().unwrap_or(0);
         let smaller = gaps & (B::below(frobenius + 1) >> LOCAL_NUMBERS);
-        let line = scaled(hash(smaller.with(frobenius)), self.filter.len());
+        let block = scaled(hash(smaller.with(frobenius)), self.filter.len());
         let choice = hash(gaps);
         let bits = 1 << (choice & 63) | 1 << (choice >> 6 & 63) | 1 << (choice >> 12 & 63);
-        (line, (choice >> 18) as usize % WORDS_PER_LINE, bits)
+        (block, (choice >> 18) as usize % WORDS_PER_BLOCK, bits)
     }
 
     fn mark<B: Bits>(&mut self, gaps: B) {
-        let (line, word, bits) = self.place(gaps);
-        self.filter[line].0[word] |= bits;
+        let (block, word, bits) = self.filter_bits(gaps);
+        self.filter[block].0[word] |= bits;
     }
 
     /// Starts to ask the filter about `gaps`.
     #[inline(always)]
-    pub(super) fn probe<B: Bits>(&self, gaps: B) -> Probe<'_> {
-        let (line, word, bits) = self.place(gaps);
-        let word = &self.filter[line].0[word];
+    pub(super) fn probe<B: Bits>(&self, gaps: B) -> FilterProbe<'_> {
+        let (block, word, bits) = self.filter_bits(gaps);
+        let word = &self.filter[block].0[word];
         prefetch(std::slice::from_ref(word));
-        Probe { word, bits }
+        FilterProbe { word, bits }
     }
 
-    /// Starts to fetch what [`Layer::holds`] will read.
+    /// Starts to fetch what [`PPositions::contains`] will read.
     #[inline(always)]
     pub(super) fn prefetch<B: Bits>(&self, gaps: B) {
         match words(gaps) {
@@ -127,7 +128,7 @@ impl Layer {
     }
 
     #[inline(always)]
-    pub(super) fn holds<B: Bits>(&self, gaps: B) -> bool {
+    pub(super) fn contains<B: Bits>(&self, gaps: B) -> bool {
         match words(gaps) {
             (low, 0) => self.narrow.contains(hash(low), low),
             (low, high) => self.wide.contains(hash(gaps), u128::from(high) << 64 | u128::from(low)),

@@ -10,7 +10,7 @@ pub(crate) const RECURRENCE: Shortcut =
 
 /// What the game trees of a study cost.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Cost {
+pub(crate) struct TreeCounters {
     /// The positions explored.
     pub(crate) states: u64,
     /// The graphs that each shortcut served.
@@ -19,15 +19,15 @@ pub(crate) struct Cost {
 
 /// How a study works, and whether its rows say what that cost.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Method {
+pub(crate) struct StudyOptions {
     pub(crate) shortcuts: Shortcuts,
     pub(crate) shows_stats: bool,
 }
 
-impl Method {
-    /// The fields that a row of totals gains. A study that was replayed from disk has no cost.
-    pub(crate) fn stats(self, cost: Option<&Cost>) -> Row {
-        let Cost { states, cutoffs } = cost.cloned().unwrap_or_default();
+impl StudyOptions {
+    /// The fields that a row of totals gains. A study that was replayed from disk counts 0.
+    pub(crate) fn stats(self, counters: Option<&TreeCounters>) -> Row {
+        let TreeCounters { states, cutoffs } = counters.cloned().unwrap_or_default();
         let row = || Row::new().with("states", states).followed_by(cutoffs.row(self.shortcuts));
         self.shows_stats.then(row).unwrap_or_default()
     }

@@ -1,4 +1,4 @@
-//! What the cycles of a graph are like.
+//! The groups into which the criteria sort graphs, by their cycles.
 
 use serde::{Deserialize, Serialize};
 
@@ -57,12 +57,12 @@ impl From<Group> for Cell {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Shape {
+pub(super) struct CycleStructure {
     pub(super) cycle_rank: usize,
     is_bipartite: bool,
 }
 
-impl Shape {
+impl CycleStructure {
     pub(super) fn of(graph: &Graph) -> Self {
         let parts = Parts::reachable(graph, 0..graph.vertex_count());
         let mut roots = (0..parts.count()).filter_map(|part| parts.vertices(part).next());
