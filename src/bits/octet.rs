@@ -12,7 +12,7 @@ use sse2 as native;
 
 /// Eight sets of the numbers below 16, one to a lane. A *mask* has each lane full or empty.
 #[derive(Clone, Copy)]
-pub(crate) struct Octet(native::Vector);
+pub(crate) struct Octet(native::Register);
 
 impl Octet {
     pub(crate) const LANES: usize = 8;
@@ -111,36 +111,26 @@ mod sse2 {
     use std::arch::x86_64::*;
     use std::mem::transmute;
 
-    pub(super) type Vector = __m128i;
+    pub(super) type Register = __m128i;
 
     #[inline(always)]
-    pub(super) const fn pack(sets: [u16; 8]) -> Vector {
+    pub(super) const fn pack(sets: [u16; 8]) -> Register {
         // SAFETY: both types are 16 bytes, and every bit pattern is a value of each.
         unsafe { transmute(sets) }
     }
 
     #[inline(always)]
-    pub(super) fn unpack(vector: Vector) -> [u16; 8] {
+    pub(super) fn unpack(vector: Register) -> [u16; 8] {
         // SAFETY: as in `pack`.
         unsafe { transmute(vector) }
     }
 
-    macro_rules! operations {
-        ($($name:ident($($operand:ident),*) -> $output:ty = $body:expr;)*) => {$(
-            #[inline(always)]
-            pub(super) fn $name($($operand: Vector),*) -> $output {
-                // SAFETY: these need only SSE2, which is part of x86-64.
-                unsafe { $body }
-            }
-        )*};
-    }
-
-    operations! {
-        and(a, b) -> Vector = _mm_and_si128(a, b);
-        or(a, b) -> Vector = _mm_or_si128(a, b);
-        xor(a, b) -> Vector = _mm_xor_si128(a, b);
-        negate(a) -> Vector = _mm_sub_epi16(_mm_setzero_si128(), a);
-        vacant(a) -> Vector = _mm_cmpeq_epi16(a, _mm_setzero_si128());
+    sse2_operations! {
+        and(a, b) -> Register = _mm_and_si128(a, b);
+        or(a, b) -> Register = _mm_or_si128(a, b);
+        xor(a, b) -> Register = _mm_xor_si128(a, b);
+        negate(a) -> Register = _mm_sub_epi16(_mm_setzero_si128(), a);
+        vacant(a) -> Register = _mm_cmpeq_epi16(a, _mm_setzero_si128());
         count_full(mask) -> u32 = _mm_movemask_epi8(mask).count_ones() / 2;
     }
 }
@@ -149,29 +139,20 @@ mod sse2 {
 mod portable {
     use std::array::from_fn;
 
-    pub(super) type Vector = [u16; 8];
-
-    macro_rules! operations {
-        ($($name:ident($($operand:ident),*) -> $output:ty = $body:expr;)*) => {$(
-            #[inline(always)]
-            pub(super) fn $name($($operand: Vector),*) -> $output {
-                $body
-            }
-        )*};
-    }
+    pub(super) type Register = [u16; 8];
 
     #[inline(always)]
-    pub(super) const fn pack(sets: [u16; 8]) -> Vector {
+    pub(super) const fn pack(sets: [u16; 8]) -> Register {
         sets
     }
 
     operations! {
         unpack(a) -> [u16; 8] = a;
-        and(a, b) -> Vector = from_fn(|lane| a[lane] & b[lane]);
-        or(a, b) -> Vector = from_fn(|lane| a[lane] | b[lane]);
-        xor(a, b) -> Vector = from_fn(|lane| a[lane] ^ b[lane]);
-        negate(a) -> Vector = a.map(u16::wrapping_neg);
-        vacant(a) -> Vector = a.map(|set| if set == 0 { u16::MAX } else { 0 });
+        and(a, b) -> Register = from_fn(|lane| a[lane] & b[lane]);
+        or(a, b) -> Register = from_fn(|lane| a[lane] | b[lane]);
+        xor(a, b) -> Register = from_fn(|lane| a[lane] ^ b[lane]);
+        negate(a) -> Register = a.map(u16::wrapping_neg);
+        vacant(a) -> Register = a.map(|set| if set == 0 { u16::MAX } else { 0 });
         count_full(mask) -> u32 = mask.iter().map(|&lane| u32::from(lane & 1)).sum();
     }
 }

@@ -64,72 +64,36 @@ impl Quads {
 }
 
 /// In `PICKS`, each two bits name the source of one of four places, lowest first.
-#[cfg(all(target_arch = "x86_64", target_feature = "sse2", not(lastmove_portable)))]
+#[cfg(all(target_arch = "x86_64", not(lastmove_portable)))]
 mod native {
     use std::arch::x86_64::*;
 
     pub(super) type Register = __m128i;
 
-    #[inline(always)]
-    pub(super) fn sum(a: Register, b: Register) -> Register {
-        // SAFETY: this module is compiled only for targets with SSE2.
-        unsafe { _mm_add_epi16(a, b) }
-    }
-
-    #[inline(always)]
-    pub(super) fn max(a: Register, b: Register) -> Register {
-        // SAFETY: this module is compiled only for targets with SSE2.
-        unsafe { _mm_max_epi16(a, b) }
-    }
-
-    #[inline(always)]
-    pub(super) fn pick_pairs<const PICKS: i32>(a: Register) -> Register {
-        // SAFETY: this module is compiled only for targets with SSE2.
-        unsafe { _mm_shuffle_epi32::<PICKS>(a) }
-    }
-
-    #[inline(always)]
-    pub(super) fn pick_in_groups<const PICKS: i32>(a: Register) -> Register {
-        // SAFETY: this module is compiled only for targets with SSE2.
-        unsafe { _mm_shufflehi_epi16::<PICKS>(_mm_shufflelo_epi16::<PICKS>(a)) }
-    }
-
-    #[inline(always)]
-    pub(super) fn all_negative(a: Register) -> bool {
-        // SAFETY: this module is compiled only for targets with SSE2.
-        unsafe { _mm_movemask_epi8(a) & 0xaaaa == 0xaaaa }
+    sse2_operations! {
+        sum(a, b) -> Register = _mm_add_epi16(a, b);
+        max(a, b) -> Register = _mm_max_epi16(a, b);
+        pick_pairs<PICKS>(a) -> Register = _mm_shuffle_epi32::<PICKS>(a);
+        pick_in_groups<PICKS>(a) -> Register =
+            _mm_shufflehi_epi16::<PICKS>(_mm_shufflelo_epi16::<PICKS>(a));
+        all_negative(a) -> bool = _mm_movemask_epi8(a) & 0xaaaa == 0xaaaa;
     }
 }
 
-#[cfg(not(all(target_arch = "x86_64", target_feature = "sse2", not(lastmove_portable))))]
+#[cfg(not(all(target_arch = "x86_64", not(lastmove_portable))))]
 mod native {
     use std::array;
 
     pub(super) type Register = [i16; 8];
 
-    #[inline(always)]
-    pub(super) fn sum(a: Register, b: Register) -> Register {
-        array::from_fn(|lane| a[lane].wrapping_add(b[lane]))
-    }
-
-    #[inline(always)]
-    pub(super) fn max(a: Register, b: Register) -> Register {
-        array::from_fn(|lane| a[lane].max(b[lane]))
-    }
-
-    #[inline(always)]
-    pub(super) fn pick_pairs<const PICKS: i32>(a: Register) -> Register {
-        array::from_fn(|lane| a[(PICKS as usize >> (lane & 6) & 3) * 2 + lane % 2])
-    }
-
-    #[inline(always)]
-    pub(super) fn pick_in_groups<const PICKS: i32>(a: Register) -> Register {
-        array::from_fn(|lane| a[(lane & 4) + (PICKS as usize >> (lane % 4 * 2) & 3)])
-    }
-
-    #[inline(always)]
-    pub(super) fn all_negative(a: Register) -> bool {
-        a.iter().all(|&lane| lane < 0)
+    operations! {
+        sum(a, b) -> Register = array::from_fn(|lane| a[lane].wrapping_add(b[lane]));
+        max(a, b) -> Register = array::from_fn(|lane| a[lane].max(b[lane]));
+        pick_pairs<PICKS>(a) -> Register =
+            array::from_fn(|lane| a[(PICKS as usize >> (lane & 6) & 3) * 2 + lane % 2]);
+        pick_in_groups<PICKS>(a) -> Register =
+            array::from_fn(|lane| a[(lane & 4) + (PICKS as usize >> (lane % 4 * 2) & 3)]);
+        all_negative(a) -> bool = a.iter().all(|&lane| lane < 0);
     }
 }
 

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Study;
 use super::part::{OUTCOMES, Part, class};
-use super::reading::{Findings, Verdict, entry};
+use super::reading::{Predictions, Verdict, entry};
 use crate::Result;
 use crate::census::{Listing, Plan, Stage};
 use crate::game::Outcome;
@@ -44,18 +44,18 @@ impl Tally {
         self.level + self.slack
     }
 
-    fn count(&mut self, findings: &Findings) {
+    fn count(&mut self, predictions: &Predictions) {
         self.sums += 1;
-        self.wrong += u64::from(findings.is_wrong());
-        self.outcomes[class(findings.outcome)] += 1;
-        *match findings.verdict {
+        self.wrong += u64::from(predictions.is_wrong());
+        self.outcomes[class(predictions.outcome)] += 1;
+        *match predictions.verdict {
             Verdict::Forced => return,
             Verdict::Settled => &mut self.settled,
             Verdict::Level => &mut self.level,
             Verdict::Slack => &mut self.slack,
             Verdict::Straddles => &mut self.straddles,
         } += 1;
-        let Findings { by_stops, by_marks, by_weight, .. } = *findings;
+        let Predictions { by_stops, by_marks, by_weight, .. } = *predictions;
         self.open += 1;
         self.by_weight += u64::from(by_stops.or(by_weight).outcome().is_some());
         self.by_marks += u64::from(by_marks.outcome().is_some());
@@ -159,12 +159,13 @@ impl Study {
         let mut tallies = [Tally::default(); 4];
         for second in &self.second {
             let parts = [first, second];
-            let findings = Findings::new(&self.values, &parts, self.stops_of(first, second)?)?;
-            tallies[class(second.outcome)].count(&findings);
+            let predictions =
+                Predictions::new(&self.values, &parts, self.stops_of(first, second)?)?;
+            tallies[class(second.outcome)].count(&predictions);
             if listing.is_wanted() {
                 let value = self.values.display(self.values.sum(first.value, second.value)?)?;
                 let row = Row::new().with("first", &first.text).with("second", &second.text);
-                listing.add(|| row.followed_by(findings.row(entry(&parts), value)));
+                listing.add(|| row.followed_by(predictions.row(entry(&parts), value)));
             }
         }
         Ok((class(first.outcome) as u8, tallies))

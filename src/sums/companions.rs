@@ -8,7 +8,7 @@ use bitvec::vec::BitVec;
 
 use super::Study;
 use super::part::OUTCOMES;
-use super::study::Outcomes;
+use super::study::{Class, Outcomes};
 use crate::census::{Driver, Listing, Plan, Stage};
 use crate::report::{Cell, Row, Sink};
 use crate::{Error, Result};
@@ -124,17 +124,13 @@ impl Study {
     pub fn words(&self, plan: &Plan, sink: &mut (dyn Sink + Send)) -> Result<Words> {
         let mut driver = self.driver("words", plan, sink)?;
         let outcomes = self.outcomes(&mut driver)?;
-        let mut games: Vec<usize> = (0..self.first.len()).collect();
-        games.sort_by_key(|&game| outcomes.row(game));
-        let mut groups: Vec<&[usize]> =
-            games.chunk_by(|&g, &h| outcomes.row(g) == outcomes.row(h)).collect();
-        groups.sort_unstable();
-        let spelt = |group: &[usize]| {
-            let word =
-                outcomes.row(group[0]).iter().map(|&class| OUTCOMES[usize::from(class)].name());
-            (word.collect(), group.iter().map(|&game| self.first[game].text.clone()).collect())
+        let letter = |&class: &u8| OUTCOMES[usize::from(class)].name();
+        let word = |game| outcomes.row(game).iter().map(letter).collect();
+        let named = |Class { label, members }| {
+            (label, members.into_iter().map(|game| self.first[game].text.clone()).collect())
         };
-        let words: Vec<(String, Vec<String>)> = groups.into_iter().map(spelt).collect();
+        let classes = Class::partition((0..self.first.len()).map(word).collect());
+        let words: Vec<(String, Vec<String>)> = classes.into_iter().map(named).collect();
         let shared = |word: &String, games: &[String]| {
             Row::new().with("word", word).with("values", games.len())
         };
@@ -168,7 +164,7 @@ fn list<T: Sync>(
     driver.stage(Stage::split("listing"), units.len(), list_unit, Ok)
 }
 
-/// The subsets of `size` out of `count` things, in increasing order, by Gosper's step.
+/// The subsets of `size` out of `count` things, in increasing order, by Gosper's hack.
 fn subsets(count: usize, size: usize) -> impl Iterator<Item = u32> {
     let next = |&set: &u32| {
         let carried = set + (1 << set.trailing_zeros());
@@ -177,7 +173,7 @@ fn subsets(count: usize, size: usize) -> impl Iterator<Item = u32> {
     std::iter::successors(Some((1 << size) - 1), next).take_while(move |set| set >> count == 0)
 }
 
-/// Flags every subset of a flagged set. Bit `s` of `flags` belongs to the set `s`.
+/// Flags every subset of a flagged set, by a zeta transform. Bit `s` of `flags` is the set `s`.
 fn close_downward(flags: &mut [usize]) {
     for member in (0..usize::BITS.ilog2()).map(|index| 1 << index) {
         // The sets within a word that lack this member.

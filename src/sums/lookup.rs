@@ -3,10 +3,10 @@
 //! Sums whose parts have the same summaries form a *cell*. A rule must give all of a cell one
 //! answer, so it cannot decide a cell that holds two outcomes.
 
-use ahash::{AHashMap, AHashSet};
+use ahash::AHashSet;
 
 use super::part::{OUTCOMES, Part, expression};
-use super::study::Outcomes;
+use super::study::{Class, Outcomes};
 use super::{Study, Summary};
 use crate::Result;
 use crate::census::{Listing, Plan, Stage};
@@ -51,12 +51,6 @@ pub struct Lookup {
     pub sums: u64,
     /// One for each summary, in the order given.
     pub resolutions: Vec<Resolution>,
-}
-
-/// The members of one pool that share a summary.
-struct Class {
-    label: String,
-    members: Vec<usize>,
 }
 
 /// A sum, by the places of its parts in their pools.
@@ -116,18 +110,9 @@ impl Study {
         Ok(Lookup { sums: self.first.len() as u64 * self.second.len() as u64, resolutions })
     }
 
-    /// The classes of `pool`, in the order of their first members.
     fn classes(&self, pool: &[Part], summary: &Summary) -> Result<Vec<Class>> {
-        let (mut classes, mut places) = (Vec::new(), AHashMap::new());
-        for (member, part) in pool.iter().enumerate() {
-            let label = summary.of(&self.values, part)?;
-            let place = *places.entry(label.clone()).or_insert(classes.len());
-            if place == classes.len() {
-                classes.push(Class { label, members: Vec::new() });
-            }
-            classes[place].members.push(member);
-        }
-        Ok(classes)
+        let labels = pool.iter().map(|part| summary.of(&self.values, part));
+        Ok(Class::partition(labels.collect::<Result<_>>()?))
     }
 
     fn resolve(
@@ -150,12 +135,8 @@ impl Study {
         }
         let labels: AHashSet<&str> = classes.iter().flatten().map(|class| &*class.label).collect();
         let witness = witness.map(|pair| pair.map(|sum| (self.expression(sum), outcomes.get(sum))));
-        Ok(Resolution {
-            summary: summary.clone(),
-            classes: labels.len() as u64,
-            undecided,
-            witness,
-        })
+        let classes = labels.len() as u64;
+        Ok(Resolution { summary: summary.clone(), classes, undecided, witness })
     }
 
     fn list_cell(

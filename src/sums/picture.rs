@@ -41,16 +41,16 @@ impl Reading {
         canvas.line([(nought, 66.0), (nought, AXIS)], Colour::Grey, 1);
         canvas.line([(MARGIN - 20.0, AXIS), (WIDTH - 30.0, AXIS)], Colour::Black, 1);
         scale.tick(&mut canvas, Dyadic::ZERO, AXIS);
-        let lanes = [("left stop", 95.0, Colour::Blue), ("right stop", 145.0, Colour::Red)];
+        let bars = [("left stop", 95.0, Colour::Blue), ("right stop", 145.0, Colour::Red)];
         for (((name, y, colour), range), stop) in
-            lanes.into_iter().zip([left, right]).zip(self.findings.stops)
+            bars.into_iter().zip([left, right]).zip(self.predictions.stops)
         {
             canvas.text((14.0, y), name, 16.0, Anchor::Start, colour);
             let [from, to] = [*range.start(), *range.end()].map(|end| scale.pixel(end));
             canvas.line([(from, y), (to, y)], colour, 6);
-            [from, to]
-                .into_iter()
-                .for_each(|x| canvas.line([(x, y - 12.0), (x, y + 12.0)], colour, 2));
+            for x in [from, to] {
+                canvas.line([(x, y - 12.0), (x, y + 12.0)], colour, 2);
+            }
             canvas.circle((scale.pixel(stop), y), 6.0, Colour::White, Colour::Black);
             for number in [*range.start(), *range.end(), stop] {
                 scale.tick(&mut canvas, number, AXIS);
@@ -95,20 +95,11 @@ impl Lookup {
             let name = format!("{} ({} classes)", resolution.summary, resolution.classes);
             canvas.text((start, y), &name, 16.0, Anchor::Start, Colour::Black);
             for (length, colour) in [(1.0, Colour::Pale), (share / 100.0, Colour::Blue)] {
-                canvas.rectangle(
-                    (start, y + 11.0),
-                    (start + length * (end - start), y + 25.0),
-                    colour,
-                    colour,
-                );
+                let right = start + length * (end - start);
+                canvas.rectangle((start, y + 11.0), (right, y + 25.0), colour, colour);
             }
-            canvas.text(
-                (WIDTH - start, y + 18.0),
-                &format!("{share:.1}%"),
-                16.0,
-                Anchor::End,
-                Colour::Black,
-            );
+            let label = format!("{share:.1}%");
+            canvas.text((WIDTH - start, y + 18.0), &label, 16.0, Anchor::End, Colour::Black);
         }
         canvas.to_svg()
     }

@@ -42,10 +42,10 @@ impl Verdict {
 
 /// What one rule says: whether Left wins by starting, and whether Right does.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Ruling([Option<bool>; 2]);
+pub(super) struct Prediction([Option<bool>; 2]);
 
-impl Ruling {
-    /// This ruling, with `other` where it is silent.
+impl Prediction {
+    /// This prediction, with `other` where it is silent.
     pub(super) fn or(self, other: Self) -> Self {
         Self([self.0[0].or(other.0[0]), self.0[1].or(other.0[1])])
     }
@@ -62,17 +62,17 @@ impl Ruling {
 
 /// What the rules say about a sum, beside the truth.
 #[derive(Clone, Debug)]
-pub(super) struct Findings {
+pub(super) struct Predictions {
     pub(super) ranges: [RangeInclusive<Dyadic>; 2],
     pub(super) stops: [Dyadic; 2],
     pub(super) outcome: Outcome,
     pub(super) verdict: Verdict,
-    pub(super) by_stops: Ruling,
-    pub(super) by_marks: Ruling,
-    pub(super) by_weight: Ruling,
+    pub(super) by_stops: Prediction,
+    pub(super) by_marks: Prediction,
+    pub(super) by_weight: Prediction,
 }
 
-impl Findings {
+impl Predictions {
     /// Reads the sum of `parts`, whose true stops are `truth`.
     pub(super) fn new(
         values: &Values,
@@ -80,9 +80,9 @@ impl Findings {
         truth: (MarkedStop, MarkedStop),
     ) -> Result<Self> {
         // Right's side is read in the mirror, where Right is Left.
-        let left = Prospect::new(parts.iter().map(|part| (part.left, part.right)))?;
-        let right = Prospect::new(parts.iter().map(|part| (-part.right, -part.left)))?;
-        let by_stops = Ruling([left.by_stops(), right.by_stops()]);
+        let left = StopBounds::new(parts.iter().map(|part| (part.left, part.right)))?;
+        let right = StopBounds::new(parts.iter().map(|part| (-part.right, -part.left)))?;
+        let by_stops = Prediction([left.by_stops(), right.by_stops()]);
         let stops = [truth.0.number(), truth.1.number()];
         let is_level = |side: usize| by_stops.0[side].is_some() || stops[side] == Dyadic::ZERO;
         let verdict = if is_forced(parts) {
@@ -102,11 +102,11 @@ impl Findings {
             outcome: MarkedStop::outcome(truth),
             verdict,
             by_stops,
-            by_marks: by_stops.or(Ruling([left.by_marks(), right.by_marks()])),
+            by_marks: by_stops.or(Prediction([left.by_marks(), right.by_marks()])),
             by_weight: if left.most == Dyadic::ZERO {
-                weigh(values, parts)?
+                two_ahead_rule(values, parts)?
             } else {
-                Ruling::default()
+                Prediction::default()
             },
         })
     }
@@ -121,7 +121,7 @@ impl Findings {
     /// The fields that follow the parts. `value` is the text of the sum.
     pub(super) fn row(&self, entry: String, value: String) -> Row {
         let [left, right] = &self.ranges;
-        let named = |ruling: Ruling| ruling.outcome().map(Outcome::name);
+        let named = |prediction: Prediction| prediction.outcome().map(Outcome::name);
         Row::new()
             .with("entry", entry)
             .with("left_min", Cell::text(left.start()))
@@ -140,8 +140,8 @@ impl Findings {
     }
 }
 
-/// What Left can expect from starting in a sum.
-struct Prospect {
+/// Bounds on the left stop of a sum.
+struct StopBounds {
     least: Dyadic,
     most: Dyadic,
     /// Some way to get `least` leaves Left the last move in every part.
@@ -150,7 +150,7 @@ struct Prospect {
     ends_below: bool,
 }
 
-impl Prospect {
+impl StopBounds {
     /// From the left and the right stop of each part.
     fn new(mut stops: impl Iterator<Item = (MarkedStop, MarkedStop)>) -> Result<Self> {
         let (left, mut answering) =
@@ -197,17 +197,17 @@ fn wins(surely_wins: bool, surely_loses: bool) -> Option<bool> {
 }
 
 /// The two-ahead rule, for parts whose left stops add up to 0.
-fn weigh(values: &Values, parts: &[&Part]) -> Result<Ruling> {
+fn two_ahead_rule(values: &Values, parts: &[&Part]) -> Result<Prediction> {
     let mut total = Value::ZERO;
     for part in parts {
-        let Some(weight) = part.weight else { return Ok(Ruling::default()) };
+        let Some(weight) = part.weight else { return Ok(Prediction::default()) };
         total = values.sum(total, weight)?;
     }
     let two_behind = values.integer(-2)?;
     let starter =
         |weight| Ok(wins(!values.le(weight, Value::ZERO)?, values.le(weight, two_behind)?));
     let [left, right]: [Result<_>; 2] = [starter(total), starter(values.negative(total)?)];
-    Ok(Ruling([left?, right?]))
+    Ok(Prediction([left?, right?]))
 }
 
 /// Whether the outcomes of the parts give that of their sum.
@@ -239,7 +239,7 @@ pub(super) fn entry(parts: &[&Part]) -> String {
 #[derive(Clone, Debug)]
 pub struct Reading {
     pub(super) sum: String,
-    pub(super) findings: Findings,
+    pub(super) predictions: Predictions,
     entry: String,
     value: String,
 }
@@ -258,7 +258,7 @@ impl Reading {
         let listed: Vec<&Part> = parts.iter().collect();
         Ok(Self {
             sum: expression(&parts),
-            findings: Findings::new(values, &listed, values.marked_stops(sum))?,
+            predictions: Predictions::new(values, &listed, values.marked_stops(sum))?,
             entry: entry(&listed),
             value: values.display(sum)?,
         })
@@ -266,27 +266,27 @@ impl Reading {
 
     /// Where the stops of the parts put the left stop of the sum.
     pub fn left_range(&self) -> RangeInclusive<Dyadic> {
-        self.findings.ranges[0].clone()
+        self.predictions.ranges[0].clone()
     }
 
     /// Where the stops of the parts put the right stop of the sum.
     pub fn right_range(&self) -> RangeInclusive<Dyadic> {
-        self.findings.ranges[1].clone()
+        self.predictions.ranges[1].clone()
     }
 
     /// What the two ranges make of the sum.
     pub fn verdict(&self) -> Verdict {
-        self.findings.verdict
+        self.predictions.verdict
     }
 
     /// Who in truth wins the sum.
     pub fn outcome(&self) -> Outcome {
-        self.findings.outcome
+        self.predictions.outcome
     }
 
     /// The sum, its ranges, what each rule says, and the truth.
     pub fn row(&self) -> Row {
-        let findings = self.findings.row(self.entry.clone(), self.value.clone());
-        Row::new().with("sum", &self.sum).followed_by(findings)
+        let predictions = self.predictions.row(self.entry.clone(), self.value.clone());
+        Row::new().with("sum", &self.sum).followed_by(predictions)
     }
 }

@@ -1,5 +1,6 @@
 //! Two pools of values, and who wins each sum of one from each.
 
+use ahash::AHashMap;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::part::{OUTCOMES, Part, class};
@@ -38,6 +39,27 @@ impl Outcomes {
 
     pub(super) fn get(&self, (first, second): (usize, usize)) -> Outcome {
         OUTCOMES[usize::from(self.rows[first][second])]
+    }
+}
+
+/// The members of one pool that share a label, such as a summary or a word.
+pub(super) struct Class {
+    pub(super) label: String,
+    pub(super) members: Vec<usize>,
+}
+
+impl Class {
+    /// The classes of a pool with these labels, in the order of their first members.
+    pub(super) fn partition(labels: Vec<String>) -> Vec<Self> {
+        let (mut classes, mut places) = (Vec::new(), AHashMap::new());
+        for (member, label) in labels.iter().enumerate() {
+            let place = *places.entry(label).or_insert(classes.len());
+            if place == classes.len() {
+                classes.push(Self { label: label.clone(), members: Vec::new() });
+            }
+            classes[place].members.push(member);
+        }
+        classes
     }
 }
 

@@ -19,26 +19,19 @@ enum Measure {
 }
 
 impl Measure {
-    const ALL: [Self; 7] = [
-        Self::Outcome,
-        Self::Stops,
-        Self::Mean,
-        Self::Temperature,
-        Self::AtomicWeight,
-        Self::MarkedStops,
-        Self::Value,
+    /// In the order of the variants.
+    const NAMED: [(Self, &str); 7] = [
+        (Self::Outcome, "outcome"),
+        (Self::Stops, "stops"),
+        (Self::Mean, "mean"),
+        (Self::Temperature, "temperature"),
+        (Self::AtomicWeight, "atomic_weight"),
+        (Self::MarkedStops, "marked_stops"),
+        (Self::Value, "value"),
     ];
 
     fn name(self) -> &'static str {
-        match self {
-            Self::Outcome => "outcome",
-            Self::Stops => "stops",
-            Self::Mean => "mean",
-            Self::Temperature => "temperature",
-            Self::AtomicWeight => "atomic_weight",
-            Self::MarkedStops => "marked_stops",
-            Self::Value => "value",
-        }
+        Self::NAMED[self as usize].1
     }
 
     fn of(self, values: &Values, part: &Part) -> Result<String> {
@@ -91,8 +84,9 @@ impl FromStr for Summary {
     fn from_str(text: &str) -> Result<Self> {
         let measure = |word: &str| {
             let name = word.trim().to_lowercase().replace(['-', ' '], "_");
-            Measure::ALL.into_iter().find(|measure| measure.name() == name).ok_or_else(|| {
-                let names = Measure::ALL.map(Measure::name).join(", ");
+            let known = Measure::NAMED.into_iter().find(|&(_, known)| known == name);
+            known.map(|(measure, _)| measure).ok_or_else(|| {
+                let names = Measure::NAMED.map(|(_, name)| name).join(", ");
                 Error::input(format!(
                     "`{word}` is no part of a summary; join any of {names} with +"
                 ))

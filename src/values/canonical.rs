@@ -17,11 +17,11 @@ use super::stop::{is_exact, simplest_between};
 use super::store::best_key;
 use super::work::{Fallible, Work};
 
-/// Comparisons with a form are remembered only once it has had this many.
-const FORGOTTEN_COMPARISONS: u32 = 256;
+/// Comparisons with a form are memoised only once it has had this many.
+const UNCACHED_COMPARISONS: u32 = 256;
 
 /// A game that is no number, on its way to canonical form. Its options change, and its value stays.
-struct Form {
+struct DraftForm {
     options: [Links; 2],
     stops: Link,
     comparisons: u32,
@@ -54,7 +54,8 @@ impl Work<'_> {
             }
         }
         let options = [Links::new(), Links::new()];
-        let mut form = Form { options, stops: Link::unstored(keys), comparisons: 0, known: None };
+        let mut form =
+            DraftForm { options, stops: Link::unstored(keys), comparisons: 0, known: None };
         for list in lists[0].clone() {
             self.admit(&mut form, Left, list.iter().copied())?;
         }
@@ -73,7 +74,7 @@ impl Work<'_> {
     #[inline(always)]
     fn admit(
         &mut self,
-        form: &mut Form,
+        form: &mut DraftForm,
         side: Side,
         newcomers: impl Iterator<Item = Link>,
     ) -> Fallible<()> {
@@ -108,7 +109,7 @@ impl Work<'_> {
     }
 
     #[inline(always)]
-    fn bypass_reversible(&mut self, form: &mut Form, side: Side) -> Fallible<()> {
+    fn bypass_reversible(&mut self, form: &mut DraftForm, side: Side) -> Fallible<()> {
         // The options before `index` are not reversible, and stay so.
         let mut index = 0;
         while let Some(&option) = form.options[side as usize].get(index) {
@@ -125,7 +126,7 @@ impl Work<'_> {
     /// A number offers none here: if it reverses a move, another move dominates its option.
     fn bypass(
         &mut self,
-        form: &mut Form,
+        form: &mut DraftForm,
         side: Side,
         index: usize,
         reply: Link,
@@ -142,12 +143,12 @@ impl Work<'_> {
     #[inline(always)]
     fn reversing_reply(
         &mut self,
-        form: &mut Form,
+        form: &mut DraftForm,
         side: Side,
         option: Link,
     ) -> Fallible<Option<Link>> {
         let others = [&form.options[0][..], &form.options[1]];
-        for reply in self.telling_options(self.node(option), !side, others)? {
+        for reply in self.representative_options(self.node(option), !side, others)? {
             if self.no_better_than_form(form, side, reply)? {
                 return Ok(Some(reply));
             }
@@ -157,7 +158,7 @@ impl Work<'_> {
 
     /// Whether `side` likes `g` no better than `form`.
     #[inline(always)]
-    fn no_better_than_form(&mut self, form: &mut Form, side: Side, g: Link) -> Fallible<bool> {
+    fn no_better_than_form(&mut self, form: &mut DraftForm, side: Side, g: Link) -> Fallible<bool> {
         let [low, high] = side.arrange([g, form.stops]);
         match low.le_by_stops(high) {
             Some(answer) => Ok(answer),
@@ -165,14 +166,19 @@ impl Work<'_> {
         }
     }
 
-    fn no_better_by_options(&mut self, form: &mut Form, side: Side, g: Link) -> Fallible<bool> {
+    fn no_better_by_options(
+        &mut self,
+        form: &mut DraftForm,
+        side: Side,
+        g: Link,
+    ) -> Fallible<bool> {
         if let Some(&answer) = form.known.as_ref().and_then(|known| known.get(&(side, g))) {
             return Ok(answer);
         }
         let answer = !self.is_refuted_by_form(form, side, g)?
             && self.deeper(|work| work.reversing_reply(form, !side, g))?.is_none();
         form.comparisons = form.comparisons.saturating_add(1);
-        if form.comparisons > FORGOTTEN_COMPARISONS {
+        if form.comparisons > UNCACHED_COMPARISONS {
             form.known.get_or_insert_default().insert((side, g), answer);
         }
         Ok(answer)
@@ -180,7 +186,7 @@ impl Work<'_> {
 
     /// Whether the opponent of `side` has a move in `form` that leaves `side` no better off than `g`.
     #[inline(always)]
-    fn is_refuted_by_form(&mut self, form: &Form, side: Side, g: Link) -> Fallible<bool> {
+    fn is_refuted_by_form(&mut self, form: &DraftForm, side: Side, g: Link) -> Fallible<bool> {
         for &attack in &form.options[!side as usize] {
             if self.no_better(side, attack, g)? {
                 return Ok(true);
@@ -191,7 +197,7 @@ impl Work<'_> {
 
     /// The closed form of a canonical `form`, if it has one.
     #[inline]
-    fn closed_form(&self, form: &Form) -> Option<Nus> {
+    fn closed_form(&self, form: &DraftForm) -> Option<Nus> {
         // The keys of x- and x+ differ by 2: beyond that the game is hot.
         let is_hot = i32::from(form.stops.key(Left)) - i32::from(form.stops.key(Right)) > 2;
         if is_hot || !form.options.iter().flatten().all(|&option| self.node(option).is(NUS)) {

@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 
 use super::node::{ALL_SMALL, FOLDED, Link, Links, NUMBER, NUS};
 use super::side::Side::{self, Left, Right};
-use super::store::Store;
+use super::store::ValueStore;
 use super::work::{Fallible, Work};
 use super::{Dyadic, MarkedStop, SHORTCUTS, Thermograph};
 use crate::Result;
@@ -43,7 +43,7 @@ impl Value {
 /// look at the clock and the flag, so a loop of short ones should call [`Run::check`].
 #[derive(Clone)]
 pub struct Values {
-    pub(super) store: Arc<Store>,
+    pub(super) store: Arc<ValueStore>,
     run: Run,
     is_counting: bool,
 }
@@ -56,7 +56,11 @@ impl Values {
 
     /// An empty context that takes only `shortcuts`, a choice from [`SHORTCUTS`].
     pub fn with_shortcuts(run: &Run, shortcuts: Shortcuts) -> Self {
-        Self { store: Arc::new(Store::new(run, shortcuts)), run: run.clone(), is_counting: false }
+        Self {
+            store: Arc::new(ValueStore::new(run, shortcuts)),
+            run: run.clone(),
+            is_counting: false,
+        }
     }
 
     /// The same values, under the time limit and the stop flag of `run`.
@@ -169,17 +173,9 @@ impl Values {
         Ok(options.into_iter().map(Value::of).collect())
     }
 
-    /// Left's options, quickly, in an order that depends on when they were made.
-    pub(crate) fn unsorted_left_options(&self, g: Value) -> Result<SmallVec<[Value; 8]>> {
-        self.unsorted_options(g, Left)
-    }
-
-    /// Right's options, quickly, in an order that depends on when they were made.
-    pub(crate) fn unsorted_right_options(&self, g: Value) -> Result<SmallVec<[Value; 8]>> {
-        self.unsorted_options(g, Right)
-    }
-
-    fn unsorted_options(&self, g: Value, side: Side) -> Result<SmallVec<[Value; 8]>> {
+    /// Left's options or Right's, quickly, in an order that depends on when they were made.
+    pub(crate) fn unsorted_options(&self, g: Value, of_left: bool) -> Result<SmallVec<[Value; 8]>> {
+        let side = if of_left { Left } else { Right };
         let node = self.store.node(self.link(g));
         if node.is(NUMBER | FOLDED) {
             return self.options(g, side).map(SmallVec::from_vec);
@@ -235,7 +231,7 @@ impl Values {
     }
 
     /// As [`Self::temperature`], for a caller that asks once: the thermograph of `g` is not kept.
-    pub(crate) fn passing_temperature(&self, g: Value) -> Result<Dyadic> {
+    pub(crate) fn uncached_temperature(&self, g: Value) -> Result<Dyadic> {
         self.work(|work| Ok(work.new_thermograph(self.link(g))?.temperature()))
     }
 

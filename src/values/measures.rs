@@ -11,7 +11,7 @@ impl Work<'_> {
         if let Some(nus) = node.nus() {
             return Ok(nus.birthday());
         }
-        self.remembered(&self.store.birthdays, g, |work| {
+        self.memoised(&self.store.birthdays, g, |work| {
             let mut options = node.options(Left).chain(node.options(Right));
             options.try_fold(0, |day, option| Ok(day.max(work.birthday(option)? + 1)))
         })
@@ -21,7 +21,7 @@ impl Work<'_> {
     pub(super) fn atomic_weight(&mut self, g: Link) -> Fallible<Link> {
         match self.node(g).nus() {
             Some(nus) => self.store.number(Dyadic::new(nus.ups, 1)?),
-            None => self.remembered(&self.store.atomic_weights, g, |work| work.weigh_options(g)),
+            None => self.memoised(&self.store.atomic_weights, g, |work| work.weigh_options(g)),
         }
     }
 
@@ -38,7 +38,8 @@ impl Work<'_> {
         if !self.node(weight).nus().is_some_and(|nus| nus.is_number() && nus.number.is_integer()) {
             return Ok(weight);
         }
-        let held = self.telling_stars(&[g], u32::MAX).and_then(|stars| stars.last().copied());
+        let held =
+            self.representative_stars(&[g], u32::MAX).and_then(|stars| stars.last().copied());
         let remote = self.infinitesimal(0, held.expect("the effort is unlimited") + 1)?;
         for side in Side::BOTH {
             if self.no_better(side, remote, g)? {

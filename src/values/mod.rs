@@ -24,13 +24,13 @@
 //! keys. Only interning takes a lock.
 
 mod arena;
+mod cache;
 mod canonical;
 mod context;
 mod days;
 mod description;
 mod dyadic;
 mod measures;
-mod memo;
 mod node;
 mod notation;
 mod nus;

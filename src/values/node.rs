@@ -100,18 +100,18 @@ const UNKNOWN: u64 = u64::MAX;
 /// then     four words for a closed form or for two rough stops, if it has either
 /// ```
 #[derive(Clone, Copy)]
-pub(super) struct Node<'a> {
+pub(super) struct ValueNode<'a> {
     words: &'a [AtomicU64],
-    shape: u64,
+    header: u64,
 }
 
-impl<'a> Node<'a> {
+impl<'a> ValueNode<'a> {
     /// The most options that one player may have.
     pub(super) const MOST_OPTIONS: usize = (1 << 24) - 1;
 
     #[inline(always)]
     pub(super) fn read(words: &'a [AtomicU64]) -> Self {
-        Self { words, shape: words[2].load(Ordering::Relaxed) }
+        Self { words, header: words[2].load(Ordering::Relaxed) }
     }
 
     pub(super) fn write(
@@ -122,10 +122,10 @@ impl<'a> Node<'a> {
         trailer: Option<[i128; 2]>,
     ) {
         let counts = (left.len() as u64) << 16 | (right.len() as u64) << 40;
-        let header = [link.0, UNKNOWN, flags | u64::from(stars) << 8 | counts];
+        let first_words = [link.0, UNKNOWN, flags | u64::from(stars) << 8 | counts];
         let mut free = words.iter();
         let mut put = |word| free.next().expect("allocated").store(word, Ordering::Relaxed);
-        header.into_iter().for_each(&mut put);
+        first_words.into_iter().for_each(&mut put);
         left.iter().chain(right).for_each(|option| put(option.0));
         for wide in trailer.into_iter().flatten() {
             put(wide as u64);
@@ -150,20 +150,20 @@ impl<'a> Node<'a> {
     /// Whether any of `flags` is set.
     #[inline(always)]
     pub(super) fn is(self, flags: u64) -> bool {
-        self.shape & flags != 0
+        self.header & flags != 0
     }
 
     /// A bound on the nimbers in the closed forms below this node. At its maximum it bounds nothing.
     #[inline(always)]
     pub(super) fn stars(self) -> u8 {
-        (self.shape >> 8) as u8
+        (self.header >> 8) as u8
     }
 
     /// Where Left's options end, and where Right's do.
     #[inline(always)]
     fn ends(self) -> [usize; 2] {
-        let middle = HEADER + ((self.shape >> 16) as usize & Self::MOST_OPTIONS);
-        [middle, middle + (self.shape >> 40) as usize]
+        let middle = HEADER + ((self.header >> 16) as usize & Self::MOST_OPTIONS);
+        [middle, middle + (self.header >> 40) as usize]
     }
 
     #[inline(always)]

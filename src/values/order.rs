@@ -9,8 +9,8 @@ use ahash::AHashSet;
 use rayon::iter::Either;
 
 use super::Value;
-use super::memo::pair;
-use super::node::{FOLDED, Link, Node, ROUGH, WIDE};
+use super::cache::pair;
+use super::node::{FOLDED, Link, ROUGH, ValueNode, WIDE};
 use super::nus::Nus;
 use super::shortcuts::{REMOTE_STARS, STOPS};
 use super::side::Side::{self, Left, Right};
@@ -42,14 +42,14 @@ impl<'a> Work<'a> {
 
     /// Compares two values that [`Link::le_by_stops`] leaves open.
     ///
-    /// Stops can only acquit their options: one that stops proved to refute would have given its
-    /// game a stop that refutes. So the options that are not acquitted are left open in turn.
+    /// Stops may show that an option does not refute `g` ≤ `h`, but never that it does: such an
+    /// option would have given its game a stop that refutes. So the rest are left open in turn.
     fn le_by_options(&mut self, g: Link, h: Link) -> Fallible<bool> {
         let (g_node, h_node) = (self.node(g), self.node(h));
         if g_node.is(UNUSUAL) | h_node.is(UNUSUAL) {
             return self.le_of_unusual(g, h);
         }
-        // Which options have the stops to refute it is a matter of chance, so no branch asks.
+        // Which options may refute it is unpredictable, so they are marked without a branch.
         let (mut lefts, mut rights, mut is_option) = (0_u64, 0_u64, false);
         for left in g_node.options(Left).rev() {
             lefts = lefts << 1 | u64::from(h.may_be_le(left));
@@ -94,8 +94,8 @@ impl<'a> Work<'a> {
         }
         // If one is a number, the other is not, and no move in the number need be tried.
         self.cached_le(g, h, |work| {
-            let lefts = work.telling_options(g_node, Left, [&[h], &[]])?;
-            let rights = work.telling_options(h_node, Right, [&[g], &[]])?;
+            let lefts = work.representative_options(g_node, Left, [&[h], &[]])?;
+            let rights = work.representative_options(h_node, Right, [&[g], &[]])?;
             for (low, high) in lefts.map(|left| (h, left)).chain(rights.map(|right| (right, g))) {
                 if work.le(low, high)? {
                     return Ok(false);
@@ -126,24 +126,30 @@ impl<'a> Work<'a> {
     /// Enough options of `g` to show every way in which one of them can compare with a game made of
     /// `others`. That is all of them, unless `g` is a number plus a large nimber.
     #[inline(always)]
-    pub(super) fn telling_options(
+    pub(super) fn representative_options(
         &mut self,
-        g: Node<'a>,
+        g: ValueNode<'a>,
         side: Side,
         others: [&[Link]; 2],
     ) -> Fallible<impl Iterator<Item = Link> + use<'a>> {
         Ok(if g.is(FOLDED) {
-            Either::Right(self.unfold_telling(g, side, &others.concat())?.into_iter())
+            Either::Right(self.unfold_representatives(g, side, &others.concat())?.into_iter())
         } else {
             Either::Left(g.options(side))
         })
     }
 
     #[cold]
-    fn unfold_telling(&mut self, g: Node, side: Side, others: &[Link]) -> Fallible<Vec<Link>> {
+    fn unfold_representatives(
+        &mut self,
+        g: ValueNode,
+        side: Side,
+        others: &[Link],
+    ) -> Fallible<Vec<Link>> {
         let nus = g.nus().expect("only closed forms are folded");
         let is_nimber = nus.ups == 0 && self.allows(REMOTE_STARS);
-        let Some(stars) = is_nimber.then(|| self.telling_stars(others, nus.star)).flatten() else {
+        let Some(stars) = is_nimber.then(|| self.representative_stars(others, nus.star)).flatten()
+        else {
             return self.unfold(g, side);
         };
         self.cutoffs.add(REMOTE_STARS, 1);
@@ -155,7 +161,11 @@ impl<'a> Work<'a> {
     ///
     /// By induction on the options, a game compares alike with x + *k for every k that it does not
     /// hold, unless it equals the least of them. So that one stands for the rest.
-    pub(super) fn telling_stars(&self, games: &[Link], effort: u32) -> Option<BTreeSet<u32>> {
+    pub(super) fn representative_stars(
+        &self,
+        games: &[Link],
+        effort: u32,
+    ) -> Option<BTreeSet<u32>> {
         let (mut stars, mut bound) = (BTreeSet::new(), 1);
         let (mut pending, mut seen) = (games.to_vec(), AHashSet::new());
         while let Some(game) = pending.pop() {

@@ -89,13 +89,8 @@ impl Thermograph {
         canvas.line([(LEFT, TOP), (LEFT, BOTTOM), (RIGHT, BOTTOM)], Colour::Black, 1);
         canvas.text((LEFT - 8.0, TOP), "tax", 16.0, Anchor::End, Colour::Grey);
         let caption = "value, growing to the left";
-        canvas.text(
-            (LEFT.midpoint(RIGHT), HEIGHT - 16.0),
-            caption,
-            16.0,
-            Anchor::Middle,
-            Colour::Grey,
-        );
+        let below_axis = (LEFT.midpoint(RIGHT), HEIGHT - 16.0);
+        canvas.text(below_axis, caption, 16.0, Anchor::Middle, Colour::Grey);
         let bends = corners.iter().flat_map(|&(_, (left, right))| [left, right]);
         for number in [left_stop, right_stop, self.mean()].into_iter().chain(bends) {
             across.tick(&mut canvas, number, BOTTOM);

@@ -1,4 +1,4 @@
-//! The interner: one node for each value, so that equal values have equal links.
+//! Hash-consing: one node for each value, so that equal values have equal links.
 
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex};
@@ -8,9 +8,9 @@ use dashmap::{DashMap, Entry};
 use portable_atomic::AtomicU128;
 
 use super::arena::{Arena, zeroed};
+use super::cache::Cache;
 use super::dyadic::FRACTION_BITS;
-use super::memo::Memo;
-use super::node::{ALL_SMALL, FOLDED, HEADER, Link, Links, NUMBER, NUS, Node, ROUGH, WIDE};
+use super::node::{ALL_SMALL, FOLDED, HEADER, Link, Links, NUMBER, NUS, ROUGH, ValueNode, WIDE};
 use super::nus::Nus;
 use super::shortcuts::STOPS;
 use super::side::Side;
@@ -35,14 +35,14 @@ const CACHE_SHARE: u64 = 16;
 pub(super) type Map<K, V> = DashMap<K, V, RandomState>;
 
 /// All that the threads of one context share.
-pub(super) struct Store {
+pub(super) struct ValueStore {
     arena: Arena,
     /// From the hash of a value to its address. If two hashes collide, the later takes the next key.
     index: Map<u32, u32>,
     /// The links of the common numbers in order, or 0 for those not met yet.
     common_numbers: Box<[AtomicU64]>,
-    pub(super) comparisons: Memo<AtomicU64>,
-    pub(super) sums: Memo<AtomicU128>,
+    pub(super) comparisons: Cache<AtomicU64>,
+    pub(super) sums: Cache<AtomicU128>,
     pub(super) birthdays: Map<Value, u64>,
     pub(super) thermographs: Map<Value, Arc<Thermograph>>,
     pub(super) atomic_weights: Map<Value, Link>,
@@ -51,7 +51,7 @@ pub(super) struct Store {
     pub(super) cutoffs: Mutex<Cutoffs>,
 }
 
-impl Store {
+impl ValueStore {
     pub(super) fn new(run: &Run, shortcuts: Shortcuts) -> Self {
         let store = Self {
             arena: Arena::new(),
@@ -60,8 +60,8 @@ impl Store {
                 (32 * run.threads().min(64)).next_power_of_two(),
             ),
             common_numbers: zeroed(COMMON_NUMBERS),
-            comparisons: Memo::new(run.memory_bytes() / CACHE_SHARE),
-            sums: Memo::new(run.memory_bytes() / CACHE_SHARE),
+            comparisons: Cache::new(run.memory_bytes() / CACHE_SHARE),
+            sums: Cache::new(run.memory_bytes() / CACHE_SHARE),
             birthdays: Map::default(),
             thermographs: Map::default(),
             atomic_weights: Map::default(),
@@ -74,13 +74,13 @@ impl Store {
     }
 
     #[inline(always)]
-    pub(super) fn node(&self, link: Link) -> Node<'_> {
-        Node::read(self.arena.words(link.address()))
+    pub(super) fn node(&self, link: Link) -> ValueNode<'_> {
+        ValueNode::read(self.arena.words(link.address()))
     }
 
     #[inline(always)]
     pub(super) fn link(&self, value: Value) -> Link {
-        let link = Node::read(self.arena.words(value.0)).link();
+        let link = ValueNode::read(self.arena.words(value.0)).link();
         assert_eq!(link.address(), value.0, "a value of another context");
         link
     }
@@ -123,10 +123,10 @@ impl Store {
     /// The node of a closed form.
     pub(super) fn nus(&self, nus: Nus) -> Fallible<Link> {
         let hash = self.index.hasher().hash_one(nus) as u32;
-        let is_it = |node: Node| node.nus() == Some(nus);
+        let is_it = |node: ValueNode| node.nus() == Some(nus);
         // Interning the options takes locks, so it must come between the search and the insertion.
         if let Some(&address) = self.index.get(&hash).as_deref() {
-            let node = Node::read(self.arena.words(address));
+            let node = ValueNode::read(self.arena.words(address));
             if is_it(node) {
                 return Ok(node.link());
             }
@@ -150,7 +150,7 @@ impl Store {
         let keys =
             nus.stops().map(|stop| if self.shortcuts.allows(STOPS) { stop.key() } else { 0 });
         let traits = (flags, u8::try_from(nus.star | 1).unwrap_or(u8::MAX));
-        let trailer = Some(Node::nus_trailer(nus));
+        let trailer = Some(ValueNode::nus_trailer(nus));
         self.intern(hash, is_it, || self.append(keys, traits, [&options[0], &options[1]], trailer))
     }
 
@@ -160,7 +160,7 @@ impl Store {
         left.sort_unstable();
         right.sort_unstable();
         let options = [&left[..], &right[..]];
-        let is_it = |node: Node| {
+        let is_it = |node: ValueNode| {
             let same = |side| node.options(side).eq(options[side as usize].iter().copied());
             same(Side::Left) && same(Side::Right)
         };
@@ -186,13 +186,13 @@ impl Store {
     fn intern(
         &self,
         mut key: u32,
-        is_it: impl Fn(Node) -> bool,
+        is_it: impl Fn(ValueNode) -> bool,
         append: impl FnOnce() -> Fallible<Link>,
     ) -> Fallible<Link> {
         loop {
             match self.index.entry(key) {
                 Entry::Occupied(taken) => {
-                    let node = Node::read(self.arena.words(*taken.get()));
+                    let node = ValueNode::read(self.arena.words(*taken.get()));
                     if is_it(node) {
                         return Ok(node.link());
                     }
@@ -216,7 +216,7 @@ impl Store {
         trailer: Option<[i128; 2]>,
     ) -> Fallible<Link> {
         let most_options = options[0].len().max(options[1].len());
-        if most_options > Node::MOST_OPTIONS {
+        if most_options > ValueNode::MOST_OPTIONS {
             return Err(Error::input("overflow: a player would have 2^24 options").into());
         }
         let length = HEADER + options[0].len() + options[1].len() + trailer.map_or(0, |_| 4);
@@ -224,12 +224,12 @@ impl Store {
         let flags = if keys.into_iter().all(is_exact) { flags } else { flags | ROUGH };
         let flags = if most_options > u64::BITS as usize { flags | WIDE } else { flags };
         let link = Link::new(address, keys);
-        Node::write(self.arena.words(address), link, (flags, stars), options, trailer);
+        ValueNode::write(self.arena.words(address), link, (flags, stars), options, trailer);
         Ok(link)
     }
 }
 
-/// The key of [`Store::best_stop`]. With no option it is even, and worse than any other.
+/// The key of [`ValueStore::best_stop`]. With no option it is even, and worse than any other.
 #[inline(always)]
 pub(super) fn best_key(side: Side, options: impl Iterator<Item = Link>) -> i16 {
     let worst = 1 - i16::MAX;

@@ -1,19 +1,19 @@
 //! Sums and negatives.
 
 use super::Value;
-use super::memo::pair;
-use super::node::{FOLDED, Link, Links, NUMBER, Node};
+use super::cache::pair;
+use super::node::{FOLDED, Link, Links, NUMBER, ValueNode};
 use super::nus::Nus;
 use super::shortcuts::{INCENTIVES, TRANSLATION};
 use super::side::Side::{self, Left, Right};
 use super::stop::MarkedStop;
-use super::store::Store;
+use super::store::ValueStore;
 use super::work::{Fallible, Work};
 
 /// Up to this size, playing out an infinitesimal costs less than weighing its incentives.
 const MOST_PLAYED_OUT: u64 = 64;
 
-impl Store {
+impl ValueStore {
     /// The sum of two values that are not both 0, if the cache has it. It visits no node.
     #[inline(always)]
     pub(super) fn known_sum(&self, g: Value, h: Value) -> Option<Link> {
@@ -49,17 +49,13 @@ impl<'a> Work<'a> {
             _ if h_node.is(NUMBER) => self.deeper(|work| work.translate(g_node, h)),
             _ => self.deeper(|work| work.sum_by_options(g_node, h_node)),
         }?;
-        self.store.sums.insert(
-            sum_key(Value::of(g), Value::of(h)),
-            sum.0,
-            true,
-            &self.store.memory,
-        );
+        let key = sum_key(Value::of(g), Value::of(h));
+        self.store.sums.insert(key, sum.0, true, &self.store.memory);
         Ok(sum)
     }
 
-    /// G + x = {G^L + x | G^R + x}, for a number x and a game G that is none.
-    fn translate(&mut self, g: Node<'a>, x: Link) -> Fallible<Link> {
+    /// Number translation: G + x = {G^L + x | G^R + x}, for a number x and a game G that is none.
+    fn translate(&mut self, g: ValueNode<'a>, x: Link) -> Fallible<Link> {
         let mut options = [Links::new(), Links::new()];
         for side in Side::BOTH {
             for option in g.options(side) {
@@ -74,12 +70,12 @@ impl<'a> Work<'a> {
     }
 
     #[inline(never)]
-    fn sum_by_options(&mut self, g: Node<'a>, h: Node<'a>) -> Fallible<Link> {
+    fn sum_by_options(&mut self, g: ValueNode<'a>, h: ValueNode<'a>) -> Fallible<Link> {
         let mut options = Links::new();
         let mut ends = [0; 4];
         let moves = [(Left, g, h), (Left, h, g), (Right, g, h), (Right, h, g)];
         for (end, (side, moved, other)) in ends.iter_mut().zip(moves) {
-            if !(moved.is(FOLDED) && self.is_outbid(side, moved, other)?) {
+            if !(moved.is(FOLDED) && self.has_lesser_incentives(side, moved, other)?) {
                 for option in self.options(moved, side)? {
                     options.push(self.sum(option, other.link())?);
                 }
@@ -115,7 +111,12 @@ impl<'a> Work<'a> {
     /// Whether one move in `other` gains `side` at least as much as any move in `folded`. Those are
     /// then dominated in the sum, which spares `^1000000 + {1|0}` a million levels.
     #[cold]
-    fn is_outbid(&mut self, side: Side, folded: Node<'a>, other: Node<'a>) -> Fallible<bool> {
+    fn has_lesser_incentives(
+        &mut self,
+        side: Side,
+        folded: ValueNode<'a>,
+        other: ValueNode<'a>,
+    ) -> Fallible<bool> {
         let nus = folded.nus().expect("only closed forms are folded");
         if nus.size() <= MOST_PLAYED_OUT || self.in_incentive || !self.allows(INCENTIVES) {
             return Ok(false);
@@ -124,7 +125,7 @@ impl<'a> Work<'a> {
             self.in_incentive = true;
             let incentive = self.difference(option, other.link());
             self.in_incentive = false;
-            if self.outbids(side, incentive?, nus)? {
+            if self.dominates_incentives(side, incentive?, nus)? {
                 self.cutoffs.add(INCENTIVES, 1);
                 return Ok(true);
             }
@@ -132,11 +133,11 @@ impl<'a> Work<'a> {
         Ok(false)
     }
 
-    fn outbids(&mut self, side: Side, incentive: Link, nus: Nus) -> Fallible<bool> {
+    fn dominates_incentives(&mut self, side: Side, incentive: Link, nus: Nus) -> Fallible<bool> {
         let rivals: Vec<(i64, u32)> = if nus.ups == 0 {
             // A move in a nimber gains some nimber other than 0.
             let stars =
-                self.telling_stars(&[incentive], u32::MAX).expect("the effort is unlimited");
+                self.representative_stars(&[incentive], u32::MAX).expect("the effort is unlimited");
             stars.range(1..).map(|&star| (0, star)).collect()
         } else {
             nus.options(side).map(|option| (option.ups - nus.ups, option.star ^ nus.star)).collect()
@@ -156,7 +157,7 @@ impl<'a> Work<'a> {
     }
 
     #[inline(never)]
-    fn new_negative(&mut self, g: Node<'a>) -> Fallible<Link> {
+    fn new_negative(&mut self, g: ValueNode<'a>) -> Fallible<Link> {
         let negative = if let Some(nus) = g.nus() {
             self.store.nus(-nus)?
         } else {

@@ -154,7 +154,7 @@ impl Wall {
 
 impl Work<'_> {
     pub(super) fn thermograph(&mut self, g: Link) -> Fallible<Arc<Thermograph>> {
-        self.remembered(&self.store.thermographs, g, |work| {
+        self.memoised(&self.store.thermographs, g, |work| {
             let thermograph = work.new_thermograph(g)?;
             work.store.memory.grow(thermograph.bytes()).map_err(Error::from)?;
             Ok(Arc::new(thermograph))
@@ -186,10 +186,10 @@ impl Work<'_> {
         if checked_tax(tax)? == Dyadic::ZERO {
             return Ok(g);
         }
-        self.cool_remembering(g, tax, &mut AHashMap::new())
+        self.cool_memoised(g, tax, &mut AHashMap::new())
     }
 
-    fn cool_remembering(
+    fn cool_memoised(
         &mut self,
         g: Link,
         tax: Dyadic,
@@ -206,7 +206,7 @@ impl Work<'_> {
         for side in Side::BOTH {
             let paid = self.store.number(side.view(-tax))?;
             for option in self.node(g).options(side) {
-                let option = self.deeper(|work| work.cool_remembering(option, tax, cooled))?;
+                let option = self.deeper(|work| work.cool_memoised(option, tax, cooled))?;
                 options[side as usize].push(self.sum(option, paid)?);
             }
         }

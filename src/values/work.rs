@@ -2,10 +2,10 @@
 
 use rayon::iter::Either;
 
-use super::node::{FOLDED, Link, Node};
+use super::node::{FOLDED, Link, ValueNode};
 use super::nus::Nus;
 use super::side::Side;
-use super::store::{Map, Store};
+use super::store::{Map, ValueStore};
 use super::{Dyadic, Value};
 use crate::Error;
 use crate::game::{Cutoffs, Shortcut};
@@ -27,7 +27,7 @@ const ENTRY_BYTES: u64 = 64;
 
 /// The state of one operation. The algorithms are its methods, in a module for each.
 pub(super) struct Work<'a> {
-    pub(super) store: &'a Store,
+    pub(super) store: &'a ValueStore,
     pub(super) run: &'a Run,
     pub(super) cutoffs: Cutoffs,
     /// Whether an incentive is being computed, in which case no other is.
@@ -38,12 +38,12 @@ pub(super) struct Work<'a> {
 
 impl<'a> Work<'a> {
     #[inline(always)]
-    pub(super) fn new(store: &'a Store, run: &'a Run) -> Self {
+    pub(super) fn new(store: &'a ValueStore, run: &'a Run) -> Self {
         Self { store, run, cutoffs: Cutoffs::default(), in_incentive: false, steps: 0, depth: 0 }
     }
 
     #[inline(always)]
-    pub(super) fn node(&self, g: Link) -> Node<'a> {
+    pub(super) fn node(&self, g: Link) -> ValueNode<'a> {
         self.store.node(g)
     }
 
@@ -103,7 +103,7 @@ impl<'a> Work<'a> {
     #[inline(always)]
     pub(super) fn options(
         &mut self,
-        g: Node<'a>,
+        g: ValueNode<'a>,
         side: Side,
     ) -> Fallible<impl Iterator<Item = Link> + use<'a>> {
         Ok(if g.is(FOLDED) {
@@ -115,7 +115,7 @@ impl<'a> Work<'a> {
 
     /// The options of a closed form, a number's too.
     #[cold]
-    pub(super) fn unfold(&mut self, g: Node, side: Side) -> Fallible<Vec<Link>> {
+    pub(super) fn unfold(&mut self, g: ValueNode, side: Side) -> Fallible<Vec<Link>> {
         let options = g.nus().expect("a closed form").options(side);
         // A nimber may have 2³¹ options: refuse at once what cannot fit.
         self.run.reserve(options.size_hint().0 as u64 * 2 * ENTRY_BYTES).map_err(Error::from)?;
@@ -123,7 +123,7 @@ impl<'a> Work<'a> {
     }
 
     /// What `table` holds for `g`, computed a level deeper if it is not there yet.
-    pub(super) fn remembered<T: Clone>(
+    pub(super) fn memoised<T: Clone>(
         &mut self,
         table: &Map<Value, T>,
         g: Link,

@@ -15,7 +15,7 @@ type Bytes<const N: usize> = Counts<u8, N>;
 
 /// What [`Lanes::relax`] needs for one index, worked out in advance.
 #[derive(Clone)]
-struct Step<const N: usize> {
+struct Rotation<const N: usize> {
     /// The lane that each lane comes from.
     sources: Bytes<N>,
     /// The row, plus 1 where lanes wrap round.
@@ -23,7 +23,7 @@ struct Step<const N: usize> {
     double: u32,
 }
 
-impl<const N: usize> Step<N> {
+impl<const N: usize> Rotation<N> {
     fn new(index: u32, modulus: u32) -> Self {
         let (row, by) = ((index / N as u32) as u8, index as u8 % N as u8);
         let source = |lane: u8| {
@@ -41,8 +41,8 @@ impl<const N: usize> Step<N> {
 #[derive(Clone)]
 pub(super) struct X86Lanes<const N: usize, const AVX512: bool> {
     modulus: u32,
-    /// A step for each index within the bounds, and a last one, which changes nothing, for the rest.
-    steps: Box<[Step<N>]>,
+    /// One for each index within the bounds, and a last one, which changes nothing, for the rest.
+    rotations: Box<[Rotation<N>]>,
     /// The multipliers that join lanes into pairs, pairs into fours, and fours into eights.
     pair_weights: Bytes<N>,
     four_weights: [i16; 16],
@@ -70,7 +70,7 @@ impl<const N: usize, const AVX512: bool> X86Lanes<N, AVX512> {
         let end = N as u32 * bounds.iter().max().unwrap_or(&0);
         Some(Self {
             modulus: modulus as u32,
-            steps: (0..=end).map(|index| Step::new(index, modulus as u32)).collect(),
+            rotations: (0..=end).map(|index| Rotation::new(index, modulus as u32)).collect(),
             pair_weights: Counts(array::from_fn(|lane| weight(lane, 1) as u8)),
             four_weights: array::from_fn(|pair| weight(pair, 2) as i16),
             eight_weights: array::from_fn(|eight| product(8 * eight, 4)),
@@ -79,9 +79,9 @@ impl<const N: usize, const AVX512: bool> X86Lanes<N, AVX512> {
     }
 
     #[inline(always)]
-    fn step(&self, index: u32) -> &Step<N> {
-        // SAFETY: `new` makes at least one step, and the index is at most that of the last.
-        unsafe { self.steps.get_unchecked((index as usize).min(self.steps.len() - 1)) }
+    fn rotation(&self, index: u32) -> &Rotation<N> {
+        // SAFETY: `new` makes at least one rotation, and the index is at most that of the last.
+        unsafe { self.rotations.get_unchecked((index as usize).min(self.rotations.len() - 1)) }
     }
 
     /// Of sixteen lanes, the register's high half is arbitrary.
@@ -154,18 +154,21 @@ impl<const N: usize, const AVX512: bool> Lanes for X86Lanes<N, AVX512> {
 
     #[inline(always)]
     fn relax_from(&self, target: &Bytes<N>, source: &Bytes<N>, index: u32) -> Bytes<N> {
-        let step = self.step(index);
-        let rotated = self.permute(self.load(source), self.load(&step.sources));
+        let rotation = self.rotation(index);
+        let rotated = self.permute(self.load(source), self.load(&rotation.sources));
         // SAFETY: `self` proves AVX2.
         self.store(unsafe {
-            _mm256_min_epu8(self.load(target), _mm256_add_epi8(rotated, self.load(&step.addends)))
+            _mm256_min_epu8(
+                self.load(target),
+                _mm256_add_epi8(rotated, self.load(&rotation.addends)),
+            )
         })
     }
 
     #[inline(always)]
     fn raised(&self, vector: &Bytes<N>, lane: u32) -> Bytes<N> {
-        // The step of index 0 takes each lane from itself.
-        let lanes = self.load(&self.step(0).sources);
+        // The rotation of index 0 takes each lane from itself.
+        let lanes = self.load(&self.rotation(0).sources);
         // SAFETY: `self` proves AVX2.
         self.store(unsafe {
             let minus_one = _mm256_cmpeq_epi8(lanes, _mm256_set1_epi8(lane as i8));
@@ -180,7 +183,7 @@ impl<const N: usize, const AVX512: bool> Lanes for X86Lanes<N, AVX512> {
 
     #[inline(always)]
     fn double(&self, index: u32) -> u32 {
-        self.step(index).double
+        self.rotation(index).double
     }
 
     #[inline(always)]

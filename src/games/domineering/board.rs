@@ -120,11 +120,8 @@ impl Board {
     pub fn rectangle(rows: usize, columns: usize) -> Result<Self> {
         check_sides(rows, columns)?;
         check_cells(rows * columns)?;
-        Self::new(
-            rows,
-            columns,
-            (0..rows * columns).map(|index| Cell::new(index / columns, index % columns)),
-        )
+        let cells = (0..rows * columns).map(|index| Cell::new(index / columns, index % columns));
+        Self::new(rows, columns, cells)
     }
 
     /// Returns the height, blocked rows included.
@@ -154,19 +151,15 @@ impl Board {
 
     /// Returns the legal moves of `player` in reading order.
     pub fn moves(&self, player: Player) -> impl DoubleEndedIterator<Item = Move> + '_ {
-        self.cells
-            .iter()
-            .map(move |&cell| Move { player, cell })
-            .filter(|domino| self.is_free(domino.cells()[1]))
+        let dominoes = self.cells.iter().map(move |&cell| Move { player, cell });
+        dominoes.filter(|domino| self.is_free(domino.cells()[1]))
     }
 
     /// Returns what `domino` leaves, or `None` if it does not fit.
     pub fn play(&self, domino: Move) -> Option<Self> {
         let covered = domino.cells();
-        covered
-            .iter()
-            .all(|&cell| self.is_free(cell))
-            .then(|| self.keeping(|cell| !covered.contains(&cell)))
+        let fits = covered.iter().all(|&cell| self.is_free(cell));
+        fits.then(|| self.keeping(|cell| !covered.contains(&cell)))
     }
 
     /// Returns the board with rows and columns exchanged, which exchanges the players and negates the value.
@@ -217,18 +210,11 @@ impl Board {
     }
 
     /// The places in [`Self::cells`] of the empty cells that share an edge with `cell`.
-    pub(crate) fn neighbours(
-        &self,
-        Cell { row, column }: Cell,
-    ) -> impl Iterator<Item = usize> + '_ {
-        [
-            (row.wrapping_sub(1), column),
-            (row, column.wrapping_sub(1)),
-            (row, column + 1),
-            (row + 1, column),
-        ]
-        .into_iter()
-        .filter_map(|(row, column)| self.index_of(Cell::new(row, column)))
+    pub(crate) fn neighbours(&self, cell: Cell) -> impl Iterator<Item = usize> + '_ {
+        let Cell { row, column } = cell;
+        let (above, before) = (row.wrapping_sub(1), column.wrapping_sub(1));
+        let around = [(above, column), (row, before), (row, column + 1), (row + 1, column)];
+        around.into_iter().filter_map(|(row, column)| self.index_of(Cell::new(row, column)))
     }
 
     /// The board of this size on which only the empty cells that pass `keep` stay empty.

@@ -15,12 +15,12 @@ const CHARACTER: f64 = 7.5;
 
 /// A grid with a caption.
 #[derive(Clone, Debug)]
-pub(super) struct Exhibit {
+pub(super) struct Figure {
     rows: Vec<String>,
     caption: String,
 }
 
-impl Exhibit {
+impl Figure {
     pub(super) fn new(grid: &str, caption: &str) -> Self {
         let caption = match caption.char_indices().nth(CAPTION) {
             Some((end, _)) => format!("{}…", &caption[..end]),
@@ -38,43 +38,42 @@ impl Exhibit {
     }
 }
 
-/// Sets of exhibits under a title. Each set starts a new line.
+/// Sets of figures under a title. Each set starts a new line.
 #[derive(Clone, Debug)]
 pub(super) struct Gallery {
     pub(super) title: String,
-    pub(super) sets: Vec<Vec<Exhibit>>,
+    pub(super) sets: Vec<Vec<Figure>>,
 }
 
 impl Gallery {
-    /// The exhibits of each line, which holds as many as `room` has `width` for, and at least one.
-    fn lines(&self, room: f64, width: impl Fn(&Exhibit) -> f64) -> Vec<&[Exhibit]> {
+    /// The figures of each line, which holds as many as `room` has `width` for, and at least one.
+    fn lines(&self, room: f64, width: impl Fn(&Figure) -> f64) -> Vec<&[Figure]> {
         let per_line =
-            |set: &[Exhibit]| (room / set.iter().map(&width).fold(1.0, f64::max)) as usize;
+            |set: &[Figure]| (room / set.iter().map(&width).fold(1.0, f64::max)) as usize;
         self.sets.iter().flat_map(|set| set.chunks(per_line(set).max(1))).collect()
     }
 
     pub(super) fn to_text(&self) -> String {
         let mut text = vec![self.title.clone()];
-        for line in self.lines(COLUMNS as f64, |exhibit| exhibit.characters() as f64 + 3.0) {
-            let across = |part: &dyn Fn(&Exhibit) -> &str| {
-                let padded =
-                    |exhibit| format!("{:1$}   ", part(exhibit), Exhibit::characters(exhibit));
+        for line in self.lines(COLUMNS as f64, |figure| figure.characters() as f64 + 3.0) {
+            let across = |part: &dyn Fn(&Figure) -> &str| {
+                let padded = |figure| format!("{:1$}   ", part(figure), Figure::characters(figure));
                 line.iter().map(padded).collect::<String>().trim_end().to_owned()
             };
             text.push(String::new());
             for row in 0..height(line) {
-                text.push(across(&|exhibit| exhibit.rows.get(row).map_or("", String::as_str)));
+                text.push(across(&|figure| figure.rows.get(row).map_or("", String::as_str)));
             }
-            text.push(across(&|exhibit| &exhibit.caption));
+            text.push(across(&|figure| &figure.caption));
         }
         text.join("\n")
     }
 
     pub(super) fn to_svg(&self) -> Result<String> {
-        let lines = self.lines(900.0, |exhibit| exhibit.pixels() + GAP);
-        let depth = |line: &[Exhibit]| height(line) as f64 * SIDE + 2.0 * GAP;
+        let lines = self.lines(900.0, |figure| figure.pixels() + GAP);
+        let depth = |line: &[Figure]| height(line) as f64 * SIDE + 2.0 * GAP;
         let breadth =
-            |line: &&[Exhibit]| line.iter().map(|exhibit| exhibit.pixels() + GAP).sum::<f64>();
+            |line: &&[Figure]| line.iter().map(|figure| figure.pixels() + GAP).sum::<f64>();
         let width =
             lines.iter().map(breadth).fold(self.title.len() as f64 * CHARACTER + GAP, f64::max);
         let mut canvas =
@@ -83,16 +82,16 @@ impl Gallery {
         let mut top = 2.0 * GAP;
         for line in lines {
             let mut left = GAP;
-            for exhibit in line {
-                for (row, symbols) in exhibit.rows.iter().enumerate() {
+            for figure in line {
+                for (row, symbols) in figure.rows.iter().enumerate() {
                     for (column, _) in symbols.match_indices('.') {
                         let (x, y) = (left + column as f64 * SIDE, top + row as f64 * SIDE);
                         canvas.rectangle((x, y), (x + SIDE, y + SIDE), Colour::Pale, Colour::Black);
                     }
                 }
                 let below = top + height(line) as f64 * SIDE + GAP / 2.0;
-                canvas.text((left, below), &exhibit.caption, 13.0, Anchor::Start, Colour::Black);
-                left += exhibit.pixels() + GAP;
+                canvas.text((left, below), &figure.caption, 13.0, Anchor::Start, Colour::Black);
+                left += figure.pixels() + GAP;
             }
             top += depth(line);
         }
@@ -100,6 +99,6 @@ impl Gallery {
     }
 }
 
-fn height(line: &[Exhibit]) -> usize {
-    line.iter().map(|exhibit| exhibit.rows.len()).max().unwrap_or(0)
+fn height(line: &[Figure]) -> usize {
+    line.iter().map(|figure| figure.rows.len()).max().unwrap_or(0)
 }

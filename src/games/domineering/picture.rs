@@ -66,22 +66,12 @@ impl Solution {
         let mut canvas =
             Canvas::new(MARGIN + panel * starters.len() as f64, rows * side + 3.0 * MARGIN);
         for (place, &starter) in starters.iter().enumerate() {
-            let sheet = Sheet { left: MARGIN + panel * place as f64, top: 2.0 * MARGIN, side };
-            let moves: Vec<Move> = self
-                .winning_moves
-                .iter()
-                .copied()
-                .filter(|domino| domino.player == starter)
-                .collect();
-            canvas.text(
-                (sheet.left, 0.7 * MARGIN),
-                &self.caption(starter, moves.len()),
-                15.0,
-                Anchor::Start,
-                Colour::Black,
-            );
-            sheet.draw_board(&mut canvas, &self.board);
-            moves.into_iter().for_each(|domino| sheet.draw_move(&mut canvas, domino));
+            let board = Placement { left: MARGIN + panel * place as f64, top: 2.0 * MARGIN, side };
+            let moves = self.winning_moves.iter().filter(|domino| domino.player == starter);
+            let caption = self.caption(starter, moves.clone().count());
+            canvas.text((board.left, 0.7 * MARGIN), &caption, 15.0, Anchor::Start, Colour::Black);
+            board.draw_board(&mut canvas, &self.board);
+            moves.for_each(|&domino| board.draw_move(&mut canvas, domino));
         }
         canvas.to_svg()
     }
@@ -99,13 +89,13 @@ impl Solution {
 }
 
 /// Where a board lies on the canvas, and the side of its cells.
-struct Sheet {
+struct Placement {
     left: f64,
     top: f64,
     side: f64,
 }
 
-impl Sheet {
+impl Placement {
     /// The point this many rows down and columns across from the board's corner.
     fn point(&self, rows: f64, columns: f64) -> (f64, f64) {
         (self.left + columns * self.side, self.top + rows * self.side)
@@ -116,12 +106,8 @@ impl Sheet {
         canvas.rectangle(self.point(0.0, 0.0), far_corner, Colour::Grey, Colour::Grey);
         for cell in board.cells() {
             let (row, column) = (cell.row as f64, cell.column as f64);
-            canvas.rectangle(
-                self.point(row, column),
-                self.point(row + 1.0, column + 1.0),
-                Colour::White,
-                Colour::Grey,
-            );
+            let opposite = self.point(row + 1.0, column + 1.0);
+            canvas.rectangle(self.point(row, column), opposite, Colour::White, Colour::Grey);
         }
         let numbered = |lines: usize| (0..lines).step_by((CELL / self.side).ceil() as usize);
         for row in numbered(board.rows()) {
@@ -130,30 +116,18 @@ impl Sheet {
         }
         for column in numbered(board.columns()) {
             let (x, y) = self.point(0.0, column as f64 + 0.5);
-            canvas.text(
-                (x, y - 11.0),
-                &(column + 1).to_string(),
-                12.0,
-                Anchor::Middle,
-                Colour::Grey,
-            );
+            let number = (column + 1).to_string();
+            canvas.text((x, y - 11.0), &number, 12.0, Anchor::Middle, Colour::Grey);
         }
     }
 
     /// A bar that stops short of the middles of its two cells, so that moves which overlap stay apart.
     fn draw_move(&self, canvas: &mut Canvas, Move { player, cell }: Move) {
         let (row, column) = (cell.row as f64, cell.column as f64);
+        let point = |(down, across)| self.point(row + down, column + across);
         let (corner, opposite, colour) = match player {
-            Player::Left => (
-                self.point(row + 0.53, column + 0.28),
-                self.point(row + 1.47, column + 0.72),
-                Colour::Blue,
-            ),
-            Player::Right => (
-                self.point(row + 0.28, column + 0.53),
-                self.point(row + 0.72, column + 1.47),
-                Colour::Red,
-            ),
+            Player::Left => (point((0.53, 0.28)), point((1.47, 0.72)), Colour::Blue),
+            Player::Right => (point((0.28, 0.53)), point((0.72, 1.47)), Colour::Red),
         };
         canvas.rectangle(corner, opposite, colour, colour);
     }

@@ -13,7 +13,7 @@ use std::str::FromStr;
 
 use super::{Dyadic, Value, Values};
 use crate::{Error, Result};
-use program::{Operation, Step};
+use program::{Instruction, Operation};
 
 /// The longest expression.
 const MOST_BYTES: usize = 1 << 20;
@@ -37,7 +37,7 @@ impl Values {
     /// than 10,000 deep, or overflows.
     pub fn parse(&self, text: &str) -> Result<Value> {
         check_length(text)?;
-        let _held = self.run().reserve((text.len() * size_of::<Step>()) as u64)?;
+        let _held = self.run().reserve((text.len() * size_of::<Instruction>()) as u64)?;
         let program = parser::parse(text)?;
         self.make(|work| work.evaluate(&program))
     }
@@ -73,7 +73,9 @@ impl FromStr for Dyadic {
     fn from_str(text: &str) -> Result<Self> {
         check_length(text)?;
         match parser::parse(text)?[..] {
-            [Step { operation: Operation::Closed(nus), .. }] if nus.is_number() => Ok(nus.number),
+            [Instruction { operation: Operation::Closed(nus), .. }] if nus.is_number() => {
+                Ok(nus.number)
+            }
             _ => Err(Error::input("expected a number, such as 2 or 3/8")),
         }
     }

@@ -10,7 +10,7 @@
 //! ```
 
 use super::number::{self, starts_number};
-use super::program::{Operation, Step};
+use super::program::{Instruction, Operation};
 use super::scanner::{EMPTY, END, Scanner, error_at};
 use crate::values::nus::{self, Nus};
 use crate::values::side::Side;
@@ -25,7 +25,7 @@ const STACK_SEGMENT_BYTES: usize = 1 << 20;
 
 const LOOPY: [&str; 9] = ["on", "off", "over", "under", "dud", "pass", "upon", "oof", "hot"];
 
-pub(super) fn parse(text: &str) -> Result<Vec<Step>> {
+pub(super) fn parse(text: &str) -> Result<Vec<Instruction>> {
     let mut parser = Parser { scanner: Scanner::new(text), program: Vec::new(), depth: 0 };
     parser.sum()?;
     if parser.scanner.peek() == END { Ok(parser.program) } else { Err(parser.unexpected()) }
@@ -33,13 +33,13 @@ pub(super) fn parse(text: &str) -> Result<Vec<Step>> {
 
 struct Parser<'t> {
     scanner: Scanner<'t>,
-    program: Vec<Step>,
+    program: Vec<Instruction>,
     depth: u32,
 }
 
 impl Parser<'_> {
     fn emit(&mut self, operation: Operation, column: u32) {
-        self.program.push(Step { operation, column });
+        self.program.push(Instruction { operation, column });
     }
 
     /// Reads a sum, and the spaces after it.
@@ -63,7 +63,7 @@ impl Parser<'_> {
 
     /// Reads a term. Its signs are gathered in a loop, so any number of them costs no stack.
     fn term(&mut self) -> Result<()> {
-        let mut signs: Vec<Step> = Vec::new();
+        let mut signs: Vec<Instruction> = Vec::new();
         let mut last = None;
         loop {
             self.scanner.skip_spaces();
@@ -74,7 +74,7 @@ impl Parser<'_> {
                 b'-' if self.scanner.take(b"-") => Some(Operation::Negate),
                 _ => break,
             };
-            signs.extend(last.map(|operation| Step { operation, column }));
+            signs.extend(last.map(|operation| Instruction { operation, column }));
         }
         let is_switch = matches!(last, Some(Operation::Switch { .. }));
         let options = match self.scanner.peek() {

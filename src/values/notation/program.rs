@@ -10,7 +10,7 @@ const UPTIMAL_LEVEL_BYTES: u64 = 60;
 
 /// An operation, and the column at which an error in it is reported.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Step {
+pub(super) struct Instruction {
     pub(super) operation: Operation,
     pub(super) column: u32,
 }
@@ -48,9 +48,9 @@ impl Operation {
 }
 
 impl Work<'_> {
-    pub(super) fn evaluate(&mut self, program: &[Step]) -> Fallible<Link> {
+    pub(super) fn evaluate(&mut self, program: &[Instruction]) -> Fallible<Link> {
         let mut stack = Vec::new();
-        for &Step { operation, column } in program {
+        for &Instruction { operation, column } in program {
             self.step()?;
             let first = stack.len() - operation.operands();
             let result = self.apply(operation, &mut stack[first..]);

@@ -5,15 +5,15 @@
 //! needs them. So no stage depends on another, and all of them are split among shards.
 
 pub(super) mod fraction;
-mod tally;
+mod totals;
 
 use ahash::RandomState;
 use dashmap::DashMap;
 use serde::{Deserialize, Serialize};
 
 use super::Evaluator;
-use super::gallery::{Exhibit, Gallery};
-use super::regions::{Cropped, Growth};
+use super::gallery::{Figure, Gallery};
+use super::regions::{Cropped, Polyominoes};
 use crate::Result;
 use crate::census::{Driver, Listing, Plan, Stage};
 use crate::game::Shortcuts;
@@ -21,8 +21,8 @@ use crate::report::plot::Chart;
 use crate::report::{Row, Sink};
 use crate::run::Run;
 use crate::values::{Dyadic, Value, Values};
-pub use tally::CensusTotals;
-pub(super) use tally::region_row;
+pub use totals::CensusTotals;
+pub(super) use totals::region_row;
 
 /// What it takes to remember that one size has a value, in a map with room to spare.
 const SEEN_BYTES: u64 = 2 * size_of::<(Value, Dyadic)>() as u64;
@@ -51,15 +51,15 @@ pub struct Census {
 
 /// What one unit finds.
 #[derive(Default, Serialize, Deserialize)]
-struct Findings {
+struct UnitResult {
     totals: CensusTotals,
     /// If the unit is to be stored: the values that it was the first in its process to meet, less
-    /// their negatives. Whichever units are stored and whichever redone, each value is in one.
+    /// their negatives. A merge or a resumed run counts the distinct values from these.
     new_values: Vec<String>,
 }
 
 /// The work on one size.
-struct Layer<'a> {
+struct SizeStage<'a> {
     evaluator: &'a Evaluator,
     values: &'a Values,
     /// Whether a larger size will look these regions up.
@@ -72,14 +72,14 @@ struct Layer<'a> {
 
 impl Census {
     /// The greatest size that a census can have.
-    pub const MAX_CELLS: usize = Growth::MAX_CELLS;
+    pub const MAX_CELLS: usize = Polyominoes::MAX_CELLS;
 
     /// The census of the regions of 1 to `max_cells` cells.
     ///
     /// # Errors
     /// If `max_cells` is 0 or past [`Self::MAX_CELLS`].
     pub fn new(max_cells: usize) -> Result<Self> {
-        Growth::check(max_cells)?;
+        Polyominoes::check(max_cells)?;
         Ok(Self {
             max_cells,
             shortcuts: Evaluator::SHORTCUTS,
@@ -140,30 +140,22 @@ impl Census {
         let mut driver = Driver::new(&format!("Domineering regions{worth}"), plan, run, sink)?;
         let mut sizes = Vec::new();
         for cells in 1..=self.max_cells {
-            let growth = Growth::new(cells);
+            let polyominoes = Polyominoes::new(cells);
             let (is_needed, is_stored) = (cells <= stored_cells, plan.is_stored());
-            let layer = Layer {
-                evaluator,
-                values,
-                is_needed,
-                is_stored,
-                listed_value,
-                seen: DashMap::default(),
-            };
+            let seen = DashMap::default();
+            let stage = SizeStage { evaluator, values, is_needed, is_stored, listed_value, seen };
             let mut totals = CensusTotals::default();
             driver.stage(
                 Stage::split(format!("{cells} cells")),
-                growth.units(),
-                |unit, listing| layer.survey(growth.unit(unit), listing),
-                |findings: Findings| {
-                    totals.absorb(findings.totals);
-                    findings
-                        .new_values
-                        .iter()
-                        .try_for_each(|text| layer.meet(values.parse(text)?).map(drop))
+                polyominoes.units(),
+                |unit, listing| stage.value_unit(polyominoes.unit(unit), listing),
+                |result: UnitResult| {
+                    totals.absorb(result.totals);
+                    let mut texts = result.new_values.iter();
+                    texts.try_for_each(|text| stage.note_value(values.parse(text)?).map(drop))
                 },
             )?;
-            (totals.cells, totals.values) = (cells, layer.seen.len() as u64);
+            (totals.cells, totals.values) = (cells, stage.seen.len() as u64);
             sizes.push(totals);
             let statistics = self.has_statistics.then(|| evaluator.statistics());
             driver.total(self.last_row(&sizes).followed_by(statistics.unwrap_or_default()))?;
@@ -181,15 +173,13 @@ impl Census {
         if last.cells < self.max_cells {
             return last.narrow_row();
         }
-        let exhibit = |size: &CensusTotals| {
-            Some(Exhibit::new(
-                size.hottest()?,
-                &format!("{}: {}", size.cells, size.max_temperature()?),
-            ))
+        let figure = |size: &CensusTotals| {
+            let caption = format!("{}: {}", size.cells, size.max_temperature()?);
+            Some(Figure::new(size.hottest()?, &caption))
         };
         let records =
             sizes.chunk_by(|smaller, larger| smaller.max_temperature() >= larger.max_temperature());
-        let sets = vec![records.filter_map(|sizes| exhibit(&sizes[0])).collect()];
+        let sets = vec![records.filter_map(|sizes| figure(&sizes[0])).collect()];
         let title = "The first region of each greatest temperature (cells: temperature)".to_owned();
         last.narrow_row().with_picture(Gallery { title, sets }.to_text())
     }
@@ -211,31 +201,31 @@ impl Census {
     }
 }
 
-impl Layer<'_> {
+impl SizeStage<'_> {
     /// Notes that some region has `value`, and its transpose the negative. Returns the temperature
     /// of both, and whether they are new.
-    fn meet(&self, value: Value) -> Result<(Dyadic, bool)> {
+    fn note_value(&self, value: Value) -> Result<(Dyadic, bool)> {
         if let Some(temperature) = self.seen.get(&value) {
             return Ok((*temperature, false));
         }
-        let temperature = self.values.passing_temperature(value)?;
+        let temperature = self.values.uncached_temperature(value)?;
         self.seen.insert(self.values.negative(value)?, temperature);
         self.seen.insert(value, temperature);
         Ok((temperature, true))
     }
 
-    fn survey(&self, regions: Vec<Cropped>, listing: &mut Listing) -> Result<Findings> {
-        let (mut findings, mut listed) = (Findings::default(), Vec::new());
-        let mut worker = self.evaluator.worker();
+    fn value_unit(&self, regions: Vec<Cropped>, listing: &mut Listing) -> Result<UnitResult> {
+        let (mut result, mut listed) = (UnitResult::default(), Vec::new());
+        let mut search = self.evaluator.search();
         for region in regions {
-            let both = worker.census_regions(region, self.is_needed)?;
+            let both = search.census_regions(region, self.is_needed)?;
             let value = both.clone().next().map_or(Value::ZERO, |(_, value)| value);
-            let (temperature, is_new) = self.meet(value)?;
+            let (temperature, is_new) = self.note_value(value)?;
             if is_new && self.is_stored {
-                findings.new_values.push(self.values.display(value)?);
+                result.new_values.push(self.values.display(value)?);
             }
             for (region, value) in both {
-                findings.totals.count(region, value, temperature, self.values);
+                result.totals.count(region, value, temperature, self.values);
                 if listing.is_wanted() && self.listed_value.is_none_or(|listed| listed == value) {
                     listed.push((region, value));
                 }
@@ -246,6 +236,6 @@ impl Layer<'_> {
             let row = region_row(region, value, self.values)?;
             listing.add(|| row);
         }
-        Ok(findings)
+        Ok(result)
     }
 }

@@ -16,7 +16,7 @@
 //! protective area; Left answers in an area of the same kind. She thus gets one move from each three
 //! of `v₁`, one from each two of `v₀`, and two from each two of `p`. Right makes no more moves than
 //! fit in his runs, less those that the protective areas cost him, nor more than fit on the cells
-//! that are neither covered by Left nor lost. [`Counts::bound`] has the formula.
+//! that are neither covered by Left nor lost. [`AreaCounts::bound`] has the formula.
 
 use super::View;
 use crate::bits::Bits;
@@ -28,12 +28,12 @@ pub(in crate::games::domineering) struct Areas<B> {
     pub safe: B,
     pub vulnerable: B,
     pub options: B,
-    counts: Counts,
+    counts: AreaCounts,
 }
 
 /// All that the bound reads.
 #[derive(Clone, Copy, Debug)]
-struct Counts {
+struct AreaCounts {
     protective: u32,
     safe: u32,
     /// `v₁` and `w₁`.
@@ -78,7 +78,7 @@ impl<B: Bits> Areas<B> {
         let touching = vulnerable & (touched | view.up(touched));
         let with_private = private | view.up(private);
         let tally = |areas: B| [areas.count(), (areas & with_private).count()];
-        let counts = Counts {
+        let counts = AreaCounts {
             protective: protective.count(),
             safe: safe.count(),
             touching: tally(touching),
@@ -104,7 +104,7 @@ impl<B: Bits> Areas<B> {
     /// An integer that Left can leave at least, by a move in an area. From 0 up, she wins moving first.
     #[inline(always)]
     pub fn bound_after_move(&self) -> i32 {
-        let mut after = Counts { room: self.counts.room - 2, ..self.counts };
+        let mut after = AreaCounts { room: self.counts.room - 2, ..self.counts };
         let [v1, v0] = [after.touching[0], after.apart[0]];
         let one_fewer = |[areas, with_private]: [u32; 2]| [areas - 1, with_private.min(areas - 1)];
         // She takes an area that her answers would have left over, if there is one.
@@ -122,7 +122,7 @@ impl<B: Bits> Areas<B> {
     }
 }
 
-impl Counts {
+impl AreaCounts {
     #[inline(always)]
     fn bound(self) -> i32 {
         let Self { touching: [v1, w1], apart: [v0, w0], .. } = self;

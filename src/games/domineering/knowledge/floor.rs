@@ -1,4 +1,4 @@
-//! Lower bounds on a game that stay sharp when games are added.
+//! A game's *floor*: lower bounds on it that stay sharp when games are added.
 //!
 //! A number alone is a poor bound on a hot game: ±1 is only at least −1, yet two of them sum to 0.
 //! So a game G is measured beside each of a few *companions* H, namely 0, ∗, ±½ and ±1. Each is its
@@ -21,12 +21,12 @@ const LANES: usize = 4;
 pub(super) struct Floor(Quads);
 
 /// The options of a game, as far as its [`Floor`] depends on them.
-pub(super) struct Options {
+pub(super) struct OptionFloors {
     left: [i16; LANES],
     right: [i16; LANES],
 }
 
-impl Options {
+impl OptionFloors {
     /// The options of the game 0. The two ends lie past any value, and leave room to add a switch.
     pub(super) const NONE: Self =
         Self { left: [i16::MIN / 2; LANES], right: [i16::MAX / 2; LANES] };

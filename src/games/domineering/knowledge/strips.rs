@@ -2,28 +2,29 @@
 //!
 //! If Left promises never to place a domino across some horizontal lines, she cannot gain, and Right
 //! loses no move. The board is then a sum of strips, so its value is at least the sum of theirs.
-//! Strips are few enough to keep a [`Floor`] for each, and one pass down the board finds the best
-//! lines. A safe move at a dead end is cut off first, and counts 1 wherever the lines fall.
-
-mod witness;
+//! Strips are few enough to keep a [`Floor`] for each, and dynamic programming down the board
+//! finds the best lines. A safe move at a dead end is cut off first, and counts 1 wherever the
+//! lines fall.
 
 use ahash::AHashMap;
 
 use super::View;
-use super::floor::{Floor, ONE, Options};
+use super::floor::{Floor, ONE, OptionFloors};
 use crate::bits::Bits;
 
-/// The place of a floor that holds for every strip.
-const WORTHLESS: u16 = 1;
+/// The place in `floors` of one that is low enough to hold for every strip.
+const TRIVIAL: u16 = 1;
 
-/// About the most that a first move across a line improves on the others. Past it, none is tried.
+/// A futility margin: about the most that a first move across a line improves on the others. Where
+/// Left is further behind, none is tried.
 const CROSSING_GAIN: i16 = 3 * ONE / 4;
 
-/// About the most that Right's move raises a floor. Past it, none is tried.
-const BLUNDER: i16 = ONE;
+/// A futility margin: about the most that a bad move of Right's raises a floor. Where Left is
+/// further behind, no refutation is tried.
+const BLUNDER_GAIN: i16 = ONE;
 
-/// The furthest below the best floor that a choice of lines may be, and still count for a forecast.
-const DETOUR: i16 = ONE / 4;
+/// The furthest below the best floor that a choice of lines may be, and still count for `threats`.
+const THREAT_WINDOW: i16 = ONE / 4;
 
 /// The most that one move of Right's is taken to lower a floor.
 const MOST_DAMAGE: i16 = 4 * ONE;
@@ -75,16 +76,14 @@ impl Strips {
     /// Allows strips of `height` rows, at most three, for which the caller has found the memory.
     pub(super) fn heighten<B: Bits>(&mut self, view: &View<B>, height: u32) {
         let (columns, lines) = (view.columns(), view.rows as usize + 1);
-        let inner = (0..height * columns)
-            .filter(|cell| (cell + 1) % columns != 0)
-            .map(|cell| 1 << cell)
-            .sum();
+        let inner = (0..height * columns).filter(|cell| (cell + 1) % columns != 0);
+        let inner = inner.map(|cell| 1 << cell).sum();
         // Zeroed memory costs nothing until it is touched.
         let mut places = vec![0; 1 << (height * columns)];
         places[..self.places.len()].copy_from_slice(&self.places);
         let all_for_right = Floor::ZERO.raised(-((height * columns / 2) as i16) * ONE);
         self.floors.resize(self.floors.len().max(2), all_for_right);
-        self.floors[usize::from(WORTHLESS)] = all_for_right;
+        self.floors[usize::from(TRIVIAL)] = all_for_right;
         (self.columns, self.height, self.inner, self.places) = (columns, height, inner, places);
         self.margins = vec![0; (view.rows * columns) as usize];
         (self.above, self.below) = (vec![Floor::ZERO; lines], vec![Floor::ZERO; lines]);
@@ -93,7 +92,7 @@ impl Strips {
     /// Whether Left is sure to win `cells` moving first. Her first move, one of `moves`, may cross a line.
     #[inline(always)]
     pub(super) fn wins_first<B: Bits>(&mut self, view: &View<B>, cells: B, moves: B) -> bool {
-        let cells = self.sweep_down(view, cells);
+        let cells = self.fill_above(view, cells);
         self.latest(view).moving_first() >= 0 || self.crossing_win(view, cells, moves).is_some()
     }
 
@@ -103,20 +102,18 @@ impl Strips {
         self.above[view.rows as usize]
     }
 
-    /// One of `moves` that crosses a line and wins `cells`, which come from [`Self::sweep_down`].
+    /// One of `moves` that crosses a line and wins `cells`, which come from [`Self::fill_above`].
     #[inline(always)]
     fn crossing_win<B: Bits>(&mut self, view: &View<B>, cells: B, moves: B) -> Option<u32> {
         if self.latest(view).moving_first() < -CROSSING_GAIN {
             return None;
         }
-        self.sweep_up(view, cells);
+        self.fill_below(view, cells);
         // Either cell of a move may have gone with a dead end.
         let (moves, row_mask) = (moves & view.moves(cells), B::below(self.columns));
         for line in 1..view.rows {
-            if !self.above[line as usize]
-                .raised(CROSSING_GAIN)
-                .wins_first_with(self.below[line as usize])
-            {
+            let at_best = self.above[line as usize].raised(CROSSING_GAIN);
+            if !at_best.wins_first_with(self.below[line as usize]) {
                 continue;
             }
             let crossing = moves >> ((line - 1) * self.columns) & row_mask;
@@ -136,7 +133,7 @@ impl Strips {
     /// A floor of `cells`.
     #[inline(always)]
     pub(super) fn floor_of<B: Bits>(&mut self, view: &View<B>, cells: B) -> Floor {
-        self.sweep_down(view, cells);
+        self.fill_above(view, cells);
         self.latest(view)
     }
 
@@ -144,18 +141,18 @@ impl Strips {
     /// board that was asked about last.
     #[inline(always)]
     pub(super) fn unrefuted<B: Bits>(&mut self, view: &View<B>, cells: B, moves: B) -> B {
-        self.refute(view, cells ^ view.covered(dead_ends(view, cells)), moves, -BLUNDER)
+        self.refute(view, cells ^ view.covered(dead_ends(view, cells)), moves, -BLUNDER_GAIN)
     }
 
     /// What Right's `moves` threaten on `cells`.
     #[inline(always)]
     pub(super) fn threats<B: Bits>(&mut self, view: &View<B>, cells: B, moves: B) -> Threats<B> {
-        let cells = self.sweep_down(view, cells);
+        let cells = self.fill_above(view, cells);
         let floor = self.latest(view);
         let mut threats = Threats { floor, moves: B::EMPTY, total: 0, worst: 0 };
         if floor.moving_second() < 0 {
             self.margins.fill(floor.moving_first().min(0) - MOST_DAMAGE);
-            threats.moves = self.refute(view, cells, moves, floor.moving_first() - DETOUR);
+            threats.moves = self.refute(view, cells, moves, floor.moving_first() - THREAT_WINDOW);
             for cell in threats.moves.ones() {
                 let shortfall = -i32::from(self.margins[cell as usize]);
                 threats.total += shortfall;
@@ -169,7 +166,7 @@ impl Strips {
     /// of the others. It skips any strip whose margin, before the move, is below `least`.
     #[inline(always)]
     fn refute<B: Bits>(&mut self, view: &View<B>, cells: B, mut open: B, least: i16) -> B {
-        self.sweep_up(view, cells);
+        self.fill_below(view, cells);
         for height in (1..self.height.min(view.rows) + 1).rev() {
             for top in 0..view.rows - height + 1 {
                 let inside = self.cut(open, top, height);
@@ -194,7 +191,7 @@ impl Strips {
 
     /// Fills `above`, and returns `cells` less the pairs that it has counted apart.
     #[inline(always)]
-    fn sweep_down<B: Bits>(&mut self, view: &View<B>, cells: B) -> B {
+    fn fill_above<B: Bits>(&mut self, view: &View<B>, cells: B) -> B {
         let pairs = dead_ends(view, cells);
         let cells = cells ^ view.covered(pairs);
         let mut floors = [Floor::ZERO.raised(pairs.count() as i16 * ONE); 3];
@@ -208,7 +205,7 @@ impl Strips {
 
     /// Fills `below`.
     #[inline(always)]
-    fn sweep_up<B: Bits>(&mut self, view: &View<B>, cells: B) {
+    fn fill_below<B: Bits>(&mut self, view: &View<B>, cells: B) {
         let mut floors = [Floor::ZERO; 3];
         self.below[view.rows as usize] = floors[0];
         for line in (0..view.rows).rev() {
@@ -265,7 +262,7 @@ impl Strips {
     #[inline(always)]
     pub(super) fn floor(&mut self, strip: u32) -> Floor {
         let place = match self.places[strip as usize] {
-            0 => self.learn(strip),
+            0 => self.compute_floor(strip),
             place => place,
         };
         self.floors[usize::from(place)]
@@ -273,7 +270,7 @@ impl Strips {
 
     /// Works out the floor of a strip from those of its options, and returns its place.
     #[cold]
-    fn learn(&mut self, strip: u32) -> u16 {
+    fn compute_floor(&mut self, strip: u32) -> u16 {
         let (vertical, horizontal) =
             (strip & strip >> self.columns, strip & strip >> 1 & self.inner);
         let live = vertical | vertical << self.columns | horizontal | horizontal << 1;
@@ -281,7 +278,7 @@ impl Strips {
             self.floor(live);
             self.places[live as usize]
         } else {
-            let mut options = Options::NONE;
+            let mut options = OptionFloors::NONE;
             for cell in u64::from(vertical).ones() {
                 options.add_left(self.floor(strip ^ (1 | 1 << self.columns) << cell));
             }
@@ -294,9 +291,9 @@ impl Strips {
         place
     }
 
-    /// Where `floor` stands in the list of floors. Should the list fill up, a worthless floor serves.
+    /// Where `floor` stands in the list of floors. Should the list fill up, the trivial floor serves.
     fn place(&mut self, floor: Floor) -> u16 {
-        let Ok(next) = u16::try_from(self.floors.len()) else { return WORTHLESS };
+        let Ok(next) = u16::try_from(self.floors.len()) else { return TRIVIAL };
         *self.place_of.entry(floor.bounds()).or_insert_with(|| {
             self.floors.push(floor);
             next
@@ -311,4 +308,54 @@ fn dead_ends<B: Bits>(view: &View<B>, cells: B) -> B {
     let safe = view.moves(view.private(cells));
     let (tops, bottoms) = (safe & !view.down(cells), safe & !view.up(view.up(cells)));
     tops | bottoms & !view.down(tops)
+}
+
+/// Which strips give a bound, for a certificate.
+impl Strips {
+    /// Whether Left wins `cells` if a strip ends at each of `lines`. Line `n` lies below `n` rows.
+    pub(super) fn wins_within<B: Bits>(
+        &mut self,
+        view: &View<B>,
+        cells: B,
+        moving_first: bool,
+        lines: B,
+    ) -> bool {
+        let pairs = dead_ends(view, cells);
+        let cells = cells ^ view.covered(pairs);
+        let (mut sum, mut top) = (Floor::ZERO.raised(pairs.count() as i16 * ONE), 0);
+        for line in lines.ones() {
+            sum = sum.plus(self.floor(self.cut(cells, top, line - top)));
+            top = line;
+        }
+        wins(sum, Floor::ZERO, moving_first)
+    }
+
+    /// Lines within which Left wins `cells`. The last is the board's lower edge.
+    pub(super) fn winning_lines<B: Bits>(
+        &mut self,
+        view: &View<B>,
+        cells: B,
+        moving_first: bool,
+    ) -> Option<B> {
+        let cells = self.fill_above(view, cells);
+        let (mut lines, mut line, mut below) = (B::EMPTY, view.rows, Floor::ZERO);
+        while line > 0 {
+            lines = lines.with(line);
+            (line, below) = (line.saturating_sub(self.height)..line).find_map(|top| {
+                let sum = below.plus(self.floor(self.cut(cells, top, line - top)));
+                wins(self.above[top as usize], sum, moving_first).then_some((top, sum))
+            })?;
+        }
+        Some(lines)
+    }
+
+    /// A move across a line that wins the `cells` which [`Self::winning_lines`] has just seen.
+    pub(super) fn crossing<B: Bits>(&mut self, view: &View<B>, cells: B) -> Option<u32> {
+        self.crossing_win(view, cells ^ view.covered(dead_ends(view, cells)), view.moves(cells))
+    }
+}
+
+#[inline]
+fn wins(floor: Floor, other: Floor, moving_first: bool) -> bool {
+    if moving_first { floor.wins_first_with(other) } else { floor.wins_second_with(other) }
 }

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use crate::bits::Bits;
 use crate::games::domineering::Player;
-use crate::games::domineering::regions::{Cropped, Packed};
+use crate::games::domineering::regions::Cropped;
 
 /// The numbers of cells of a run on the two sides of one of its cells, the smaller first.
 pub(super) type Sides = [u8; 2];
@@ -14,20 +14,16 @@ pub(super) type Sides = [u8; 2];
 pub(super) struct Features(pub(super) Cropped);
 
 impl Features {
-    fn packed(self) -> Packed {
-        self.0.packed
-    }
-
     /// The bits that follow `bit`, `step` apart, for as long as they are empty cells.
     fn line(self, bit: u32, step: i32) -> impl Iterator<Item = u32> + Clone {
-        let cells = self.packed().cells();
+        let cells = self.0.packed.cells();
         std::iter::successors(Some(bit), move |bit| bit.checked_add_signed(step))
             .take_while(move |&bit| bit < u128::BITS && cells.contains(bit))
     }
 
     /// The runs in the direction of `player`'s dominoes, each as its cells.
     fn runs(self, player: Player) -> impl Iterator<Item = impl Iterator<Item = u32> + Clone> {
-        let (cells, step) = (self.packed().cells(), self.packed().step(player));
+        let (cells, step) = (self.0.packed.cells(), self.0.packed.step(player));
         (cells & !(cells << step)).ones().map(move |first| self.line(first, step as i32))
     }
 
@@ -46,15 +42,15 @@ impl Features {
     }
 
     pub(super) fn cells(self) -> u32 {
-        self.packed().cells().count()
+        self.0.packed.cells().count()
     }
 
     pub(super) fn crossings(self) -> u32 {
-        self.packed().junctions().count()
+        self.0.packed.junctions().count()
     }
 
     fn move_counts(self) -> [u32; 2] {
-        Player::BOTH.map(|player| self.packed().moves(player).count())
+        Player::BOTH.map(|player| self.0.packed.moves(player).count())
     }
 
     pub(super) fn perimeter(self) -> u32 {
@@ -62,44 +58,40 @@ impl Features {
     }
 
     pub(super) fn squares(self) -> u32 {
-        let vertical = self.packed().moves(Player::Left);
+        let vertical = self.0.packed.moves(Player::Left);
         (vertical & vertical >> 1).count()
     }
 
     /// How many of `player`'s moves cover a cell.
     fn covers(self, player: Player, bit: u32) -> u32 {
-        let moves = self.packed().moves(player);
+        let moves = self.0.packed.moves(player);
         u32::from(moves.contains(bit))
-            + u32::from((moves << self.packed().step(player)).contains(bit))
+            + u32::from((moves << self.0.packed.step(player)).contains(bit))
     }
 
     /// How many cells have `degree` empty neighbours.
     pub(super) fn with_degree(self, degree: u32) -> u32 {
         let neighbours = |bit| self.covers(Player::Left, bit) + self.covers(Player::Right, bit);
-        self.packed().cells().ones().filter(|&bit| neighbours(bit) == degree).count() as u32
+        self.0.packed.cells().ones().filter(|&bit| neighbours(bit) == degree).count() as u32
     }
 
     pub(super) fn imbalance(self) -> u32 {
-        let stride = self.packed().stride();
+        let stride = self.0.packed.stride();
         let black: u32 =
-            self.packed().cells().ones().map(|bit| (bit / stride + bit % stride) % 2).sum();
+            self.0.packed.cells().ones().map(|bit| (bit / stride + bit % stride) % 2).sum();
         self.cells().abs_diff(2 * black)
     }
 
     fn sides(self, player: Player, bit: u32) -> Sides {
-        let step = self.packed().step(player) as i32;
+        let step = self.0.packed.step(player) as i32;
         let [before, after] = [-step, step].map(|step| self.line(bit, step).count() as u8 - 1);
         [before.min(after), before.max(after)]
     }
 
     /// Each junction's sides in its vertical run and in its horizontal run, ascending.
     pub(super) fn junction_tuples(self) -> Vec<[Sides; 2]> {
-        sorted(
-            self.packed()
-                .junctions()
-                .ones()
-                .map(|bit| Player::BOTH.map(|player| self.sides(player, bit))),
-        )
+        let junctions = self.0.packed.junctions().ones();
+        sorted(junctions.map(|bit| Player::BOTH.map(|player| self.sides(player, bit))))
     }
 
     /// For each of `player`'s runs of two cells or more, the sides of the runs that cross it, cell
@@ -116,7 +108,7 @@ impl Features {
 
     /// In how many ways the most dominoes, of both directions together, fit at once.
     pub(super) fn packings(self) -> u32 {
-        maximum_packings(self.packed().cells(), self.packed().stride()).1
+        maximum_packings(self.0.packed.cells(), self.0.packed.stride()).1
     }
 
     /// How many positions a move by each player can leave.
@@ -126,7 +118,7 @@ impl Features {
     pub(super) fn two_moves(self) -> u32 {
         let overlaps = |bit| self.covers(Player::Left, bit) * self.covers(Player::Right, bit);
         self.move_counts().iter().product::<u32>()
-            - self.packed().junctions().ones().map(overlaps).sum::<u32>()
+            - self.0.packed.junctions().ones().map(overlaps).sum::<u32>()
     }
 }
 

@@ -1,21 +1,21 @@
-//! How much of a region's value can be read off its shape.
+//! How much of a region's value can be read off its geometry.
 //!
 //! Regions with the same run multisets form a group, and a reading divides each group into classes.
-//! A group's regions have one size, and are dealt to one unit by a hash of their runs, so that the
+//! A group's regions have one size, and go to one unit by a hash of their runs, so that the
 //! totals of units simply add up.
 
 mod features;
-mod picture;
 mod reading;
-mod tally;
+mod totals;
 
 use std::collections::BTreeMap;
 use std::sync::Mutex;
 
+use ahash::AHashSet;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::census::region_row;
-use super::regions::{Growth, Packed};
+use super::regions::{Packed, Polyominoes};
 use super::{Evaluator, Player};
 use crate::Result;
 use crate::census::{Driver, Listing, Plan, Stage};
@@ -24,8 +24,8 @@ use crate::run::{Reservation, Run, lock};
 use crate::values::{Dyadic, Values};
 use features::Features;
 pub use reading::Reading;
-use tally::Member;
-pub use tally::{MixedClass, ReadingTotals};
+use totals::ValuedRegion;
+pub use totals::{MixedClass, ReadingTotals};
 
 /// A study of readings over all regions up to a size.
 ///
@@ -54,13 +54,9 @@ impl Readings {
     /// # Errors
     /// If `max_cells` is 0 or past [`Census::MAX_CELLS`](super::Census::MAX_CELLS).
     pub fn new(max_cells: usize) -> Result<Self> {
-        Growth::check(max_cells)?;
-        Ok(Self {
-            max_cells,
-            readings: Reading::standard(),
-            takes_all_values: false,
-            lists_left_over: false,
-        })
+        Polyominoes::check(max_cells)?;
+        let readings = Reading::standard();
+        Ok(Self { max_cells, readings, takes_all_values: false, lists_left_over: false })
     }
 
     /// Studies these readings. A listing tells the mixed classes of the last.
@@ -93,7 +89,7 @@ impl Readings {
     ) -> Result<Vec<ReadingTotals>> {
         let values = &Values::new(run);
         let (largest, stored) = (self.max_cells, self.max_cells.saturating_sub(2));
-        let evaluator = &Evaluator::for_census(values, largest, stored, dealt_bytes(largest))?;
+        let evaluator = &Evaluator::for_census(values, largest, stored, bucket_bytes(largest))?;
         let mut driver = Driver::new(&self.job(), plan, run, sink)?;
         let named = |reading: &Reading| ReadingTotals {
             reading: reading.to_string(),
@@ -103,13 +99,14 @@ impl Readings {
         for cells in 1..=self.max_cells {
             let (stage, units) =
                 (Stage::split(format!("{cells} cells")), 1 << (2 * cells.saturating_sub(10)));
-            let dealt =
-                driver.has_work(&stage, units).then(|| deal(cells, units, run)).transpose()?;
+            let partitioned =
+                driver.has_work(&stage, units).then(|| partition(cells, units, run)).transpose()?;
             driver.stage(
                 stage,
                 units,
                 |unit, listing| {
-                    let regions = dealt.as_ref().map_or(&[][..], |(hands, _)| &hands[unit]);
+                    let regions =
+                        partitioned.as_ref().map_or(&[][..], |(buckets, _)| &buckets[unit]);
                     self.study(&self.groups(regions, evaluator, values)?, values, listing)
                 },
                 |found: Vec<ReadingTotals>| {
@@ -120,10 +117,11 @@ impl Readings {
         }
         for (index, totals) in totals.iter().enumerate() {
             let is_drawn = index + 1 == self.readings.len() && totals.mixed > 0;
+            let row = totals.row();
             driver.total(if is_drawn {
-                totals.row().with_picture(totals.picture())
+                row.with_picture(totals.gallery().to_text())
             } else {
-                totals.row()
+                row
             })?;
         }
         driver.finish()?;
@@ -143,35 +141,36 @@ impl Readings {
         regions: &[Packed],
         evaluator: &Evaluator,
         values: &Values,
-    ) -> Result<Vec<Vec<Member>>> {
-        let mut groups: BTreeMap<[Vec<u8>; 2], Vec<Member>> = BTreeMap::new();
-        let mut worker = evaluator.worker();
+    ) -> Result<Vec<Vec<ValuedRegion>>> {
+        let mut groups: BTreeMap<[Vec<u8>; 2], Vec<ValuedRegion>> = BTreeMap::new();
+        let mut search = evaluator.search();
         for region in regions.iter().map(|region| region.cropped()) {
             for (region, value) in
-                worker.census_regions(region, region.size() + 2 <= self.max_cells)?
+                search.census_regions(region, region.size() + 2 <= self.max_cells)?
             {
                 if self.takes_all_values || values.as_number(value).is_some() {
                     let features = Features(region);
                     let [low, high] = features.packing_interval().map(Dyadic::from);
                     let (left_stop, right_stop) = values.stops(value);
-                    let member =
-                        Member { region, value, is_inside: low <= right_stop && left_stop <= high };
-                    groups
-                        .entry(Player::BOTH.map(|player| features.run_lengths(player)))
-                        .or_default()
-                        .push(member);
+                    let member = ValuedRegion {
+                        region,
+                        value,
+                        is_inside: low <= right_stop && left_stop <= high,
+                    };
+                    let runs = Player::BOTH.map(|player| features.run_lengths(player));
+                    groups.entry(runs).or_default().push(member);
                 }
             }
         }
-        groups
-            .values_mut()
-            .for_each(|group| group.sort_by_cached_key(|member| member.region.name()));
+        for group in groups.values_mut() {
+            group.sort_by_cached_key(|member| member.region.name());
+        }
         Ok(groups.into_values().collect())
     }
 
     fn study(
         &self,
-        groups: &[Vec<Member>],
+        groups: &[Vec<ValuedRegion>],
         values: &Values,
         listing: &mut Listing,
     ) -> Result<Vec<ReadingTotals>> {
@@ -192,21 +191,21 @@ impl Readings {
     /// Lists a group: its `mixed` classes, each called by its first member, and then the rest.
     fn list(
         &self,
-        group: &[Member],
-        mixed: &[Vec<&Member>],
+        group: &[ValuedRegion],
+        mixed: &[Vec<&ValuedRegion>],
         values: &Values,
         listing: &mut Listing,
     ) -> Result<()> {
-        let mut rest: BTreeMap<String, &Member> =
-            group.iter().map(|member| (member.region.name(), member)).collect();
+        let mut listed = AHashSet::new();
         for class in mixed {
             for member in class {
-                rest.remove(&member.region.name());
+                listed.insert(member.region.packed);
                 let row = member_row(member, Some(class[0].region.name()), values)?;
                 listing.add(|| row);
             }
         }
-        for member in rest.into_values().filter(|_| !self.lists_left_over) {
+        let rest = group.iter().filter(|member| !listed.contains(&member.region.packed));
+        for member in rest.filter(|_| !self.lists_left_over) {
             let row = member_row(member, None, values)?;
             listing.add(|| row);
         }
@@ -214,7 +213,7 @@ impl Readings {
     }
 }
 
-fn member_row(member: &Member, mixed_class: Option<String>, values: &Values) -> Result<Row> {
+fn member_row(member: &ValuedRegion, mixed_class: Option<String>, values: &Values) -> Result<Row> {
     let features = Features(member.region);
     let [low, high] = features.packing_interval();
     Ok(region_row(member.region, member.value, values)?
@@ -228,22 +227,22 @@ fn member_row(member: &Member, mixed_class: Option<String>, values: &Values) -> 
         .with("mixed_class", mixed_class))
 }
 
-/// The most that the regions of one size take while they are dealt, in vectors that double.
-fn dealt_bytes(cells: usize) -> u64 {
-    2 * size_of::<Packed>() as u64 * Growth::estimate(cells)
+/// The most that the regions of one size take while they are partitioned, in vectors that double.
+fn bucket_bytes(cells: usize) -> u64 {
+    2 * size_of::<Packed>() as u64 * Polyominoes::estimate(cells)
 }
 
-/// Deals the regions of one size to `units` hands, so that a group and its transpose stay together.
-fn deal(cells: usize, units: usize, run: &Run) -> Result<(Vec<Vec<Packed>>, Reservation)> {
-    let (growth, reservation) = (Growth::new(cells), run.reserve(dealt_bytes(cells))?);
-    let hands: Vec<Mutex<Vec<Packed>>> = (0..units).map(|_| Mutex::default()).collect();
-    let deal_unit = |unit| {
-        for region in growth.unit(unit) {
+/// The regions of one size in `units` buckets, with a group and its transpose in the same.
+fn partition(cells: usize, units: usize, run: &Run) -> Result<(Vec<Vec<Packed>>, Reservation)> {
+    let (polyominoes, reservation) = (Polyominoes::new(cells), run.reserve(bucket_bytes(cells))?);
+    let buckets: Vec<Mutex<Vec<Packed>>> = (0..units).map(|_| Mutex::default()).collect();
+    let add_unit = |unit| {
+        for region in polyominoes.unit(unit) {
             let [left, right] =
                 Player::BOTH.map(|player| xxh3_64(&Features(region).run_lengths(player)));
-            lock(&hands[(left.wrapping_add(right) >> 1) as usize % units]).push(region.packed);
+            lock(&buckets[(left.wrapping_add(right) >> 1) as usize % units]).push(region.packed);
         }
     };
-    run.for_each_index(growth.units(), &deal_unit)?;
-    Ok((hands.iter().map(|hand| std::mem::take(&mut *lock(hand))).collect(), reservation))
+    run.for_each_index(polyominoes.units(), &add_unit)?;
+    Ok((buckets.iter().map(|bucket| std::mem::take(&mut *lock(bucket))).collect(), reservation))
 }

@@ -10,7 +10,7 @@ use crate::{Error, Result};
 
 /// One thing to read off a region.
 #[derive(Clone, Copy)]
-enum Part {
+enum Invariant {
     /// A number.
     Count(fn(Features) -> u32),
     /// The junctions' tuples.
@@ -19,31 +19,31 @@ enum Part {
     Joins,
 }
 
-/// How many of [`PARTS`], from the first, make up `statistics`.
+/// How many of [`INVARIANTS`], from the first, make up `statistics`.
 const STATISTICS: usize = 11;
 
-const PARTS: [(&str, Part); 15] = [
-    ("cells", Part::Count(Features::cells)),
-    ("crossings", Part::Count(Features::crossings)),
-    ("perimeter", Part::Count(Features::perimeter)),
-    ("height", Part::Count(|region| region.0.height)),
-    ("width", Part::Count(|region| region.0.width)),
-    ("squares", Part::Count(Features::squares)),
-    ("degree1", Part::Count(|region| region.with_degree(1))),
-    ("degree2", Part::Count(|region| region.with_degree(2))),
-    ("degree3", Part::Count(|region| region.with_degree(3))),
-    ("degree4", Part::Count(|region| region.with_degree(4))),
-    ("imbalance", Part::Count(Features::imbalance)),
-    ("junctions", Part::Junctions),
-    ("packings", Part::Count(Features::packings)),
-    ("two_moves", Part::Count(Features::two_moves)),
-    ("joins", Part::Joins),
+const INVARIANTS: [(&str, Invariant); 15] = [
+    ("cells", Invariant::Count(Features::cells)),
+    ("crossings", Invariant::Count(Features::crossings)),
+    ("perimeter", Invariant::Count(Features::perimeter)),
+    ("height", Invariant::Count(|region| region.0.height)),
+    ("width", Invariant::Count(|region| region.0.width)),
+    ("squares", Invariant::Count(Features::squares)),
+    ("degree1", Invariant::Count(|region| region.with_degree(1))),
+    ("degree2", Invariant::Count(|region| region.with_degree(2))),
+    ("degree3", Invariant::Count(|region| region.with_degree(3))),
+    ("degree4", Invariant::Count(|region| region.with_degree(4))),
+    ("imbalance", Invariant::Count(Features::imbalance)),
+    ("junctions", Invariant::Junctions),
+    ("packings", Invariant::Count(Features::packings)),
+    ("two_moves", Invariant::Count(Features::two_moves)),
+    ("joins", Invariant::Joins),
 ];
 
 /// Ends each list in a key. No run has so many cells.
 const END: u8 = u8::MAX;
 
-impl Part {
+impl Invariant {
     /// Appends bytes that two regions share exactly when they read the same.
     fn write_key(self, region: Features, key: &mut Vec<u8>) {
         match self {
@@ -67,31 +67,30 @@ impl Part {
         let spell = |[fewer, more]: &Sides| format!("{fewer},{more}");
         match self {
             Self::Count(count) => count(region).into(),
-            Self::Junctions => Cell::list(
-                region
-                    .junction_tuples()
-                    .iter()
-                    .map(|[up, across]| format!("({},{})", spell(up), spell(across))),
-            ),
+            Self::Junctions => {
+                let tuple =
+                    |[up, across]: &[Sides; 2]| format!("({},{})", spell(up), spell(across));
+                Cell::list(region.junction_tuples().iter().map(tuple))
+            }
             Self::Joins => {
-                Cell::list([(Player::Left, 'v'), (Player::Right, 'h')].into_iter().flat_map(
-                    |(player, letter)| {
-                        region.joins(player).into_iter().map(move |word| {
-                            format!(
-                                "{letter}({})",
-                                word.iter().map(spell).collect::<Vec<_>>().join(";")
-                            )
-                        })
-                    },
-                ))
+                let mut words = Vec::new();
+                for (player, letter) in [(Player::Left, 'v'), (Player::Right, 'h')] {
+                    for word in region.joins(player) {
+                        let sides: Vec<String> = word.iter().map(spell).collect();
+                        words.push(format!("{letter}({})", sides.join(";")));
+                    }
+                }
+                Cell::list(words)
             }
         }
     }
 }
 
-/// Every part of every reading of a region as fields, but for `cells`, which every listing has.
+/// Every invariant of a region as a field, but for `cells`, which every listing has.
 pub(super) fn fields(region: Features) -> Row {
-    PARTS[1..].iter().fold(Row::new(), |row, (name, part)| row.with(*name, part.cell(region)))
+    INVARIANTS[1..]
+        .iter()
+        .fold(Row::new(), |row, (name, invariant)| row.with(*name, invariant.cell(region)))
 }
 
 /// A way to tell apart regions that have the same run multisets.
@@ -110,16 +109,16 @@ pub(super) fn fields(region: Features) -> Row {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Reading {
     name: String,
-    /// Bit `i` stands for `PARTS[i]`.
-    parts: u32,
+    /// Bit `i` stands for `INVARIANTS[i]`.
+    invariants: u32,
 }
 
 impl Reading {
     /// Every reading that has a name of its own.
     pub fn all() -> Vec<Self> {
-        let named = |name: &str, parts| Self { name: name.to_owned(), parts };
+        let named = |name: &str, invariants| Self { name: name.to_owned(), invariants };
         let mut all = vec![named("runs", 0)];
-        all.extend(PARTS.iter().zip(0..).map(|((name, _), index)| named(name, 1 << index)));
+        all.extend(INVARIANTS.iter().zip(0..).map(|((name, _), index)| named(name, 1 << index)));
         all.insert(1 + STATISTICS, named("statistics", (1 << STATISTICS) - 1));
         all
     }
@@ -132,10 +131,10 @@ impl Reading {
     /// Bytes that two regions of one group share exactly when they are in one class.
     pub(super) fn key(&self, region: Features) -> Vec<u8> {
         let mut key = Vec::new();
-        for ((_, part), _) in
-            PARTS.iter().zip(0..).filter(|(_, index)| self.parts >> index & 1 == 1)
+        for ((_, invariant), _) in
+            INVARIANTS.iter().zip(0..).filter(|(_, index)| self.invariants >> index & 1 == 1)
         {
-            part.write_key(region, &mut key);
+            invariant.write_key(region, &mut key);
         }
         key
     }
@@ -146,20 +145,18 @@ impl FromStr for Reading {
 
     fn from_str(text: &str) -> Result<Self> {
         let all = Self::all();
-        let (mut names, mut parts) = (Vec::new(), 0);
+        let (mut names, mut invariants) = (Vec::new(), 0);
         for word in text.split('+').map(str::trim) {
             let name = word.to_lowercase().replace('-', "_");
             let Some(known) = all.iter().find(|known| known.name == name) else {
                 let names: Vec<&str> = all.iter().map(|known| known.name.as_str()).collect();
-                return Err(Error::input(format!(
-                    "`{word}` is no reading; try {}",
-                    names.join(", ")
-                )));
+                let names = names.join(", ");
+                return Err(Error::input(format!("`{word}` is no reading; try {names}")));
             };
-            parts |= known.parts;
+            invariants |= known.invariants;
             names.push(name);
         }
-        Ok(Self { name: names.join("+"), parts })
+        Ok(Self { name: names.join("+"), invariants })
     }
 }
 

@@ -1,17 +1,16 @@
 //! Moves, bounds and bridges of a set that is too large to pack, a cell at a time.
 //!
-//! Each method is described by its namesake in [`Shape`].
+//! Each method is described by its namesake in [`CellSet`](super::CellSet).
 
-use super::shape::{Bridge, Shape};
 use crate::games::domineering::{Board, Cell, Move, Player};
 
 /// A cropped board.
 #[derive(Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Listed(pub(super) Board);
+pub(crate) struct CellList(pub(super) Board);
 
-impl Listed {
-    pub(super) fn regions(&self) -> Vec<Shape> {
-        self.0.regions().iter().filter(|region| region.cells().len() > 1).map(Shape::of).collect()
+impl CellList {
+    pub(super) fn regions(&self) -> Vec<Board> {
+        self.0.regions().into_iter().filter(|region| region.cells().len() > 1).collect()
     }
 
     fn domino(&self, player: Player, place: u32) -> Move {
@@ -30,11 +29,8 @@ impl Listed {
 
     /// How many of the opponent's moves `domino` takes away. A safe move takes none.
     fn spoils(&self, domino: Move) -> usize {
-        domino
-            .cells()
-            .iter()
-            .flat_map(|&cell| self.partners(domino.player.opponent(), cell))
-            .count()
+        let opponent = domino.player.opponent();
+        domino.cells().iter().flat_map(|&cell| self.partners(opponent, cell)).count()
     }
 
     /// The most of `moves`, which are one player's in reading order, that fit at once.
@@ -65,12 +61,12 @@ impl Listed {
         if sparing && !contested.is_empty() { (contested, spared) } else { (all, 0) }
     }
 
-    pub(super) fn after(&self, player: Player, place: u32) -> Shape {
+    pub(super) fn after(&self, player: Player, place: u32) -> Board {
         let covered = self.domino(player, place).cells();
-        Shape::of(&self.0.keeping(|cell| !covered.contains(&cell)))
+        self.0.keeping(|cell| !covered.contains(&cell))
     }
 
-    pub(super) fn promise(&self, player: Player, place: u32) -> i32 {
+    pub(super) fn move_score(&self, player: Player, place: u32) -> i32 {
         let domino = self.domino(player, place);
         let own = domino.cells().iter().flat_map(|&cell| self.partners(player, cell)).count();
         self.spoils(domino) as i32 - own as i32
@@ -95,14 +91,11 @@ impl Listed {
         near.into_iter().map(|index| index as u32).collect()
     }
 
-    pub(super) fn bridge(&self, place: u32) -> Option<Bridge> {
+    pub(super) fn bridge(&self, place: u32) -> Option<[Board; 3]> {
         let bridge = self.0.cells()[place as usize];
         let arms = self.0.keeping(|cell| cell != bridge).regions();
-        let arm = arms.iter().min_by_key(|arm| arm.cells().len())?;
-        (arms.len() == 2).then(|| Bridge {
-            arm: Shape::of(arm),
-            longer_arm: Shape::of(&self.0.keeping(|cell| cell == bridge || arm.is_free(cell))),
-            rest: Shape::of(&self.0.keeping(|cell| !arm.is_free(cell))),
-        })
+        let arm = arms.iter().min_by_key(|arm| arm.cells().len()).filter(|_| arms.len() == 2)?;
+        let longer_arm = self.0.keeping(|cell| cell == bridge || arm.is_free(cell));
+        Some([arm.clone(), longer_arm, self.0.keeping(|cell| !arm.is_free(cell))])
     }
 }

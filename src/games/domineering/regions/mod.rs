@@ -1,11 +1,11 @@
 //! Regions: finding them on a board, matching them up to symmetry, and listing all of a size.
 
-mod growth;
+mod cell_set;
 mod listed;
 mod packed;
 mod play;
-mod shape;
+mod polyominoes;
 
-pub(crate) use growth::Growth;
+pub(crate) use cell_set::CellSet;
 pub(crate) use packed::{Cropped, Packed};
-pub(crate) use shape::{Bridge, Shape};
+pub(crate) use polyominoes::Polyominoes;

@@ -1,9 +1,8 @@
 //! Moves, bounds and bridges of a packed set, for all its cells at once.
 //!
-//! Each method is described by its namesake in [`Shape`].
+//! Each method is described by its namesake in [`CellSet`](super::CellSet).
 
 use super::packed::Packed;
-use super::shape::{Bridge, Shape};
 use crate::bits::Bits;
 use crate::games::domineering::Player;
 
@@ -46,7 +45,7 @@ impl Packed {
     }
 
     #[inline]
-    pub(super) fn promise(self, player: Player, place: u32) -> i32 {
+    pub(super) fn move_score(self, player: Player, place: u32) -> i32 {
         let after = self.after(player, place);
         let prospects = |player| {
             4 * (after.most_moves(player) + after.private(player).most_moves(player))
@@ -70,16 +69,12 @@ impl Packed {
     }
 
     #[inline]
-    pub(super) fn bridge(self, place: u32) -> Option<Bridge> {
+    pub(super) fn bridge(self, place: u32) -> Option<[Self; 3]> {
         let arms = self.with_cells(self.cells().without(place));
         let one = arms.flood(u128::single(arms.cells().first()?));
         let other = arms.cells() ^ one;
         let [arm, rest] = if one.count() <= other.count() { [one, other] } else { [other, one] };
-        let shape = |cells| Shape::Packed(self.with_cells(cells));
-        (arm != 0).then(|| Bridge {
-            arm: shape(arm),
-            longer_arm: shape(arm.with(place)),
-            rest: shape(rest.with(place)),
-        })
+        let parts = [arm, arm.with(place), rest.with(place)];
+        (arm != 0).then(|| parts.map(|cells| self.with_cells(cells)))
     }
 }

@@ -6,8 +6,8 @@ use super::slide::{Along, Slide};
 use crate::Result;
 use crate::census::{Driver, Listing, Plan, Stage};
 use crate::games::domineering::census::fraction;
-use crate::games::domineering::regions::{Cropped, Growth, Packed, Shape};
-use crate::games::domineering::value::Worker;
+use crate::games::domineering::regions::{CellSet, Cropped, Packed, Polyominoes};
+use crate::games::domineering::value::ValueSearch;
 use crate::games::domineering::{Board, Cell, Evaluator};
 use crate::report::plot::Chart;
 use crate::report::{self, Row, Sink};
@@ -119,7 +119,7 @@ impl SweepCensus {
     /// # Errors
     /// If `max_cells` is 0 or past [`Census::MAX_CELLS`](crate::games::domineering::Census::MAX_CELLS).
     pub fn new(max_cells: usize) -> Result<Self> {
-        Growth::check(max_cells).map(|()| Self { max_cells })
+        Polyominoes::check(max_cells).map(|()| Self { max_cells })
     }
 
     /// Writes to `sink` a row for each size, or for each sweep if `plan` lists.
@@ -133,36 +133,28 @@ impl SweepCensus {
         sink: &mut (dyn Sink + Send),
     ) -> Result<Vec<SweepTotals>> {
         let values = &Values::new(run);
-        let change_bytes = Growth::estimate(self.max_cells) * CHANGE_BYTES;
+        let change_bytes = Polyominoes::estimate(self.max_cells) * CHANGE_BYTES;
         let evaluator =
             Evaluator::for_census(values, self.max_cells, self.max_cells, change_bytes)?;
         let mut driver = Driver::new("Domineering sweeps", plan, run, sink)?;
         let mut sizes = Vec::new();
         for cells in 1..=self.max_cells {
-            let (growth, mut totals) =
-                (Growth::new(cells), SweepTotals { cells, ..SweepTotals::default() });
-            let survey = |unit, listing: &mut Listing| {
-                let (mut worker, mut found) = (evaluator.worker(), SweepTotals::default());
-                for region in growth
-                    .unit(unit)
-                    .into_iter()
-                    .flat_map(|region| [Some(region), region.twin()])
-                    .flatten()
-                {
+            let (polyominoes, mut totals) =
+                (Polyominoes::new(cells), SweepTotals { cells, ..SweepTotals::default() });
+            let count_unit = |unit, listing: &mut Listing| {
+                let (mut search, mut found) = (evaluator.search(), SweepTotals::default());
+                let regions = polyominoes.unit(unit).into_iter();
+                for region in regions.flat_map(|region| [Some(region), region.twin()]).flatten() {
                     run.check()?;
-                    survey_region(region, &mut worker, values, &mut found, listing)?;
+                    count_sweeps(region, &mut search, values, &mut found, listing)?;
                 }
                 Ok(found)
             };
-            driver.stage(
-                Stage::split(format!("{cells} cells")),
-                growth.units(),
-                survey,
-                |found| {
-                    totals.absorb(&found);
-                    Ok(())
-                },
-            )?;
+            let stage = Stage::split(format!("{cells} cells"));
+            driver.stage(stage, polyominoes.units(), count_unit, |found| {
+                totals.absorb(&found);
+                Ok(())
+            })?;
             driver.total(totals.row())?;
             sizes.push(totals);
         }
@@ -197,9 +189,9 @@ fn marked_images(board: &Board, mark: Cell) -> [(Packed, Packed); 4] {
 }
 
 /// Counts the sweeps that `region` stands for: those of which it is the greater end.
-fn survey_region(
+fn count_sweeps(
     region: Cropped,
-    worker: &mut Worker,
+    search: &mut ValueSearch,
     values: &Values,
     totals: &mut SweepTotals,
     listing: &mut Listing,
@@ -221,7 +213,7 @@ fn survey_region(
         }
         counted.push(this_end);
         let valued =
-            |&offset: &usize| Ok((offset, worker.total(&Shape::of(&slide.board(offset).0))?));
+            |&offset: &usize| Ok((offset, search.total(&CellSet::of(&slide.board(offset).0))?));
         let sweep: Vec<(usize, Value)> = offsets.iter().map(valued).collect::<Result<_>>()?;
         let pattern = totals.count(&sweep, values)?;
         if listing.is_wanted() {

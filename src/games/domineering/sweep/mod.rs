@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::gallery::{Exhibit, Gallery};
+use super::gallery::{Figure, Gallery};
 use super::{Board, Cell, Evaluator};
 use crate::census::{Driver, Listing, Plan, Stage};
 use crate::game::Outcome;
@@ -87,10 +87,8 @@ impl Sweep {
     ) -> Result<Vec<Station>> {
         let (plan, offsets) = (plan.clone().listing(), self.slide.offsets().collect::<Vec<_>>());
         let (given, junction) = self.slide.board(self.slide.given_offset());
-        let job = format!(
-            "Domineering sweep of {given} at {junction} along its {}",
-            self.slide.along_name()
-        );
+        let along = self.slide.along_name();
+        let job = format!("Domineering sweep of {given} at {junction} along its {along}");
         let visit = |unit: usize, listing: &mut Listing| {
             let (offset, board) = (offsets[unit], self.slide.board(offsets[unit]).0);
             let known = match self.describe(&board, run) {
@@ -122,10 +120,10 @@ impl Sweep {
     /// # Errors
     /// If it cannot be drawn.
     pub fn plot(stations: &[Station]) -> Result<String> {
-        let exhibit = |Station { offset, grid, value }: &Station| {
-            Exhibit::new(grid, &format!("{offset}: {}", value.as_deref().unwrap_or("unknown")))
+        let figure = |Station { offset, grid, value }: &Station| {
+            Figure::new(grid, &format!("{offset}: {}", value.as_deref().unwrap_or("unknown")))
         };
-        let sets = vec![stations.iter().map(exhibit).collect()];
+        let sets = vec![stations.iter().map(figure).collect()];
         Gallery { title: "The value at each offset of the junction".to_owned(), sets }.to_svg()
     }
 }

@@ -17,13 +17,7 @@ pub enum Along {
 type Spot = (isize, isize);
 
 fn and_neighbours((along, across): Spot) -> [Spot; 5] {
-    [
-        (along, across),
-        (along - 1, across),
-        (along + 1, across),
-        (along, across - 1),
-        (along, across + 1),
-    ]
+    [(0, 0), (-1, 0), (1, 0), (0, -1), (0, 1)].map(|step| (along + step.0, across + step.1))
 }
 
 /// A region taken apart at one of its junctions.
@@ -72,13 +66,8 @@ impl Slide {
             let right = cell.column as isize - junction.column as isize;
             if along == Along::Row { (right, down) } else { (down, right) }
         };
-        let mut line: Vec<isize> = board
-            .cells()
-            .iter()
-            .map(|&cell| from_junction(cell))
-            .filter(|spot| spot.1 == 0)
-            .map(|spot| spot.0)
-            .collect();
+        let spots = board.cells().iter().map(|&cell| from_junction(cell));
+        let mut line: Vec<isize> = spots.filter(|spot| spot.1 == 0).map(|spot| spot.0).collect();
         line.sort_unstable();
         let reach = |step: isize| {
             (1..).take_while(|count| line.binary_search(&(count * step)).is_ok()).count() as isize
@@ -150,9 +139,7 @@ impl Slide {
             if self.along == Along::Row { cell } else { cell.transposed() }
         };
         let board = Board::new(Board::MAX_SIDE, Board::MAX_SIDE, spots.map(cell));
-        (
-            board.expect("a region is no longer than it has cells").cropped(),
-            cell((offset as isize, 0)),
-        )
+        let board = board.expect("a region is no longer than it has cells");
+        (board.cropped(), cell((offset as isize, 0)))
     }
 }

@@ -1,19 +1,19 @@
-//! The values of shapes and regions.
+//! The values of regions, and of any set of cells.
 
-use super::contest::Contest;
+use super::search::ValueSearch;
 use super::shortcuts::{BRIDGES, GIFT_HORSES, LINES, SYMMETRY};
-use super::worker::Worker;
+use super::table::Query;
 use crate::Result;
 use crate::games::domineering::Player;
-use crate::games::domineering::regions::{Bridge, Cropped, Shape};
+use crate::games::domineering::regions::{CellSet, Cropped};
 use crate::values::Value;
 
-impl Worker<'_> {
+impl ValueSearch<'_> {
     /// The value of any set of cells.
     #[inline]
-    pub(crate) fn total(&mut self, shape: &Shape) -> Result<Value> {
+    pub(crate) fn total(&mut self, cells: &CellSet) -> Result<Value> {
         let mut total = Value::ZERO;
-        shape.each_region(|region| {
+        cells.each_region(|region| {
             let value = self.region(region)?;
             total = self.values.sum(total, value)?;
             Ok(())
@@ -23,8 +23,8 @@ impl Worker<'_> {
 
     /// The value of a region.
     #[inline]
-    pub(super) fn region(&mut self, region: Shape) -> Result<Value> {
-        let Shape::Packed(packed) = region else { return self.look_up(region) };
+    pub(super) fn region(&mut self, region: CellSet) -> Result<Value> {
+        let CellSet::Packed(packed) = region else { return self.look_up(region) };
         if let Some(value) = self.recent.get(packed) {
             self.counters.hits += 1;
             return Ok(value);
@@ -33,7 +33,7 @@ impl Worker<'_> {
     }
 
     /// The value of a region, from the shared table if it is there.
-    fn look_up(&mut self, region: Shape) -> Result<Value> {
+    fn look_up(&mut self, region: CellSet) -> Result<Value> {
         if let Some(owner) = region.owner().filter(|_| self.allows(LINES)) {
             self.count(LINES);
             let moves = i64::from(region.size() / 2);
@@ -59,7 +59,7 @@ impl Worker<'_> {
         region: Cropped,
         needed: bool,
     ) -> Result<impl Iterator<Item = (Cropped, Value)> + Clone + use<>> {
-        let key = Shape::Packed(region.packed);
+        let key = CellSet::Packed(region.packed);
         let value = if needed && self.allows(SYMMETRY) {
             self.compute_and_store(key)?
         } else {
@@ -69,29 +69,29 @@ impl Worker<'_> {
         Ok(std::iter::once((region, value)).chain(region.twin().map(|twin| (twin, negative))))
     }
 
-    pub(super) fn compute_and_store(&mut self, key: Shape) -> Result<Value> {
+    pub(super) fn compute_and_store(&mut self, key: CellSet) -> Result<Value> {
         let value = self.compute(&key)?;
         self.evaluator.table.store_value(key, value)?;
         Ok(value)
     }
 
-    fn compute(&mut self, region: &Shape) -> Result<Value> {
+    fn compute(&mut self, region: &CellSet) -> Result<Value> {
         self.counters.valued += 1;
-        self.descend(region, |worker| {
-            if let Some((arm, rest)) = worker.cut_at_bridge(region, u32::MAX)? {
-                let rest = worker.region(rest)?;
-                worker.values.sum(arm, rest)
-            } else if worker.is_searched(region) {
-                worker.by_telling_options(region)
+        self.descend(region, |search| {
+            if let Some((arm, rest)) = search.cut_at_bridge(region, u32::MAX)? {
+                let rest = search.region(rest)?;
+                search.values.sum(arm, rest)
+            } else if search.is_searched(region) {
+                search.by_relevant_options(region)
             } else {
-                worker.by_all_options(region)
+                search.by_all_options(region)
             }
         })
     }
 
     /// Whether comparing a region with a value is likely to cost less than valuing it.
     #[inline]
-    pub(super) fn is_searched(&self, region: &Shape) -> bool {
+    pub(super) fn is_searched(&self, region: &CellSet) -> bool {
         region.size() > self.evaluator.small_cells
             && self.allows(GIFT_HORSES)
             && !region.is_long_snake()
@@ -104,14 +104,14 @@ impl Worker<'_> {
     /// between A + B⁺ and A⁺ + B⁺. If A⁺ = A, it is A + B⁺.
     pub(super) fn cut_at_bridge(
         &mut self,
-        region: &Shape,
+        region: &CellSet,
         most_cells: u32,
-    ) -> Result<Option<(Value, Shape)>> {
+    ) -> Result<Option<(Value, CellSet)>> {
         if !self.allows(BRIDGES) {
             return Ok(None);
         }
         for place in region.corridor_ends() {
-            let Some(Bridge { arm, longer_arm, rest }) = region.bridge(place) else { continue };
+            let Some([arm, longer_arm, rest]) = region.bridge(place) else { continue };
             if (2..=most_cells).contains(&arm.size()) {
                 let value = self.region(arm)?;
                 if value == self.region(longer_arm)? {
@@ -123,7 +123,7 @@ impl Worker<'_> {
         Ok(None)
     }
 
-    fn by_all_options(&mut self, region: &Shape) -> Result<Value> {
+    fn by_all_options(&mut self, region: &CellSet) -> Result<Value> {
         let mut options = [Vec::new(), Vec::new()];
         for (player, options) in Player::BOTH.into_iter().zip(&mut options) {
             let places = self.places(region, player);
@@ -135,33 +135,32 @@ impl Worker<'_> {
         self.values.from_options(&options[0], &options[1])
     }
 
-    /// Values only the options that tell.
+    /// Values only the options that change the value.
     ///
     /// Let H be the game of the options valued so far. By the gift horse principle, H keeps its
     /// value when Left gains options that are not ≥ H and Right gains options that are not ≤ H. So
     /// once every other option is of that kind, H is the region. To show that of an option takes
     /// one winning line, where its value would take its whole tree.
-    fn by_telling_options(&mut self, region: &Shape) -> Result<Value> {
-        let mut untold = Player::BOTH.map(|player| self.ranked_places(region, player));
+    fn by_relevant_options(&mut self, region: &CellSet) -> Result<Value> {
+        let mut unvalued = Player::BOTH.map(|player| self.ranked_places(region, player));
         let mut options = [Vec::new(), Vec::new()];
         let mut value = Value::ZERO;
         // A player's new option makes H better for that player, whose gift horses stay so.
         let mut gift_horses = [0, 0];
         for player in Player::BOTH.into_iter().cycle() {
             let (own, other) = (player as usize, player.opponent() as usize);
-            if gift_horses == untold.each_ref().map(Vec::len) {
+            if gift_horses == unvalued.each_ref().map(Vec::len) {
                 break;
             }
-            let contest =
-                Contest { mover: player.opponent(), beside: self.values.negative(value)? };
-            let tells =
-                |worker: &mut Self, place| Ok(!worker.wins(&region.after(player, place), contest)?);
-            match self.first_passing(region, &untold[own][gift_horses[own]..], &tells)? {
-                None => gift_horses[own] = untold[own].len(),
+            let query = Query { mover: player.opponent(), beside: self.values.negative(value)? };
+            let is_relevant =
+                |search: &mut Self, place| Ok(!search.wins(&region.after(player, place), query)?);
+            match self.first_passing(region, &unvalued[own][gift_horses[own]..], &is_relevant)? {
+                None => gift_horses[own] = unvalued[own].len(),
                 Some(index) => {
                     gift_horses[own] += index;
                     gift_horses[other] = 0;
-                    let place = untold[own].remove(gift_horses[own]);
+                    let place = unvalued[own].remove(gift_horses[own]);
                     options[own].push(self.total(&region.after(player, place))?);
                     value = self.values.from_options(&options[0], &options[1])?;
                 }

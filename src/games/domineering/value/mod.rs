@@ -2,28 +2,27 @@
 //!
 //! A board is the sum of its regions, and one table holds each region's value up to symmetry. A
 //! small region's value comes from those of all its options. A large one has only a few options that
-//! matter, and `exact` values just those: `contest` shows of each other one, by a search for who
+//! matter, and `exact` values just those: `outcome` shows of each other one, by a search for who
 //! wins, that it would change nothing.
 
-mod contest;
 mod exact;
-mod recent;
+mod outcome;
+mod search;
 mod shortcuts;
 mod table;
-mod worker;
 
 use std::sync::Mutex;
 
 use super::Board;
-use super::regions::{Growth, Shape};
+use super::regions::{CellSet, Polyominoes};
 use crate::Result;
 use crate::game::Shortcuts;
 use crate::report::Row;
 use crate::run::lock;
 use crate::values::{Value, Values};
-use table::Table;
-pub(super) use worker::Worker;
-use worker::{Counters, SHARED_CELLS};
+pub(super) use search::ValueSearch;
+use search::{Counters, SHARED_CELLS};
+use table::RegionTable;
 
 /// Regions of at most this many cells recur so often that they are valued whenever they arise.
 const SMALL_CELLS: u32 = 8;
@@ -49,7 +48,7 @@ pub struct Evaluator {
     values: Values,
     shortcuts: Shortcuts,
     small_cells: u32,
-    table: Table,
+    table: RegionTable,
     counters: Mutex<Counters>,
 }
 
@@ -63,7 +62,7 @@ impl Evaluator {
             values: values.clone(),
             shortcuts: Self::SHORTCUTS,
             small_cells: SMALL_CELLS,
-            table: Table::new(values.run()),
+            table: RegionTable::new(values.run()),
             counters: Mutex::default(),
         }
     }
@@ -86,7 +85,8 @@ impl Evaluator {
         stored_cells: usize,
         other_bytes: u64,
     ) -> Result<Self> {
-        let table_bytes = Table::bytes_for((1..=stored_cells).map(Growth::estimate).sum());
+        let table_bytes =
+            RegionTable::bytes_for((1..=stored_cells).map(Polyominoes::estimate).sum());
         let value_bytes = Self::estimate_values(max_cells) * VALUE_BYTES;
         values.run().reserve(table_bytes + value_bytes + other_bytes)?;
         Ok(Self { small_cells: u32::MAX, ..Self::new(values) })
@@ -102,13 +102,13 @@ impl Evaluator {
     /// # Errors
     /// [`Error::Halted`](crate::Error::Halted) if time, memory or the stop flag ends the search.
     pub fn value(&self, board: &Board) -> Result<Value> {
-        let (run, shape) = (self.values.run(), Shape::of(board));
-        let total = || self.worker().total(&shape);
-        if run.threads() > 1 && shape.size() >= SHARED_CELLS { run.in_pool(total) } else { total() }
+        let (run, cells) = (self.values.run(), CellSet::of(board));
+        let total = || self.search().total(&cells);
+        if run.threads() > 1 && cells.size() >= SHARED_CELLS { run.in_pool(total) } else { total() }
     }
 
-    pub(super) fn worker(&self) -> Worker<'_> {
-        Worker::new(self)
+    pub(super) fn search(&self) -> ValueSearch<'_> {
+        ValueSearch::new(self)
     }
 
     /// How many regions it has expanded, for their values or for who wins.
@@ -123,7 +123,7 @@ impl Evaluator {
         let counters = lock(&self.counters);
         let row = Row::new()
             .with("valued", counters.valued)
-            .with("contests", counters.contests)
+            .with("contests", counters.queries)
             .with("table_hits", counters.hits)
             .with("table_bytes", self.table.bytes())
             .with("values_made", self.values.count())

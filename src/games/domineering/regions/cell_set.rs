@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::listed::Listed;
+use super::listed::CellList;
 use super::packed::Packed;
 use crate::Result;
 use crate::bits::Bits;
@@ -12,36 +12,25 @@ use crate::games::domineering::{Board, Player};
 ///
 /// Whatever fits is packed, so a game on a large board soon leaves the slow list behind.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Shape {
+pub(crate) enum CellSet {
     Packed(Packed),
-    Listed(Arc<Listed>),
+    CellList(Arc<CellList>),
 }
 
-/// A region cut at a cell that joins two arms on opposite sides of it.
-#[derive(Debug)]
-pub(crate) struct Bridge {
-    /// The smaller arm.
-    pub(crate) arm: Shape,
-    /// That arm with the cell.
-    pub(crate) longer_arm: Shape,
-    /// The other arm with the cell.
-    pub(crate) rest: Shape,
-}
-
-/// Calls the method of the same name on whichever form a shape has.
+/// Calls the method of the same name on whichever form a set has.
 macro_rules! either {
-    ($shape:expr, $form:ident => $call:expr) => {
-        match $shape {
-            Shape::Packed($form) => $call,
-            Shape::Listed($form) => $call,
+    ($cells:expr, $form:ident => $call:expr) => {
+        match $cells {
+            CellSet::Packed($form) => $call,
+            CellSet::CellList($form) => $call,
         }
     };
 }
 
-impl Shape {
+impl CellSet {
     pub(crate) fn of(board: &Board) -> Self {
         let board = board.cropped();
-        Packed::of(&board).map_or_else(|| Self::Listed(Arc::new(Listed(board))), Self::Packed)
+        Packed::of(&board).map_or_else(|| Self::CellList(Arc::new(CellList(board))), Self::Packed)
     }
 
     /// How many cells it has.
@@ -49,7 +38,7 @@ impl Shape {
     pub(crate) fn size(&self) -> u32 {
         match self {
             Self::Packed(packed) => packed.cells().count(),
-            Self::Listed(listed) => listed.0.cells().len() as u32,
+            Self::CellList(listed) => listed.0.cells().len() as u32,
         }
     }
 
@@ -57,7 +46,7 @@ impl Shape {
     pub(crate) fn heap_bytes(&self) -> usize {
         match self {
             Self::Packed(_) => 0,
-            Self::Listed(listed) => size_of::<Listed>() + size_of_val(listed.0.cells()),
+            Self::CellList(listed) => size_of::<CellList>() + size_of_val(listed.0.cells()),
         }
     }
 
@@ -66,7 +55,7 @@ impl Shape {
     pub(crate) fn each_region(&self, visit: impl FnMut(Self) -> Result<()>) -> Result<()> {
         match self {
             Self::Packed(packed) => packed.regions().map(Self::Packed).try_for_each(visit),
-            Self::Listed(listed) => listed.regions().into_iter().try_for_each(visit),
+            Self::CellList(listed) => listed.regions().iter().map(Self::of).try_for_each(visit),
         }
     }
 
@@ -94,7 +83,7 @@ impl Shape {
     /// Whether a region is listed and has no cell with three neighbours. Play leaves few others.
     #[inline]
     pub(crate) fn is_long_snake(&self) -> bool {
-        matches!(self, Self::Listed(listed) if listed.is_snake())
+        matches!(self, Self::CellList(listed) if listed.is_snake())
     }
 
     /// The places of `player`'s moves, and how many safe ones are left out.
@@ -107,8 +96,8 @@ impl Shape {
 
     /// A guess at how good a move is for the player who makes it.
     #[inline]
-    pub(crate) fn promise(&self, player: Player, place: u32) -> i32 {
-        either!(self, form => form.promise(player, place))
+    pub(crate) fn move_score(&self, player: Player, place: u32) -> i32 {
+        either!(self, form => form.move_score(player, place))
     }
 
     /// What a move leaves.
@@ -116,7 +105,7 @@ impl Shape {
     pub(crate) fn after(&self, player: Player, place: u32) -> Self {
         match self {
             Self::Packed(packed) => Self::Packed(packed.after(player, place)),
-            Self::Listed(listed) => listed.after(player, place),
+            Self::CellList(listed) => Self::of(&listed.after(player, place)),
         }
     }
 
@@ -134,9 +123,13 @@ impl Shape {
         either!(self, form => form.corridor_ends())
     }
 
-    /// A region cut at one of [`Self::corridor_ends`], if that parts it.
+    /// A region cut at one of [`Self::corridor_ends`], if that cell joins two arms: the smaller
+    /// arm, that arm with the cell, and the other arm with the cell.
     #[inline]
-    pub(crate) fn bridge(&self, place: u32) -> Option<Bridge> {
-        either!(self, form => form.bridge(place))
+    pub(crate) fn bridge(&self, place: u32) -> Option<[Self; 3]> {
+        match self {
+            Self::Packed(packed) => Some(packed.bridge(place)?.map(Self::Packed)),
+            Self::CellList(listed) => Some(listed.bridge(place)?.each_ref().map(Self::of)),
+        }
     }
 }

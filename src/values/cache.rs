@@ -1,4 +1,4 @@
-//! Lock-free caches of comparisons and sums.
+//! Lock-free caches of comparisons and sums, like the computed table of a BDD package.
 //!
 //! A slot is one atomic word that holds both operands and the result, so a hit is always right. A
 //! new entry replaces whatever its slot held: a cache may forget, and the work is then done again.
@@ -29,14 +29,14 @@ pub(super) fn pair(g: Value, h: Value) -> u64 {
 }
 
 /// One entry. Keys have 63 bits and are never 0, which marks an empty slot.
-pub(super) trait Slot: Default {
+pub(super) trait CacheSlot: Default {
     type Answer: Copy;
 
     fn read(&self) -> (u64, Self::Answer);
     fn write(&self, key: u64, answer: Self::Answer);
 }
 
-impl Slot for AtomicU64 {
+impl CacheSlot for AtomicU64 {
     type Answer = bool;
 
     #[inline(always)]
@@ -52,7 +52,7 @@ impl Slot for AtomicU64 {
 }
 
 /// The answer is a link, so the slot also publishes the node behind it.
-impl Slot for AtomicU128 {
+impl CacheSlot for AtomicU128 {
     type Answer = u64;
 
     #[inline(always)]
@@ -68,14 +68,14 @@ impl Slot for AtomicU128 {
 }
 
 /// A direct-mapped cache that grows with use. Outgrown tables stay, since a reader may be in one.
-pub(super) struct Memo<S> {
+pub(super) struct Cache<S> {
     tables: [OnceLock<Box<[S]>>; GENERATIONS],
     generation: AtomicUsize,
     most_bytes: u64,
     sampled_writes: Padded,
 }
 
-impl<S: Slot> Memo<S> {
+impl<S: CacheSlot> Cache<S> {
     /// A cache whose table stops growing at `most_bytes`.
     pub(super) fn new(most_bytes: u64) -> Self {
         let tables = [const { OnceLock::new() }; GENERATIONS];

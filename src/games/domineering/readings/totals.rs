@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::Reading;
 use super::features::Features;
 use crate::Result;
+use crate::games::domineering::gallery::{Figure, Gallery};
 use crate::games::domineering::regions::Cropped;
 use crate::report::{Cell, Row};
 use crate::values::{Value, Values};
@@ -16,13 +17,13 @@ const EXAMPLES: usize = 8;
 
 /// A region in a study.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Member {
+pub(super) struct ValuedRegion {
     pub(super) region: Cropped,
     pub(super) value: Value,
     pub(super) is_inside: bool,
 }
 
-fn is_mixed<'a>(members: impl IntoIterator<Item = &'a Member>) -> bool {
+fn is_mixed<'a>(members: impl IntoIterator<Item = &'a ValuedRegion>) -> bool {
     let mut values = members.into_iter().map(|member| member.value);
     values.next().is_some_and(|first| values.any(|value| value != first))
 }
@@ -70,14 +71,14 @@ impl ReadingTotals {
     pub(super) fn count<'a>(
         &mut self,
         reading: &Reading,
-        group: &'a [Member],
+        group: &'a [ValuedRegion],
         values: &Values,
-    ) -> Result<Vec<Vec<&'a Member>>> {
-        let mut by_key: BTreeMap<Vec<u8>, Vec<&Member>> = BTreeMap::new();
+    ) -> Result<Vec<Vec<&'a ValuedRegion>>> {
+        let mut by_key: BTreeMap<Vec<u8>, Vec<&ValuedRegion>> = BTreeMap::new();
         for member in group {
             by_key.entry(reading.key(Features(member.region))).or_default().push(member);
         }
-        let mut classes: Vec<Vec<&Member>> = by_key.into_values().collect();
+        let mut classes: Vec<Vec<&ValuedRegion>> = by_key.into_values().collect();
         self.regions += group.len() as u64;
         self.inside += group.iter().filter(|member| member.is_inside).count() as u64;
         self.classes += classes.len() as u64;
@@ -97,11 +98,11 @@ impl ReadingTotals {
     }
 
     /// Keeps `class`, whose members are in the order of their names, if it is among the first.
-    fn consider(&mut self, class: &[&Member], values: &Values) -> Result<()> {
+    fn consider(&mut self, class: &[&ValuedRegion], values: &Values) -> Result<()> {
         let last = self.smallest_mixed.get(EXAMPLES - 1);
         if last.is_none_or(|last| class[0].region.name() < last.regions[0].0) {
             let named =
-                |member: &&Member| Ok((member.region.name(), values.display(member.value)?));
+                |member: &&ValuedRegion| Ok((member.region.name(), values.display(member.value)?));
             let regions = class.iter().map(named).collect::<Result<_>>()?;
             self.keep([MixedClass { cells: class[0].region.size(), regions }]);
         }
@@ -135,12 +136,8 @@ impl ReadingTotals {
     pub fn row(&self) -> Row {
         let pair = self.smallest_mixed.first().into_iter().flat_map(|class| {
             let first = class.regions.first();
-            first.into_iter().chain(
-                class
-                    .regions
-                    .iter()
-                    .find(move |other| first.is_some_and(|first| first.1 != other.1)),
-            )
+            let differs = |other: &&(String, String)| first.is_some_and(|first| first.1 != other.1);
+            first.into_iter().chain(class.regions.iter().find(differs))
         });
         Row::new()
             .with("reading", &self.reading)
@@ -154,5 +151,25 @@ impl ReadingTotals {
             .with("mixed", self.mixed)
             .with("left_over", self.left_over)
             .with("confused", Cell::list(pair.map(|(name, _)| name)))
+    }
+
+    pub(super) fn gallery(&self) -> Gallery {
+        let reading = &self.reading;
+        let title = match self.smallest_mixed.first().map(|class| class.cells) {
+            Some(cells) => format!("The first regions that {reading} confuses, of {cells} cells"),
+            None => format!("No two values are confused by {reading}"),
+        };
+        let figures = |class: &MixedClass| {
+            class.regions.iter().map(|(grid, value)| Figure::new(grid, value)).collect()
+        };
+        Gallery { title, sets: self.smallest_mixed.iter().map(figures).collect() }
+    }
+
+    /// An SVG picture of [`Self::smallest_mixed`], a class to a line, with each region's value.
+    ///
+    /// # Errors
+    /// If it cannot be drawn.
+    pub fn plot(&self) -> Result<String> {
+        self.gallery().to_svg()
     }
 }

@@ -53,7 +53,7 @@ impl CensusTotals {
             *count += u64::from(kind == outcome);
         }
         if self.max_temperature() <= Some(temperature) {
-            self.warm(Hottest { temperature, regions: 1, name: region.name() });
+            self.keep_hottest(Hottest { temperature, regions: 1, name: region.name() });
         }
     }
 
@@ -63,10 +63,10 @@ impl CensusTotals {
         for (count, more) in self.outcomes.iter_mut().zip(other.outcomes) {
             *count += more;
         }
-        other.hottest.into_iter().for_each(|hottest| self.warm(hottest));
+        other.hottest.into_iter().for_each(|hottest| self.keep_hottest(hottest));
     }
 
-    fn warm(&mut self, other: Hottest) {
+    fn keep_hottest(&mut self, other: Hottest) {
         match &mut self.hottest {
             Some(hottest) if hottest.temperature > other.temperature => {}
             Some(hottest) if hottest.temperature == other.temperature => {

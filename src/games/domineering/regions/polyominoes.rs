@@ -1,4 +1,4 @@
-//! Every region of one size, once up to the eight symmetries.
+//! Every region of one size, that is every polyomino, once up to the eight symmetries.
 //!
 //! Regions grow a cell at a time by Redelmeier's method: a cell that a branch has passed over is
 //! never offered to it again, so nothing comes twice and nothing need be remembered. Each width has
@@ -14,20 +14,20 @@ const ONE_UNIT_CELLS: u32 = 10;
 
 /// A region in the making.
 #[derive(Clone, Copy, Debug)]
-struct Sprout {
-    /// The cells of the frame that are neither chosen nor offered yet.
+struct PartialRegion {
+    /// The cells of the frame that are neither chosen nor yet next to a chosen one.
     unseen: Packed,
     cells: u128,
-    /// The neighbours that this branch may still take.
-    offered: u128,
+    /// Redelmeier's untried set: the neighbours that this branch may still take.
+    untried: u128,
     /// The columns of the frame that hold no cell yet.
     bare_columns: u32,
     /// Likewise, of as many rows as the frame has columns.
     bare_rows: u32,
 }
 
-impl Sprout {
-    /// The frame for regions of `size` cells and this width, with a first cell on offer.
+impl PartialRegion {
+    /// The frame for regions of `size` cells and this width, with a first cell to try.
     fn new(size: u32, width: u32, first_column: u32) -> Self {
         let height = size + 1 - width;
         let stride = Packed::stride_for(height, width);
@@ -35,7 +35,7 @@ impl Sprout {
         Self {
             unseen: Packed::new(frame & !u128::below(first_column + 1), stride),
             cells: 0,
-            offered: 1 << first_column,
+            untried: 1 << first_column,
             bare_columns: (1 << width) - 1,
             bare_rows: (1 << width) - 1,
         }
@@ -44,13 +44,13 @@ impl Sprout {
     /// Visits each way to add `count` cells that `spare` more could make wide and high enough.
     fn grow(mut self, count: u32, spare: u32, visit: &mut dyn FnMut(Self)) {
         let stride = self.unseen.stride();
-        while let Some(bit) = self.offered.first() {
-            self.offered = self.offered.without_first();
+        while let Some(bit) = self.untried.first() {
+            self.untried = self.untried.without_first();
             let fresh = self.unseen.spread(1 << bit);
             let grown = Self {
                 unseen: self.unseen.with_cells(self.unseen.cells() ^ fresh),
                 cells: self.cells.with(bit),
-                offered: self.offered | fresh,
+                untried: self.untried | fresh,
                 bare_columns: self.bare_columns & !(1 << (bit % stride)),
                 bare_rows: self.bare_rows & !(1 << (bit / stride)),
             };
@@ -64,14 +64,14 @@ impl Sprout {
 
 /// The regions of one size, in units that depend on nothing but the size.
 #[derive(Debug)]
-pub(crate) struct Growth {
-    /// How many cells each sprout lacks.
+pub(crate) struct Polyominoes {
+    /// How many cells each prefix lacks.
     lacking: u32,
-    sprouts: Vec<Sprout>,
-    sprouts_per_unit: usize,
+    prefixes: Vec<PartialRegion>,
+    prefixes_per_unit: usize,
 }
 
-impl Growth {
+impl Polyominoes {
     /// The largest size at which every region fits a [`Packed`].
     pub(crate) const MAX_CELLS: usize = 20;
 
@@ -92,30 +92,30 @@ impl Growth {
 
     pub(crate) fn new(cells: usize) -> Self {
         let size = cells as u32;
-        let mut sprouts: Vec<Sprout> = (1..=size.div_ceil(2))
-            .flat_map(|width| (0..width).map(move |column| Sprout::new(size, width, column)))
+        let mut prefixes: Vec<PartialRegion> = (1..=size.div_ceil(2))
+            .flat_map(|width| (0..width).map(move |column| PartialRegion::new(size, width, column)))
             .collect();
         if size <= ONE_UNIT_CELLS {
-            return Self { lacking: size, sprouts_per_unit: sprouts.len(), sprouts };
+            return Self { lacking: size, prefixes_per_unit: prefixes.len(), prefixes };
         }
         let head = (size - ONE_UNIT_CELLS).min(8);
-        for root in std::mem::take(&mut sprouts) {
-            root.grow(head, size - head, &mut |sprout| sprouts.push(sprout));
+        for root in std::mem::take(&mut prefixes) {
+            root.grow(head, size - head, &mut |prefix| prefixes.push(prefix));
         }
-        Self { lacking: size - head, sprouts_per_unit: 1 << (head / 2), sprouts }
+        Self { lacking: size - head, prefixes_per_unit: 1 << (head / 2), prefixes }
     }
 
     pub(crate) fn units(&self) -> usize {
-        self.sprouts.len().div_ceil(self.sprouts_per_unit)
+        self.prefixes.len().div_ceil(self.prefixes_per_unit)
     }
 
     /// The canonical image of each region of a unit.
     pub(crate) fn unit(&self, unit: usize) -> Vec<Cropped> {
         let mut regions = Vec::new();
-        for sprout in
-            self.sprouts.iter().skip(unit * self.sprouts_per_unit).take(self.sprouts_per_unit)
+        for prefix in
+            self.prefixes.iter().skip(unit * self.prefixes_per_unit).take(self.prefixes_per_unit)
         {
-            sprout.grow(self.lacking, 0, &mut |grown| {
+            prefix.grow(self.lacking, 0, &mut |grown| {
                 let region = grown.unseen.with_cells(grown.cells).cropped();
                 if region.canonical().0 == region.packed {
                     regions.push(region);

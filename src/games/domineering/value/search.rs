@@ -5,12 +5,12 @@ use std::ops::AddAssign;
 use rayon::prelude::*;
 
 use super::Evaluator;
-use super::recent::Recent;
 use super::shortcuts::{DOMINATED, SYMMETRY};
+use super::table::RegionCache;
 use crate::Result;
 use crate::game::{Cutoffs, Shortcut};
 use crate::games::domineering::Player;
-use crate::games::domineering::regions::Shape;
+use crate::games::domineering::regions::CellSet;
 use crate::run::lock;
 use crate::values::Values;
 
@@ -28,8 +28,8 @@ const STACK_SEGMENT_BYTES: usize = 2 << 20;
 pub(super) struct Counters {
     /// The regions whose values were computed.
     pub(super) valued: u64,
-    /// The contests that took a search.
-    pub(super) contests: u64,
+    /// The queries that took a search, which `--stats` calls `contests`.
+    pub(super) queries: u64,
     /// The values and facts that the table supplied.
     pub(super) hits: u64,
     pub(super) cutoffs: Cutoffs,
@@ -37,36 +37,32 @@ pub(super) struct Counters {
 
 impl Counters {
     pub(super) fn states(&self) -> u64 {
-        self.valued + self.contests
+        self.valued + self.queries
     }
 }
 
 impl AddAssign<&Self> for Counters {
     fn add_assign(&mut self, other: &Self) {
         self.valued += other.valued;
-        self.contests += other.contests;
+        self.queries += other.queries;
         self.hits += other.hits;
         self.cutoffs += &other.cutoffs;
     }
 }
 
-/// The search is this type's methods, in `exact` and `contest`. Dropping it hands in its counts.
+/// The search is this type's methods, in `exact` and `outcome`. Dropping it hands in its counts.
 #[derive(Debug)]
-pub(crate) struct Worker<'a> {
+pub(crate) struct ValueSearch<'a> {
     pub(super) evaluator: &'a Evaluator,
     pub(super) values: &'a Values,
-    pub(super) recent: Recent,
+    pub(super) recent: RegionCache,
     pub(super) counters: Counters,
 }
 
-impl<'a> Worker<'a> {
+impl<'a> ValueSearch<'a> {
     pub(super) fn new(evaluator: &'a Evaluator) -> Self {
-        Self {
-            evaluator,
-            values: &evaluator.values,
-            recent: Recent::new(),
-            counters: Counters::default(),
-        }
+        let (values, counters) = (&evaluator.values, Counters::default());
+        Self { evaluator, values, recent: RegionCache::new(), counters }
     }
 
     #[inline]
@@ -81,7 +77,7 @@ impl<'a> Worker<'a> {
 
     /// The key of a region, and whether that is its transpose.
     #[inline]
-    pub(super) fn key(&mut self, region: Shape) -> (Shape, bool) {
+    pub(super) fn key(&mut self, region: CellSet) -> (CellSet, bool) {
         let (key, transposed) = region.key(self.allows(SYMMETRY));
         self.counters.cutoffs.add(SYMMETRY, transposed.into());
         (key, transposed)
@@ -92,16 +88,16 @@ impl<'a> Worker<'a> {
     /// A safe move costs its player a whole move and the opponent nothing. While the player has a
     /// move that is not safe, one such is at least as good.
     #[inline]
-    pub(super) fn places(&mut self, region: &Shape, player: Player) -> Vec<u32> {
+    pub(super) fn places(&mut self, region: &CellSet, player: Player) -> Vec<u32> {
         let (places, spared) = region.places(player, self.allows(DOMINATED));
         self.counters.cutoffs.add(DOMINATED, spared as u64);
         places
     }
 
     /// As [`Self::places`], the most promising first.
-    pub(super) fn ranked_places(&mut self, region: &Shape, player: Player) -> Vec<u32> {
+    pub(super) fn ranked_places(&mut self, region: &CellSet, player: Player) -> Vec<u32> {
         let mut places = self.places(region, player);
-        places.sort_by_cached_key(|&place| -region.promise(player, place));
+        places.sort_by_cached_key(|&place| -region.move_score(player, place));
         places
     }
 
@@ -109,10 +105,10 @@ impl<'a> Worker<'a> {
     #[inline]
     pub(super) fn descend<T>(
         &mut self,
-        region: &Shape,
+        region: &CellSet,
         expand: impl FnOnce(&mut Self) -> Result<T>,
     ) -> Result<T> {
-        let is_listed = matches!(region, Shape::Listed(_));
+        let is_listed = matches!(region, CellSet::CellList(_));
         if is_listed || self.counters.states() % STATES_BETWEEN_CHECKS == 1 {
             self.values.run().check()?;
         }
@@ -128,11 +124,11 @@ impl<'a> Worker<'a> {
 
     /// The index of the first of `places` in `region` that passes `test`.
     ///
-    /// The first is tried alone, since it usually settles the matter if any does. The threads share
-    /// the rest.
+    /// The first is tried alone, since it usually settles the matter if any does. The threads then
+    /// share the rest ("young brothers wait").
     pub(super) fn first_passing(
         &mut self,
-        region: &Shape,
+        region: &CellSet,
         places: &[u32],
         test: &(dyn Fn(&mut Self, u32) -> Result<bool> + Sync),
     ) -> Result<Option<usize>> {
@@ -157,7 +153,7 @@ impl<'a> Worker<'a> {
     }
 }
 
-impl Drop for Worker<'_> {
+impl Drop for ValueSearch<'_> {
     fn drop(&mut self) {
         self.values.run().progress().add_states(self.counters.states() % STATES_BETWEEN_CHECKS);
         *lock(&self.evaluator.counters) += &self.counters;
