@@ -96,7 +96,6 @@ impl Board {
     /// Returns the board of this size on which just `cells` are empty. Their order, and repeats, do not matter.
     ///
     /// # Errors
-    ///
     /// If a side is 0, a cell lies off the board, or the board is past [`Self::MAX_SIDE`] or [`Self::MAX_CELLS`].
     pub fn new(rows: usize, columns: usize, cells: impl IntoIterator<Item = Cell>) -> Result<Self> {
         check_sides(rows, columns)?;
@@ -115,7 +114,6 @@ impl Board {
     /// Returns the board of this size with every cell empty.
     ///
     /// # Errors
-    ///
     /// If a side is 0, or the board is past [`Self::MAX_SIDE`] or [`Self::MAX_CELLS`].
     pub fn rectangle(rows: usize, columns: usize) -> Result<Self> {
         check_sides(rows, columns)?;

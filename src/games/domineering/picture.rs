@@ -56,7 +56,6 @@ impl Solution {
     /// Returns an SVG picture of the board for each starter, with that player's winning moves on it.
     ///
     /// # Errors
-    ///
     /// If the drawing library fails.
     pub fn plot(&self) -> Result<String> {
         let starters = self.first.map_or(Player::BOTH.to_vec(), |first| vec![first]);

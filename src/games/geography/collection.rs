@@ -90,7 +90,6 @@ impl Collection {
     /// The graphs of a family.
     ///
     /// # Errors
-    ///
     /// If the run is stopped, or its memory cannot hold a study of them.
     pub fn generate(family: &ConnectedGraphs, run: &Run) -> Result<Self> {
         let layers = family.layers().zip(family.layer_counts());
@@ -106,7 +105,6 @@ impl Collection {
     /// The graphs of a file. Each that is malformed, or that no study takes, is rejected to `sink`.
     ///
     /// # Errors
-    ///
     /// If the file cannot be read, the run is stopped, or its memory cannot hold the graphs.
     pub fn read(reader: GraphReader, run: &Run, sink: &mut dyn Sink) -> Result<Self> {
         let mut all = Self::new(run);
@@ -127,7 +125,6 @@ impl Collection {
     /// Adds a graph.
     ///
     /// # Errors
-    ///
     /// If it is directed or too large, or the memory cannot hold it.
     pub fn push(&mut self, graph: Graph) -> Result<()> {
         check_for_study(&graph)?;

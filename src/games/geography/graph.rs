@@ -59,7 +59,6 @@ impl Graph {
     /// The undirected graph with these edges, numbered in the order given.
     ///
     /// # Errors
-    ///
     /// If an edge names a vertex that the graph lacks, or the graph passes [`MAX_VERTICES`] or
     /// [`MAX_EDGES`].
     pub fn undirected(
@@ -72,7 +71,6 @@ impl Graph {
     /// The directed graph with these arcs, each given as (tail, head).
     ///
     /// # Errors
-    ///
     /// As for [`Graph::undirected`].
     pub fn directed(
         vertices: usize,
@@ -185,7 +183,6 @@ impl Graph {
     /// The ends of an edge; for an arc, its tail and then its head.
     ///
     /// # Panics
-    ///
     /// If the graph has no such edge.
     pub fn ends(&self, edge: usize) -> (usize, usize) {
         let [a, b] = self.edges[edge];
@@ -200,7 +197,6 @@ impl Graph {
     /// The ways to leave a vertex, by ascending far end and then by edge. A loop is listed once.
     ///
     /// # Panics
-    ///
     /// If the graph has no such vertex.
     pub fn steps(&self, vertex: usize) -> &[Step] {
         &self.steps[self.first_step[vertex] as usize..self.first_step[vertex + 1] as usize]

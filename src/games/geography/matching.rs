@@ -35,7 +35,6 @@ impl Matching {
     /// Finds a maximum matching. Loops play no part.
     ///
     /// # Panics
-    ///
     /// If the graph is directed.
     pub fn maximum(graph: &Graph) -> Self {
         let mut forest = Forest::new(graph, []);

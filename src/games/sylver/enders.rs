@@ -5,6 +5,7 @@
 //! is closed under addition and has no sum equal to F. The walk decides those numbers in turn.
 //! Leaving one out is always possible, so every branch ends in an ender.
 
+use super::position::generators_of;
 use super::{Position, Sylver};
 use crate::bits::Bits;
 use crate::game::Game;
@@ -22,7 +23,6 @@ const MAX_GENUS: u32 = 64;
 /// ```
 ///
 /// # Errors
-///
 /// If the genus is above 64.
 pub fn enders(genus: u32) -> Result<impl Iterator<Item = Position>> {
     if genus > MAX_GENUS {
@@ -39,7 +39,7 @@ pub fn enders(genus: u32) -> Result<impl Iterator<Item = Position>> {
         }
         _ => symmetric.next().or_else(|| pseudo_symmetric.next()),
     });
-    Ok(merged.map(position_of))
+    Ok(merged.map(|gaps| Position::new(generators_of(gaps)).expect("these are within the limits")))
 }
 
 /// The gaps of each ender with one Frobenius number.
@@ -72,12 +72,4 @@ impl Iterator for EnderWalk {
         let mirrored = (!gaps).reverse_bits() >> (u128::BITS - 1 - self.frobenius);
         Some((gaps & u128::below(upper_half)) | (mirrored & !u128::below(upper_half)))
     }
-}
-
-fn position_of(gaps: u128) -> Position {
-    let mut members =
-        (1..).filter(|&number| number >= u128::BITS || !gaps.contains(number)).peekable();
-    let last = members.peek().unwrap_or(&1) + gaps.last().unwrap_or(0);
-    Position::new(members.take_while(|&member| member <= last))
-        .expect("numbers this small are within the limits")
 }

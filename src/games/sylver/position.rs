@@ -1,5 +1,6 @@
 //! A position, as its minimal generators.
 
+use crate::bits::{Bits, Words};
 use crate::{Error, Result};
 
 /// The limit on the smallest generator.
@@ -179,6 +180,20 @@ impl Position {
 #[inline(always)]
 pub(super) fn is_ender(frobenius: u64, genus: u64) -> bool {
     2 * genus <= frobenius + 2
+}
+
+/// The minimal generators of the semigroup with these gaps: the members above 0 that are no sum of
+/// two such. None is past F + m, where m is the least.
+pub(super) fn generators_of(gaps: u128) -> Vec<u32> {
+    let members = !Words::from([gaps.word(0), gaps.word(1), 0, 0]).with(0);
+    let end = gaps.last().unwrap_or(0) + members.first().unwrap_or(0) + 1;
+    let mut unexplained = members & Words::below(end);
+    let mut generators = Vec::new();
+    while let Some(generator) = unexplained.first() {
+        generators.push(generator);
+        unexplained &= !(members.with(0) << generator);
+    }
+    generators
 }
 
 pub(super) fn too_large(generator: impl std::fmt::Display) -> Error {

@@ -3,7 +3,6 @@
 mod cell_set;
 mod listed;
 mod packed;
-mod play;
 mod polyominoes;
 
 pub(crate) use cell_set::CellSet;

@@ -2,11 +2,9 @@
 //!
 //! A board is the sum of its regions, and one table holds each region's value up to symmetry. A
 //! small region's value comes from those of all its options. A large one has only a few options that
-//! matter, and `exact` values just those: `outcome` shows of each other one, by a search for who
-//! wins, that it would change nothing.
+//! matter, and the search values just those: it shows of each other one, by finding who wins a
+//! sum, that it would change nothing.
 
-mod exact;
-mod outcome;
 mod search;
 mod shortcuts;
 mod table;

@@ -99,7 +99,6 @@ impl Census {
     /// asks for a listing, a row for each graph.
     ///
     /// # Errors
-    ///
     /// If the run is stopped, or the checkpoint or the sink fails. A sweep that the memory cannot
     /// hold is refused before it starts.
     pub fn of_connected(
@@ -120,7 +119,6 @@ impl Census {
     /// their number. Each that is malformed or past a limit is rejected to `sink`.
     ///
     /// # Errors
-    ///
     /// If the run is stopped or out of memory, or the file, the checkpoint or the sink fails.
     pub fn of_input(
         &self,

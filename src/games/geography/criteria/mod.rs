@@ -78,7 +78,6 @@ impl Criteria {
     /// where it holds.
     ///
     /// # Errors
-    ///
     /// If the text is no condition.
     pub fn predicting(self, condition: &str) -> Result<Self> {
         Ok(Self { prediction: Some((condition.trim().to_owned(), condition.parse()?)), ..self })
@@ -88,7 +87,6 @@ impl Criteria {
     /// `sink`, or if the plan asks for a listing, a row for each start.
     ///
     /// # Errors
-    ///
     /// If a condition names a field that starts lack, the run is stopped or out of memory, or the
     /// checkpoint or the sink fails.
     pub fn score(
@@ -143,7 +141,6 @@ impl Criteria {
     /// Draws the share of starts that each reading gets right in each group, as SVG.
     ///
     /// # Errors
-    ///
     /// If the drawing library fails.
     pub fn plot(&self, scores: &[CriteriaScore]) -> Result<String> {
         plot::draw(scores, self.grouping)

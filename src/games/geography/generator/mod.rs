@@ -43,7 +43,6 @@ impl ConnectedGraphs {
     /// The graphs whose number of vertices is in this range.
     ///
     /// # Errors
-    ///
     /// If the range is empty, or not within 1 to [`MAX_SMALL_VERTICES`].
     pub fn new(vertices: RangeInclusive<usize>) -> Result<Self> {
         if vertices.is_empty() || *vertices.start() == 0 {
@@ -68,7 +67,6 @@ impl ConnectedGraphs {
     /// Lists the graphs by vertices, then by edges, and then in a fixed order.
     ///
     /// # Errors
-    ///
     /// If the run is stopped, or its memory cannot hold the list.
     pub fn generate(&self, run: &Run) -> Result<Vec<SmallGraph>, Halt> {
         let most: u64 = self.layer_counts().sum();

@@ -104,7 +104,7 @@ impl<B: Width> Dense<B> {
         alive
     }
 
-    /// Reduces the position with the matrix's edges among `alive`, whose leaves are all in `candidates`.
+    /// Reduces the position with the matrix's edges among `alive`. Only `candidates` may be leaves.
     #[inline(always)]
     fn settle(
         &self,

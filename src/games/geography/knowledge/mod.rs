@@ -7,7 +7,6 @@
 //! edge game on up to 16 and 64 vertices, and [`sparse`] as adjacency lists, for every game.
 
 mod dense;
-mod lane_matrix;
 mod pairs;
 mod searcher;
 mod sparse;
@@ -68,7 +67,7 @@ enum Settled<B> {
 struct Workspace<B> {
     /// The open children of the position that is being expanded.
     batch: Vec<(Step, Open<B>)>,
-    lane_matrix: lane_matrix::LaneMatrix,
+    lane_matrix: tiny::LaneMatrix,
     matrix: dense::Matrix,
     traversal: traversal::Traversal,
 }
@@ -82,7 +81,7 @@ impl<'a, B: Width> Informed<'a, B> {
         let turns_simple = is_simple || cancels_pairs && graph.edges().all(|(a, b)| a != b);
         let has_matrix = B::IS_NARROW && is_edge_game && !graph.is_directed() && turns_simple;
         let form = match graph.vertex_count() {
-            0..=lane_matrix::VERTICES if has_matrix => GraphForm::Tiny(Tiny::new(graph, shortcuts)),
+            0..=tiny::VERTICES if has_matrix => GraphForm::Tiny(Tiny::new(graph, shortcuts)),
             0..=dense::MOST_VERTICES if has_matrix => {
                 GraphForm::Dense(Dense::new(graph, shortcuts))
             }

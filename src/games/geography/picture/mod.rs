@@ -147,7 +147,6 @@ impl Solution {
     /// The graph with its winning starts filled in, as SVG.
     ///
     /// # Errors
-    ///
     /// If the graph has more than 500 vertices or 5,000 edges.
     pub fn plot(&self, graph: &Graph) -> Result<String> {
         let legend = [
@@ -178,7 +177,6 @@ impl StartSolution {
     /// The graph with the start, the winning moves and the numbered moves of the play, as SVG.
     ///
     /// # Errors
-    ///
     /// As for [`Solution::plot`].
     pub fn plot(&self, graph: &Graph) -> Result<String> {
         let start = format!("the start: {}", self.outcome);

@@ -2,7 +2,6 @@
 
 mod levels;
 mod plot;
-mod score;
 mod text;
 
 use std::sync::Mutex;
@@ -14,8 +13,8 @@ use crate::census::{Driver, Listing, Plan, Stage};
 use crate::game::Shortcuts;
 use crate::report::Sink;
 use crate::run::{Run, lock};
+pub use levels::LevelScore;
 use levels::LevelScorer;
-pub use score::LevelScore;
 pub use text::Profile;
 
 /// The study of profiles, level by level.
@@ -63,7 +62,6 @@ impl Profiles {
     /// `sink` as they are ready, or if the plan asks for a listing, a row for each start.
     ///
     /// # Errors
-    ///
     /// If the run is stopped or out of memory, or the checkpoint or the sink fails.
     pub fn score(
         &self,
@@ -113,7 +111,6 @@ impl Profiles {
     /// Draws as SVG the smallest pair of each level, with their game trees down to where they differ.
     ///
     /// # Errors
-    ///
     /// If the run is stopped or out of memory.
     pub fn plot(&self, levels: &[LevelScore], run: &Run) -> Result<String> {
         plot::draw(levels, run)

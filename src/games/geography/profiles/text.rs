@@ -48,7 +48,6 @@ impl Profile {
     /// The profiles of these starts of `graph`.
     ///
     /// # Errors
-    ///
     /// If no study takes the graph (see [`Collection`](crate::games::geography::Collection)), it
     /// lacks a start, a text would pass 1 MiB, or the run is stopped or out of memory.
     pub fn of_starts(

@@ -6,9 +6,10 @@ use super::branch::{Branch, least_genus, resized};
 use super::outcomes::{BATCH, BatchSolver, play_in_all};
 use super::p_positions::{GapSets, PPositions};
 use super::{CensusOptions, Counters, FILTER, GenusTotals, LEARNED_ORDER};
-use crate::bits::{Bits, Words};
+use crate::bits::Bits;
 use crate::census::{Driver, Listing, Plan, Stage};
 use crate::game::Outcome;
+use crate::games::sylver::position::generators_of;
 use crate::report::{Cell, Row};
 use crate::run::Run;
 use crate::{Halt, Result};
@@ -230,7 +231,7 @@ impl GenusStage<'_> {
 
     fn row(&self, gaps: u128, is_lost: bool) -> Row {
         let frobenius = gaps.last().unwrap_or(0);
-        let generators = generators(gaps);
+        let generators = generators_of(gaps);
         let multiplicity = generators[0];
         let row = Row::new()
             .with("generators", generators)
@@ -249,17 +250,4 @@ impl GenusStage<'_> {
         row.with("outcome", Cell::text(if is_lost { Outcome::P } else { Outcome::N }))
             .with("winning_moves", Cell::list(moves.ones().filter(wins)))
     }
-}
-
-/// The members above 0 that are no sum of two such. None is past F + m, where m is the least.
-fn generators(gaps: u128) -> Vec<u32> {
-    let members = !resized::<u128, Words<4>>(gaps).with(0);
-    let end = gaps.last().unwrap_or(0) + members.first().unwrap_or(0) + 1;
-    let mut unexplained = members & Words::below(end);
-    let mut generators = Vec::new();
-    while let Some(generator) = unexplained.first() {
-        generators.push(generator);
-        unexplained &= !(members.with(0) << generator);
-    }
-    generators
 }

@@ -103,8 +103,8 @@ impl InfiniteSearch {
         Ok(node.outcome().map(|wins| (wins, node.wins.first().map(|win| win.mv))))
     }
 
-    /// Works on a node until `question` is answered or no move that may be tried is left. Where none is
-    /// given, as at later positions, moves above `replies_to` are tried only in the cheap rounds.
+    /// Works on a node until `question` is answered or no move that may be tried is left. Without a
+    /// question, as at later positions, moves above `replies_to` are tried only in cheap rounds.
     pub(super) fn search_in_rounds(
         &mut self,
         index: usize,
