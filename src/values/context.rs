@@ -2,18 +2,18 @@
 
 use std::cmp::Ordering;
 use std::fmt;
-use std::sync::{Arc, PoisonError};
+use std::sync::Arc;
 
 use smallvec::SmallVec;
 
 use super::node::{ALL_SMALL, FOLDED, Link, Links, NUMBER, NUS};
 use super::side::Side::{self, Left, Right};
-use super::store::Store;
+use super::store::ValueStore;
 use super::work::{Fallible, Work};
 use super::{Dyadic, MarkedStop, SHORTCUTS, Thermograph};
 use crate::Result;
 use crate::game::{Cutoffs, Outcome, Shortcuts};
-use crate::run::Run;
+use crate::run::{Run, lock};
 
 /// A short partizan game, up to equality: a handle on a canonical form in some [`Values`].
 ///
@@ -43,7 +43,7 @@ impl Value {
 /// look at the clock and the flag, so a loop of short ones should call [`Run::check`].
 #[derive(Clone)]
 pub struct Values {
-    pub(super) store: Arc<Store>,
+    pub(super) store: Arc<ValueStore>,
     run: Run,
     is_counting: bool,
 }
@@ -56,7 +56,11 @@ impl Values {
 
     /// An empty context that takes only `shortcuts`, a choice from [`SHORTCUTS`].
     pub fn with_shortcuts(run: &Run, shortcuts: Shortcuts) -> Self {
-        Self { store: Arc::new(Store::new(run, shortcuts)), run: run.clone(), is_counting: false }
+        Self {
+            store: Arc::new(ValueStore::new(run, shortcuts)),
+            run: run.clone(),
+            is_counting: false,
+        }
     }
 
     /// The same values, under the time limit and the stop flag of `run`.
@@ -73,7 +77,7 @@ impl Values {
 
     /// How often each shortcut has been taken since [`Values::counting`].
     pub fn cutoffs(&self) -> Cutoffs {
-        self.store.cutoffs.lock().unwrap_or_else(PoisonError::into_inner).clone()
+        lock(&self.store.cutoffs).clone()
     }
 
     /// The run whose limits apply.
@@ -88,7 +92,7 @@ impl Values {
 
     /// How much of the memory budget the context has taken.
     pub fn memory_bytes(&self) -> u64 {
-        self.store.ledger.bytes()
+        self.store.memory.bytes()
     }
 
     /// The value of a number.
@@ -169,17 +173,9 @@ impl Values {
         Ok(options.into_iter().map(Value::of).collect())
     }
 
-    /// Left's options, quickly, in an order that depends on when they were made.
-    pub(crate) fn unsorted_left_options(&self, g: Value) -> Result<SmallVec<[Value; 8]>> {
-        self.unsorted_options(g, Left)
-    }
-
-    /// Right's options, quickly, in an order that depends on when they were made.
-    pub(crate) fn unsorted_right_options(&self, g: Value) -> Result<SmallVec<[Value; 8]>> {
-        self.unsorted_options(g, Right)
-    }
-
-    fn unsorted_options(&self, g: Value, side: Side) -> Result<SmallVec<[Value; 8]>> {
+    /// Left's options or Right's, quickly, in an order that depends on when they were made.
+    pub(crate) fn unsorted_options(&self, g: Value, of_left: bool) -> Result<SmallVec<[Value; 8]>> {
+        let side = if of_left { Left } else { Right };
         let node = self.store.node(self.link(g));
         if node.is(NUMBER | FOLDED) {
             return self.options(g, side).map(SmallVec::from_vec);
@@ -235,7 +231,7 @@ impl Values {
     }
 
     /// As [`Self::temperature`], for a caller that asks once: the thermograph of `g` is not kept.
-    pub(crate) fn passing_temperature(&self, g: Value) -> Result<Dyadic> {
+    pub(crate) fn uncached_temperature(&self, g: Value) -> Result<Dyadic> {
         self.work(|work| Ok(work.new_thermograph(self.link(g))?.temperature()))
     }
 
@@ -277,7 +273,7 @@ impl Values {
         let mut work = Work::new(&self.store, &self.run);
         let result = operation(&mut work);
         if self.is_counting {
-            *self.store.cutoffs.lock().unwrap_or_else(PoisonError::into_inner) += &work.cutoffs;
+            *lock(&self.store.cutoffs) += &work.cutoffs;
         }
         result.map_err(|error| *error)
     }

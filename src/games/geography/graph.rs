@@ -24,7 +24,7 @@ pub const MAX_EDGES: usize = 10_000_000;
 pub struct Graph {
     directed: bool,
     edges: Vec<[u32; 2]>,
-    /// The steps from vertex `v` are `steps[first_step[v]..first_step[v + 1]]`.
+    /// Compressed sparse rows: the steps from `v` are `steps[first_step[v]..first_step[v + 1]]`.
     first_step: Vec<u32>,
     steps: Vec<Step>,
     /// Empty when each vertex goes by its number.
@@ -59,7 +59,6 @@ impl Graph {
     /// The undirected graph with these edges, numbered in the order given.
     ///
     /// # Errors
-    ///
     /// If an edge names a vertex that the graph lacks, or the graph passes [`MAX_VERTICES`] or
     /// [`MAX_EDGES`].
     pub fn undirected(
@@ -72,7 +71,6 @@ impl Graph {
     /// The directed graph with these arcs, each given as (tail, head).
     ///
     /// # Errors
-    ///
     /// As for [`Graph::undirected`].
     pub fn directed(
         vertices: usize,
@@ -120,19 +118,14 @@ impl Graph {
             steps[steps.partition_point(|step| step.to < b)].edge() == edge
         };
         let edges = self.edges.iter().enumerate().filter(is_first).map(|(_, &ends)| ends).collect();
-        Self {
-            labels: self.labels,
-            ..Self::assemble(self.directed, self.first_step.len() - 1, edges)
-        }
+        let simple = Self::assemble(self.directed, self.vertex_count(), edges);
+        Self { labels: self.labels, ..simple }
     }
 
     /// The graph with each arc turned round, under the same number.
     pub(super) fn reversed(&self) -> Self {
-        Self::assemble(
-            self.directed,
-            self.vertex_count(),
-            self.edges.iter().map(|&[a, b]| [b, a]).collect(),
-        )
+        let arcs = self.edges.iter().map(|&[a, b]| [b, a]).collect();
+        Self::assemble(self.directed, self.vertex_count(), arcs)
     }
 
     /// Whether `step` is the one way from `vertex` by which its edge is counted.
@@ -168,10 +161,8 @@ impl Graph {
     /// The memory that the graph holds.
     pub(super) fn bytes(&self) -> u64 {
         let text: usize = self.labels.iter().map(|label| size_of_val(label) + label.len()).sum();
-        (size_of_val(&self.edges[..])
-            + size_of_val(&self.first_step[..])
-            + size_of_val(&self.steps[..])
-            + text) as u64
+        let adjacency = size_of_val(&self.first_step[..]) + size_of_val(&self.steps[..]);
+        (size_of_val(&self.edges[..]) + adjacency + text) as u64
     }
 
     /// Whether an edge can be crossed in one direction only.
@@ -192,7 +183,6 @@ impl Graph {
     /// The ends of an edge; for an arc, its tail and then its head.
     ///
     /// # Panics
-    ///
     /// If the graph has no such edge.
     pub fn ends(&self, edge: usize) -> (usize, usize) {
         let [a, b] = self.edges[edge];
@@ -207,7 +197,6 @@ impl Graph {
     /// The ways to leave a vertex, by ascending far end and then by edge. A loop is listed once.
     ///
     /// # Panics
-    ///
     /// If the graph has no such vertex.
     pub fn steps(&self, vertex: usize) -> &[Step] {
         &self.steps[self.first_step[vertex] as usize..self.first_step[vertex + 1] as usize]

@@ -2,17 +2,16 @@
 
 use std::rc::Rc;
 
-use ahash::AHashMap;
 use num_bigint::BigUint;
 
 use crate::game::Outcome;
 use crate::games::geography::collection::check_for_study;
 use crate::games::geography::solve::label_cells;
 use crate::games::geography::trails::counts::{entries, total};
-use crate::games::geography::trails::{Positions, ProfileLevel, Trees};
+use crate::games::geography::trails::{PositionGraph, ProfileLevel, Trees};
 use crate::games::geography::{Graph, SmallGraph};
 use crate::report::{Cell, Row};
-use crate::run::{Reservation, Run};
+use crate::run::{BudgetedMap, Run};
 use crate::{Error, Result};
 
 /// The longest text of a profile. Each level can multiply the length by the degree.
@@ -49,7 +48,6 @@ impl Profile {
     /// The profiles of these starts of `graph`.
     ///
     /// # Errors
-    ///
     /// If no study takes the graph (see [`Collection`](crate::games::geography::Collection)), it
     /// lacks a start, a text would pass 1 MiB, or the run is stopped or out of memory.
     pub fn of_starts(
@@ -61,25 +59,23 @@ impl Profile {
         check_for_study(graph)?;
         starts.iter().try_for_each(|&start| graph.check_start(start))?;
         let positions = match SmallGraph::from_graph(graph) {
-            Some(small) => Positions::up_to_shape(small.vertex_count(), &[small], starts, run)?,
-            None => Positions::of_graph(graph, starts, run)?,
+            Some(small) => {
+                PositionGraph::up_to_isomorphism(small.vertex_count(), &[small], starts, run)?
+            }
+            None => PositionGraph::of_graph(graph, starts, run)?,
         };
         let mut trees = Trees::new(run);
         let tree_of = trees.add(&positions, run)?;
         let lengths = ProfileLevel::lengths(&trees, run)?;
         let describe = |(&start, &position): (&usize, &u32)| {
             let tree = tree_of[position as usize];
-            let mut writer = Writer {
-                trees: &trees,
-                lengths: &lengths,
-                written: AHashMap::new(),
-                memory: run.reservation(),
-            };
+            let mut printer =
+                ProfilePrinter { trees: &trees, lengths: &lengths, written: BudgetedMap::new(run) };
             Ok(Self {
                 start,
                 outcome: Outcome::of_mover(trees.wins(tree)),
                 level,
-                text: writer.text(tree, level)?.to_string(),
+                text: printer.text(tree, level)?.to_string(),
                 maximal_trails: total(lengths.profile(tree), |_| true),
             })
         };
@@ -109,14 +105,13 @@ fn braces(entries: impl Iterator<Item = String>) -> String {
     format!("{{{}}}", entries.collect::<Vec<_>>().join(", "))
 }
 
-struct Writer<'a> {
+struct ProfilePrinter<'a> {
     trees: &'a Trees,
     lengths: &'a ProfileLevel,
-    written: AHashMap<(u32, usize), Rc<str>>,
-    memory: Reservation,
+    written: BudgetedMap<(u32, usize), Rc<str>>,
 }
 
-impl Writer<'_> {
+impl ProfilePrinter<'_> {
     fn text(&mut self, tree: u32, level: usize) -> Result<Rc<str>> {
         if let Some(text) = self.written.get(&(tree, level)) {
             return Ok(Rc::clone(text));
@@ -128,8 +123,10 @@ impl Writer<'_> {
         if text.len() > MAX_TEXT_BYTES {
             return Err(Error::input("the profile is past the limit of 1 MiB: try a lower level"));
         }
-        self.memory.resize(self.memory.bytes() + 100 + text.len() as u64)?;
-        Ok(Rc::clone(self.written.entry((tree, level)).or_insert(text.into())))
+        self.written.charge(2 * size_of::<usize>() + text.len())?;
+        let text = Rc::from(text);
+        self.written.insert((tree, level), Rc::clone(&text))?;
+        Ok(text)
     }
 
     /// The multiset of the profiles of a tree's subtrees.

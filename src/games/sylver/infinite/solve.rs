@@ -1,8 +1,8 @@
 //! The solution of one position with gcd above 1.
 
-use super::node::Node;
-use super::search::Goal;
-use super::{Endgames, Search, certificate};
+use super::node::InfiniteNode;
+use super::search::Question;
+use super::{Endgames, InfiniteSearch, certificate};
 use crate::Result;
 use crate::game::Outcome;
 use crate::games::sylver::position::MOST_NUMBER;
@@ -25,7 +25,7 @@ pub struct OpenMoves {
 }
 
 impl OpenMoves {
-    fn of(node: &Node, to: u32) -> Self {
+    fn of(node: &InfiniteNode, to: u32) -> Self {
         let tried = node.next_coprime.max(node.next_shared) - 1;
         let mut open = Self { searched_to: 1, ..Self::default() };
         for mv in 2..=tried.min(to.into()) as u32 {
@@ -52,10 +52,10 @@ pub(in crate::games::sylver) fn solve(
     attempt: &mut Attempt<Position>,
 ) -> Result<()> {
     let Attempt { options, solution, run, .. } = attempt;
-    let mut search = Search::new(Endgames::new(position, options, run));
+    let mut search = InfiniteSearch::new(Endgames::new(position, options, run));
     let to = options.question.to.unwrap_or(MOST_NUMBER).min(MOST_NUMBER);
     let root = search.index(position)?;
-    solution.halt = search.pursue(root, Some(Goal { all: options.all, to }), to).err();
+    solution.halt = search.search_in_rounds(root, Some(Question { all: options.all, to }), to).err();
     solution.stats = search.endgames.stats();
 
     let node = search.node(root);
