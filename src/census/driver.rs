@@ -45,7 +45,7 @@ impl Stage {
 
 /// Runs the stages of one census according to a [`Plan`].
 pub struct Driver<'a> {
-    plan: &'a Plan,
+    plan: Plan,
     run: &'a Run,
     sink: &'a mut (dyn Sink + Send),
     checkpoint: Option<CensusFolder>,
@@ -80,7 +80,7 @@ impl<'a> Driver<'a> {
     /// each of this job's once.
     pub fn new(
         job: &str,
-        plan: &'a Plan,
+        plan: &Plan,
         run: &'a Run,
         sink: &'a mut (dyn Sink + Send),
     ) -> Result<Self> {
@@ -91,7 +91,7 @@ impl<'a> Driver<'a> {
         } else if let Some(folder) = &plan.checkpoint {
             checkpoint = Some(CensusFolder::open(folder, &job, plan)?);
         }
-        Ok(Self { plan, run, sink, checkpoint, shards, stages: Vec::new() })
+        Ok(Self { plan: plan.clone(), run, sink, checkpoint, shards, stages: Vec::new() })
     }
 
     /// Calls `compute` on the units `0..units` in parallel, and `fold` on their results in order.
@@ -262,7 +262,7 @@ impl<'a> Driver<'a> {
         StageWork { stage, compute, fold, .. }: StageWork<U, T>,
         units: &mut (dyn Iterator<Item = Result<Unit<U>>> + Send),
     ) -> Result<()> {
-        let (plan, run, is_stored) = (self.plan, self.run, self.checkpoint.is_some());
+        let (plan, run, is_stored) = (&self.plan.clone(), self.run, self.checkpoint.is_some());
         let compute_unit = |unit: Result<Unit<U>>, _| {
             let Unit { index, fingerprint, payload } = unit?;
             run.check()?;

@@ -31,12 +31,14 @@
 
 mod checkpoint;
 mod driver;
+mod job;
 mod layer;
 mod listing;
 mod plan;
 mod shards;
 
 pub use driver::{Driver, Stage};
+pub(crate) use job::{Job, OWN_INPUT};
 pub(crate) use layer::{LayerSlot, LayerTable, scaled};
 pub use listing::Listing;
 pub use plan::{Plan, Shard};

@@ -79,7 +79,7 @@ pub struct Plan {
     pub(super) shard: Shard,
     pub(crate) merged: Vec<PathBuf>,
     lists: bool,
-    condition: Option<(String, Condition)>,
+    pub(super) condition: Option<(String, Condition)>,
     /// The command line, which is stored so that `lastmove merge` needs only the folders.
     pub(crate) command: Vec<String>,
 }
@@ -169,20 +169,6 @@ impl Plan {
     /// What a listed object must meet.
     pub fn condition(&self) -> Option<&Condition> {
         self.condition.as_ref().map(|(_, condition)| condition)
-    }
-
-    /// The same plan for a census that `lastmove` runs when given `words`. Unless the command line
-    /// made the plan, its shards store those, so that `lastmove merge` can join them too.
-    pub(crate) fn for_command(&self, words: impl IntoIterator<Item = String>) -> Self {
-        if !self.command.is_empty() {
-            return self.clone();
-        }
-        let listing = match &self.condition {
-            Some((text, _)) => Some(format!("--where={text}")),
-            None => self.lists.then(|| "--list".to_owned()),
-        };
-        let words = words.into_iter().chain(listing).chain(["--checkpoint=.".to_owned()]);
-        Self { command: ["lastmove".to_owned()].into_iter().chain(words).collect(), ..self.clone() }
     }
 
     /// `job`, with the part of this plan that changes what a unit stores.

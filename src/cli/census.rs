@@ -7,7 +7,7 @@ use clap::Parser;
 use super::arguments::{CheckpointArgs, ListArgs};
 use super::orders::LibraryStudy;
 use super::{Cli, Command, Session, manifest, shield_value};
-use crate::census::{Plan, Shard, Shards};
+use crate::census::{OWN_INPUT, Plan, Shard, Shards};
 use crate::{Error, Result};
 
 /// `--list`, `--where`, `--checkpoint` and `--shard`.
@@ -63,6 +63,9 @@ pub(super) struct Merge {
     /// Draw the result into this SVG file, if the shards' command can
     #[arg(long, value_name = "FILE.svg")]
     plot: Option<String>,
+    /// The graphs, or each pool of values, if a program made them itself
+    #[arg(long, value_name = "FILE")]
+    input: Vec<String>,
 }
 
 impl Merge {
@@ -74,6 +77,22 @@ impl Merge {
         if words.is_empty() {
             return refuse("only the program that wrote these shards knows their census: merge them there, with `Plan::merging`".into());
         }
+        let inputs = Vec::from_iter(words.iter_mut().filter(|word| *word == OWN_INPUT));
+        if inputs.len() != self.input.len() {
+            return Err(Error::input(match inputs.len() {
+                0 => "these shards need no --input",
+                1 => {
+                    "a program made the graphs or values of these shards: give their file with --input"
+                }
+                _ => {
+                    "a program made the two pools of these shards: give their file with --input, once for each"
+                }
+            }));
+        }
+        inputs
+            .into_iter()
+            .zip(&self.input)
+            .for_each(|(word, path)| *word = format!("--input={path}"));
         let is_census = words.iter().any(|word| word.starts_with("--checkpoint"))
             && !words.iter().any(|word| word.starts_with("--certificate"));
         words.extend(self.plot.map(|path| format!("--plot={path}")));

@@ -8,7 +8,7 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::findings::TotalsBySize;
 use super::{By, Findings, Measurement, Study};
-use crate::census::{Driver, Listing, Plan};
+use crate::census::{Job, Listing, Plan};
 use crate::report::Sink;
 use crate::run::Run;
 use crate::search::Search;
@@ -71,8 +71,7 @@ impl Study {
             by: if gives_totals && plan.lists() { By::Position } else { self.by },
             ..self.clone()
         };
-        let plan = plan.for_command(self.command(game, &orders));
-        let plan = if gives_totals { plan } else { plan.listing() };
+        let plan = if gives_totals { plan.clone() } else { plan.clone().listing() };
 
         let compute = |items: Vec<I>, listing: &mut Listing| {
             let mut tallies = TotalsBySize::default();
@@ -86,7 +85,7 @@ impl Study {
             }
             Ok(tallies)
         };
-        let mut driver = Driver::new(&study.job(game, &orders), &plan, run, sink)?;
+        let mut driver = self.job(game, &orders).start(&plan, run, sink)?;
         let mut findings = Findings {
             study: study.clone(),
             orders: orders.clone(),
@@ -138,22 +137,8 @@ impl Study {
         Self { sample: None, ..self.clone() }.as_census(positions, plan, run, sink)
     }
 
-    /// What `lastmove merge` needs to know of a study, as flags.
-    fn command(&self, game: &str, orders: &[String]) -> Vec<String> {
-        let mut words = vec!["orders".to_owned(), format!("--game={game}")];
-        words.extend(orders.iter().map(|order| format!("--order={order}")));
-        words.extend(self.searches.iter().map(|search| format!("--search={search}")));
-        words.extend([
-            format!("--by={:?}", self.by).to_lowercase(),
-            format!("--seed={}", self.seed),
-        ]);
-        words.extend(self.details.then(|| "--details".to_owned()));
-        words.extend(self.pair_skip.then(|| "--pair-skip".to_owned()));
-        words
-    }
-
-    /// All that changes what a unit stores.
-    fn job(&self, game: &str, orders: &[String]) -> String {
+    /// Its name says all that changes what a unit stores.
+    fn job(&self, game: &str, orders: &[String]) -> Job {
         let searches: Vec<&str> = self.searches.iter().map(|search| search.name()).collect();
         let flags = [
             (self.pair_skip, ", pair skip"),
@@ -163,12 +148,17 @@ impl Study {
         ];
         let flags: String =
             flags.iter().filter(|(is_set, _)| *is_set).map(|(_, text)| *text).collect();
-        format!(
+        let name = format!(
             "{game} orders {}; searches {}, seed {}{flags}",
             orders.join("; "),
             searches.join(" "),
             self.seed
-        )
+        );
+        let job = Job::new(name, "orders").flag("game", [game]).flag("order", orders);
+        (job.flag("search", searches).flag("seed", [self.seed]))
+            .flag("by", [format!("{:?}", self.by).to_lowercase()])
+            .switch("details", self.details)
+            .switch("pair-skip", self.pair_skip)
     }
 
     /// The items, or a sample of them in their order, after any errors.

@@ -137,7 +137,8 @@ impl Bounds {
 impl Study {
     /// Reads every sum by the rules on stops, marks and weight. A listing gives the sums.
     pub fn bounds(&self, plan: &Plan, sink: &mut (dyn Sink + Send)) -> Result<Bounds> {
-        let mut driver = self.driver("bounds", plan, sink)?;
+        let job = self.job("bounds", "sums bounds").words(self.both_pools());
+        let mut driver = job.start(plan, self.values.run(), sink)?;
         let mut bounds = Bounds::default();
         driver.stage(
             Stage::split("sums"),

@@ -71,7 +71,8 @@ impl Study {
         if count > MOST_COMPANIONS {
             return Err(Error::input(format!("{count} companions pass the limit of 30")));
         }
-        let mut driver = self.driver("companions", plan, sink)?;
+        let job = self.job("companions", "sums companions").words(self.first_pool());
+        let mut driver = job.start(plan, self.values.run(), sink)?;
         let outcomes = self.outcomes(&mut driver)?;
         let _held = self.values.run().reserve((1 << count) / 8)?;
         let failing = self.failing_sets(&outcomes)?;
@@ -122,7 +123,9 @@ impl Study {
     /// Gives each game of the first pool its *word*: the outcome of its sum with each of the second
     /// pool in turn. Totals have a row for each word, and a listing one for each game.
     pub fn words(&self, plan: &Plan, sink: &mut (dyn Sink + Send)) -> Result<Words> {
-        let mut driver = self.driver("words", plan, sink)?;
+        let job = self.job("words", "sums companions").words(self.first_pool());
+        let job = job.words(self.second.iter().map(|companion| &companion.text));
+        let mut driver = job.start(plan, self.values.run(), sink)?;
         let outcomes = self.outcomes(&mut driver)?;
         let letter = |&class: &u8| OUTCOMES[usize::from(class)].name();
         let word = |game| outcomes.row(game).iter().map(letter).collect();

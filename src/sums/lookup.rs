@@ -86,7 +86,8 @@ impl Study {
         plan: &Plan,
         sink: &mut (dyn Sink + Send),
     ) -> Result<Lookup> {
-        let mut driver = self.driver("lookup", plan, sink)?;
+        let job = self.job("lookup", "sums lookup").words(self.both_pools());
+        let mut driver = job.flag("summary", summaries).start(plan, self.values.run(), sink)?;
         let outcomes = self.outcomes(&mut driver)?;
         let mut resolutions = Vec::new();
         for (index, summary) in summaries.iter().enumerate() {

@@ -4,9 +4,8 @@ use ahash::AHashMap;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::part::{OUTCOMES, Part, class};
-use crate::census::{Driver, Plan, Stage};
+use crate::census::{Driver, Job, OWN_INPUT, Stage};
 use crate::game::Outcome;
-use crate::report::Sink;
 use crate::run::Reservation;
 use crate::values::{MarkedStop, Value, Values};
 use crate::{Error, Result};
@@ -76,18 +75,32 @@ impl Study {
         Ok(Self { values: values.clone(), first, second })
     }
 
-    /// Starts or resumes the study called `name`. A checkpoint knows the pools by a hash.
-    pub(super) fn driver<'a>(
-        &'a self,
-        name: &str,
-        plan: &'a Plan,
-        sink: &'a mut (dyn Sink + Send),
-    ) -> Result<Driver<'a>> {
+    /// The study called `name`, as `command` gives it. A checkpoint knows the pools by a hash.
+    pub(super) fn job(&self, name: &str, command: &str) -> Job {
         let texts = self.first.iter().chain(&self.second).map(|part| part.text.as_bytes());
         let hash = texts.fold(0, |hash, text| xxh3_64_with_seed(text, hash));
         let (first, second) = (self.first.len(), self.second.len());
-        let job = format!("sums {name} of {first} by {second} values ({hash:016x})");
-        Driver::new(&job, plan, self.values.run(), sink)
+        Job::new(format!("sums {name} of {first} by {second} values ({hash:016x})"), command)
+    }
+
+    /// The day by which the values of `pool`, and no others, are born.
+    fn day_of(&self, pool: &[Part]) -> Option<u32> {
+        let mut days = (0..).map_while(|day| Some((day, self.values.born_by(day).ok()?)));
+        let (day, born) = days.find(|(_, born)| born.len() >= pool.len())?;
+        pool.iter().map(|part| part.value).eq(born).then_some(day)
+    }
+
+    /// The flag of a command that names the first pool.
+    pub(super) fn first_pool(&self) -> [String; 1] {
+        [self.day_of(&self.first).map_or(OWN_INPUT.to_owned(), |day| format!("--day={day}"))]
+    }
+
+    /// The flags of a command that name both pools.
+    pub(super) fn both_pools(&self) -> [String; 2] {
+        match [&self.first, &self.second].map(|pool| self.day_of(pool)) {
+            [Some(first), Some(second)] => [first, second].map(|day| format!("--days={day}")),
+            _ => [OWN_INPUT; 2].map(String::from),
+        }
     }
 
     pub(super) fn stops_of(&self, first: &Part, second: &Part) -> Result<(MarkedStop, MarkedStop)> {

@@ -115,6 +115,9 @@ pub(super) struct GraphsArgs {
     /// The connected graphs on 1 to N vertices, together
     #[arg(long, value_name = "N", group = "graphs")]
     max_vertices: Option<usize>,
+    /// Where that range starts. Only the stored command of a library's shard has it.
+    #[arg(long, hide = true, requires = "max_vertices")]
+    min_vertices: Option<usize>,
     /// Of those, only the graphs with at most M edges
     #[arg(long, value_name = "M", conflicts_with = "input")]
     max_edges: Option<usize>,
@@ -137,7 +140,7 @@ impl GraphsArgs {
         }
         let (flag, vertices) = match (self.vertices, self.max_vertices) {
             (Some(exactly), _) => ("--vertices", exactly..=exactly),
-            (None, Some(most)) => ("--max-vertices", 1..=most),
+            (None, Some(most)) => ("--max-vertices", self.min_vertices.unwrap_or(1)..=most),
             (None, None) => {
                 return Err(Error::input(
                     "which graphs? Give --vertices N, --max-vertices N or --input FILE",

@@ -69,7 +69,8 @@ impl BoardPicture<'_> {
             Canvas::new(MARGIN + panel * starters.len() as f64, rows * side + 3.0 * MARGIN);
         for (place, &starter) in starters.iter().enumerate() {
             let board = Placement { left: MARGIN + panel * place as f64, top: 2.0 * MARGIN, side };
-            let moves = self.solution.winning_moves.iter().filter(|domino| domino.player == starter);
+            let moves =
+                self.solution.winning_moves.iter().filter(|domino| domino.player == starter);
             let caption = self.caption(starter, moves.clone().count());
             canvas.text((board.left, 0.7 * MARGIN), &caption, 15.0, Anchor::Start, Colour::Black);
             board.draw_board(&mut canvas, self.board);

@@ -112,7 +112,7 @@ impl Solution {
     ///
     /// # Errors
     ///
-    /// If the drawing library fails.
+    /// If the drawing strip_cache fails.
     pub fn plot(&self) -> Result<String> {
         self.board.plot(&self.general())
     }

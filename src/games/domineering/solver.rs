@@ -1,6 +1,6 @@
 //! The solver that suits a board: the fast search on the narrowest bits, or a sum of values.
 
-use super::knowledge::{self, Informed, Packed, REGIONS};
+use super::knowledge::{self, BitboardRules, FastDomineering, REGIONS};
 use super::rules::WidestRules;
 use super::sparse::Sparse;
 use super::squeeze::Squeeze;
@@ -32,15 +32,15 @@ pub(super) fn solver(
 ) -> Result<Box<dyn BoardSolver>> {
     let squeeze = Squeeze::new(board);
     let squeezed = squeeze.board();
-    if Packed::<u64>::fits(squeezed) {
+    if BitboardRules::<u64>::fits(squeezed) {
         dense::<u64>(squeeze, options, run)
-    } else if Packed::<u128>::fits(squeezed) {
+    } else if BitboardRules::<u128>::fits(squeezed) {
         dense::<u128>(squeeze, options, run)
-    } else if !Packed::<Words<17>>::fits(squeezed)
+    } else if !BitboardRules::<Words<17>>::fits(squeezed)
         || (options.shortcuts.allows(REGIONS) && Sparse::suits(squeezed))
     {
         Ok(Box::new(Sparse::new(board, options, run)?))
-    } else if Packed::<Words<4>>::fits(squeezed) {
+    } else if BitboardRules::<Words<4>>::fits(squeezed) {
         dense::<Words<4>>(squeeze, options, run)
     } else {
         dense::<Words<17>>(squeeze, options, run)
@@ -50,7 +50,7 @@ pub(super) fn solver(
 /// The fast search, on a board whose bounding box fits in `B`.
 struct Dense<B: Bits + Key> {
     squeeze: Squeeze,
-    solver: Solver<Informed<B>>,
+    solver: Solver<FastDomineering<B>>,
 }
 
 fn dense<B: Bits + Key>(
@@ -58,7 +58,7 @@ fn dense<B: Bits + Key>(
     options: &Options<Board>,
     run: &Run,
 ) -> Result<Box<dyn BoardSolver>> {
-    let game = Informed::<B>::new(squeeze.board(), options.shortcuts, run);
+    let game = FastDomineering::<B>::new(squeeze.board(), options.shortcuts, run);
     let game = if options.certificate.is_some() { game.citable() } else { game };
     let rules = || WidestRules::new(squeeze.board());
     let solver = Solver::new(game, run).follow(options.order.as_ref(), rules, run)?;

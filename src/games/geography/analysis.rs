@@ -2,7 +2,7 @@
 
 use super::kernel::{even_kernels, sides};
 use super::knowledge::{check_size, position, solver};
-use super::parts::{Parts, Piece};
+use super::parts::{Components, Subgraph};
 use super::shortcuts::{BIPARTITE, UNICYCLIC};
 use super::unicyclic::{Unicyclic, wins_going_round};
 use super::{Graph, Rule, Step};
@@ -16,7 +16,7 @@ pub(super) struct Analysis<'a> {
     pub(super) graph: &'a Graph,
     pub(super) options: &'a Options<Graph>,
     pub(super) run: &'a Run,
-    pub(super) parts: Parts,
+    pub(super) parts: Components,
     /// Whether each part has at most one cycle, and is solved without a search.
     is_thin: Vec<bool>,
     /// Present for the undirected edge game, if some part is thin.
@@ -36,7 +36,7 @@ impl<'a> Analysis<'a> {
         run: &'a Run,
     ) -> Result<Self> {
         let n = graph.vertex_count();
-        let parts = Parts::reachable(graph, start.map_or(0..n, |start| start..start + 1));
+        let parts = Components::reachable(graph, start.map_or(0..n, |start| start..start + 1));
         let has_rule = options.shortcuts.allows(UNICYCLIC)
             && (graph.is_directed() || options.question.rule == Rule::Edge);
         let check = |part| {
@@ -97,9 +97,9 @@ impl<'a> Analysis<'a> {
     }
 
     /// What is left to search of a part, unless it is thin. Nobody moves to a hot vertex.
-    pub(super) fn piece(&self, part: usize) -> Option<Piece> {
+    pub(super) fn piece(&self, part: usize) -> Option<Subgraph> {
         let cold = self.parts.vertices(part).filter(|&vertex| !self.is_hot(vertex));
-        (!self.is_thin[part]).then(|| Piece::new(self.graph, cold.collect()))
+        (!self.is_thin[part]).then(|| Subgraph::new(self.graph, cold.collect()))
     }
 
     fn solve_part(&mut self, part: usize, is_wanted: &dyn Fn(usize) -> bool) -> Result<()> {
@@ -144,7 +144,7 @@ impl<'a> Analysis<'a> {
     }
 
     /// Solves all the starts of a piece by two eliminations, if it is bipartite.
-    fn solve_bipartite(&mut self, piece: &Piece) -> bool {
+    fn solve_bipartite(&mut self, piece: &Subgraph) -> bool {
         let applies = self.options.question.rule == Rule::Edge
             && !self.graph.is_directed()
             && self.options.shortcuts.allows(BIPARTITE);

@@ -7,6 +7,7 @@ use xxhash_rust::xxh3::Xxh3;
 
 use super::trails::make_room;
 use super::{ConnectedGraphs, Graph, GraphReader, SmallGraph};
+use crate::census::{Job, OWN_INPUT};
 use crate::report::{Row, Sink};
 use crate::run::{Reservation, Run};
 use crate::{Error, Result};
@@ -170,6 +171,14 @@ impl Collection {
         let member =
             &self.members[self.members.partition_point(|member| member.first_start <= start) - 1];
         (member, start - member.first_start)
+    }
+
+    /// Adds the flags that name the graphs to the command of `job`.
+    pub(super) fn name_in(&self, job: Job) -> Job {
+        match &self.family {
+            Some(family) => family.name_in(job),
+            None => job.words([OWN_INPUT]),
+        }
     }
 
     /// What tells a job on these graphs from another in a checkpoint, and a name for its stages.

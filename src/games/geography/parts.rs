@@ -8,14 +8,14 @@ use super::{Graph, Rule, Step};
 const NONE: u32 = u32::MAX;
 
 /// The parts that can be reached from some roots. Every exit leads to a part with a lower number.
-pub(super) struct Parts {
+pub(super) struct Components {
     part_of: Vec<u32>,
     /// The vertices of part `p` are `vertices[first[p]..first[p + 1]]`, ascending.
     vertices: Vec<u32>,
     first: Vec<u32>,
 }
 
-impl Parts {
+impl Components {
     /// Tarjan's algorithm, on a stack of its own.
     pub(super) fn reachable(graph: &Graph, roots: impl Iterator<Item = usize>) -> Self {
         struct DfsFrame {
@@ -105,13 +105,13 @@ impl Parts {
 }
 
 /// Some vertices of a graph with the edges among them, numbered afresh in the same order.
-pub(super) struct Piece {
+pub(super) struct Subgraph {
     pub(super) graph: Graph,
     vertices: Vec<usize>,
     edges: Vec<usize>,
 }
 
-impl Piece {
+impl Subgraph {
     /// The piece on `vertices`, which ascend.
     pub(super) fn new(graph: &Graph, vertices: Vec<usize>) -> Self {
         let (mut edges, mut ends) = (Vec::new(), Vec::new());

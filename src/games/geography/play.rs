@@ -5,7 +5,7 @@ use bitvec::vec::BitVec;
 use super::analysis::Analysis;
 use super::knowledge::{GraphSolver, position, solver};
 use super::orders::Widest;
-use super::parts::Piece;
+use super::parts::Subgraph;
 use super::{Graph, Matching, Position, Rule, Step};
 use crate::game::Outcome;
 use crate::run::Run;
@@ -98,7 +98,7 @@ impl Walk {
     }
 
     /// The position in `piece`, where the token stands on `token`.
-    fn within(&self, piece: &Piece, token: usize) -> Position<Widest> {
+    fn within(&self, piece: &Subgraph, token: usize) -> Position<Widest> {
         let is_used = |&item: &usize| self.used[piece.whole_item(self.rule, item)];
         position(token, (0..self.rule.items(&piece.graph)).filter(is_used))
     }
@@ -118,7 +118,7 @@ impl Walk {
 struct PartPlayer<'a> {
     analysis: &'a Analysis<'a>,
     /// What is searched of the part, unless it is thin.
-    search: Option<(&'a Piece, GraphSolver<'a>)>,
+    search: Option<(&'a Subgraph, GraphSolver<'a>)>,
 }
 
 impl PartPlayer<'_> {

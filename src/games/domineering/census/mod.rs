@@ -15,7 +15,7 @@ use super::Evaluator;
 use super::gallery::{Figure, Gallery};
 use super::regions::{Cropped, Polyominoes};
 use crate::Result;
-use crate::census::{Driver, Listing, Plan, Stage};
+use crate::census::{Job, Listing, Plan, Stage};
 use crate::game::Shortcuts;
 use crate::report::plot::Chart;
 use crate::report::{Row, Sink};
@@ -137,7 +137,11 @@ impl Census {
             self.listed_value.as_deref().map(|text| values.parse(text)).transpose()?;
         let worth =
             self.listed_value.as_ref().map_or_else(String::new, |value| format!(" worth {value}"));
-        let mut driver = Driver::new(&format!("Domineering regions{worth}"), plan, run, sink)?;
+        let job = Job::new(format!("Domineering regions{worth}"), "domineering census")
+            .flag("max-cells", [self.max_cells])
+            .flag("value", self.listed_value.as_ref().filter(|_| plan.lists()));
+        let mut driver =
+            job.shortcuts(self.shortcuts, self.has_statistics).start(plan, run, sink)?;
         let mut sizes = Vec::new();
         for cells in 1..=self.max_cells {
             let polyominoes = Polyominoes::new(cells);

@@ -4,7 +4,7 @@
 
 mod bounds;
 
-use super::{Informed, Sight};
+use super::{Bitboards, FastDomineering};
 use crate::Result;
 use crate::bits::Bits;
 use crate::game::Game;
@@ -21,7 +21,7 @@ use bounds::Bounds;
 pub(in crate::games::domineering) const BOUND: &str = "bound";
 
 struct BoardProver<'a, B: Bits + Key> {
-    solver: &'a mut Solver<Informed<B>>,
+    solver: &'a mut Solver<FastDomineering<B>>,
     bounds: [Bounds<B>; 2],
     /// Whether the solver's keys may serve: its reflections must be those of the true board.
     shares_keys: bool,
@@ -31,7 +31,7 @@ struct BoardProver<'a, B: Bits + Key> {
 
 /// Writes all that follows the outcome.
 pub(in crate::games::domineering) fn prove<B: Bits + Key>(
-    solver: &mut Solver<Informed<B>>,
+    solver: &mut Solver<FastDomineering<B>>,
     claims: &[Claim],
     shares_keys: bool,
     text: &mut Text,
@@ -45,22 +45,22 @@ pub(in crate::games::domineering) fn prove<B: Bits + Key>(
 }
 
 impl<B: Bits + Key> Prover for BoardProver<'_, B> {
-    type Position = Sight<B>;
+    type Position = Bitboards<B>;
     type Key = B;
 
     #[inline(never)]
-    fn key(&self, position: &Sight<B>) -> B {
+    fn key(&self, position: &Bitboards<B>) -> B {
         let game = self.solver.game();
         let plain = position.own[0] | game.marks[position.player as usize];
         if self.shares_keys { game.key(position) } else { plain }
     }
 
-    fn winning_move(&mut self, position: &Sight<B>) -> Result<(u32, Sight<B>)> {
+    fn winning_move(&mut self, position: &Bitboards<B>) -> Result<(u32, Bitboards<B>)> {
         let domino = self.solver.winning_move(position)?.ok_or_else(contradiction)?;
         Ok(self.reply(position, domino.top))
     }
 
-    fn write_lost(&mut self, position: &Sight<B>, proof: &mut Proof<Self>) -> Result<()> {
+    fn write_lost(&mut self, position: &Bitboards<B>, proof: &mut Proof<Self>) -> Result<()> {
         let (loser, winner, cells) =
             (position.player, position.player.opponent(), position.opposite[0]);
         let rules = &self.solver.game().rules;
@@ -97,13 +97,13 @@ impl<B: Bits + Key> BoardProver<'_, B> {
     }
 
     #[inline(never)]
-    fn reply(&self, position: &Sight<B>, domino: u32) -> (u32, Sight<B>) {
+    fn reply(&self, position: &Bitboards<B>, domino: u32) -> (u32, Bitboards<B>) {
         let left = self.solver.game().rules.play(position, domino);
         (self.number(position.player, position.own[0], domino), left)
     }
 
     /// Wins `position` as the solver did: by a bound, unless the table shows that it took a search.
-    fn write_won(&mut self, position: &Sight<B>, proof: &mut Proof<Self>) -> Result<()> {
+    fn write_won(&mut self, position: &Bitboards<B>, proof: &mut Proof<Self>) -> Result<()> {
         let (player, cells) = (position.player, position.own[0]);
         let at_once = Entry::new(true, self.solver.game().worth(true, 1));
         if self.solver.look_up(position).is_none_or(|entry| entry == at_once)
@@ -123,7 +123,7 @@ impl<B: Bits + Key> BoardProver<'_, B> {
 
     /// A move that the table shows to win `position`.
     #[inline(never)]
-    fn known_reply(&mut self, position: &Sight<B>) -> Option<u32> {
+    fn known_reply(&mut self, position: &Bitboards<B>) -> Option<u32> {
         let cells = position.own[0];
         let mut moves = self.solver.game().rules.view(position.player).moves(cells);
         let replies = &mut self.replies[cells.count() as usize / 2];

@@ -6,11 +6,11 @@
 //! the rest.
 
 use super::floor::{Floor, ONE};
-use super::library::Library;
 use super::order::Ranking;
 use super::shortcuts::{AREAS, DEAD_CELLS, DOMINATED, SAFE_MOVES, STRIPS, SYMMETRY};
+use super::strip_cache::StripCache;
 use super::strips::Threats;
-use super::{Areas, Domino, Informed, Sight, View};
+use super::{Areas, Bitboards, Domino, FastDomineering, View};
 use crate::bits::Bits;
 use crate::game::{Game, Shortcut};
 use crate::search::{Node, Step};
@@ -22,7 +22,7 @@ const HOPE: i16 = 3 * ONE / 4;
 /// What one thread has learnt.
 #[derive(Default)]
 pub(in crate::games::domineering) struct Learning {
-    library: Library,
+    strip_cache: StripCache,
     pub(super) ranking: Ranking,
 }
 
@@ -31,10 +31,10 @@ pub(in crate::games::domineering) struct Learning {
 #[derive(Default)]
 pub(in crate::games::domineering) struct Scratch<B>(Option<(u32, Threats<B>)>);
 
-impl<B: Bits + Key> Informed<B> {
+impl<B: Bits + Key> FastDomineering<B> {
     #[inline(always)]
-    pub(super) fn expansion(&self, node: &mut Node<'_, Self>) -> Step<Sight<B>> {
-        let Sight { own: [cells, ..], player, .. } = *node.position;
+    pub(super) fn expansion(&self, node: &mut Node<'_, Self>) -> Step<Bitboards<B>> {
+        let Bitboards { own: [cells, ..], player, .. } = *node.position;
         let view = self.rules.view(player);
         let legal = view.moves(cells);
         if legal.is_empty() {
@@ -46,7 +46,7 @@ impl<B: Bits + Key> Informed<B> {
             node.scratch.0 = None;
             node.cutoffs().add(DOMINATED, (legal ^ moves).count().into());
             if self.shortcuts.allows(STRIPS) {
-                node.learning.library.count_state(self);
+                node.learning.strip_cache.count_state(self);
             }
             if let Some(shortcut) = self.wins_by_bound(node, moves) {
                 node.count(shortcut);
@@ -57,7 +57,7 @@ impl<B: Bits + Key> Informed<B> {
                     return Step::Last;
                 }
             }
-            own = node.learning.library.strips(player).map(|strips| strips.latest(view));
+            own = node.learning.strip_cache.strips(player).map(|strips| strips.latest(view));
         }
 
         let foreseen = node.parent().and_then(|(scratch, domino)| {
@@ -94,9 +94,9 @@ impl<B: Bits + Key> Informed<B> {
     /// The shortcut, if any, by which the mover is sure to win with one of `moves`.
     #[inline(always)]
     fn wins_by_bound(&self, node: &mut Node<'_, Self>, moves: B) -> Option<Shortcut> {
-        let Sight { own: [cells, ..], player, .. } = *node.position;
+        let Bitboards { own: [cells, ..], player, .. } = *node.position;
         let view = self.rules.view(player);
-        if let Some(strips) = node.learning.library.strips(player)
+        if let Some(strips) = node.learning.strip_cache.strips(player)
             && strips.wins_first(view, cells, moves)
         {
             return Some(STRIPS);
@@ -118,8 +118,9 @@ impl<B: Bits + Key> Informed<B> {
     /// One of `moves` that leaves a position which the mover's bounds win.
     #[cold]
     fn proved_move(&self, node: &mut Node<'_, Self>, moves: B) -> Option<u32> {
-        let Sight { own: [cells, ..], player, .. } = *node.position;
-        let (view, mut strips) = (self.rules.view(player), node.learning.library.strips(player));
+        let Bitboards { own: [cells, ..], player, .. } = *node.position;
+        let (view, mut strips) =
+            (self.rules.view(player), node.learning.strip_cache.strips(player));
         moves.ones().find(|&top| {
             let after = cells ^ view.covered(B::single(top));
             self.wins_by_count(view, after, false).is_some()
@@ -130,9 +131,9 @@ impl<B: Bits + Key> Informed<B> {
     /// Reorders the short list, and tells whether its first move leaves no reply unrefuted.
     #[inline(always)]
     fn wins_by_looking_ahead(&self, node: &mut Node<'_, Self>) -> bool {
-        let Sight { own: [cells, ..], player, .. } = *node.position;
-        let Learning { library, ranking } = &mut *node.learning;
-        let Some(strips) = library.strips(player) else { return false };
+        let Bitboards { own: [cells, ..], player, .. } = *node.position;
+        let Learning { strip_cache, ranking } = &mut *node.learning;
+        let Some(strips) = strip_cache.strips(player) else { return false };
         let to_try = |legal, safe| self.undominated(legal, safe);
         let threats = ranking.look_ahead(strips, self.rules.view(player), cells, to_try);
         node.scratch.0 = ranking.get(0).zip(threats);
@@ -142,7 +143,7 @@ impl<B: Bits + Key> Informed<B> {
     #[inline(always)]
     fn opponent_floor(&self, node: &mut Node<'_, Self>) -> Option<Floor> {
         let opponent = node.position.player.opponent();
-        let strips = node.learning.library.strips(opponent)?;
+        let strips = node.learning.strip_cache.strips(opponent)?;
         Some(strips.floor_of(self.rules.view(opponent), node.position.opposite[0]))
     }
 
@@ -150,9 +151,9 @@ impl<B: Bits + Key> Informed<B> {
     /// this must follow [`Self::opponent_floor`].
     #[inline(always)]
     fn unrefuted(&self, node: &mut Node<'_, Self>, moves: B, foreseen: Option<Threats<B>>) -> B {
-        let Sight { opposite: [opposite, ..], player, .. } = *node.position;
+        let Bitboards { opposite: [opposite, ..], player, .. } = *node.position;
         let (other, mut open) = (self.rules.view(player.opponent()), moves);
-        if let Some(strips) = node.learning.library.strips(player.opponent()) {
+        if let Some(strips) = node.learning.strip_cache.strips(player.opponent()) {
             let across = match foreseen {
                 Some(threats) => threats.moves,
                 None => strips.unrefuted(other, opposite, self.rules.transposed(player, moves)),

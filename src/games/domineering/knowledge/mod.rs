@@ -5,13 +5,13 @@
 //! `order`.
 
 mod areas;
+mod bitboards;
 mod certificate;
 mod expansion;
 mod floor;
-mod library;
 mod order;
-mod packed;
 mod shortcuts;
+mod strip_cache;
 mod strips;
 #[cfg(test)]
 mod tests;
@@ -26,18 +26,18 @@ use crate::search::{Knowledge, Node, Step, Translates};
 use crate::solve::Encoding;
 use crate::table::{Key, Layout};
 pub(super) use areas::Areas;
+pub(super) use bitboards::{BitboardRules, Bitboards};
 pub(super) use certificate::{BOUND, prove};
 use expansion::{Learning, Scratch};
-use library::{CITABLE, Extent, LARGEST};
-pub(super) use packed::{Packed, Sight};
 pub use shortcuts::SHORTCUTS;
 use shortcuts::{DEAD_CELLS, SYMMETRY};
 pub(super) use shortcuts::{REGIONS, SAFE_MOVES};
+use strip_cache::{CITABLE, LARGEST, StripSize};
 pub(super) use view::View;
 
 /// The rules on one board, with the knowledge that the search takes from them.
-pub(super) struct Informed<B> {
-    pub(super) rules: Packed<B>,
+pub(super) struct FastDomineering<B> {
+    pub(super) rules: BitboardRules<B>,
     shortcuts: Shortcuts,
     run: Run,
     board: Board,
@@ -49,7 +49,7 @@ pub(super) struct Informed<B> {
     /// same outcome as its transpose with the other to move, and the mover sees the two alike.
     marks: [B; 2],
     key_bits: u32,
-    largest_strip: Extent,
+    largest_strip: StripSize,
 }
 
 /// A move of the fast search.
@@ -60,11 +60,11 @@ pub(super) struct Domino {
     pub(super) top: u32,
 }
 
-impl<B: Bits + Key> Informed<B> {
-    /// The knowledge of `board`, which must [fit](Packed::fits).
+impl<B: Bits + Key> FastDomineering<B> {
+    /// The knowledge of `board`, which must [fit](BitboardRules::fits).
     pub(super) fn new(board: &Board, shortcuts: Shortcuts, run: &Run) -> Self {
-        let rules = Packed::<B>::new(board);
-        let [itself, reflections @ ..] = rules.sight(board.cells(), Player::Left).own;
+        let rules = BitboardRules::<B>::new(board);
+        let [itself, reflections @ ..] = rules.position(board.cells(), Player::Left).own;
         let (area, square) =
             ((board.rows() * board.columns()) as u32, board.rows() == board.columns());
         Self {
@@ -92,7 +92,7 @@ impl<B: Bits + Key> Informed<B> {
     }
 
     #[inline(always)]
-    fn least_image(&self, position: &Sight<B>) -> B {
+    fn least_image(&self, position: &Bitboards<B>) -> B {
         let mut least = self.without_dead_cells(position.player, position.own[0]);
         if self.symmetric {
             for &image in &position.own[1..] {
@@ -103,22 +103,22 @@ impl<B: Bits + Key> Informed<B> {
     }
 }
 
-impl<B: Bits> Game for Informed<B> {
-    type Position = Sight<B>;
+impl<B: Bits> Game for FastDomineering<B> {
+    type Position = Bitboards<B>;
     type Move = Domino;
 
     #[inline(always)]
-    fn moves(&self, position: &Sight<B>) -> impl Iterator<Item = Domino> {
+    fn moves(&self, position: &Bitboards<B>) -> impl Iterator<Item = Domino> {
         self.rules.moves(position).map(|top| Domino { player: position.player, top })
     }
 
     #[inline(always)]
-    fn play(&self, position: &Sight<B>, domino: Domino) -> Sight<B> {
+    fn play(&self, position: &Bitboards<B>, domino: Domino) -> Bitboards<B> {
         self.rules.play(position, domino.top)
     }
 }
 
-impl<B: Bits + Key> Knowledge for Informed<B> {
+impl<B: Bits + Key> Knowledge for FastDomineering<B> {
     type Key = B;
     type Scratch = Scratch<B>;
     type Learning = Learning;
@@ -128,17 +128,17 @@ impl<B: Bits + Key> Knowledge for Informed<B> {
     }
 
     #[inline(always)]
-    fn key(&self, position: &Sight<B>) -> B {
+    fn key(&self, position: &Bitboards<B>) -> B {
         self.least_image(position) | self.marks[position.player as usize]
     }
 
     #[inline(always)]
-    fn expand(&self, node: &mut Node<'_, Self>) -> Step<Sight<B>> {
+    fn expand(&self, node: &mut Node<'_, Self>) -> Step<Bitboards<B>> {
         self.expansion(node)
     }
 
     #[inline(always)]
-    fn won(&self, learning: &mut Learning, position: &Sight<B>, domino: Domino, _: u64) -> u32 {
+    fn won(&self, learning: &mut Learning, position: &Bitboards<B>, domino: Domino, _: u64) -> u32 {
         learning.ranking.won(position, domino.top);
         0
     }
@@ -149,9 +149,9 @@ impl<B: Bits + Key> Knowledge for Informed<B> {
 }
 
 /// The plain position is the whole board, with this player to start.
-impl<B: Bits + Key> Encoding<Player, Move> for Informed<B> {
-    fn encode(&self, &first: &Player) -> Sight<B> {
-        self.rules.sight(self.board.cells(), first)
+impl<B: Bits + Key> Encoding<Player, Move> for FastDomineering<B> {
+    fn encode(&self, &first: &Player) -> Bitboards<B> {
+        self.rules.position(self.board.cells(), first)
     }
 
     fn decode(&self, Domino { player, top }: Domino) -> Move {
@@ -160,13 +160,17 @@ impl<B: Bits + Key> Encoding<Player, Move> for Informed<B> {
 }
 
 /// The plain rules must be those of the same board.
-impl<B: Bits + Key> Translates<Informed<B>> for WidestRules {
-    fn position(&self, fast: &Informed<B>, sight: &Sight<B>) -> Option<Position<Words<16>>> {
-        let is_empty = |cell| sight.own[0].contains(fast.rules.bit(sight.player, cell));
-        Some(self.position_where(is_empty, sight.player))
+impl<B: Bits + Key> Translates<FastDomineering<B>> for WidestRules {
+    fn position(
+        &self,
+        fast: &FastDomineering<B>,
+        position: &Bitboards<B>,
+    ) -> Option<Position<Words<16>>> {
+        let is_empty = |cell| position.own[0].contains(fast.rules.bit(position.player, cell));
+        Some(self.position_where(is_empty, position.player))
     }
 
-    fn translate(&self, fast: &Informed<B>, domino: Domino) -> Move {
+    fn translate(&self, fast: &FastDomineering<B>, domino: Domino) -> Move {
         fast.decode(domino)
     }
 }

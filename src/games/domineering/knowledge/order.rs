@@ -9,7 +9,7 @@ use std::collections::VecDeque;
 
 use super::floor::ONE;
 use super::strips::{Strips, Threats};
-use super::{Packed, Sight, View};
+use super::{BitboardRules, Bitboards, View};
 use crate::bits::Bits;
 use crate::game::Game;
 
@@ -47,8 +47,8 @@ impl Ranking {
     #[inline(always)]
     pub(super) fn fill<B: Bits>(
         &mut self,
-        rules: &Packed<B>,
-        position: &Sight<B>,
+        rules: &BitboardRules<B>,
+        position: &Bitboards<B>,
         moves: B,
         only_short_list: bool,
     ) {
@@ -57,7 +57,7 @@ impl Ranking {
         let mut short_list = [Ranked::LAST; SHORT_LIST];
         self.moves.clear();
         for top in moves.ones() {
-            let Sight { own: [opposite, ..], opposite: [cells, ..], .. } =
+            let Bitboards { own: [opposite, ..], opposite: [cells, ..], .. } =
                 rules.play(position, top);
             let wins = times.get(top as usize).copied().unwrap_or(0);
             let score = merit(view, cells, other, opposite) + WINNER_BONUS * i32::from(wins);
@@ -115,7 +115,7 @@ impl Ranking {
 
     /// Remembers that the move `top` wins `position`.
     #[inline(always)]
-    pub(super) fn won<B: Bits>(&mut self, position: &Sight<B>, top: u32) {
+    pub(super) fn won<B: Bits>(&mut self, position: &Bitboards<B>, top: u32) {
         if depth(position) >= self.winners.len() {
             self.winners.resize(depth(position) + 1, Winners::default());
         }
@@ -135,7 +135,7 @@ impl Ranking {
 
 /// A number for each depth and player. A move covers two cells, which leaves the lowest bit free.
 #[inline(always)]
-fn depth<B: Bits>(position: &Sight<B>) -> usize {
+fn depth<B: Bits>(position: &Bitboards<B>) -> usize {
     position.own[0].count() as usize & !1 | position.player as usize
 }
 

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::floor::ONE;
 use super::strips::Strips;
-use super::{Areas, Packed};
+use super::{Areas, BitboardRules};
 use crate::games::domineering::{Board, Cell, Domineering, Player};
 use crate::run::Run;
 use crate::values::{Dyadic, Value, Values};
@@ -70,9 +70,9 @@ fn boards(count: usize) -> impl Iterator<Item = Board> {
         .take(count)
 }
 
-fn packed(board: &Board) -> (Packed<u64>, u64) {
-    let rules = Packed::new(board);
-    let cells = rules.sight(board.cells(), Player::Left).own[0];
+fn packed(board: &Board) -> (BitboardRules<u64>, u64) {
+    let rules = BitboardRules::new(board);
+    let cells = rules.position(board.cells(), Player::Left).own[0];
     (rules, cells)
 }
 
@@ -115,7 +115,7 @@ fn no_board_is_worth_less_than_its_strips_say() {
         let strips = strips.entry((board.columns(), height)).or_default();
         if strips.height() == 0 {
             strips.heighten(
-                Packed::<u64>::new(&Board::rectangle(7, board.columns()).unwrap())
+                BitboardRules::<u64>::new(&Board::rectangle(7, board.columns()).unwrap())
                     .view(Player::Left),
                 height,
             );
@@ -147,7 +147,7 @@ fn no_board_is_worth_less_than_its_strips_say() {
 #[test]
 fn the_floor_of_one_strip_is_as_high_as_it_can_be() {
     let mut oracle = Oracle::new();
-    let rules = Packed::<u64>::new(&Board::rectangle(2, 5).unwrap());
+    let rules = BitboardRules::<u64>::new(&Board::rectangle(2, 5).unwrap());
     let mut strips = Strips::default();
     strips.heighten(rules.view(Player::Left), 2);
     for cells in 0..1 << 10 {

@@ -18,7 +18,7 @@ use super::census::region_row;
 use super::regions::{Packed, Polyominoes};
 use super::{Evaluator, Player};
 use crate::Result;
-use crate::census::{Driver, Listing, Plan, Stage};
+use crate::census::{Job, Listing, Plan, Stage};
 use crate::report::{Cell, Row, Sink};
 use crate::run::{Reservation, Run, lock};
 use crate::values::{Dyadic, Values};
@@ -90,7 +90,7 @@ impl Readings {
         let values = &Values::new(run);
         let (largest, stored) = (self.max_cells, self.max_cells.saturating_sub(2));
         let evaluator = &Evaluator::for_census(values, largest, stored, bucket_bytes(largest))?;
-        let mut driver = Driver::new(&self.job(), plan, run, sink)?;
+        let mut driver = self.job().start(plan, run, sink)?;
         let named = |reading: &Reading| ReadingTotals {
             reading: reading.to_string(),
             ..ReadingTotals::default()
@@ -128,11 +128,15 @@ impl Readings {
         Ok(totals)
     }
 
-    fn job(&self) -> String {
+    fn job(&self) -> Job {
         let names: Vec<String> = self.readings.iter().map(Reading::to_string).collect();
         let values = if self.takes_all_values { "all values" } else { "numbers" };
         let left_over = if self.lists_left_over { ", left over" } else { "" };
-        format!("Domineering readings {} of {values}{left_over}", names.join(","))
+        let name = format!("Domineering readings {} of {values}{left_over}", names.join(","));
+        (Job::new(name, "domineering readings").flag("max-cells", [self.max_cells]))
+            .flag("reading", names)
+            .flag("values", self.takes_all_values.then_some("all"))
+            .switch("left-over", self.lists_left_over)
     }
 
     /// The groups of `regions` and their transposes, each in the order of its members' names.

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::slide::{Along, Slide};
 use crate::Result;
-use crate::census::{Driver, Listing, Plan, Stage};
+use crate::census::{Job, Listing, Plan, Stage};
 use crate::games::domineering::census::fraction;
 use crate::games::domineering::regions::{CellSet, Cropped, Packed, Polyominoes};
 use crate::games::domineering::value::ValueSearch;
@@ -136,7 +136,8 @@ impl SweepCensus {
         let change_bytes = Polyominoes::estimate(self.max_cells) * CHANGE_BYTES;
         let evaluator =
             Evaluator::for_census(values, self.max_cells, self.max_cells, change_bytes)?;
-        let mut driver = Driver::new("Domineering sweeps", plan, run, sink)?;
+        let job = Job::new("Domineering sweeps", "domineering sweep");
+        let mut driver = job.flag("max-cells", [self.max_cells]).start(plan, run, sink)?;
         let mut sizes = Vec::new();
         for cells in 1..=self.max_cells {
             let (polyominoes, mut totals) =

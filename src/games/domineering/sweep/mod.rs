@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::gallery::{Figure, Gallery};
 use super::{Board, Cell, Evaluator};
-use crate::census::{Driver, Listing, Plan, Stage};
+use crate::census::{Job, Listing, Plan, Stage};
 use crate::game::Outcome;
 use crate::report::{self, Row, Sink};
 use crate::run::Run;
@@ -89,6 +89,10 @@ impl Sweep {
         let (given, junction) = self.slide.board(self.slide.given_offset());
         let along = self.slide.along_name();
         let job = format!("Domineering sweep of {given} at {junction} along its {along}");
+        let job = Job::new(job, "domineering sweep")
+            .words([given])
+            .flag("at", [junction])
+            .flag("along", [along]);
         let visit = |unit: usize, listing: &mut Listing| {
             let (offset, board) = (offsets[unit], self.slide.board(offsets[unit]).0);
             let known = match self.describe(&board, run) {
@@ -99,7 +103,7 @@ impl Sweep {
             listing.add(|| row(offset, &grid, known.as_ref()));
             Ok(Station { offset, grid, value: known.map(|known| known.value) })
         };
-        let (mut driver, mut stations) = (Driver::new(&job, &plan, run, sink)?, Vec::new());
+        let (mut driver, mut stations) = (job.start(&plan, run, sink)?, Vec::new());
         driver.stage(Stage::split("offsets"), offsets.len(), visit, |station| {
             stations.push(station);
             Ok(())

@@ -8,13 +8,14 @@ use std::collections::BTreeMap;
 use std::sync::{LazyLock, Mutex};
 
 use super::generator::{GraphLayer, part_count};
-use super::{ConnectedGraphs, Graph, GraphReader, Placed, Rule, SHORTCUTS, SolveOptions, solve};
+use super::{ConnectedGraphs, Graph, GraphReader, Placed, Question, Rule, SHORTCUTS};
 use crate::Result;
-use crate::census::{Driver, Listing, Plan, Stage};
+use crate::census::{Driver, Job, Listing, Plan, Stage};
 use crate::game::{Shortcut, Shortcuts};
 use crate::report::{Row, Sink};
 use crate::run::{Run, lock};
 use crate::search::Stats;
+use crate::solve::{Attempt, Options};
 use sweep::SolvedPart;
 pub use totals::CensusTotals;
 use totals::Winners;
@@ -110,7 +111,8 @@ impl Census {
     ) -> Result<CensusTotals> {
         let is_swept = self.shortcuts == Self::shortcuts();
         let job = if is_swept { "geography census" } else { "geography census, graph by graph" };
-        let mut census = CensusRun::new(self, Driver::new(job, plan, run, sink)?, run);
+        let mut census =
+            CensusRun::new(self, family.name_in(self.job(job)).start(plan, run, sink)?, run);
         if is_swept { census.by_sweep(family) } else { census.one_by_one(family) }?;
         census.finish()
     }
@@ -127,10 +129,19 @@ impl Census {
         run: &Run,
         sink: &mut (dyn Sink + Send),
     ) -> Result<CensusTotals> {
-        let driver = Driver::new("geography census of input", plan, run, sink)?;
+        let driver =
+            self.job("geography census of input").flag("input", ["-"]).start(plan, run, sink)?;
         let mut census = CensusRun::new(self, driver, run);
         census.of_input(reader)?;
         census.finish()
+    }
+
+    fn job(&self, name: &str) -> Job {
+        let by =
+            (self.rows != CensusRows::Whole).then(|| format!("{:?}", self.rows).to_lowercase());
+        Job::new(name, "geography census")
+            .flag("by", by)
+            .shortcuts(self.shortcuts, self.shows_stats)
     }
 }
 
@@ -141,24 +152,24 @@ impl Default for Census {
 }
 
 /// Solves graphs for all the threads of a census, and adds up their counters.
-struct GraphSolver<'a> {
+struct CensusSolver<'a> {
     census: &'a Census,
     run: &'a Run,
     stats: Mutex<Stats>,
 }
 
-impl GraphSolver<'_> {
+impl CensusSolver<'_> {
     /// Solves, lists and counts one graph.
     fn solve(&self, graph: &Graph, listing: &mut Listing) -> Result<CensusTotals> {
         let alone = self.run.share_of_thread();
         let winners = |rule| -> Result<_> {
-            let mut options = SolveOptions::new(rule);
-            options.shortcuts = self.census.shortcuts;
-            let solution = solve(graph, &options, &alone)?;
+            let (shortcuts, question) = (self.census.shortcuts, Question { rule, start: None });
+            let options = Options { shortcuts, question, ..Options::default() };
+            let solution = Attempt::make(graph, &options, &alone)?;
             if self.census.shows_stats {
-                *lock(&self.stats) += &solution.effort.stats;
+                *lock(&self.stats) += &solution.stats;
             }
-            solution.effort.halt.map_or(Ok(solution.winners), |halt| Err(halt.into()))
+            solution.halt.map_or(Ok(solution.details.winners), |halt| Err(halt.into()))
         };
         let winners = Winners { edge: winners(Rule::Edge)?, vertex: winners(Rule::Vertex)? };
         listing.add(|| winners.row(graph));
@@ -184,14 +195,14 @@ impl GraphSolver<'_> {
 /// A census under way.
 struct CensusRun<'a> {
     driver: Driver<'a>,
-    solver: GraphSolver<'a>,
+    solver: CensusSolver<'a>,
     totals: RunningTotals,
 }
 
 impl<'a> CensusRun<'a> {
     fn new(census: &'a Census, driver: Driver<'a>, run: &'a Run) -> Self {
         let totals = RunningTotals { rows: census.rows, ..RunningTotals::default() };
-        Self { driver, solver: GraphSolver { census, run, stats: Mutex::default() }, totals }
+        Self { driver, solver: CensusSolver { census, run, stats: Mutex::default() }, totals }
     }
 
     /// Solves each layer from the one below. Every shard needs every layer, so none is split.

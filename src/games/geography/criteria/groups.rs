@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::games::geography::Graph;
 use crate::games::geography::kernel::sides;
-use crate::games::geography::parts::Parts;
+use crate::games::geography::parts::Components;
 use crate::report::Cell;
 
 /// How the criteria's scores are split.
@@ -64,7 +64,7 @@ pub(super) struct CycleStructure {
 
 impl CycleStructure {
     pub(super) fn of(graph: &Graph) -> Self {
-        let parts = Parts::reachable(graph, 0..graph.vertex_count());
+        let parts = Components::reachable(graph, 0..graph.vertex_count());
         let mut roots = (0..parts.count()).filter_map(|part| parts.vertices(part).next());
         Self {
             cycle_rank: graph.edge_count() + parts.count() - graph.vertex_count(),

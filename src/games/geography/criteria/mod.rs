@@ -11,7 +11,7 @@ use std::collections::BTreeMap;
 use super::collection::{Collection, Member};
 use super::trails::{ProfileScore, RECURRENCE, SYMMETRY, StudyOptions, make_room};
 use crate::Result;
-use crate::census::{Driver, Listing, Plan, Stage};
+use crate::census::{Job, Listing, Plan, Stage};
 use crate::game::{Outcome, Shortcuts};
 use crate::report::{Condition, Sink};
 use crate::run::Run;
@@ -105,7 +105,10 @@ impl Criteria {
             "geography criteria of {identity} by {by}{plain}{}",
             predicting.unwrap_or_default()
         );
-        let (mut driver, stage) = (Driver::new(&job, plan, run, sink)?, Stage::split(stage));
+        let job = Job::new(job, "geography criteria").flag("by", [by]);
+        let job = job.flag("predict", self.prediction.as_ref().map(|(text, _)| text));
+        let job = graphs.name_in(job.shortcuts(shortcuts, self.options.shows_stats));
+        let (mut driver, stage) = (job.start(plan, run, sink)?, Stage::split(stage));
         let units = graphs.units();
         let trees = driver
             .has_work(&stage, units.len())

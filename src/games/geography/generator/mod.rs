@@ -13,6 +13,7 @@ pub(super) mod small;
 use std::fmt;
 use std::ops::RangeInclusive;
 
+use crate::census::Job;
 use crate::run::Run;
 use crate::{Error, Halt, Result};
 pub(super) use canon::Canoniser;
@@ -99,6 +100,12 @@ impl ConnectedGraphs {
             }
             counts[edges]
         })
+    }
+
+    /// Adds the flags that name the family to the command of `job`.
+    pub(super) fn name_in(&self, job: Job) -> Job {
+        let job = job.flag("min-vertices", [self.vertices.start()]);
+        job.flag("max-vertices", [self.vertices.end()]).flag("max-edges", self.max_edges)
     }
 }
 

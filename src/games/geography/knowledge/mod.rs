@@ -32,7 +32,7 @@ use width::Width;
 type Finding<B> = search::Step<Position<B>>;
 
 /// Geography on one graph, with its shortcuts.
-struct Informed<'a, B> {
+struct FastGeography<'a, B> {
     rules: Geography<'a, B>,
     shortcuts: Shortcuts,
     form: GraphForm<'a, B>,
@@ -72,7 +72,7 @@ struct Workspace<B> {
     traversal: traversal::Traversal,
 }
 
-impl<'a, B: Width> Informed<'a, B> {
+impl<'a, B: Width> FastGeography<'a, B> {
     fn new(rules: Geography<'a, B>, shortcuts: Shortcuts) -> Self {
         let graph = rules.graph();
         let (is_edge_game, is_simple) = (rules.rule() == Rule::Edge, graph.is_simple());
@@ -114,7 +114,7 @@ impl<'a, B: Width> Informed<'a, B> {
     }
 }
 
-impl<B: Bits> Game for Informed<'_, B> {
+impl<B: Bits> Game for FastGeography<'_, B> {
     type Position = Position<B>;
     type Move = Step;
 
@@ -127,7 +127,7 @@ impl<B: Bits> Game for Informed<'_, B> {
     }
 }
 
-impl<B: Width> Knowledge for Informed<'_, B> {
+impl<B: Width> Knowledge for FastGeography<'_, B> {
     type Key = B;
     /// The bridges whose far sides are still to be solved.
     type Scratch = Vec<traversal::Bridge>;

@@ -1,6 +1,6 @@
 //! The solver of one graph, on the narrowest keys that fit.
 
-use super::Informed;
+use super::FastGeography;
 use super::width::{Width, key_bits};
 use crate::bits::{Bits, Words, resized};
 use crate::games::geography::orders::{OwnedGeography, Widest};
@@ -64,13 +64,13 @@ fn of_width<'a, B: Width>(
     run: &Run,
 ) -> Result<GraphSolver<'a>> {
     let rule = options.question.rule;
-    let game = Informed::<B>::new(Geography::new(graph, rule)?, options.shortcuts);
+    let game = FastGeography::<B>::new(Geography::new(graph, rule)?, options.shortcuts);
     let rules = || Ok(OwnedGeography::new(graph, rule));
     Ok(Box::new(Solver::new(game, run).follow(order.as_ref(), rules, run)?))
 }
 
 /// The token's vertex counts as entered.
-impl<B: Width> Encoding<Position<Widest>, Step> for Informed<'_, B> {
+impl<B: Width> Encoding<Position<Widest>, Step> for FastGeography<'_, B> {
     fn encode(&self, position: &Position<Widest>) -> Position<B> {
         let used: B = resized(position.used()).expect("the width holds all that play can use up");
         Position::new(position.token() as u32, used | self.rules.start(position.token()).used())

@@ -168,7 +168,8 @@ pub(super) fn svg(graph: &Graph, solution: &Solution<Graph>) -> Result<String> {
         (Colour::White, "P: she loses"),
         (Colour::Grey, "unknown"),
     ];
-    let (mut canvas, drawing) = canvas_with_legend(graph, &legend[..2 + usize::from(solution.halt.is_some())])?;
+    let (mut canvas, drawing) =
+        canvas_with_legend(graph, &legend[..2 + usize::from(solution.halt.is_some())])?;
     drawing.draw(&mut canvas, |vertex| match solution.details.winners[vertex] {
         Outcome::N => Colour::Blue,
         Outcome::P => Colour::White,
@@ -188,8 +189,7 @@ fn svg_of_play(graph: &Graph, start: usize, solution: &Solution<Graph>) -> Resul
     let (mut canvas, drawing) = canvas_with_legend(graph, &legend)?;
     let mut played = Vec::new();
     for pair in solution.details.play.windows(2) {
-        let mut edges =
-            edges_between(graph, pair[0], pair[1]);
+        let mut edges = edges_between(graph, pair[0], pair[1]);
         played.extend(edges.find(|edge| !played.contains(edge)));
     }
     for edge in 0..graph.edge_count() {

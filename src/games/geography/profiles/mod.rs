@@ -9,7 +9,7 @@ use std::sync::Mutex;
 use super::Collection;
 use super::trails::{SYMMETRY, StudyOptions};
 use crate::Result;
-use crate::census::{Driver, Listing, Plan, Stage};
+use crate::census::{Job, Listing, Plan, Stage};
 use crate::game::Shortcuts;
 use crate::report::Sink;
 use crate::run::{Run, lock};
@@ -71,8 +71,9 @@ impl Profiles {
         sink: &mut (dyn Sink + Send),
     ) -> Result<Vec<LevelScore>> {
         let ((identity, name), shortcuts) = (graphs.identity(), self.options.shortcuts);
-        let job = format!("geography profiles of {identity}");
-        let mut driver = Driver::new(&job, plan, run, sink)?;
+        let job = Job::new(format!("geography profiles of {identity}"), "geography profiles");
+        let job = graphs.name_in(job.shortcuts(shortcuts, self.options.shows_stats));
+        let mut driver = job.start(plan, run, sink)?;
         let (mut scorer, mut scores) = (None, Vec::<LevelScore>::new());
         while scores.last().is_none_or(|score| score.mixed > 0) {
             let level = scores.len();

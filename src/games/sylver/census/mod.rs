@@ -15,7 +15,7 @@ use std::ops::AddAssign;
 
 use serde::{Deserialize, Serialize};
 
-use crate::census::{Driver, Plan};
+use crate::census::{Job, Plan};
 use crate::game::{Cutoffs, Shortcut, Shortcuts};
 use crate::report::{Row, Sink};
 use crate::run::Run;
@@ -125,7 +125,10 @@ pub fn census(
         )));
     }
     let job = if options.count_only { "sylver census, counts only" } else { "sylver census" };
-    let mut driver = Driver::new(job, plan, run, sink)?;
+    let job = Job::new(job, "sylver census")
+        .flag("max-genus", [options.max_genus])
+        .switch("count-only", options.count_only);
+    let mut driver = job.shortcuts(options.shortcuts, options.stats).start(plan, run, sink)?;
     let totals = match visits {
         true => by_genus::visit(options, plan, run, &mut driver)?,
         false => count::count(options, run, &mut driver)?,

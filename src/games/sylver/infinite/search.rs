@@ -24,7 +24,7 @@ const FREE_EFFORT: u64 = 1 << 24;
 
 /// What is wanted of a position.
 #[derive(Clone, Copy)]
-pub(super) struct Question {
+pub(super) struct Wanted {
     /// Every winning move, not just one.
     pub(super) all: bool,
     /// The largest move to try.
@@ -48,13 +48,13 @@ pub(in crate::games::sylver) struct InfiniteSearch {
     pub(in crate::games::sylver) endgames: Endgames,
     pub(super) nodes: InfiniteNodes,
     /// The question at every position but the one asked about.
-    inner: Question,
+    inner: Wanted,
 }
 
 impl InfiniteSearch {
     pub(in crate::games::sylver) fn new(endgames: Endgames) -> Self {
         let nodes = InfiniteNodes { list: Vec::new(), indices: BudgetedMap::new(endgames.run()) };
-        Self { endgames, nodes, inner: Question { all: false, to: MOST_NUMBER } }
+        Self { endgames, nodes, inner: Wanted { all: false, to: MOST_NUMBER } }
     }
 
     pub(super) fn node(&self, index: usize) -> &InfiniteNode {
@@ -108,7 +108,7 @@ impl InfiniteSearch {
     pub(super) fn search_in_rounds(
         &mut self,
         index: usize,
-        question: Option<Question>,
+        question: Option<Wanted>,
         replies_to: u32,
     ) -> Result<(), Halt> {
         let mut effort = 16 * LEAST_EFFORT;
@@ -126,13 +126,13 @@ impl InfiniteSearch {
         }
     }
 
-    fn is_answered(&self, index: usize, question: Question) -> bool {
+    fn is_answered(&self, index: usize, question: Wanted) -> bool {
         let node = &self.nodes.list[index];
         node.is_complete() || !question.all && !node.wins.is_empty()
     }
 
     /// Spends about `effort` on a node. Returns whether more effort could tell more.
-    fn visit(&mut self, index: usize, question: Question, effort: u64) -> Result<bool, Halt> {
+    fn visit(&mut self, index: usize, question: Wanted, effort: u64) -> Result<bool, Halt> {
         self.endgames.run().check()?;
         let coprime_needs_more = self.try_coprime_moves(index, question, effort / 2)?;
         let shared_needs_more = self.try_shared_moves(index, question, effort / 2)?;
@@ -160,7 +160,7 @@ impl InfiniteSearch {
     fn try_coprime_moves(
         &mut self,
         index: usize,
-        question: Question,
+        question: Wanted,
         effort: u64,
     ) -> Result<bool, Halt> {
         let deadline = self.endgames.spent().saturating_add(effort);
@@ -186,7 +186,7 @@ impl InfiniteSearch {
     fn try_shared_moves(
         &mut self,
         index: usize,
-        question: Question,
+        question: Wanted,
         effort: u64,
     ) -> Result<bool, Halt> {
         let deadline = self.endgames.spent().saturating_add(effort);
@@ -223,7 +223,7 @@ impl InfiniteSearch {
     }
 
     /// Opens the next move that shares a factor with the gcd, if there is one to try.
-    fn open_next(&mut self, index: usize, question: Question) -> Result<bool, Halt> {
+    fn open_next(&mut self, index: usize, question: Wanted) -> Result<bool, Halt> {
         let node = &self.nodes.list[index];
         let last = node.last_shared.min(question.to.into());
         let is_wanted = |&mv: &u64| !node.is_coprime(mv as u32) && node.is_candidate(mv as u32);

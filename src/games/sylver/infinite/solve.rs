@@ -1,7 +1,7 @@
 //! The solution of one position with gcd above 1.
 
 use super::node::InfiniteNode;
-use super::search::Question;
+use super::search::Wanted;
 use super::{Endgames, InfiniteSearch, certificate};
 use crate::Result;
 use crate::game::Outcome;
@@ -55,7 +55,7 @@ pub(in crate::games::sylver) fn solve(
     let mut search = InfiniteSearch::new(Endgames::new(position, options, run));
     let to = options.question.to.unwrap_or(MOST_NUMBER).min(MOST_NUMBER);
     let root = search.index(position)?;
-    solution.halt = search.search_in_rounds(root, Some(Question { all: options.all, to }), to).err();
+    solution.halt = search.search_in_rounds(root, Some(Wanted { all: options.all, to }), to).err();
     solution.stats = search.endgames.stats();
 
     let node = search.node(root);

@@ -1,9 +1,9 @@
 //! One player's bounds, as the words that cite them.
 
-use super::super::library::CITABLE;
 use super::super::shortcuts::{AREAS, SAFE_MOVES, STRIPS};
+use super::super::strip_cache::CITABLE;
 use super::super::strips::Strips;
-use super::super::{Areas, Informed, View};
+use super::super::{Areas, FastDomineering, View};
 use crate::bits::Bits;
 use crate::games::domineering::Player;
 use crate::run::{Reservation, Run};
@@ -23,7 +23,7 @@ pub(super) struct Bounds<B> {
 }
 
 impl<B: Bits + Key> Bounds<B> {
-    pub(super) fn new(game: &Informed<B>, player: Player, run: &Run) -> Self {
+    pub(super) fn new(game: &FastDomineering<B>, player: Player, run: &Run) -> Self {
         let view = game.rules.view(player).clone();
         let size = CITABLE.rows * view.columns();
         let fits = size <= CITABLE.cells && game.shortcuts.allows(STRIPS);

@@ -1,6 +1,6 @@
 //! Which strips a thread keeps. Taller ones bound better, but there are far more of them to learn.
 
-use super::Informed;
+use super::FastDomineering;
 use super::strips::Strips;
 use crate::bits::Bits;
 use crate::games::domineering::Player;
@@ -8,15 +8,15 @@ use crate::run::Reservation;
 
 /// The most rows, and the most cells, in a strip.
 #[derive(Clone, Copy)]
-pub(super) struct Extent {
+pub(super) struct StripSize {
     pub(super) rows: u32,
     pub(super) cells: u32,
 }
 
-pub(super) const LARGEST: Extent = Extent { rows: 3, cells: 30 };
+pub(super) const LARGEST: StripSize = StripSize { rows: 3, cells: 30 };
 
 /// The strips that a certificate cites. Larger ones would take the checker too long.
-pub(super) const CITABLE: Extent = Extent { rows: 2, cells: 24 };
+pub(super) const CITABLE: StripSize = StripSize { rows: 2, cells: 24 };
 
 /// About how many strips of a size can be learnt in the time of one state, most never being wanted.
 const STRIPS_PER_STATE: u64 = 32;
@@ -24,7 +24,7 @@ const STRIPS_PER_STATE: u64 = 32;
 /// One thread's strips for each player. They grow taller as the search lasts, so that learning them
 /// never takes much longer than the search has so far.
 #[derive(Default)]
-pub(super) struct Library {
+pub(super) struct StripCache {
     strips: [Strips; 2],
     memory: [Option<Reservation>; 2],
     /// Whether the two players see the board alike, so that Left's strips serve both.
@@ -32,7 +32,7 @@ pub(super) struct Library {
     states: u64,
 }
 
-impl Library {
+impl StripCache {
     /// The strips of the view of `player`, if they are in use yet.
     #[inline(always)]
     pub(super) fn strips(&mut self, player: Player) -> Option<&mut Strips> {
@@ -42,7 +42,7 @@ impl Library {
 
     /// Notes one more state of the search.
     #[inline(always)]
-    pub(super) fn count_state<B: Bits>(&mut self, game: &Informed<B>) {
+    pub(super) fn count_state<B: Bits>(&mut self, game: &FastDomineering<B>) {
         self.states += 1;
         if self.states.is_power_of_two() {
             self.review(game);
@@ -50,8 +50,8 @@ impl Library {
     }
 
     #[cold]
-    fn review<B: Bits>(&mut self, game: &Informed<B>) {
-        let Informed { rules, cells, run, largest_strip, .. } = game;
+    fn review<B: Bits>(&mut self, game: &FastDomineering<B>) {
+        let FastDomineering { rules, cells, run, largest_strip, .. } = game;
         self.is_square = rules.view(Player::Left).rows == rules.view(Player::Right).rows;
         for player in Player::BOTH.into_iter().take(if self.is_square { 1 } else { 2 }) {
             let (view, strips) = (rules.view(player), &mut self.strips[player as usize]);

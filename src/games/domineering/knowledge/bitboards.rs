@@ -9,10 +9,10 @@ use crate::games::domineering::{Board, Cell, Move, Player};
 
 /// The rules on one board, with each player's [`View`] of it.
 #[derive(Clone, Debug)]
-pub(in crate::games::domineering) struct Packed<B> {
+pub(in crate::games::domineering) struct BitboardRules<B> {
     views: [View<B>; 2],
     /// For each player and each domino of that player's view: the cells that it covers.
-    dominoes: [Vec<Sight<B>>; 2],
+    dominoes: [Vec<Bitboards<B>>; 2],
     /// For each player and each cell of that player's view: that cell in the opponent's view.
     turned: [Vec<B>; 2],
 }
@@ -21,13 +21,13 @@ pub(in crate::games::domineering) struct Packed<B> {
 ///
 /// Each is followed by its three reflections, which are cheaper to keep up than to make for a key.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(in crate::games::domineering) struct Sight<B> {
+pub(in crate::games::domineering) struct Bitboards<B> {
     pub own: [B; 4],
     pub opposite: [B; 4],
     pub player: Player,
 }
 
-impl<B: Bits> Packed<B> {
+impl<B: Bits> BitboardRules<B> {
     /// Whether `board` fits in `B`, with a bit to spare for the player unless it is square.
     pub fn fits(board: &Board) -> bool {
         let (rows, columns) = (board.rows(), board.columns());
@@ -42,16 +42,16 @@ impl<B: Bits> Packed<B> {
                 .map(|cell| B::single(cell % columns * rows + cell / columns))
                 .collect()
         });
-        let mut packed = Self {
+        let mut rules = Self {
             turned,
             views: [View::new(rows, columns), View::new(columns, rows)],
             dominoes: [Vec::new(), Vec::new()],
         };
-        packed.dominoes = Player::BOTH.map(|player| {
-            let tops = 0..rows * columns - packed.view(player).columns();
-            tops.map(|top| packed.sight(&packed.domino(player, top).cells(), player)).collect()
+        rules.dominoes = Player::BOTH.map(|player| {
+            let tops = 0..rows * columns - rules.view(player).columns();
+            tops.map(|top| rules.position(&rules.domino(player, top).cells(), player)).collect()
         });
-        packed
+        rules
     }
 
     #[inline(always)]
@@ -60,7 +60,7 @@ impl<B: Bits> Packed<B> {
     }
 
     /// The position in which just `cells` are empty.
-    pub fn sight(&self, cells: &[Cell], player: Player) -> Sight<B> {
+    pub fn position(&self, cells: &[Cell], player: Player) -> Bitboards<B> {
         let seen_by = |player| {
             let view = self.view(player);
             cells.iter().fold([B::EMPTY; 4], |images, &cell| {
@@ -68,7 +68,7 @@ impl<B: Bits> Packed<B> {
                 array::from_fn(|image| images[image].with(bits[image]))
             })
         };
-        Sight { own: seen_by(player), opposite: seen_by(player.opponent()), player }
+        Bitboards { own: seen_by(player), opposite: seen_by(player.opponent()), player }
     }
 
     /// The bit of `cell` in the view of `player`.
@@ -95,20 +95,20 @@ impl<B: Bits> Packed<B> {
     }
 }
 
-impl<B: Bits> Game for Packed<B> {
-    type Position = Sight<B>;
+impl<B: Bits> Game for BitboardRules<B> {
+    type Position = Bitboards<B>;
     /// The top cell of a domino, in the view of the player to move.
     type Move = u32;
 
     #[inline(always)]
-    fn moves(&self, position: &Sight<B>) -> impl Iterator<Item = u32> {
+    fn moves(&self, position: &Bitboards<B>) -> impl Iterator<Item = u32> {
         self.view(position.player).moves(position.own[0]).ones()
     }
 
     #[inline(always)]
-    fn play(&self, position: &Sight<B>, domino: u32) -> Sight<B> {
+    fn play(&self, position: &Bitboards<B>, domino: u32) -> Bitboards<B> {
         let covered = &self.dominoes[position.player as usize][domino as usize];
-        Sight {
+        Bitboards {
             own: array::from_fn(|image| position.opposite[image] ^ covered.opposite[image]),
             opposite: array::from_fn(|image| position.own[image] ^ covered.own[image]),
             player: position.player.opponent(),
