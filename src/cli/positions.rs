@@ -40,16 +40,19 @@ pub(super) trait Source: clap::Args + Sync {
     fn read<'a>(&'a self, session: &'a Session) -> Result<Positions<'a, Self::Position>>;
 }
 
-/// Refuses several positions if one of the `flags`, which each serve only one, is set.
+/// Refuses any other number of positions than 1 if one of the `flags`, which each serve only one, is set.
 pub(super) fn one_for<'a, T: Send + 'a>(
     flags: &[(&str, bool)],
     positions: Positions<'a, T>,
 ) -> Result<Positions<'a, T>> {
     let Some((flag, _)) = flags.iter().find(|(_, is_set)| *is_set) else { return Ok(positions) };
-    match Vec::from_iter(positions.take(2)) {
-        first if first.len() < 2 => Ok(Box::new(first.into_iter())),
-        _ => Err(Error::input(format!("{flag} is for one position, and there are several"))),
-    }
+    let first = Vec::from_iter(positions.take(2));
+    let found = match first.len() {
+        1 => return Ok(Box::new(first.into_iter())),
+        0 => "is none",
+        _ => "are several",
+    };
+    Err(Error::input(format!("{flag} is for one position, and there {found}")))
 }
 
 impl Session {

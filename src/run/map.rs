@@ -14,14 +14,22 @@ const FIRST_CAPACITY: usize = 224;
 #[derive(Debug)]
 pub(crate) struct BudgetedMap<K, V> {
     entries: AHashMap<K, V>,
-    slots: Reservation,
+    slot_bytes: u64,
     /// What the keys and values hold on the heap, as far as the owner has charged it.
-    heap: Reservation,
+    heap_bytes: u64,
+    free_bytes: u64,
+    memory: Reservation,
 }
 
 impl<K: Eq + Hash, V> BudgetedMap<K, V> {
     pub(crate) fn new(run: &Run) -> Self {
-        Self { entries: AHashMap::new(), slots: run.reservation(), heap: run.reservation() }
+        Self::with_free_bytes(run, 0)
+    }
+
+    /// A map whose first `free_bytes` count as part of the program's own share of the budget.
+    pub(crate) fn with_free_bytes(run: &Run, free_bytes: u64) -> Self {
+        let (entries, memory) = (AHashMap::new(), run.reservation());
+        Self { entries, slot_bytes: 0, heap_bytes: 0, free_bytes, memory }
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -48,13 +56,21 @@ impl<K: Eq + Hash, V> BudgetedMap<K, V> {
 
     /// Reserves what a key or a value holds on the heap, until the map is cleared or dropped.
     pub(crate) fn charge(&mut self, heap_bytes: usize) -> Result<(), Halt> {
-        self.heap.grow(heap_bytes as u64)
+        self.reserve(heap_bytes as u64).map(|()| self.heap_bytes += heap_bytes as u64)
     }
 
     /// Forgets every entry and every charge, and keeps the slots.
     pub(crate) fn clear(&mut self) {
         self.entries.clear();
-        self.heap.release();
+        if std::mem::take(&mut self.heap_bytes) > 0 {
+            _ = self.reserve(0);
+        }
+    }
+
+    /// Holds what the map has, and `more`.
+    fn reserve(&mut self, more: u64) -> Result<(), Halt> {
+        let bytes = (self.slot_bytes + self.heap_bytes).saturating_add(more);
+        self.memory.resize(bytes.saturating_sub(self.free_bytes))
     }
 
     #[cold]
@@ -63,11 +79,12 @@ impl<K: Eq + Hash, V> BudgetedMap<K, V> {
         // The map fills seven slots in eight, with a control byte for each.
         let bytes = (capacity / 7 * 8 * (size_of::<(K, V)>() + 1)) as u64;
         // While the entries move, the old slots and the new ones both exist.
-        self.slots.grow(bytes)?;
-        let refused = Halt::Memory { needed_bytes: self.slots.bytes() };
+        self.reserve(bytes)?;
+        let refused = Halt::Memory { needed_bytes: self.memory.bytes() };
         let more = capacity - self.entries.len();
         self.entries.try_reserve(more).map_err(|_| refused)?;
-        self.slots.resize(bytes)
+        self.slot_bytes = bytes;
+        self.reserve(0)
     }
 }
 

@@ -24,7 +24,8 @@ pub(crate) struct LostPositions<K, P> {
 
 impl<K: Eq + Hash, P> LostPositions<K, P> {
     pub(crate) fn new(run: &Run) -> Self {
-        Self { keys: BudgetedMap::new(run), waiting: Vec::new(), run: run.clone(), lines: 0 }
+        let keys = BudgetedMap::with_free_bytes(run, 1 << 20);
+        Self { keys, waiting: Vec::new(), run: run.clone(), lines: 0 }
     }
 
     #[inline]

@@ -66,9 +66,11 @@ fn faults(files: &[(String, String)]) -> Vec<String> {
         }
         for Import { line, path, is_from_root } in &source.imports {
             // Any other path starts with a module that was imported, as `search` in `search::Outcome`.
-            let is_old = |old: &Vec<String>| match is_from_root {
-                true => path.starts_with(old),
-                false => path.starts_with(&old[old.len().saturating_sub(2)..]),
+            let is_old = |old: &Vec<String>| {
+                let old = if *is_from_root { old } else { &old[old.len().saturating_sub(2)..] };
+                // A path that goes on past the name of a function is in a module of that name.
+                let is_function = old[old.len() - 1].starts_with(char::is_lowercase);
+                path.starts_with(old) && !(is_function && path.len() > old.len())
             };
             let text = path.join("::");
             if *is_from_root && !is_allowed(&source.module, path) {

@@ -11,7 +11,7 @@ use crate::games::sylver::Position;
 use crate::games::sylver::certificate::{FiniteProver, write_word};
 use crate::run::Run;
 use crate::solve::Text;
-use crate::solve::certificate::contradiction;
+use crate::solve::certificate::{LostPositions, contradiction};
 
 /// A listed position that waits for its line.
 enum Lost {
@@ -26,9 +26,8 @@ struct InfiniteProver<'a> {
     nodes: &'a InfiniteNodes,
     prover: &'a mut dyn FiniteProver,
     text: &'a mut Text,
-    /// The listed positions, but for those that `prover` keeps.
-    listed: AHashSet<Position>,
-    waiting: Vec<Lost>,
+    /// It has no keys for the positions that `prover` lists.
+    lost: LostPositions<Position, Lost>,
 }
 
 /// Writes all that follows the outcome of the node `root`, which is decided.
@@ -40,18 +39,17 @@ pub(super) fn write(
 ) -> Result<()> {
     let InfiniteSearch { endgames, nodes, .. } = search;
     let mut prover = endgames.solver(0).ok_or_else(contradiction)?.prover(run);
-    let (listed, waiting) = Default::default();
-    let mut writer = InfiniteProver { nodes, prover: &mut *prover, text, listed, waiting };
+    let mut writer =
+        InfiniteProver { nodes, prover: &mut *prover, text, lost: LostPositions::new(run) };
     let position = &nodes.list[root].position;
     if nodes.list[root].wins.is_empty() {
         writer.text.lost(true);
-        writer.waiting.push(Lost::Infinite(position.clone()));
+        writer.lost.push(Lost::Infinite(position.clone()));
     } else {
         writer.write_won(position)?;
     }
     writer.text.end_line()?;
-    while let Some(lost) = writer.waiting.pop() {
-        run.check()?;
+    while let Some(lost) = writer.lost.pop()? {
         match lost {
             Lost::Searched(position) => writer.prover.write_lost(&position, writer.text)?,
             Lost::Recurrent(position, start) => {
@@ -76,7 +74,7 @@ impl<'a> InfiniteProver<'a> {
     /// Writes the word for a position of gcd 1. Returns whether it is lost, and any winning move.
     fn write_finite(&mut self, position: &Position) -> Result<(bool, Option<u32>)> {
         let claim = write_word(self.prover, position, self.text)?;
-        self.waiting.extend(claim.new.map(Lost::Searched));
+        claim.new.into_iter().for_each(|new| self.lost.push(Lost::Searched(new)));
         Ok((claim.is_lost, claim.reply))
     }
 
@@ -86,14 +84,18 @@ impl<'a> InfiniteProver<'a> {
             return Ok(self.write_finite(position)?.1);
         }
         let win = self.node(position)?.wins.first().ok_or_else(contradiction)?;
-        let left = win.left.clone();
+        let (left, bytes) = (win.left.clone(), 32 * win.left.multiplicity() as usize);
         let (is_new, lost) = match (left.gcd(), win.start) {
             (1, None) => (self.prover.list(&left)?, Lost::Searched(left)),
-            (1, Some(start)) => (self.listed.insert(left.clone()), Lost::Recurrent(left, start)),
-            _ => (self.listed.insert(left.clone()), Lost::Infinite(left)),
+            (1, Some(start)) => {
+                (self.lost.insert(left.clone(), bytes)?, Lost::Recurrent(left, start))
+            }
+            _ => (self.lost.insert(left.clone(), bytes)?, Lost::Infinite(left)),
         };
         self.text.reply(win.mv, is_new);
-        self.waiting.extend(is_new.then_some(lost));
+        if is_new {
+            self.lost.push(lost);
+        }
         Ok(Some(win.mv))
     }
 
