@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 use std::path::Path;
+use std::sync::Mutex;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -12,7 +13,7 @@ use super::listing::UnitRows;
 use super::shards::Shards;
 use super::{Listing, Plan, Shard};
 use crate::report::{Row, Sink};
-use crate::run::{Run, encode};
+use crate::run::{Run, encode, lock};
 use crate::{Error, Result};
 
 /// How many units each thread may be ahead of the oldest unfinished one.
@@ -54,19 +55,41 @@ pub struct Driver<'a> {
 }
 
 /// A piece of work, with a hash of all that its stage was given up to and including it.
-struct Unit<U> {
+struct Unit<'a> {
     index: usize,
     fingerprint: u64,
-    payload: U,
+    compute: Box<dyn FnOnce(&mut Listing) -> Result<AnyResult<'a>> + Send + 'a>,
 }
 
-/// A stage, with what computes its units and what folds their results.
-struct StageWork<'a, U, T> {
+type AnyResult<'a> = Box<dyn UnitResult + 'a>;
+type Units<'u, 'a> = &'u mut (dyn Iterator<Item = Result<Unit<'a>>> + Send);
+
+/// A stage whose type of result is forgotten, so that the driver's loops are compiled once.
+struct StageWork<'a> {
     stage: Stage,
     /// How many units there are, if that is known at the start.
     units: Option<usize>,
-    compute: &'a (dyn Fn(U, &mut Listing) -> Result<T> + Sync),
-    fold: &'a mut (dyn FnMut(T) -> Result<()> + Send),
+    read: &'a dyn Fn(&mut Records, usize) -> Result<Record<'a>>,
+}
+
+/// What is stored of a unit: its fingerprint, its result and its rows.
+type Record<'a> = (u64, AnyResult<'a>, UnitRows);
+
+/// The result of a unit, with the means to fold it.
+trait UnitResult: Send {
+    fn encode(&self, rows: &UnitRows) -> Result<Vec<u8>>;
+
+    fn fold(self: Box<Self>) -> Result<()>;
+}
+
+impl<T: Serialize + Send, F: FnMut(T) -> Result<()> + Send> UnitResult for (T, &Mutex<F>) {
+    fn encode(&self, rows: &UnitRows) -> Result<Vec<u8>> {
+        encode(&(&self.0, rows))
+    }
+
+    fn fold(self: Box<Self>) -> Result<()> {
+        lock(self.1)(self.0)
+    }
 }
 
 impl<'a> Driver<'a> {
@@ -108,11 +131,10 @@ impl<'a> Driver<'a> {
         stage: Stage,
         units: usize,
         compute: impl Fn(usize, &mut Listing) -> Result<T> + Sync,
-        mut fold: impl FnMut(T) -> Result<()> + Send,
+        fold: impl FnMut(T) -> Result<()> + Send,
     ) -> Result<()> {
-        let unit = |index| Ok(Unit { index, fingerprint: units as u64, payload: index });
-        let work = StageWork { stage, units: Some(units), compute: &compute, fold: &mut fold };
-        self.drive(work, &mut (0..units).map(unit))
+        let mut all = (0..units).map(|index| Ok((units as u64, index)));
+        self.drive_typed(stage, Some(units), &mut all, compute, fold)
     }
 
     /// Runs a split stage whose units are the `items` of a stream, `chunk` at a time.
@@ -128,14 +150,14 @@ impl<'a> Driver<'a> {
         items: impl Iterator<Item = Result<I>> + Send,
         chunk: usize,
         compute: impl Fn(Vec<I>, &mut Listing) -> Result<T> + Sync,
-        mut fold: impl FnMut(T) -> Result<()> + Send,
+        fold: impl FnMut(T) -> Result<()> + Send,
     ) -> Result<()> {
         let is_stored = self.checkpoint.is_some();
         let (fewest, most) = items.size_hint();
         let count = most.filter(|&most| most == fewest && self.shards.is_none());
         let mut items = items.fuse();
         let mut fingerprint = 0;
-        let mut units = (0..).map_while(|index| {
+        let mut units = std::iter::from_fn(|| {
             let (mut good, mut bad) = (Vec::new(), Vec::new());
             for item in items.by_ref().take(chunk.max(1)) {
                 if is_stored {
@@ -148,24 +170,14 @@ impl<'a> Driver<'a> {
                     Err(error) => return Some(Err(error)),
                 }
             }
-            (good.len() + bad.len() > 0).then_some(Ok(Unit {
-                index,
-                fingerprint,
-                payload: (good, bad),
-            }))
+            (good.len() + bad.len() > 0).then_some(Ok((fingerprint, (good, bad))))
         });
         let compute = |(good, bad): (Vec<I>, Vec<Error>), listing: &mut Listing| {
             bad.into_iter().for_each(|error| listing.reject(error));
             compute(good, listing)
         };
         let count = count.map(|count| count.div_ceil(chunk.max(1)));
-        let work = StageWork {
-            stage: Stage::split(name),
-            units: count,
-            compute: &compute,
-            fold: &mut fold,
-        };
-        self.drive(work, &mut units)
+        self.drive_typed(Stage::split(name), count, &mut units, compute, fold)
     }
 
     /// Whether [`Driver::stage`] would compute any unit of `stage`, so that it is worth preparing for.
@@ -192,12 +204,31 @@ impl<'a> Driver<'a> {
         self.checkpoint.map_or(Ok(()), |checkpoint| checkpoint.finish(self.stages))
     }
 
-    fn drive<U: Send, T: Serialize + DeserializeOwned + Send>(
+    /// Runs a stage of `count` units, each given as its fingerprint and its input.
+    fn drive_typed<U: Send, T: Serialize + DeserializeOwned + Send>(
         &mut self,
-        mut work: StageWork<U, T>,
-        units: &mut (dyn Iterator<Item = Result<Unit<U>>> + Send),
+        stage: Stage,
+        count: Option<usize>,
+        inputs: &mut (impl Iterator<Item = Result<(u64, U)>> + Send),
+        compute: impl Fn(U, &mut Listing) -> Result<T> + Sync,
+        fold: impl FnMut(T) -> Result<()> + Send,
     ) -> Result<()> {
-        let stage = work.stage.clone();
+        let (compute, fold) = (&compute, &Mutex::new(fold));
+        let boxed = move |result: T| -> AnyResult<'_> { Box::new((result, fold)) };
+        let mut units = inputs.enumerate().map(|(index, input)| {
+            let (fingerprint, input) = input?;
+            let compute = move |listing: &mut Listing| compute(input, listing).map(boxed);
+            Ok(Unit { index, fingerprint, compute: Box::new(compute) })
+        });
+        let read = |records: &mut Records, unit| {
+            let (fingerprint, (result, rows)) = records.read(unit)?;
+            Ok((fingerprint, boxed(result), rows))
+        };
+        self.drive(&StageWork { stage, units: count, read: &read }, &mut units)
+    }
+
+    fn drive(&mut self, work: &StageWork, units: Units) -> Result<()> {
+        let stage = &work.stage;
         if self.stages.contains(&stage.name) {
             return Err(Error::input(format!("this census has two stages called {}", stage.name)));
         }
@@ -219,35 +250,35 @@ impl<'a> Driver<'a> {
         let mut records =
             self.checkpoint.as_mut().and_then(|checkpoint| checkpoint.begin(&stage.name));
         let first_new = match &mut records {
-            Some(records) => self.replay(&mut work, records, &mut ours)?,
+            Some(records) => self.replay(work, records, &mut ours)?,
             None => None,
         };
-        let computed = self.compute(work, &mut first_new.map(Ok).into_iter().chain(ours));
+        let computed = self.compute(stage, &mut first_new.map(Ok).into_iter().chain(ours));
         if let (Ok(()), Some(Records { folder, extent: Some(stored), .. })) = (&computed, &records)
             && *stored != extent
         {
-            return Err(other_input(folder, &stage));
+            return Err(other_input(folder, stage));
         }
         let done = computed.is_ok().then_some(extent);
         self.checkpoint.as_mut().map_or(Ok(()), |checkpoint| checkpoint.end(done)).and(computed)
     }
 
     /// Folds the stored results, and returns the first unit that has none.
-    fn replay<U, T: DeserializeOwned>(
+    fn replay<'u>(
         &mut self,
-        work: &mut StageWork<U, T>,
+        work: &StageWork,
         records: &mut Records,
-        units: &mut dyn Iterator<Item = Result<Unit<U>>>,
-    ) -> Result<Option<Unit<U>>> {
+        units: Units<'_, 'u>,
+    ) -> Result<Option<Unit<'u>>> {
         let mut next = units.next().transpose()?;
         while let Some(unit) = next.as_ref().filter(|unit| records.holds(unit.index)) {
             self.run.check()?;
-            let (fingerprint, (result, rows)) = records.read(unit.index)?;
+            let (fingerprint, result, rows) = (work.read)(records, unit.index)?;
             if fingerprint != unit.fingerprint {
                 return Err(other_input(&records.folder, &work.stage));
             }
             self.deliver(&work.stage, unit.index, rows)?;
-            (work.fold)(result)?;
+            result.fold()?;
             next = units.next().transpose()?;
         }
         let fits = match &next {
@@ -257,34 +288,30 @@ impl<'a> Driver<'a> {
         if fits { Ok(next) } else { Err(other_input(&records.folder, &work.stage)) }
     }
 
-    fn compute<U, T: Serialize + Send>(
-        &mut self,
-        StageWork { stage, compute, fold, .. }: StageWork<U, T>,
-        units: &mut (dyn Iterator<Item = Result<Unit<U>>> + Send),
-    ) -> Result<()> {
+    fn compute<'u>(&mut self, stage: &Stage, units: Units<'_, 'u>) -> Result<()> {
         let (plan, run, is_stored) = (&self.plan.clone(), self.run, self.checkpoint.is_some());
-        let compute_unit = |unit: Result<Unit<U>>, _| {
-            let Unit { index, fingerprint, payload } = unit?;
+        let compute_unit = |unit: Result<Unit<'u>>, _| {
+            let Unit { index, fingerprint, compute } = unit?;
             run.check()?;
             let mut listing = Listing::new(plan);
-            let content = (compute(payload, &mut listing)?, listing.close()?);
-            // StageWork that was cut short may hold `unknown` where a resumed run would know.
+            let (result, rows) = (compute(&mut listing)?, listing.close()?);
+            // Work that was cut short may hold `unknown` where a resumed run would know.
             run.check()?;
-            let encoded = if is_stored { encode(&content)? } else { Vec::new() };
-            Ok(Unit { index, fingerprint, payload: (content, encoded) })
+            let encoded = if is_stored { result.encode(&rows)? } else { Vec::new() };
+            Ok((index, (fingerprint, result, rows), encoded))
         };
         let window = run.threads() * if plan.lists() { LISTING_WINDOW } else { WINDOW };
-        run.map_in_order(units, window, &compute_unit, &mut |computed: Result<_>| {
-            let Unit { index, fingerprint, payload: ((result, rows), encoded) } = computed?;
+        run.map_in_order(units, window, &compute_unit, &mut |computed: Result<(_, Record, _)>| {
+            let (index, (fingerprint, result, rows), encoded) = computed?;
             if let Some(checkpoint) = &mut self.checkpoint {
                 checkpoint.append(index, fingerprint, &encoded)?;
             }
-            self.deliver(&stage, index, rows)?;
-            fold(result)
+            self.deliver(stage, index, rows)?;
+            result.fold()
         })
     }
 
-    fn merge<U, T: DeserializeOwned>(&mut self, work: StageWork<U, T>) -> Result<()> {
+    fn merge(&mut self, work: &StageWork) -> Result<()> {
         let Some(shards) = &self.shards else { return Ok(()) };
         let mut merged = shards.stage(&work.stage)?;
         let units = merged.extent.units;
@@ -294,10 +321,10 @@ impl<'a> Driver<'a> {
         self.run.progress().begin(&work.stage.name, Some(units as u64));
         for unit in 0..units {
             self.run.check()?;
-            let (_, (result, rows)): (_, (T, UnitRows)) = merged.records_of(unit).read(unit)?;
+            let (_, result, rows) = (work.read)(merged.records_of(unit), unit)?;
             self.run.progress().advance(1);
             rows.deliver(self.sink)?;
-            (work.fold)(result)?;
+            result.fold()?;
         }
         Ok(())
     }

@@ -13,7 +13,7 @@ use super::strips::Threats;
 use super::{Areas, Bitboards, Domino, FastDomineering, View};
 use crate::bits::Bits;
 use crate::game::{Game, Shortcut};
-use crate::search::{Node, Step};
+use crate::search::{Knowledge, Node, Step};
 use crate::table::Key;
 
 /// The mover has hope if her floor moving first is this much above the opponent's moving second.
@@ -107,6 +107,29 @@ impl<B: Bits + Key> FastDomineering<B> {
     /// The shortcut, if any, whose count of moves shows that the owner of `view` wins `cells`.
     #[inline(always)]
     fn wins_by_count(&self, view: &View<B>, cells: B, moving_first: bool) -> Option<Shortcut> {
+        match B::CAPACITY {
+            ..=128 => self.count_moves(view, cells, moving_first),
+            _ => self.count_moves_in_words(view, cells, moving_first),
+        }
+    }
+
+    /// On several words the count is tens of kilobytes of code, too much to repeat at each use.
+    #[inline(never)]
+    fn count_moves_in_words(
+        &self,
+        view: &View<B>,
+        cells: B,
+        moving_first: bool,
+    ) -> Option<Shortcut> {
+        self.dispatch(
+            self.run.backend(),
+            #[inline(always)]
+            || self.count_moves(view, cells, moving_first),
+        )
+    }
+
+    #[inline(always)]
+    fn count_moves(&self, view: &View<B>, cells: B, moving_first: bool) -> Option<Shortcut> {
         let areas = Areas::choose(view, cells);
         if areas.safe_bound() >= i32::from(moving_first) && self.shortcuts.allows(SAFE_MOVES) {
             return Some(SAFE_MOVES);

@@ -19,7 +19,7 @@ mod view;
 
 use super::rules::WidestRules;
 use super::{Board, Move, Player, Position};
-use crate::bits::{Bits, Words};
+use crate::bits::{Backend, Bits, Words};
 use crate::game::{Game, Shortcuts};
 use crate::run::Run;
 use crate::search::{Knowledge, Node, Step, Translates};
@@ -141,6 +141,12 @@ impl<B: Bits + Key> Knowledge for FastDomineering<B> {
     fn won(&self, learning: &mut Learning, position: &Bitboards<B>, domino: Domino, _: u64) -> u32 {
         learning.ranking.won(position, domino.top);
         0
+    }
+
+    /// Past 256 bits little can be solved that the bounds do not settle at once, so one copy serves.
+    #[inline(always)]
+    fn dispatch<R>(&self, backend: Backend, task: impl FnOnce() -> R) -> R {
+        if B::CAPACITY <= 256 { backend.dispatch(task) } else { task() }
     }
 
     fn identity(&self) -> Option<String> {
