@@ -6,36 +6,41 @@
 
 use std::borrow::Cow;
 use std::collections::VecDeque;
+use std::{io, iter, mem};
 
-use super::{Line, Lines, split_fields};
+use super::fields::broken_quotes;
+use super::{DELIMITERS, Line, Lines, split_line};
 use crate::{Error, Result};
 
-const DELIMITERS: [char; 3] = ['\t', ';', ','];
-/// A line may hold the longest expression or board several times over, as our own CSV does.
+/// The longest line. A row of this crate's own CSV may hold the longest position several times.
 const LIMIT_BYTES: usize = 16 << 20;
 /// The most lines that titles, or one quoted field, may span.
 const MOST_LINES: usize = 20;
-/// What a spreadsheet writes for a formula that failed. Such a row is bad, and no comment.
+/// What a spreadsheet writes for a formula that failed. Such a row is an error, not a comment.
 const SPREADSHEET_ERRORS: [&str; 6] = ["#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!"];
 
 /// What the positions of a file are, and what a header calls them.
 #[derive(Clone, Copy, Debug)]
 pub struct Column {
     names: &'static [&'static str],
-    holds_boards: bool,
+    /// Whether a line that starts with `#` is a position, not a comment.
+    is_position: fn(&str) -> bool,
 }
 
 impl Column {
     /// A column that a header calls by one of `names` (best first), or `position`. Letter case and a
     /// plural `s` are free.
     pub const fn named(names: &'static [&'static str]) -> Self {
-        Self { names, holds_boards: false }
+        Self { names, is_position: |_| false }
     }
 
-    /// Makes a line of only `.`, `#` and `|` a position even if it starts with `#`.
+    /// Lets a position start with `#`. Such a line is a comment unless `is_position` accepts it.
+    ///
+    /// `is_position` sees the first field if that is quoted or under a header of columns, and
+    /// otherwise the whole line.
     #[must_use]
-    pub const fn of_boards(self) -> Self {
-        Self { holds_boards: true, ..self }
+    pub const fn with_hash_positions(self, is_position: fn(&str) -> bool) -> Self {
+        Self { is_position, ..self }
     }
 
     /// The index of this column among the fields of a header.
@@ -49,22 +54,14 @@ impl Column {
     }
 
     fn is_comment(&self, text: &str) -> bool {
-        let (first_field, rest) =
-            text.split_at(text.find(|c| !is_board_mark(c)).unwrap_or(text.len()));
-        let ends_there = rest.starts_with(DELIMITERS) || rest.trim_start().starts_with("# ");
-        let is_board = rest.is_empty()
-            || (first_field.len() > 1 && first_field.contains(['.', '|']) && ends_there);
-        let is_failed_cell = SPREADSHEET_ERRORS.iter().any(|error| text.starts_with(error));
-        text.starts_with('#') && !(self.holds_boards && is_board) && !is_failed_cell
+        text.starts_with('#')
+            && !(self.is_position)(text)
+            && !SPREADSHEET_ERRORS.iter().any(|error| text.starts_with(error))
     }
 }
 
-fn is_board_mark(character: char) -> bool {
-    matches!(character, '.' | '#' | '|')
-}
-
 /// How the lines under a header of several columns are split.
-struct Header {
+struct HeaderRow {
     delimiter: char,
     columns: usize,
     wanted: usize,
@@ -76,32 +73,28 @@ struct Header {
 pub struct Entries<'a> {
     lines: Lines<'a>,
     column: Column,
-    stage: Stage,
-    header: Option<Header>,
+    is_in_preamble: bool,
+    header: Option<HeaderRow>,
     /// The header as written: files that were joined end to end repeat it.
     header_text: String,
     titles: Vec<Line>,
 }
 
-#[derive(PartialEq)]
-enum Stage {
-    Preamble,
-    Body,
-    Refused,
-}
-
-impl<'a> Entries<'a> {
-    pub(super) fn new(lines: Lines<'a>, column: Column) -> Self {
-        Self {
-            lines: lines.with_limit(LIMIT_BYTES),
+impl<'a> Lines<'a> {
+    /// Reads the rest as a file of one position a line, or a table with them in `column`.
+    pub fn entries(self, column: Column) -> Entries<'a> {
+        Entries {
+            lines: self.with_limit(LIMIT_BYTES),
             column,
-            stage: Stage::Preamble,
+            is_in_preamble: true,
             header: None,
             header_text: String::new(),
             titles: Vec::new(),
         }
     }
+}
 
+impl Entries<'_> {
     /// The name of the file, for messages.
     pub fn source(&self) -> &str {
         self.lines.source()
@@ -113,6 +106,7 @@ impl<'a> Entries<'a> {
         &self.titles
     }
 
+    /// Reads past the header or, if there is none, past the titles.
     fn read_preamble(&mut self) -> Result<()> {
         let mut wordy = VecDeque::new();
         while let Some(next) = self.lines.next() {
@@ -123,7 +117,7 @@ impl<'a> Entries<'a> {
                     wordy.push_back(line)
                 }
                 other => {
-                    self.lines.put_back(other);
+                    self.lines.unread(iter::once(other));
                     break;
                 }
             }
@@ -134,20 +128,21 @@ impl<'a> Entries<'a> {
             }
             self.titles.push(line);
         }
-        wordy.into_iter().rev().for_each(|line| self.lines.put_back(Ok(line)));
+        self.lines.unread(wordy.into_iter().map(Ok));
         Ok(())
     }
 
+    /// Adopts `line` as the header if it names the column, with the delimiter that gives most fields.
     fn take_header(&mut self, line: &Line) -> bool {
         if line.text.starts_with('#') && line.text.contains(", ") {
             return false;
         }
         let splits = DELIMITERS.iter().filter_map(|&delimiter| {
-            let mut fields = split_fields(&line.text, delimiter)?;
-            let lead = if delimiter == '\t' { line.tabs } else { 0 };
+            let mut fields = split_line(&line.text, delimiter).ok()?;
+            let lead = line.trimmed_fields(delimiter);
             let wanted = lead + self.column.find(&fields)?;
             while fields.pop_if(|field| field.is_empty()).is_some() {}
-            Some(Header { delimiter, columns: lead + fields.len(), wanted })
+            Some(HeaderRow { delimiter, columns: lead + fields.len(), wanted })
         });
         let Some(header) = splits.max_by_key(|header| header.columns) else { return false };
         if header.columns == 1 && line.text.starts_with('#') {
@@ -158,7 +153,7 @@ impl<'a> Entries<'a> {
         true
     }
 
-    /// Why a line of words cannot be passed over: it heads columns that we cannot tell apart.
+    /// Why a line of words cannot be skipped as a title, if it looks like a header that is of no use.
     fn fault_of_title(&self, text: &str) -> Option<String> {
         let name = self.column.names.first().unwrap_or(&"position");
         let text = text.trim_end_matches(DELIMITERS);
@@ -173,9 +168,10 @@ impl<'a> Entries<'a> {
         })
     }
 
+    /// Whether a line is a comment, a spreadsheet's empty row, or the header again.
     fn is_skipped(&self, text: &str) -> bool {
         let unquoted = text.strip_prefix('"').and_then(|text| text.split('"').next());
-        // Under a header of columns, even a field without an empty cell is known to be a board.
+        // Under a header of columns the first field alone decides, unless the line reads as prose.
         let first_field = self
             .header
             .as_ref()
@@ -194,18 +190,18 @@ impl<'a> Entries<'a> {
             let Some(next) = self.lines.next() else { break };
             text.extend([" ", next.as_ref().map_or("\0", |next| &next.text)]);
             taken.push(next);
-            if split_fields(&text, delimiter).is_some() && !text.contains('\0') {
+            if split_line(&text, delimiter).is_ok() && !text.contains('\0') {
                 line.text = text;
                 return;
             }
         }
-        taken.into_iter().rev().for_each(|next| self.lines.put_back(next));
+        self.lines.unread(taken.into_iter());
     }
 
     fn entry(&mut self, mut line: Line) -> Result<Line> {
-        if let Some(Header { delimiter, .. }) = self.header
+        if let Some(HeaderRow { delimiter, .. }) = self.header
             && line.text.matches('"').count() % 2 == 1
-            && split_fields(&line.text, delimiter).is_none()
+            && split_line(&line.text, delimiter).is_err()
         {
             self.complete_record(&mut line, delimiter);
         }
@@ -214,7 +210,7 @@ impl<'a> Entries<'a> {
             None => whole_line(&line.text),
         };
         let text = text.map_err(|error| line.locate(error, self.source()))?;
-        let text = unwrap(&text);
+        let text = without_quotes(&text);
         let start = line.text.find(text).unwrap_or(0);
         line.indent += line.text[..start].chars().count();
         line.text = if text.is_ascii() {
@@ -226,10 +222,10 @@ impl<'a> Entries<'a> {
     }
 }
 
-impl Header {
+impl HeaderRow {
     fn field(&self, line: &Line) -> Result<String> {
-        let fields = split_fields(&line.text, self.delimiter).ok_or_else(broken_quotes)?;
-        let lead = if self.delimiter == '\t' { line.tabs } else { 0 };
+        let fields = split_line(&line.text, self.delimiter)?;
+        let lead = line.trimmed_fields(self.delimiter);
         let found =
             lead + fields.iter().rposition(|field| !field.is_empty()).map_or(0, |last| last + 1);
         if found > self.columns {
@@ -247,9 +243,10 @@ impl Header {
 
 /// The position on a line that has no columns. Whatever separates its parts becomes a comma.
 fn whole_line(text: &str) -> Result<String> {
-    let text = without_remark(text).trim_end_matches(|c| DELIMITERS.contains(&c) || c == ' ');
+    let text = without_comment(text).trim_end_matches(|c| DELIMITERS.contains(&c) || c == ' ');
     if text.contains('"') {
-        let mut splits = DELIMITERS.iter().chain(&[' ']).filter_map(|&at| split_fields(text, at));
+        let mut splits =
+            DELIMITERS.iter().chain(&[' ']).filter_map(|&at| split_line(text, at).ok());
         let unquoted = |fields: &Vec<Cow<str>>| !fields.iter().any(|field| field.contains('"'));
         let mut fields = splits.find(unquoted).ok_or_else(broken_quotes)?;
         fields.retain(|field| !field.is_empty());
@@ -265,27 +262,23 @@ fn whole_line(text: &str) -> Result<String> {
 }
 
 /// Cuts off a comment that follows a position after a space.
-fn without_remark(text: &str) -> &str {
-    let starts_remark = |&(at, _): &(usize, &str)| text[..at].ends_with([' ', '\t']);
-    match text.match_indices('#').find(starts_remark) {
+fn without_comment(text: &str) -> &str {
+    let starts_comment = |&(at, _): &(usize, &str)| text[..at].ends_with([' ', '\t']);
+    match text.match_indices('#').find(starts_comment) {
         Some((at, _)) if text[at..].contains(char::is_alphanumeric) => text[..at].trim_end(),
         _ => text,
     }
 }
 
 /// Takes off single or curly quotes, or the apostrophe that keeps a spreadsheet from calculating.
-fn unwrap(text: &str) -> &str {
+fn without_quotes(text: &str) -> &str {
     let quoted = [('\'', '\''), ('“', '”'), ('‘', '’')]
         .iter()
         .find_map(|&(open, close)| text.strip_prefix(open)?.strip_suffix(close));
     quoted.or_else(|| text.strip_prefix('\'')).unwrap_or(text).trim()
 }
 
-fn broken_quotes() -> Error {
-    Error::input("a quote is not closed, or text follows it")
-}
-
-/// How many words `text` has that no notation uses: not `vvv`, `Tiny(2)` or the `x` of `8x8`.
+/// How many words of prose `text` has. Single letters, `vvv`, `Tiny` and `Miny` are notation.
 fn words(text: &str) -> usize {
     let is_word = |piece: &&str| {
         let letters = piece.trim_end_matches(|c: char| !c.is_alphabetic());
@@ -315,19 +308,18 @@ impl Iterator for Entries<'_> {
     type Item = Result<Line>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        if self.stage == Stage::Preamble {
-            self.stage = Stage::Body;
-            if let Err(error) = self.read_preamble() {
-                self.stage = Stage::Refused;
-                return Some(Err(error));
-            }
+        if mem::take(&mut self.is_in_preamble)
+            && let Err(error) = self.read_preamble()
+        {
+            // No line can be understood under a header that was refused.
+            self.lines = Lines::new(io::empty(), self.source());
+            return Some(Err(error));
         }
-        while self.stage == Stage::Body {
+        loop {
             match self.lines.next()? {
                 Ok(line) if self.is_skipped(&line.text) => {}
                 line => return Some(line.and_then(|line| self.entry(line))),
             }
         }
-        None
     }
 }

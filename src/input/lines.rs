@@ -3,14 +3,20 @@
 use std::collections::VecDeque;
 use std::fmt;
 use std::fs::File;
-use std::io::{self, BufRead, Read};
+use std::io::{self, BufRead, BufReader, Cursor, Read};
 use std::path::Path;
 
-use super::{Column, Entries, encoding};
+use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs_io::DecodeReaderBytesBuilder;
+
 use crate::{Error, Result};
 
-/// The longest line, unless the reader asks otherwise. It holds any sparse6 graph within the limits.
+/// The longest line, unless the caller sets another limit.
 const DEFAULT_LIMIT_BYTES: usize = 64 << 20;
+const BUFFER_BYTES: usize = 1 << 16;
+
+const NOT_TEXT: &str = "this is not text in UTF-8 or UTF-16, for it holds a NUL byte: \
+                        if it is compressed, unpack it; if it is a workbook, save it as CSV";
 
 /// A line that is not blank, without the spaces at its ends.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -34,6 +40,11 @@ impl Line {
         }
         error.at_line(self.number).in_source(source)
     }
+
+    /// How many empty fields were trimmed from the start of the line, if `delimiter` splits it.
+    pub(crate) fn trimmed_fields(&self, delimiter: char) -> usize {
+        if delimiter == '\t' { self.tabs } else { 0 }
+    }
 }
 
 impl fmt::Display for Line {
@@ -42,22 +53,26 @@ impl fmt::Display for Line {
     }
 }
 
-/// The lines of a text, in any common encoding, ended by LF, CRLF or CR. Blank ones are skipped.
+/// The lines of a text, ended by LF, CRLF or CR. Blank ones are skipped.
+///
+/// The text is in UTF-8 or UTF-16. A line that is neither is read as Windows-1252.
 ///
 /// A line that is too long comes as an [`Error::Input`], and the next line follows it.
 /// Nothing follows any other error.
 pub struct Lines<'a> {
     source: String,
-    state: State<'a>,
+    stream: ByteStream<'a>,
+    is_utf16: bool,
     limit_bytes: usize,
     number: usize,
     /// The last line ended in CR, so an LF that comes next belongs to it.
     after_return: bool,
-    put_back: VecDeque<Result<Line>>,
+    /// Lines that were read and handed back. They come before those of the stream.
+    lookahead: VecDeque<Result<Line>>,
 }
 
-enum State<'a> {
-    Unread(Box<dyn Read + Send + 'a>),
+enum ByteStream<'a> {
+    Unopened(Box<dyn Read + Send + 'a>),
     Reading(Box<dyn BufRead + Send + 'a>),
     Ended,
 }
@@ -83,11 +98,12 @@ impl<'a> Lines<'a> {
     pub fn new(bytes: impl Read + Send + 'a, source: impl Into<String>) -> Self {
         Self {
             source: source.into(),
-            state: State::Unread(Box::new(bytes)),
+            stream: ByteStream::Unopened(Box::new(bytes)),
+            is_utf16: false,
             limit_bytes: DEFAULT_LIMIT_BYTES,
             number: 0,
             after_return: false,
-            put_back: VecDeque::new(),
+            lookahead: VecDeque::new(),
         }
     }
 
@@ -103,26 +119,56 @@ impl<'a> Lines<'a> {
         &self.source
     }
 
-    /// Makes `line` the next to come, after a look at it.
-    pub fn put_back(&mut self, line: Result<Line>) {
-        self.put_back.push_front(line);
+    /// Hands back `lines`, which then come again in the same order.
+    pub(crate) fn unread(&mut self, lines: impl DoubleEndedIterator<Item = Result<Line>>) {
+        lines.rev().for_each(|line| self.lookahead.push_front(line));
     }
 
-    /// Reads the rest as a file of one position a line, or a table with them in `column`.
-    pub fn entries(self, column: Column) -> Entries<'a> {
-        Entries::new(self, column)
+    /// Buffers `bytes`, through a decoder if they are UTF-16.
+    ///
+    /// Other text bypasses the decoder, which would wait for a third byte: the first line from a
+    /// pipe may have two, and the next may come much later.
+    fn open_stream(
+        &mut self,
+        mut bytes: Box<dyn Read + Send + 'a>,
+    ) -> Result<Box<dyn BufRead + Send + 'a>> {
+        let mut start = Vec::new();
+        let read = bytes.by_ref().take(2).read_to_end(&mut start);
+        read.map_err(|cause| Error::io(&self.source, cause))?;
+        // Without a byte-order mark, UTF-16 shows in the zero byte of its first character.
+        let utf16 = match start[..] {
+            [1..=0xff, 0] => Some(UTF_16LE),
+            [0, 1..=0xff] => Some(UTF_16BE),
+            _ => Encoding::for_bom(&start).map(|(encoding, _)| encoding),
+        };
+        self.is_utf16 = utf16.is_some();
+        let bytes = Cursor::new(start).chain(bytes);
+        Ok(if self.is_utf16 {
+            Box::new(BufReader::new(DecodeReaderBytesBuilder::new().encoding(utf16).build(bytes)))
+        } else {
+            Box::new(BufReader::with_capacity(BUFFER_BYTES, bytes))
+        })
+    }
+
+    /// An error about the line that is being read.
+    fn refuse(&self, cause: &str) -> Error {
+        Error::input(cause).at_line(self.number + 1).in_source(&self.source)
     }
 
     /// The bytes of the next line, of which at most one past the limit are kept.
     fn next_bytes(&mut self) -> Result<Option<Vec<u8>>> {
-        let mut reader = match std::mem::replace(&mut self.state, State::Ended) {
-            State::Unread(bytes) => encoding::as_utf8(bytes, &self.source)?,
-            State::Reading(reader) => reader,
-            State::Ended => return Ok(None),
+        let mut reader = match std::mem::replace(&mut self.stream, ByteStream::Ended) {
+            ByteStream::Unopened(bytes) => self.open_stream(bytes)?,
+            ByteStream::Reading(reader) => reader,
+            ByteStream::Ended => return Ok(None),
         };
         let mut line = Vec::new();
         loop {
             let buffer = match reader.fill_buf() {
+                // The decoder turns half a character into U+FFFD, which could pass for part of a name.
+                Ok([]) if self.is_utf16 && line.ends_with("\u{fffd}".as_bytes()) => {
+                    return Err(self.refuse("the file ends in the middle of a UTF-16 character"));
+                }
                 Ok([]) => return Ok((!line.is_empty()).then_some(line)),
                 Ok(buffer) => buffer,
                 Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
@@ -141,12 +187,11 @@ impl<'a> Lines<'a> {
                 continue;
             };
             if buffer[end] == 0 {
-                let error = Error::input("this is not text: it holds a NUL byte or broken UTF-16");
-                return Err(error.at_line(self.number + 1).in_source(&self.source));
+                return Err(self.refuse(NOT_TEXT));
             }
             self.after_return = buffer[end] == b'\r';
             reader.consume(end + 1);
-            self.state = State::Reading(reader);
+            self.stream = ByteStream::Reading(reader);
             return Ok(Some(line));
         }
     }
@@ -159,7 +204,9 @@ impl<'a> Lines<'a> {
                     format!("the line is longer than the limit of {} bytes", self.limit_bytes);
                 return Err(Error::input(cause).at_line(self.number).in_source(&self.source));
             }
-            let mut text = encoding::decode(bytes);
+            let mut text = String::from_utf8(bytes).unwrap_or_else(|not_utf8| {
+                WINDOWS_1252.decode_without_bom_handling(not_utf8.as_bytes()).0.into_owned()
+            });
             text.truncate(text.trim_end_matches(is_blank).len());
             // A tab at the start may stand for an empty first column, so it is counted.
             let start = text.len() - text.trim_start_matches(is_blank).len();
@@ -173,7 +220,7 @@ impl<'a> Lines<'a> {
     }
 }
 
-/// Spaces, and what is as invisible: a byte-order mark, a zero-width space, the end mark of DOS.
+/// White space, a byte-order mark, a zero-width space, or the Ctrl-Z that ends a DOS file.
 fn is_blank(character: char) -> bool {
     character.is_whitespace() || matches!(character, '\u{feff}' | '\u{200b}' | '\u{1a}')
 }
@@ -182,6 +229,6 @@ impl Iterator for Lines<'_> {
     type Item = Result<Line>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        self.put_back.pop_front().or_else(|| self.next_line().transpose())
+        self.lookahead.pop_front().or_else(|| self.next_line().transpose())
     }
 }

@@ -14,11 +14,13 @@
 //! # Ok::<(), lastmove::Error>(())
 //! ```
 
-mod encoding;
 mod entries;
 mod fields;
 mod lines;
+mod released;
 
 pub use entries::{Column, Entries};
-pub use fields::split_fields;
+pub(crate) use fields::{DELIMITERS, split_line};
 pub use lines::{Line, Lines};
+#[allow(deprecated)]
+pub use released::split_fields;

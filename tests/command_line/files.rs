@@ -1,5 +1,6 @@
-use std::io::Read;
+use std::io::{self, Read};
 
+use lastmove::games::domineering::Board;
 use lastmove::input::{Column, Lines};
 use lastmove::report::{Cell, Format, Row, Sink, Writer};
 use proptest::prelude::*;
@@ -7,7 +8,7 @@ use proptest::prelude::*;
 use crate::common::seeded;
 
 const GENERATORS: Column = Column::named(&["generators"]);
-const BOARDS: Column = Column::named(&["board", "grid"]).of_boards();
+const BOARDS: Column = Board::COLUMN;
 const EXPRESSIONS: Column = Column::named(&["expression"]);
 
 /// Each entry's text, or its error.
@@ -36,6 +37,7 @@ fn a_file_reads_the_same_however_it_was_saved() {
         "sep=;\nnote;position\n\"a;b\";4 5\n\"two\nlines\";6 7\n",
         "id\tgenerators\tnote\n\t4 5\t\n2\t6 7\tx\n",
         "\tgenerators\n0\t4 5\n1\t6 7\n",
+        "id , generators , note\n1, \"4 5\" , \"a, \"\"b\"\"\"\n5\" nail ,\u{a0}\" 6 7 \"\n",
         "#,generators\n1,4 5\n2,6 7\n",
         "# generators, one set a line\n4 5\n6 7\n",
     ] {
@@ -50,8 +52,60 @@ fn a_file_reads_the_same_however_it_was_saved() {
 #[test]
 fn other_encodings_and_minus_signs_are_understood() {
     assert_eq!(read(utf16("8×8\n", u16::to_le_bytes), BOARDS), ["8×8"]);
+    assert_eq!(read(utf16("8×8\n", u16::to_be_bytes), BOARDS), ["8×8"]);
+    assert_eq!(read(b"\x938\xd78\x94\n9\xc3\x979\n", BOARDS), ["8×8", "9×9"]);
     assert_eq!(read(b"# caf\xe9\n8\xd78\n", BOARDS), ["8×8"]);
     assert_eq!(read("{1|−1}\n", EXPRESSIONS), ["{1|-1}"]);
+}
+
+#[test]
+fn a_file_that_is_not_text_or_ends_in_half_a_character_is_refused() {
+    let whole = utf16("\u{feff}4 \u{fffd}\n6 78", u16::to_le_bytes);
+    assert_eq!(
+        read(&whole[..whole.len() - 1], GENERATORS),
+        ["4 \u{fffd}", "f, line 2: the file ends in the middle of a UTF-16 character"]
+    );
+    let (gzip, utf32) = (b"\x1f\x8b\x08\0\0\0\0\0", b"\xff\xfe\0\x004\0\0\0");
+    for file in [gzip, utf32] {
+        let found = read(file, GENERATORS);
+        assert!(found.len() == 1 && found[0].contains("line 1: this is not text"), "{found:?}");
+    }
+}
+
+#[test]
+fn a_short_first_line_does_not_wait_for_the_second() {
+    struct OpenPipe;
+    impl Read for OpenPipe {
+        fn read(&mut self, _: &mut [u8]) -> io::Result<usize> {
+            panic!("this read would block");
+        }
+    }
+    for line in [b"4\n".to_vec(), b"4\r".to_vec(), utf16("4\n", u16::to_le_bytes)] {
+        let mut entries = Lines::new(line.as_slice().chain(OpenPipe), "f").entries(GENERATORS);
+        assert_eq!(entries.next().unwrap().unwrap().text, "4");
+    }
+}
+
+#[test]
+#[allow(deprecated)]
+fn deprecated_items_still_work() {
+    use lastmove::input::split_fields;
+
+    assert_eq!(split_fields(r#"7, "{1,2|0}" ,"#, ',').unwrap(), ["7", "{1,2|0}", ""]);
+    assert_eq!(split_fields("a,b│ \"c│d\"│e\nf", '│').unwrap(), ["a,b", "c│d", "e\nf"]);
+    assert_eq!(split_fields("\"a\"b", ','), None);
+    assert_eq!(read("# note\n#.|..\n", Column::named(&[]).of_boards()), ["#.|.."]);
+
+    let mut lines = Lines::new(&b"a\nb"[..], "f");
+    let first = lines.next().unwrap();
+    lines.put_back(first);
+    assert_eq!(lines.map(|line| line.unwrap().text).collect::<Vec<_>>(), ["a", "b"]);
+}
+
+#[test]
+fn a_game_says_which_lines_with_a_hash_are_positions() {
+    let column = GENERATORS.with_hash_positions(|line| line[1..].parse::<u32>().is_ok());
+    assert_eq!(read("# note\n#7\n#.|..\n", column), ["#7"]);
 }
 
 #[test]
@@ -87,7 +141,9 @@ fn what_is_ambiguous_is_refused_with_its_line() {
         ("generators  genus\n4 5  6\n", "line 1: these columns are lined up with spaces"),
         ("\"4 5\n", "line 1: a quote is not closed"),
         ("1\t-2\n", "line 1: a tab before a sign"),
-        ("PK\x03\x04rest", "save it as CSV"),
+        ("id,generators\n7,\"16\" \"23\"\n", "line 2: a quote is not closed, or text follows it"),
+        ("id,generators\n7,\"16\"\"\n", "line 2: a quote is not closed"),
+        ("PK\x03\x04\x14\0rest", "save it as CSV"),
         ("45\0\0\n6 7\n", "line 1: this is not text"),
     ] {
         let found = read(file, GENERATORS);
@@ -98,7 +154,7 @@ fn what_is_ambiguous_is_refused_with_its_line() {
 #[test]
 fn the_lines_after_a_bad_one_are_still_read() {
     assert_eq!(read("id,generators\n1,\"4 5\n2,6 7\n", GENERATORS)[1], "6 7");
-    let long = std::io::repeat(b'7').take(1 << 20).chain(&b"\r\n12345\n"[..]);
+    let long = io::repeat(b'7').take(1 << 20).chain(&b"\r\n12345\n"[..]);
     let lines: Vec<_> = Lines::new(long, "f").with_limit(5).collect();
     assert!(lines[0].as_ref().unwrap_err().to_string().contains("line 1: the line is longer than"));
     assert_eq!(lines[1].as_ref().map(|line| (line.number, line.text.len())).unwrap(), (2, 5));

@@ -6,7 +6,6 @@ use crate::Result;
 use crate::cli::Session;
 use crate::cli::orders::{Items, StudyArgs, help, read};
 use crate::games::domineering::{Board, Domineering, measure_orders};
-use crate::input::Column;
 
 /// Measure what move orders cost on boards, with each player to start
 #[derive(clap::Args)]
@@ -28,9 +27,7 @@ pub(super) struct Arguments {
 impl Arguments {
     pub(super) fn execute(self, session: &Session) -> Result<()> {
         let boards: Items<Board> = match &self.input {
-            Some(path) => {
-                read(session, path, Column::named(&["board", "grid"]).of_boards(), str::parse)?
-            }
+            Some(path) => read(session, path, Board::COLUMN, str::parse)?,
             None => Box::new(self.boards.iter().map(|text| text.parse())),
         };
         self.study.conduct(session, |study, plan| {

@@ -1,13 +1,14 @@
 //! Files that hold one board.
 
 use super::Board;
-use super::notation::Grid;
-use crate::input::{Column, Line, Lines};
+use super::notation::BoardBuilder;
+use crate::input::{Column, DELIMITERS, Line, Lines};
 use crate::{Error, Result};
 
 impl Board {
     /// The column of a file of many boards, one a line, for [`Lines::entries`].
-    pub const COLUMN: Column = Column::named(&["board", "grid"]).of_boards();
+    pub const COLUMN: Column =
+        Column::named(&["board", "grid"]).with_hash_positions(starts_with_grid);
 
     /// Reads a file that holds one board: a picture with one row a line, or a size or grid on one line.
     ///
@@ -33,7 +34,7 @@ impl Board {
         let is_whole = |line: &Line| {
             line.text.contains('|') || line.text.starts_with(|c: char| c.is_ascii_digit())
         };
-        let mut grid = Grid::default();
+        let mut grid = BoardBuilder::default();
         let mut last = first;
         for next in entries {
             let next = next?;
@@ -58,6 +59,23 @@ impl Board {
     }
 }
 
+impl Column {
+    /// Makes a line of only `.`, `#` and `|` a position even if it starts with `#`.
+    #[deprecated(note = "use `Board::COLUMN`, or `Column::with_hash_positions`")]
+    #[must_use]
+    pub const fn of_boards(self) -> Self {
+        self.with_hash_positions(starts_with_grid)
+    }
+}
+
+/// Whether a line that starts with `#` is a grid, perhaps with further columns or a comment after it.
+fn starts_with_grid(line: &str) -> bool {
+    let rest = line.trim_start_matches(['.', '#', '|']);
+    let grid = &line[..line.len() - rest.len()];
+    let ends_there = rest.starts_with(DELIMITERS) || rest.trim_start().starts_with("# ");
+    rest.is_empty() || (grid.contains(['.', '|']) && ends_there)
+}
+
 /// Refuses a line such as `#..o.`, which would otherwise pass for a comment and drop out of the picture.
 fn refuse_mistyped_rows(lines: &mut Lines<'_>) -> Result<()> {
     const MOST_BYTES: usize = 4 * Board::MAX_SIDE * Board::MAX_SIDE;
@@ -69,13 +87,13 @@ fn refuse_mistyped_rows(lines: &mut Lines<'_>) -> Result<()> {
         let word = line.text.split([' ', '\t', ',', ';', '|']).next().unwrap_or_default();
         let marks = word.matches(['.', '#']).count();
         if word.starts_with('#') && word.contains('.') && 2 * marks > word.chars().count() {
-            Grid::default()
+            BoardBuilder::default()
                 .push_row(word, 1)
                 .map_err(|error| line.locate(error, lines.source()))?;
         }
         bytes += size_of::<Line>() + line.text.len();
         seen.push(line);
     }
-    seen.into_iter().rev().for_each(|line| lines.put_back(Ok(line)));
+    lines.unread(seen.into_iter().map(Ok));
     Ok(())
 }

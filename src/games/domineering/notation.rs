@@ -34,7 +34,7 @@ fn parse_size(text: &str) -> Result<Board> {
     Board::rectangle(parse_side(rows, 1)?, parse_side(columns, rows.chars().count() + 2)?)
 }
 
-/// Reads a number that starts in column `start` of the input. One too large for any board stays too large.
+/// Reads a number that starts in column `start` of the input. It saturates at `usize::MAX`.
 fn parse_side(text: &str, start: usize) -> Result<usize> {
     let start = start + indent(text);
     let digits = text.trim();
@@ -52,7 +52,7 @@ fn parse_side(text: &str, start: usize) -> Result<usize> {
 }
 
 fn parse_grid(text: &str) -> Result<Board> {
-    let mut grid = Grid::default();
+    let mut grid = BoardBuilder::default();
     let mut start = 1;
     for row in text.split('|') {
         grid.push_row(row, start)?;
@@ -65,15 +65,15 @@ fn indent(text: &str) -> usize {
     text.chars().take_while(|symbol| symbol.is_whitespace()).count()
 }
 
-/// A board in the making, read a row at a time and refused as soon as it passes a limit.
+/// Builds a board a row at a time, and refuses it as soon as it passes a limit.
 #[derive(Default)]
-pub(super) struct Grid {
+pub(super) struct BoardBuilder {
     rows: usize,
     columns: usize,
     cells: Vec<Cell>,
 }
 
-impl Grid {
+impl BoardBuilder {
     /// Adds a row whose text starts in column `start` of the input. Spaces at its ends do not count.
     pub(super) fn push_row(&mut self, text: &str, start: usize) -> Result<()> {
         let start = start + indent(text);
@@ -127,11 +127,8 @@ impl fmt::Display for Board {
                 f.write_char('|')?;
             }
             for column in 0..self.columns() {
-                f.write_char(if empty.next_if_eq(&&Cell::new(row, column)).is_some() {
-                    '.'
-                } else {
-                    '#'
-                })?;
+                let is_empty = empty.next_if_eq(&&Cell::new(row, column)).is_some();
+                f.write_char(if is_empty { '.' } else { '#' })?;
             }
         }
         Ok(())

@@ -2,20 +2,19 @@
 
 use std::borrow::Cow;
 
-use super::DELIMITERS;
-use crate::input::{Line, split_fields};
+use crate::input::{DELIMITERS, Line, split_line};
 use crate::{Error, Result};
 
-/// What the lines so far have told about the next.
+/// How the lines are split: the columns that a header named, and the delimiter of the latest line.
 #[derive(Default)]
 pub(super) struct Dialect {
-    columns: Option<Columns>,
+    columns: Option<LabelColumns>,
     delimiter: Option<char>,
 }
 
 /// Where a header has put the labels.
 #[derive(Clone, Copy)]
-struct Columns {
+struct LabelColumns {
     tail: usize,
     head: usize,
     width: usize,
@@ -27,14 +26,14 @@ impl Dialect {
         let (delimiter, mut names) = fields(&line.text).ok()?;
         names.retain(|name| !name.is_empty() || !delimiter.is_whitespace());
         // A table that pandas writes has no name over its first column.
-        let unnamed = if delimiter == '\t' { line.tabs } else { 0 };
+        let unnamed = line.trimmed_fields(delimiter);
         let column = |name: &str| {
             Some(unnamed + names.iter().position(|field| field.eq_ignore_ascii_case(name))?)
         };
         let (tail, head) = [("source", "target"), ("from", "to")]
             .iter()
             .find_map(|(tail, head)| column(tail).zip(column(head)))?;
-        let columns = Columns { tail, head, width: unnamed + names.len() };
+        let columns = LabelColumns { tail, head, width: unnamed + names.len() };
         Some(Self { columns: Some(columns), delimiter: Some(delimiter) })
     }
 
@@ -66,7 +65,7 @@ impl Dialect {
         if line.tabs + fields.len() <= width {
             fields.splice(..0, vec![Cow::default(); line.tabs]);
         } else if delimiter.is_whitespace() {
-            // These only align the columns.
+            // Runs of spaces or tabs only align the columns.
             fields.retain(|field| !field.is_empty());
         }
         if self.columns.is_none() || fields.len() == 1 {
@@ -135,11 +134,13 @@ fn has_unquoted(line: &str, delimiter: char) -> bool {
     line.contains(delimiter) && line.split('"').step_by(2).any(|part| part.contains(delimiter))
 }
 
-/// The strongest delimiter outside quotes. Without one, spaces part the fields.
+/// The first of [`DELIMITERS`] that stands outside quotes, or else a space. A tab after a comma or a
+/// semicolon is only padding.
 fn delimiter(line: &str) -> char {
-    let is_padded = |&mark: &char| line.contains('\t') && line.contains(&format!("{mark}\t"));
-    let strongest = || DELIMITERS.into_iter().find(|&mark| has_unquoted(line, mark));
-    [';', ','].into_iter().find(is_padded).or_else(strongest).unwrap_or(' ')
+    let has_tab = line.contains('\t');
+    let is_padded = |&mark: &char| has_tab && line.contains(&format!("{mark}\t"));
+    let first = || DELIMITERS.into_iter().find(|&mark| has_unquoted(line, mark));
+    [';', ','].into_iter().find(is_padded).or_else(first).unwrap_or(' ')
 }
 
 /// The delimiter and the fields of a line, less a comment after them and attributes in braces.
@@ -163,7 +164,5 @@ fn fields(line: &str) -> Result<(char, Vec<Cow<'_, str>>)> {
         let fields = line.split_whitespace().map(|field| field.trim_matches(DELIMITERS).into());
         return Ok((' ', fields.collect()));
     }
-    let fields = split_fields(line, delimiter)
-        .ok_or_else(|| Error::input("a quote is not closed, or text follows it"))?;
-    Ok((delimiter, fields))
+    Ok((delimiter, split_line(line, delimiter)?))
 }

@@ -6,7 +6,7 @@
 use ahash::AHashMap;
 
 use super::edge_line::{Dialect, integer, is_words};
-use super::{ReadOptions, Repeats, is_remark};
+use super::{ReadOptions, is_comment};
 use crate::games::geography::Graph;
 use crate::games::geography::graph::{check_vertex_count, push_edge};
 use crate::input::{Line, Lines};
@@ -18,18 +18,18 @@ const MOST_TITLES: usize = 5;
 /// Reads the rest of `lines` as one graph.
 pub(super) fn read(mut lines: Lines, options: ReadOptions) -> Result<Graph> {
     let source = lines.source().to_owned();
-    let (dialect, suspect) = read_preamble(&mut lines)?;
-    let mut list = List { dialect, ..List::default() };
+    let (dialect, possible_header) = read_preamble(&mut lines)?;
+    let mut list = EdgeList { dialect, ..EdgeList::default() };
     for line in lines {
         let line = line?;
-        if !is_remark(&line.text) {
+        if !is_comment(&line.text) {
             list.push(&line).map_err(|error| line.locate(error, &source))?;
         }
     }
     // A first line of words is a header if it alone has labels that are not integers.
     let is_numbered =
         !list.edges.is_empty() && list.numbers.keys().all(|label| integer(label).is_some());
-    if let Some(line) = suspect.filter(|_| !is_numbered) {
+    if let Some(line) = possible_header.filter(|_| !is_numbered) {
         list.dialect = Dialect::default();
         list.push(&line).map_err(|error| line.locate(error, &source))?;
         list.edges.rotate_right(1);
@@ -46,7 +46,7 @@ fn read_preamble(lines: &mut Lines) -> Result<(Dialect, Option<Line>)> {
         if line.text.starts_with("%%MatrixMarket") {
             let cause = "Matrix Market files are not read: delete the banner and the line of sizes";
             return Err(line.locate(Error::input(cause), lines.source()));
-        } else if is_remark(&line.text) {
+        } else if is_comment(&line.text) {
             continue;
         }
         if let Some(dialect) = Dialect::of_header(&line)
@@ -56,20 +56,21 @@ fn read_preamble(lines: &mut Lines) -> Result<(Dialect, Option<Line>)> {
         }
         seen.push(line);
     }
-    let suspect = seen.first().is_some_and(is_words).then(|| seen.remove(0));
-    seen.into_iter().rev().for_each(|line| lines.put_back(Ok(line)));
-    Ok((suspect.as_ref().map(Dialect::after).unwrap_or_default(), suspect))
+    let possible_header = seen.first().is_some_and(is_words).then(|| seen.remove(0));
+    lines.unread(seen.into_iter().map(Ok));
+    Ok((possible_header.as_ref().map(Dialect::after).unwrap_or_default(), possible_header))
 }
 
 /// The edges read so far.
 #[derive(Default)]
-struct List {
+struct EdgeList {
     dialect: Dialect,
+    /// The vertex of each label, numbered in the order of reading.
     numbers: AHashMap<Box<str>, u32>,
     edges: Vec<[u32; 2]>,
 }
 
-impl List {
+impl EdgeList {
     fn push(&mut self, line: &Line) -> Result<()> {
         let [tail, head] = self.dialect.labels(line)?;
         let (tail, head) = (self.number(&tail)?, self.number(&head)?);
@@ -133,11 +134,11 @@ impl List {
             .for_each(|vertex| *vertex = renumbered[*vertex as usize]);
         let labels = vertices.into_iter().map(|(label, _)| label).collect();
         let graph = Graph::assemble(options.directed, renumbered.len(), edges).labelled(labels);
-        Ok(if options.repeats == Some(Repeats::Ignored) { graph.without_repeats() } else { graph })
+        Ok(options.apply_repeats(graph))
     }
 }
 
-/// Refuses sorted labels among which a number comes both as an integer and as a program rewrote it.
+/// Refuses sorted labels among which one number is spelt in two ways, such as `2` and `2.0`.
 /// Strings of digits such as `01` and `1` are distinct names.
 fn check_spellings(vertices: &[(Box<str>, u32)]) -> Result<()> {
     let is_digits = |label: &str| label.parse::<i128>().is_ok();

@@ -1,6 +1,6 @@
 //! graph6, sparse6 and digraph6, the one-line formats that nauty's `formats.txt` defines.
 //!
-//! Each byte is 63 plus six bits, high bit first. A line holds a mark (none, `:` or `&`), the
+//! Each byte is 63 plus six bits, high bit first. A line holds a prefix (none, `:` or `&`), the
 //! number of vertices, and then the edges.
 
 use std::fmt::{self, Write};
@@ -12,7 +12,7 @@ use crate::{Error, Result};
 
 const HEADERS: [&str; 3] = [">>graph6<<", ">>sparse6<<", ">>digraph6<<"];
 
-/// The most vertices whose whole matrix makes a short text.
+/// The most vertices for which graph6 is written. Past it, sparse6 keeps the text short.
 const MOST_IN_A_MATRIX: usize = 100;
 
 /// Reads graph6, sparse6 or digraph6, with or without a header such as `>>graph6<<`.
@@ -21,7 +21,7 @@ impl FromStr for Graph {
 
     fn from_str(text: &str) -> Result<Self> {
         let text = text.trim();
-        let (format, body) = split_mark(text);
+        let (format, body) = split_prefix(text);
         if body.starts_with(';') {
             return Err(Error::input(
                 "incremental sparse6 (`;`) is not read: convert it with `copyg -s`",
@@ -50,7 +50,7 @@ impl fmt::Display for Graph {
         let n = self.vertex_count();
         let joined =
             |a: usize, b: usize| self.steps(a).binary_search_by_key(&b, |step| step.to()).is_ok();
-        let mut out = Writer { out: f, group: 0, filled: 0 };
+        let mut out = SixBitWriter { out: f, group: 0, filled: 0 };
         if self.is_directed() {
             out.begin("&", n)?;
             (0..n).try_for_each(|a| (0..n).try_for_each(|b| out.bit(joined(a, b))))?;
@@ -75,8 +75,8 @@ impl Graph {
     }
 }
 
-/// The format that a line's mark announces, and what follows the mark.
-pub(super) fn split_mark(line: &str) -> (Format, &str) {
+/// The format that a line's prefix announces, and what follows the prefix.
+pub(super) fn split_prefix(line: &str) -> (Format, &str) {
     let line = HEADERS.iter().find_map(|header| line.strip_prefix(header)).unwrap_or(line);
     match line.as_bytes().first() {
         Some(b':') => (Format::Sparse6, &line[1..]),
@@ -172,13 +172,13 @@ fn sparse_edges(vertices: usize, data: &[u8]) -> Result<Vec<[u32; 2]>> {
 }
 
 /// Packs bits into characters.
-struct Writer<W> {
+struct SixBitWriter<W> {
     out: W,
     group: u8,
     filled: u32,
 }
 
-impl<W: Write> Writer<W> {
+impl<W: Write> SixBitWriter<W> {
     fn bit(&mut self, bit: bool) -> fmt::Result {
         self.group = self.group << 1 | u8::from(bit);
         self.filled = (self.filled + 1) % 6;
@@ -198,13 +198,13 @@ impl<W: Write> Writer<W> {
         (6 - self.filled) % 6
     }
 
-    fn begin(&mut self, mark: &str, vertices: usize) -> fmt::Result {
+    fn begin(&mut self, prefix: &str, vertices: usize) -> fmt::Result {
         let (escape, width) = match vertices {
             0..=62 => ("", 6),
             63..=258_047 => ("~", 18),
             _ => ("~~", 36),
         };
-        write!(self.out, "{mark}{escape}")?;
+        write!(self.out, "{prefix}{escape}")?;
         self.number(vertices, width)
     }
 

@@ -1,11 +1,11 @@
 //! Tells a file's format from its first lines, and streams its graphs.
 
-use std::fmt;
 use std::sync::Arc;
+use std::{fmt, iter};
 
-use super::{DELIMITERS, Format, edge_list, is_remark, nauty};
+use super::{Format, ReadOptions, edge_list, is_comment, nauty};
 use crate::games::geography::Graph;
-use crate::input::{Column, Entries, Line, Lines, split_fields};
+use crate::input::{Column, DELIMITERS, Line, Lines, split_line};
 use crate::{Error, Result};
 
 /// What a header may call a column of graphs.
@@ -13,51 +13,6 @@ const COLUMN_NAMES: [&str; 5] = ["graph6", "sparse6", "digraph6", "g6", "graph"]
 
 /// How many lines are read before the format is decided, at most.
 const LOOKAHEAD_LINES: usize = 20;
-
-/// What a file of graphs does not tell about itself.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct ReadOptions {
-    /// The format, if it is not to be recognised.
-    pub format: Option<Format>,
-    /// Whether each line of an edge list is an arc, from its first label to its second.
-    pub directed: bool,
-    /// What a repeated edge means. With `None` it is a parallel edge, and an undirected list in
-    /// which every edge comes once in each direction is refused as ambiguous.
-    pub repeats: Option<Repeats>,
-}
-
-impl ReadOptions {
-    /// Reads one graph in one of nauty's formats.
-    ///
-    /// # Errors
-    ///
-    /// If the text is no such graph, or not of the kind that these options name.
-    pub fn parse(&self, text: &str) -> Result<Graph> {
-        let (format, _) = nauty::split_mark(text);
-        if let Some(named) = self.format.filter(|&named| named != format) {
-            return Err(Error::input(format!(
-                "this line is not {named}: it begins as {format} does"
-            )));
-        }
-        let graph: Graph = text.parse()?;
-        if self.directed && !graph.is_directed() {
-            return Err(Error::input(format!(
-                "{format} holds undirected graphs, so `--directed` cannot apply"
-            )));
-        }
-        Ok(if self.repeats == Some(Repeats::Ignored) { graph.without_repeats() } else { graph })
-    }
-}
-
-/// What a repeated edge means.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Repeats {
-    /// Nothing: the edge counts once.
-    Ignored,
-    /// A parallel edge.
-    Parallel,
-}
 
 /// The graphs of a file, in order. After a bad line in one of nauty's formats, the next follows.
 ///
@@ -73,31 +28,34 @@ pub enum Repeats {
 pub struct GraphReader<'a> {
     source: Arc<str>,
     options: ReadOptions,
-    body: Body<'a>,
+    /// The file, until its format is recognised.
+    unrecognised: Option<Lines<'a>>,
+    /// After that, the lines or fields that hold a graph each.
+    graph_lines: Box<dyn Iterator<Item = Result<Line>> + Send + 'a>,
     line: Option<usize>,
 }
 
-enum Body<'a> {
-    Unread(Lines<'a>),
-    /// One graph a line.
-    List(Lines<'a>),
-    /// A table with a column of graphs.
-    Table(Entries<'a>),
-    Ended,
-}
-
-/// How a file is laid out.
+/// How a file holds its graphs.
 #[derive(PartialEq)]
-enum Layout {
+enum Arrangement {
+    /// One graph a line.
     List,
+    /// A table with a column of graphs.
     Table,
+    /// One graph, with an edge on each line.
     Edges,
 }
 
 impl<'a> GraphReader<'a> {
     /// The graphs of `lines`. Nothing is read until the first is asked for.
     pub fn new(lines: Lines<'a>, options: ReadOptions) -> Self {
-        Self { source: lines.source().into(), options, body: Body::Unread(lines), line: None }
+        Self {
+            source: lines.source().into(),
+            options,
+            unrecognised: Some(lines),
+            graph_lines: Box::new(iter::empty()),
+            line: None,
+        }
     }
 
     /// The line that held the latest graph, unless that was an edge list.
@@ -107,7 +65,7 @@ impl<'a> GraphReader<'a> {
 
     /// The graphs, each with its place.
     pub(crate) fn placed(mut self) -> impl Iterator<Item = Result<Placed>> + Send + use<'a> {
-        std::iter::from_fn(move || {
+        iter::from_fn(move || {
             let graph = self.next()?;
             Some(graph.map(|graph| Placed { graph, source: self.source.clone(), line: self.line }))
         })
@@ -128,7 +86,7 @@ impl Placed {
     }
 }
 
-/// Writes what a checkpoint knows the graph by, in a length that grows only as its edges do.
+/// Writes the text that identifies the graph in a checkpoint. Its length is linear in the edges.
 impl fmt::Display for Placed {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.graph.identity())
@@ -139,26 +97,15 @@ impl Iterator for GraphReader<'_> {
     type Item = Result<Graph>;
 
     fn next(&mut self) -> Option<Result<Graph>> {
-        let holds_graph = |line: &Result<Line>| {
-            !line
-                .as_ref()
-                .is_ok_and(|line| is_remark(&line.text) || nauty::is_bare_header(&line.text))
-        };
-        let line = match &mut self.body {
-            Body::List(lines) => lines.find(holds_graph)?,
-            Body::Table(entries) => entries.find(holds_graph)?,
-            Body::Unread(_) | Body::Ended => {
-                let Body::Unread(mut lines) = std::mem::replace(&mut self.body, Body::Ended) else {
-                    return None;
-                };
-                self.body = match recognise(&mut lines, self.options.format) {
-                    Layout::List => Body::List(lines),
-                    Layout::Table => Body::Table(lines.entries(Column::named(&COLUMN_NAMES))),
-                    Layout::Edges => return Some(edge_list::read(lines, self.options)),
-                };
-                return self.next();
-            }
-        };
+        if let Some(mut lines) = self.unrecognised.take() {
+            self.graph_lines = match recognise(&mut lines, self.options.format) {
+                Arrangement::List => Box::new(lines),
+                Arrangement::Table => Box::new(lines.entries(Column::named(&COLUMN_NAMES))),
+                Arrangement::Edges => return Some(edge_list::read(lines, self.options)),
+            };
+        }
+        let is_skipped = |line: &Line| is_comment(&line.text) || nauty::is_bare_header(&line.text);
+        let line = self.graph_lines.find(|line| !line.as_ref().is_ok_and(is_skipped))?;
         Some(line.and_then(|line| {
             self.line = Some(line.number);
             self.options
@@ -179,15 +126,16 @@ fn unquoted(line: &str) -> &str {
 
 /// Whether one of the fields of `line` passes `test`.
 fn has_field(line: &str, test: impl Fn(&str) -> bool) -> bool {
-    DELIMITERS.iter().filter_map(|&at| split_fields(line, at)).flatten().any(|field| test(&field))
+    let splits = DELIMITERS.iter().filter_map(|&at| split_line(line, at).ok());
+    splits.flatten().any(|field| test(&field))
 }
 
 /// Looks at the first lines and puts them back, less any titles above a list of graphs.
 ///
 /// The first line that is a whole graph decides at once, so a pipe is never kept waiting.
-fn recognise(lines: &mut Lines, named: Option<Format>) -> Layout {
+fn recognise(lines: &mut Lines, named: Option<Format>) -> Arrangement {
     if named == Some(Format::EdgeList) {
-        return Layout::Edges;
+        return Arrangement::Edges;
     }
     let is_graph = |text: &str| text.starts_with(">>") || text.parse::<Graph>().is_ok();
     let is_name = |field: &str| {
@@ -197,17 +145,17 @@ fn recognise(lines: &mut Lines, named: Option<Format>) -> Layout {
     };
     let is_one_word =
         |text: &str| !unquoted(text).trim_start_matches(';').contains([' ', '\t', ';', ',']);
-    let (mut seen, mut layout, mut has_header, mut has_pair) =
-        (Vec::<Result<Line>>::new(), None, false, false);
-    while layout.is_none() && seen.len() < LOOKAHEAD_LINES && seen.last().is_none_or(Result::is_ok)
-    {
+    let mut seen: Vec<Result<Line>> = Vec::new();
+    // `has_pair`: some line is a number or has several fields, as in an edge list.
+    let (mut found, mut has_header, mut has_pair) = (None, false, false);
+    while found.is_none() && seen.len() < LOOKAHEAD_LINES && seen.last().is_none_or(Result::is_ok) {
         let Some(line) = lines.next() else { break };
         match line.as_ref().map(|line| line.text.as_str()) {
             Err(_) => {}
-            Ok(text) if text.starts_with("%%MatrixMarket") => layout = Some(Layout::Edges),
-            Ok(text) if is_remark(text) => continue,
-            Ok(text) if has_header && has_field(text, is_graph) => layout = Some(Layout::Table),
-            Ok(text) if is_graph(unquoted(text)) => layout = Some(Layout::List),
+            Ok(text) if text.starts_with("%%MatrixMarket") => found = Some(Arrangement::Edges),
+            Ok(text) if is_comment(text) => continue,
+            Ok(text) if has_header && has_field(text, is_graph) => found = Some(Arrangement::Table),
+            Ok(text) if is_graph(unquoted(text)) => found = Some(Arrangement::List),
             Ok(text) => {
                 has_header |= has_field(text, is_name);
                 has_pair |=
@@ -216,22 +164,18 @@ fn recognise(lines: &mut Lines, named: Option<Format>) -> Layout {
         }
         seen.push(line);
     }
-    let layout = match layout {
-        Some(layout) => layout,
-        None if has_header && seen.len() == 1 => Layout::Table,
-        None if has_pair && named.is_none() => Layout::Edges,
-        None => Layout::List,
+    let found = match found {
+        Some(found) => found,
+        None if has_header && seen.len() == 1 => Arrangement::Table,
+        None if has_pair && named.is_none() => Arrangement::Edges,
+        None => Arrangement::List,
     };
     let is_title =
         |line: &Result<Line>| line.as_ref().is_ok_and(|line| is_prose(unquoted(&line.text)));
-    let titles = if layout == Layout::List {
-        seen.iter().take_while(|line| is_title(line)).count()
-    } else {
-        0
-    };
-    let titles = if titles == seen.len() { 0 } else { titles };
-    seen.drain(titles..).rev().for_each(|line| lines.put_back(line));
-    layout
+    let first_other = seen.iter().position(|line| !is_title(line));
+    let titles = first_other.filter(|_| found == Arrangement::List).unwrap_or(0);
+    lines.unread(seen.drain(titles..));
+    found
 }
 
 /// Whether a line is several words, and not graphs that share a line.
