@@ -57,6 +57,11 @@ impl Cell {
         Self::List(items.into_iter().map(Into::into).collect())
     }
 
+    /// A count of any size.
+    pub(crate) fn big_count(count: &BigUint) -> Self {
+        u64::try_from(count).map_or_else(|_| Self::BigCount(count.to_string()), Self::Count)
+    }
+
     /// The cell as a number, rounded if need be, if it is one.
     pub fn number(&self) -> Option<f64> {
         match self {
@@ -198,13 +203,6 @@ cells_from! {
     Duration => |time| Self::Seconds(time.as_secs_f64());
     &str, &String, char => |text| Self::Text(text.into());
     String => |text| Self::Text(text);
-}
-
-impl Cell {
-    /// A count of any size.
-    pub(crate) fn big_count(count: &BigUint) -> Self {
-        u64::try_from(count).map_or_else(|_| Self::BigCount(count.to_string()), Self::Count)
-    }
 }
 
 impl<T: Into<Self>> From<Option<T>> for Cell {

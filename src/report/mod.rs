@@ -17,11 +17,14 @@
 mod cell;
 pub(crate) mod expression;
 pub(crate) mod plot;
+mod released;
 mod row;
-mod table;
+pub(crate) mod table;
 mod writer;
 
 pub use cell::Cell;
 pub use expression::Condition;
-pub use row::{Row, highlight};
+#[allow(deprecated)]
+pub use released::highlight;
+pub use row::Row;
 pub use writer::{Format, Sink, Writer};

@@ -4,18 +4,6 @@ use std::borrow::Cow;
 
 use super::Cell;
 
-/// Opens a highlighted stretch of a picture (ASCII "shift out").
-pub(super) const HIGHLIGHT_START: char = '\u{e}';
-/// Closes a highlighted stretch of a picture (ASCII "shift in").
-pub(super) const HIGHLIGHT_END: char = '\u{f}';
-
-/// Marks `text` to stand out in a [picture](Row::with_picture), where colour is allowed.
-///
-/// The marks take no room, and without colour they vanish: a picture must be readable without them.
-pub fn highlight(text: &str) -> String {
-    format!("{HIGHLIGHT_START}{text}{HIGHLIGHT_END}")
-}
-
 /// One result: named cells, in the order of their columns.
 ///
 /// The rows of one stream should have the same fields, with [`Cell::Null`] where one does not apply.

@@ -8,7 +8,6 @@ use std::io::{self, Write};
 
 use unicode_width::UnicodeWidthStr;
 
-use super::row::{HIGHLIGHT_END, HIGHLIGHT_START};
 use super::{Cell, Row};
 
 const WIDTH: usize = 80;
@@ -22,17 +21,32 @@ const BOLD: &str = "\x1b[1m";
 const BOLD_GREEN: &str = "\x1b[1;32m";
 const PLAIN: &str = "\x1b[0m";
 
+/// Opens a highlighted stretch of a picture (ASCII "shift out").
+const HIGHLIGHT_START: char = '\u{e}';
+/// Closes a highlighted stretch of a picture (ASCII "shift in").
+const HIGHLIGHT_END: char = '\u{f}';
+
+/// Marks `text` to stand out in a [picture](Row::with_picture), where colour is allowed.
+///
+/// The marks take no room, and without colour they vanish: a picture must be readable without them.
+pub(crate) fn highlight(text: &str) -> String {
+    format!("{HIGHLIGHT_START}{text}{HIGHLIGHT_END}")
+}
+
+/// Lays rows out for a terminal.
 #[derive(Default)]
-pub(super) struct Table {
+pub(super) struct TablePrinter {
     pub(super) colour: bool,
     waiting: Vec<Row>,
     /// The columns of the grid that was printed last, if more lines may be added to it.
-    open_grid: Vec<Column>,
+    open_grid: Vec<GridColumn>,
     has_printed: bool,
 }
 
 #[derive(Clone)]
-struct Column {
+struct GridColumn {
+    /// Which field of a row it shows.
+    field: usize,
     name: String,
     width: usize,
     /// The spaces after it.
@@ -41,7 +55,7 @@ struct Column {
     is_count: bool,
 }
 
-impl Table {
+impl TablePrinter {
     pub(super) fn push(&mut self, row: Row, out: &mut dyn Write) -> io::Result<()> {
         if self.waiting.first().is_some_and(|first| !first.names().eq(row.names())) {
             self.print(out, true)?;
@@ -69,32 +83,29 @@ impl Table {
             .map(|row| row.fields().map(|(_, cell)| cell.for_people()).collect())
             .collect();
         let mut columns = measure(&rows, &lines);
-        let all: Vec<usize> = (0..columns.len()).collect();
 
         if self.open_grid_holds(&columns) {
-            return lines.iter().try_for_each(|line| print_line(out, &self.open_grid, &all, line));
+            return print_lines(out, &self.open_grid, &lines);
         }
-        if (WIDTH + 1..WIDTH + columns.len()).contains(&total_width(&columns, &all)) {
+        if (WIDTH + 1..WIDTH + columns.len()).contains(&total_width(&columns)) {
             columns.iter_mut().for_each(|column| column.gap = 1);
         }
-        if total_width(&columns, &all) <= WIDTH {
+        if total_width(&columns) <= WIDTH {
             if !is_last {
-                leave_room_to_grow(&mut columns, &all);
+                leave_room_to_grow(&mut columns);
             }
-            self.print_grid(out, &columns, &all, &lines)?;
+            self.print_grid(out, &columns, &lines)?;
             self.open_grid = columns;
             return Ok(());
         }
         match panels(&columns).filter(|_| is_last && lines.len() > 1) {
-            Some(panels) => {
-                panels.iter().try_for_each(|panel| self.print_grid(out, &columns, panel, &lines))
-            }
+            Some(panels) => panels.iter().try_for_each(|panel| self.print_grid(out, panel, &lines)),
             None => lines.iter().try_for_each(|line| self.print_record(out, &columns, line)),
         }
     }
 
     /// Whether lines of these columns can join the last grid. Its last column may grow.
-    fn open_grid_holds(&self, columns: &[Column]) -> bool {
+    fn open_grid_holds(&self, columns: &[GridColumn]) -> bool {
         let mut room = WIDTH;
         self.open_grid.len() == columns.len()
             && self.open_grid.iter().zip(columns).enumerate().all(|(index, (open, new))| {
@@ -113,20 +124,18 @@ impl Table {
     fn print_grid(
         &mut self,
         out: &mut dyn Write,
-        columns: &[Column],
-        shown: &[usize],
+        columns: &[GridColumn],
         lines: &[Vec<String>],
     ) -> io::Result<()> {
         self.start_block(out)?;
-        let names: Vec<String> = columns.iter().map(|column| column.name.clone()).collect();
-        writeln!(out, "{}", self.bold(&align(columns, shown, &names)))?;
-        lines.iter().try_for_each(|line| print_line(out, columns, shown, line))
+        writeln!(out, "{}", self.bold(&align(columns, |column| &column.name)))?;
+        print_lines(out, columns, lines)
     }
 
     fn print_record(
         &mut self,
         out: &mut dyn Write,
-        columns: &[Column],
+        columns: &[GridColumn],
         line: &[String],
     ) -> io::Result<()> {
         self.start_block(out)?;
@@ -145,7 +154,7 @@ impl Table {
         if self.colour { format!("{BOLD}{text}{PLAIN}") } else { text.to_owned() }
     }
 
-    /// Turns a picture's highlights into colour or nothing, and disarms other control characters.
+    /// Turns a picture's highlights into colour or nothing, and other control characters into U+FFFD.
     fn paint(&self, picture: &str) -> String {
         let is_foreign =
             |c: char| c.is_control() && !['\n', HIGHLIGHT_START, HIGHLIGHT_END].contains(&c);
@@ -157,15 +166,16 @@ impl Table {
     }
 }
 
-fn measure(rows: &[Row], lines: &[Vec<String>]) -> Vec<Column> {
-    let column = |name: &str| Column {
+fn measure(rows: &[Row], lines: &[Vec<String>]) -> Vec<GridColumn> {
+    let column = |(field, name): (usize, &str)| GridColumn {
+        field,
         name: name.to_owned(),
         width: name.width(),
         gap: GAP,
         is_numeric: false,
         is_count: false,
     };
-    let mut columns: Vec<Column> = rows[0].names().map(column).collect();
+    let mut columns: Vec<GridColumn> = rows[0].names().enumerate().map(column).collect();
     for (row, line) in rows.iter().zip(lines) {
         for ((column, (_, cell)), text) in columns.iter_mut().zip(row.fields()).zip(line) {
             column.width = column.width.max(text.width());
@@ -176,14 +186,14 @@ fn measure(rows: &[Row], lines: &[Vec<String>]) -> Vec<Column> {
     columns
 }
 
-fn total_width(columns: &[Column], shown: &[usize]) -> usize {
-    let last_gap = shown.last().map_or(0, |&index| columns[index].gap);
-    shown.iter().map(|&index| columns[index].width + columns[index].gap).sum::<usize>() - last_gap
+fn total_width(columns: &[GridColumn]) -> usize {
+    let last_gap = columns.last().map_or(0, |column| column.gap);
+    columns.iter().map(|column| column.width + column.gap).sum::<usize>() - last_gap
 }
 
 /// Shares the spare width among the counts, so that later rows seldom need a new header.
-fn leave_room_to_grow(columns: &mut [Column], all: &[usize]) {
-    let mut spare = WIDTH - total_width(columns, all);
+fn leave_room_to_grow(columns: &mut [GridColumn]) {
+    let mut spare = WIDTH - total_width(columns);
     for width in 1..=GROWING_COUNT_WIDTH {
         for column in columns.iter_mut().skip(1) {
             if column.is_count && column.width < width && spare > 0 {
@@ -195,36 +205,40 @@ fn leave_room_to_grow(columns: &mut [Column], all: &[usize]) {
 }
 
 /// Splits the columns into grids that fit, each led by the first column, if that can be done.
-fn panels(columns: &[Column]) -> Option<Vec<Vec<usize>>> {
+fn panels(columns: &[GridColumn]) -> Option<Vec<Vec<GridColumn>>> {
+    let (first, others) = columns.split_first()?;
     let mut panels = Vec::new();
-    let mut panel = vec![0];
-    for index in 1..columns.len() {
-        if total_width(columns, &panel) + GAP + columns[index].width > WIDTH {
-            panels.push(std::mem::replace(&mut panel, vec![0]));
+    let mut panel = vec![first.clone()];
+    for column in others {
+        if total_width(&panel) + GAP + column.width > WIDTH {
+            panels.push(std::mem::replace(&mut panel, vec![first.clone()]));
         }
-        panel.push(index);
+        panel.push(column.clone());
     }
     panels.push(panel);
-    panels.iter().all(|panel| total_width(columns, panel) <= WIDTH).then_some(panels)
+    panels.iter().all(|panel| total_width(panel) <= WIDTH).then_some(panels)
 }
 
-fn print_line(
+fn print_lines(
     out: &mut dyn Write,
-    columns: &[Column],
-    shown: &[usize],
-    line: &[String],
+    columns: &[GridColumn],
+    lines: &[Vec<String>],
 ) -> io::Result<()> {
-    writeln!(out, "{}", align(columns, shown, line))
+    lines
+        .iter()
+        .try_for_each(|line| writeln!(out, "{}", align(columns, |column| &line[column.field])))
 }
 
-fn align(columns: &[Column], shown: &[usize], line: &[String]) -> String {
+/// One line of a grid, with numbers to the right of their columns and all else to the left.
+fn align<'a>(columns: &'a [GridColumn], text_in: impl Fn(&'a GridColumn) -> &'a str) -> String {
     let mut aligned = String::with_capacity(WIDTH);
-    for &index in shown {
-        let padding = columns[index].width.saturating_sub(line[index].width());
-        let before = if columns[index].is_numeric { padding } else { 0 };
+    for column in columns {
+        let text = text_in(column);
+        let padding = column.width.saturating_sub(text.width());
+        let before = if column.is_numeric { padding } else { 0 };
         aligned.extend(std::iter::repeat_n(' ', before));
-        aligned.push_str(&line[index]);
-        aligned.extend(std::iter::repeat_n(' ', padding - before + columns[index].gap));
+        aligned.push_str(text);
+        aligned.extend(std::iter::repeat_n(' ', padding - before + column.gap));
     }
     aligned.truncate(aligned.trim_end().len());
     aligned

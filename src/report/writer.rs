@@ -3,7 +3,7 @@
 use std::io::{self, BufWriter, Write};
 
 use super::cell::write_json_string;
-use super::table::Table;
+use super::table::TablePrinter;
 use super::{Cell, Row};
 use crate::{Error, Result};
 
@@ -49,12 +49,13 @@ impl Sink for Vec<Row> {
 /// Writes rows as bytes. It buffers them: call [`Writer::finish`] after the last.
 pub struct Writer<W: Write> {
     name: String,
-    layout: Layout<W>,
+    encoder: Encoder<W>,
     scratch: String,
 }
 
-enum Layout<W: Write> {
-    Table(Table, BufWriter<W>),
+/// The destination, with what each format must remember between rows.
+enum Encoder<W: Write> {
+    Table(TablePrinter, BufWriter<W>),
     Csv { csv: Box<csv::Writer<W>>, header: Vec<String> },
     Json(BufWriter<W>),
 }
@@ -63,16 +64,16 @@ impl<W: Write> Writer<W> {
     /// A writer without colour.
     pub fn new(out: W, format: Format) -> Self {
         const BUFFER_BYTES: usize = 1 << 16;
-        let layout = match format {
-            Format::Table => Layout::Table(Table::default(), BufWriter::new(out)),
-            Format::Json => Layout::Json(BufWriter::with_capacity(BUFFER_BYTES, out)),
+        let encoder = match format {
+            Format::Table => Encoder::Table(TablePrinter::default(), BufWriter::new(out)),
+            Format::Json => Encoder::Json(BufWriter::with_capacity(BUFFER_BYTES, out)),
             Format::Csv => {
                 let mut builder = csv::WriterBuilder::new();
                 let csv = builder.flexible(true).buffer_capacity(BUFFER_BYTES).from_writer(out);
-                Layout::Csv { csv: Box::new(csv), header: Vec::new() }
+                Encoder::Csv { csv: Box::new(csv), header: Vec::new() }
             }
         };
-        Self { name: "output".to_owned(), layout, scratch: String::new() }
+        Self { name: "output".to_owned(), encoder, scratch: String::new() }
     }
 
     /// Names the destination in error messages.
@@ -85,7 +86,7 @@ impl<W: Write> Writer<W> {
     /// Allows or forbids terminal colours in a table.
     #[must_use]
     pub fn with_colour(mut self, colour: bool) -> Self {
-        if let Layout::Table(table, _) = &mut self.layout {
+        if let Encoder::Table(table, _) = &mut self.encoder {
             table.colour = colour;
         }
         self
@@ -110,23 +111,23 @@ impl<W: Write> Writer<W> {
     }
 
     fn deliver(&mut self, is_last: bool) -> Result<()> {
-        let delivered = match &mut self.layout {
-            Layout::Table(table, out) => table.print(out, is_last).and_then(|()| out.flush()),
-            Layout::Csv { csv, .. } => csv.flush(),
-            Layout::Json(out) => out.flush(),
+        let delivered = match &mut self.encoder {
+            Encoder::Table(table, out) => table.print(out, is_last).and_then(|()| out.flush()),
+            Encoder::Csv { csv, .. } => csv.flush(),
+            Encoder::Json(out) => out.flush(),
         };
         delivered.map_err(|cause| Error::io(&self.name, cause))
     }
 
     fn encode(&mut self, row: Row) -> io::Result<()> {
         let text = &mut self.scratch;
-        match &mut self.layout {
-            Layout::Table(table, out) => table.push(row, out),
-            Layout::Json(out) => {
+        match &mut self.encoder {
+            Encoder::Table(table, out) => table.push(row, out),
+            Encoder::Json(out) => {
                 write_json_line(&row, text);
                 out.write_all(text.as_bytes())
             }
-            Layout::Csv { csv, header } => {
+            Encoder::Csv { csv, header } => {
                 let fits = row.names().eq(header.iter())
                     || row.names().all(|name| header.iter().any(|column| column == name));
                 if !fits {

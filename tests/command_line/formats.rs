@@ -1,6 +1,6 @@
 use std::time::Duration;
 
-use lastmove::report::{Cell, Format, Row, Sink, Writer, highlight};
+use lastmove::report::{Cell, Format, Row, Sink, Writer};
 use proptest::prelude::*;
 
 use crate::common::seeded;
@@ -88,7 +88,8 @@ fn a_wide_row_becomes_a_record_and_wide_rows_become_panels() {
 
 #[test]
 fn a_picture_is_for_tables_and_only_ours_may_colour_it() {
-    let picture = format!("{} \x1b[2J", highlight("win"));
+    #[allow(deprecated)]
+    let picture = format!("{} \x1b[2J", lastmove::report::highlight("win"));
     let rows = || vec![vec![Row::new().with("x", "\x1b[2J").with_picture(&picture)]];
     assert_eq!(written(Format::Table, false, rows()), "x\n\u{fffd}[2J\n\nwin \u{fffd}[2J\n");
     assert!(written(Format::Table, true, rows()).contains("\x1b[1;32mwin\x1b[0m \u{fffd}"));

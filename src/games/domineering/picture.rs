@@ -2,8 +2,8 @@
 
 use super::{Board, Cell, Move, Player, Solution};
 use crate::Result;
-use crate::report::highlight;
 use crate::report::plot::{Anchor, Canvas, Colour};
+use crate::report::table::highlight;
 
 /// The most rows, and the most columns, that a terminal is shown. A column takes two characters.
 const TERMINAL_SIDE: usize = 36;

@@ -6,8 +6,8 @@
 use std::fmt::Write;
 
 use super::Solution;
-use crate::report::highlight;
 use crate::report::plot::{Anchor, Canvas, Colour};
+use crate::report::table::highlight;
 use crate::{Error, Result};
 
 const TERMINAL_COLUMNS: usize = 80;

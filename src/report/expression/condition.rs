@@ -27,8 +27,9 @@ pub struct Condition {
     program: Program,
 }
 
+/// What the evaluation stack holds.
 #[derive(Clone, Debug)]
-enum Value<'a> {
+enum Operand<'a> {
     Null,
     Number(Fraction),
     Text(&'a str),
@@ -90,11 +91,11 @@ impl Condition {
     fn evaluate<'a>(&'a self, row: &'a Row) -> Result<bool, Fault<'a>> {
         let mut stack = Vec::new();
         for op in &self.program.code {
-            let mut pop = || stack.pop().unwrap_or(Value::Null);
+            let mut pop = || stack.pop().unwrap_or(Operand::Null);
             let value = match *op {
-                Op::Number(number) => Value::Number(number),
-                Op::Text(ref text) => Value::of_text(text),
-                Op::Null => Value::Null,
+                Op::Number(number) => Operand::Number(number),
+                Op::Text(ref text) => Operand::of_text(text),
+                Op::Null => Operand::Null,
                 Op::Read(index) | Op::Call(index) => read(&self.program.names[index], row)?,
                 Op::Unary(operator) => pop().unary(operator)?,
                 Op::Binary(operator) => {
@@ -109,7 +110,7 @@ impl Condition {
             };
             stack.push(value);
         }
-        stack.pop().unwrap_or(Value::Null).truth()
+        stack.pop().unwrap_or(Operand::Null).truth()
     }
 }
 
@@ -121,17 +122,17 @@ impl FromStr for Condition {
     }
 }
 
-fn read<'a>(name: &'a Name, row: &'a Row) -> Result<Value<'a>, Fault<'a>> {
+fn read<'a>(name: &'a Name, row: &'a Row) -> Result<Operand<'a>, Fault<'a>> {
     let is_misspelt =
         |field: &str| name.word.len() > 3 && strsim::osa_distance(field, &name.word) == 1;
     match row.get(&name.word) {
-        Some(cell) => Value::of_cell(cell),
+        Some(cell) => Operand::of_cell(cell),
         None if row.names().any(is_misspelt) => Err(Fault::NoField(name)),
-        None => Ok(Value::Word(name)),
+        None => Ok(Operand::Word(name)),
     }
 }
 
-impl<'a> Value<'a> {
+impl<'a> Operand<'a> {
     fn of_text(text: &'a str) -> Self {
         Fraction::parse(text).map_or(Self::Text(text), Self::Number)
     }
@@ -254,7 +255,7 @@ impl<'a> Value<'a> {
         }
     }
 
-    /// Whether a list has `part` as an item, or text has it as a stretch.
+    /// Whether a list has `part` as an item, or text has it as a substring.
     fn holds(&self, part: &Self) -> Result<bool, Fault<'a>> {
         match *self {
             Self::List(items) => items

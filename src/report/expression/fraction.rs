@@ -14,7 +14,7 @@ impl Fraction {
         Self { numerator, denominator: 1 }
     }
 
-    /// `None` if the denominator is zero, or if a part has no negative.
+    /// `None` if the denominator is zero, or if either part is `i128::MIN`.
     fn new(numerator: i128, denominator: i128) -> Option<Self> {
         let (mut divisor, mut rest) = (numerator.checked_abs()?, denominator.checked_abs()?);
         while rest != 0 {

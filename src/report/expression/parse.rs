@@ -10,9 +10,9 @@ use crate::{Error, Result};
 const MAX_BYTES: usize = 1 << 20;
 const MAX_NESTING: usize = 10_000;
 
-/// How tightly an operator binds.
+/// How tightly an operator binds, loosest first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Binding {
+enum Precedence {
     Or,
     And,
     Not,
@@ -22,7 +22,7 @@ enum Binding {
     Sign,
 }
 
-impl Binding {
+impl Precedence {
     fn of(operator: Binary) -> Self {
         match operator {
             Binary::Or => Self::Or,
@@ -34,9 +34,9 @@ impl Binding {
     }
 }
 
-/// What is waiting for the end of an operand.
-enum Waiting<'a> {
-    Operator(Op, Binding),
+/// What the operator stack holds until the end of an operand.
+enum StackItem<'a> {
+    Operator(Op, Precedence),
     Bracket(Bracket<'a>),
 }
 
@@ -47,11 +47,12 @@ struct Bracket<'a> {
     commas: Vec<usize>,
 }
 
-struct Parser<'a> {
+struct ShuntingYard<'a> {
     tokens: Tokens<'a>,
     program: Program,
-    waiting: Vec<Waiting<'a>>,
+    stack: Vec<StackItem<'a>>,
     nesting: usize,
+    /// Where each word, called or not, is in the program's names.
     indices: AHashMap<(&'a str, bool), usize>,
 }
 
@@ -62,10 +63,10 @@ impl Program {
             return Err(Error::input("the expression is longer than the limit of 1 MB"));
         }
         let tokens = Tokens::new(text);
-        let mut parser = Parser {
+        let mut parser = ShuntingYard {
             tokens,
             program: Self::default(),
-            waiting: Vec::new(),
+            stack: Vec::new(),
             nesting: 0,
             indices: AHashMap::new(),
         };
@@ -78,7 +79,7 @@ impl Program {
     }
 }
 
-impl<'a> Parser<'a> {
+impl<'a> ShuntingYard<'a> {
     /// Reads a value, with the signs and opening brackets before it.
     fn operand(&mut self) -> Result<()> {
         let value = loop {
@@ -86,10 +87,11 @@ impl<'a> Parser<'a> {
             match token {
                 Token::Infix(Binary::Add) => {}
                 Token::Infix(Binary::Subtract) => {
-                    self.waiting.push(Waiting::Operator(Op::Unary(Unary::Negate), Binding::Sign));
+                    self.stack
+                        .push(StackItem::Operator(Op::Unary(Unary::Negate), Precedence::Sign));
                 }
                 Token::Not => {
-                    self.waiting.push(Waiting::Operator(Op::Unary(Unary::Not), Binding::Not))
+                    self.stack.push(StackItem::Operator(Op::Unary(Unary::Not), Precedence::Not))
                 }
                 Token::Open => self.open(None, column)?,
                 Token::Word(word) if self.tokens.opens() => self.open(Some(word), column)?,
@@ -112,30 +114,30 @@ impl<'a> Parser<'a> {
         Ok(())
     }
 
-    /// Reads what follows a value, and says whether another value is due.
+    /// Reads what follows a value, and says whether another value must come.
     fn operator(&mut self) -> Result<bool> {
         loop {
             let (token, column) = self.tokens.next()?;
             match token {
                 Token::Infix(operator) => {
-                    let binding = Binding::of(operator);
-                    if self.release(binding) == Some(Binding::Comparison)
-                        && binding == Binding::Comparison
+                    let precedence = Precedence::of(operator);
+                    if self.pop_operators(precedence) == Some(Precedence::Comparison)
+                        && precedence == Precedence::Comparison
                     {
                         return Err(fault(
                             "comparisons do not chain: join them with `and`",
                             column,
                         ));
                     }
-                    self.waiting.push(Waiting::Operator(Op::Binary(operator), binding));
+                    self.stack.push(StackItem::Operator(Op::Binary(operator), precedence));
                     return Ok(true);
                 }
                 Token::Comma => return self.comma(column).map(|()| true),
                 Token::Close => self.close(column)?,
                 Token::End => {
-                    self.release(Binding::Or);
-                    return match self.waiting.last() {
-                        Some(Waiting::Bracket(bracket)) => {
+                    self.pop_operators(Precedence::Or);
+                    return match self.stack.last() {
+                        Some(StackItem::Bracket(bracket)) => {
                             Err(fault("this bracket is never closed", bracket.column))
                         }
                         _ => Ok(false),
@@ -146,13 +148,13 @@ impl<'a> Parser<'a> {
         }
     }
 
-    /// Emits the waiting operators that bind at least this tightly, and returns the binding of the last.
-    fn release(&mut self, least: Binding) -> Option<Binding> {
-        let is_due = |waiting: &mut Waiting| matches!(waiting, Waiting::Operator(_, binding) if *binding >= least);
+    /// Emits the stacked operators of at least this precedence, and returns that of the last.
+    fn pop_operators(&mut self, least: Precedence) -> Option<Precedence> {
+        let is_due = |item: &mut StackItem| matches!(item, StackItem::Operator(_, precedence) if *precedence >= least);
         let mut last = None;
-        while let Some(Waiting::Operator(op, binding)) = self.waiting.pop_if(is_due) {
+        while let Some(StackItem::Operator(op, precedence)) = self.stack.pop_if(is_due) {
             self.program.code.push(op);
-            last = Some(binding);
+            last = Some(precedence);
         }
         last
     }
@@ -162,20 +164,20 @@ impl<'a> Parser<'a> {
         if self.nesting > MAX_NESTING {
             return Err(fault("the expression is nested deeper than the limit of 10,000", column));
         }
-        self.waiting.push(Waiting::Bracket(Bracket { function, column, commas: Vec::new() }));
+        self.stack.push(StackItem::Bracket(Bracket { function, column, commas: Vec::new() }));
         Ok(())
     }
 
     fn comma(&mut self, column: usize) -> Result<()> {
-        self.release(Binding::Or);
-        match self.waiting.last_mut() {
-            Some(Waiting::Bracket(Bracket { function: None, .. })) => {
+        self.pop_operators(Precedence::Or);
+        match self.stack.last_mut() {
+            Some(StackItem::Bracket(Bracket { function: None, .. })) => {
                 return Err(fault(
                     "a comma separates sort keys or a function's arguments, and these brackets hold neither",
                     column,
                 ));
             }
-            Some(Waiting::Bracket(bracket)) => {
+            Some(StackItem::Bracket(bracket)) => {
                 bracket.commas.push(self.program.code.len());
                 match (bracket.function, bracket.commas.len()) {
                     // Holds the place of a jump, which `close` fills in.
@@ -191,8 +193,8 @@ impl<'a> Parser<'a> {
     }
 
     fn close(&mut self, column: usize) -> Result<()> {
-        self.release(Binding::Or);
-        let Some(Waiting::Bracket(Bracket { function, column, commas })) = self.waiting.pop()
+        self.pop_operators(Precedence::Or);
+        let Some(StackItem::Bracket(Bracket { function, column, commas })) = self.stack.pop()
         else {
             return Err(fault("this bracket was never opened", column));
         };

@@ -14,7 +14,7 @@ pub(crate) struct Program {
     pub(crate) commas: Vec<usize>,
 }
 
-/// A word that the language leaves to its user: a field, or a feature.
+/// An identifier: a field of a row in a condition, or a feature of a move in an order.
 #[derive(Clone, Debug)]
 pub(crate) struct Name {
     pub(crate) word: String,

@@ -1,9 +1,9 @@
 //! A free drawing of lines, circles, rectangles and text.
 
-use plotters::prelude::{Circle, Color, IntoFont, PathElement, Rectangle, ShapeStyle, Text};
+use plotters::prelude::{Circle, Color, IntoFont, PathElement, Rectangle, Text};
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
-use super::{Area, Colour, Drawn, FONT, printable, render};
+use super::{Colour, DrawResult, FONT, SvgArea, printable, render};
 use crate::Result;
 
 /// Pixels from the left, and from the top.
@@ -17,22 +17,18 @@ pub(crate) enum Anchor {
     End,
 }
 
-enum Shape {
-    Path(Vec<Point>, ShapeStyle),
-    Circle(Point, f64, ShapeStyle),
-    Rectangle([Point; 2], ShapeStyle),
-    Text { at: Point, text: String, size: f64, anchor: Anchor, colour: Colour },
-}
+/// Draws one line, circle, rectangle or text.
+type DrawCall = Box<dyn Fn(&SvgArea) -> DrawResult + Send + Sync>;
 
-/// A sheet on which later shapes cover earlier ones.
+/// A drawing in which what is added later covers what came before.
 pub(crate) struct Canvas {
     size: Point,
-    shapes: Vec<Shape>,
+    calls: Vec<DrawCall>,
 }
 
 impl Canvas {
     pub(crate) fn new(width: f64, height: f64) -> Self {
-        Self { size: (width, height), shapes: Vec::new() }
+        Self { size: (width, height), calls: Vec::new() }
     }
 
     /// A line through `points`, `width` pixels wide.
@@ -42,13 +38,16 @@ impl Canvas {
         colour: Colour,
         width: u32,
     ) {
-        self.shapes
-            .push(Shape::Path(points.into_iter().collect(), colour.rgb().stroke_width(width)));
+        let pixels: Vec<_> = points.into_iter().map(pixel).collect();
+        let path = PathElement::new(pixels, colour.rgb().stroke_width(width));
+        self.calls.push(Box::new(move |area| area.draw(&path)));
     }
 
     pub(crate) fn circle(&mut self, centre: Point, radius: f64, fill: Colour, outline: Colour) {
-        let styles = [fill.rgb().filled(), outline.rgb().stroke_width(1)];
-        self.shapes.extend(styles.map(|style| Shape::Circle(centre, radius, style)));
+        for style in [fill.rgb().filled(), outline.rgb().stroke_width(1)] {
+            let circle = Circle::new(pixel(centre), radius.round() as i32, style);
+            self.calls.push(Box::new(move |area| area.draw(&circle)));
+        }
     }
 
     pub(crate) fn rectangle(
@@ -58,8 +57,10 @@ impl Canvas {
         fill: Colour,
         outline: Colour,
     ) {
-        let styles = [fill.rgb().filled(), outline.rgb().stroke_width(1)];
-        self.shapes.extend(styles.map(|style| Shape::Rectangle([corner, opposite], style)));
+        for style in [fill.rgb().filled(), outline.rgb().stroke_width(1)] {
+            let rectangle = Rectangle::new([corner, opposite].map(pixel), style);
+            self.calls.push(Box::new(move |area| area.draw(&rectangle)));
+        }
     }
 
     /// A line of text, `size` pixels high.
@@ -71,40 +72,26 @@ impl Canvas {
         anchor: Anchor,
         colour: Colour,
     ) {
-        self.shapes.push(Shape::Text { at, text: printable(text), size, anchor, colour });
+        let side = match anchor {
+            Anchor::Start => HPos::Left,
+            Anchor::Middle => HPos::Center,
+            Anchor::End => HPos::Right,
+        };
+        let text = printable(text);
+        self.calls.push(Box::new(move |area| {
+            // plotters' SVG back end divides a font's size by 1.24.
+            let font = (FONT, size * 1.24).into_font();
+            let style = font.color(&colour.rgb()).pos(Pos::new(side, VPos::Center));
+            area.draw(&Text::new(text.as_str(), pixel(at), style))
+        }));
     }
 
     pub(crate) fn to_svg(&self) -> Result<String> {
         let size = (self.size.0.ceil() as u32, self.size.1.ceil() as u32);
-        render(size, &|area| self.shapes.iter().try_for_each(|shape| shape.draw(area)))
+        render(size, &|area| self.calls.iter().try_for_each(|call| call(area)))
     }
 }
 
-impl Shape {
-    fn draw(&self, area: &Area) -> Drawn {
-        let pixel = |(x, y): Point| (x.round() as i32, y.round() as i32);
-        match self {
-            Self::Path(points, style) => {
-                let pixels: Vec<_> = points.iter().copied().map(pixel).collect();
-                area.draw(&PathElement::new(pixels, *style))
-            }
-            Self::Circle(centre, radius, style) => {
-                area.draw(&Circle::new(pixel(*centre), radius.round() as i32, *style))
-            }
-            Self::Rectangle(corners, style) => {
-                area.draw(&Rectangle::new(corners.map(pixel), *style))
-            }
-            Self::Text { at, text, size, anchor, colour } => {
-                let side = match anchor {
-                    Anchor::Start => HPos::Left,
-                    Anchor::Middle => HPos::Center,
-                    Anchor::End => HPos::Right,
-                };
-                // plotters divides a font's size by this.
-                let font = (FONT, size * 1.24).into_font();
-                let style = font.color(&colour.rgb()).pos(Pos::new(side, VPos::Center));
-                area.draw(&Text::new(text.as_str(), pixel(*at), style))
-            }
-        }
-    }
+fn pixel((x, y): Point) -> (i32, i32) {
+    (x.round() as i32, y.round() as i32)
 }

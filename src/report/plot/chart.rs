@@ -5,7 +5,7 @@ use std::ops::Range;
 use plotters::prelude::{ChartBuilder, Circle, Color, LineSeries, Rectangle};
 
 use super::legend::Legend;
-use super::{Area, Colour, Drawn, FONT, Point, printable, render};
+use super::{Colour, DrawResult, FONT, Point, SvgArea, printable, render};
 use crate::Result;
 
 const SIZE: (u32, u32) = (860, 520);
@@ -13,7 +13,7 @@ const SIZE: (u32, u32) = (860, 520);
 const BARS_WIDTH: f64 = 0.8;
 
 #[derive(Clone, Copy, PartialEq)]
-enum Mark {
+enum SeriesKind {
     Line,
     Points,
     Bars,
@@ -21,7 +21,7 @@ enum Mark {
 
 struct Series {
     name: String,
-    mark: Mark,
+    kind: SeriesKind,
     points: Vec<Point>,
 }
 
@@ -65,20 +65,20 @@ impl Chart {
     }
 
     pub(crate) fn line(self, name: &str, points: impl IntoIterator<Item = Point>) -> Self {
-        self.with(name, Mark::Line, points.into_iter().collect())
+        self.with(name, SeriesKind::Line, points.into_iter().collect())
     }
 
     pub(crate) fn points(self, name: &str, points: impl IntoIterator<Item = Point>) -> Self {
-        self.with(name, Mark::Points, points.into_iter().collect())
+        self.with(name, SeriesKind::Points, points.into_iter().collect())
     }
 
     /// A bar for each category, beside those of earlier series.
     pub(crate) fn bars(self, name: &str, heights: impl IntoIterator<Item = f64>) -> Self {
-        self.with(name, Mark::Bars, (0..).map(f64::from).zip(heights).collect())
+        self.with(name, SeriesKind::Bars, (0..).map(f64::from).zip(heights).collect())
     }
 
-    fn with(mut self, name: &str, mark: Mark, points: Vec<Point>) -> Self {
-        self.series.push(Series { name: printable(name), mark, points });
+    fn with(mut self, name: &str, kind: SeriesKind, points: Vec<Point>) -> Self {
+        self.series.push(Series { name: printable(name), kind, points });
         self
     }
 
@@ -118,15 +118,16 @@ impl Chart {
         (x, y)
     }
 
-    fn draw(&self, area: &Area) -> Drawn {
+    fn draw(&self, area: &SvgArea) -> DrawResult {
         let legend = Legend::new(self.series.iter().map(|series| series.name.as_str()), SIZE.0);
         let (above, below) = area.split_vertically(SIZE.1 - legend.height());
         self.draw_series(&above)?;
         legend.draw(&below)
     }
 
-    fn draw_series(&self, area: &Area) -> Drawn {
-        let bar_series = self.series.iter().filter(|series| series.mark == Mark::Bars).count();
+    fn draw_series(&self, area: &SvgArea) -> DrawResult {
+        let bar_series =
+            self.series.iter().filter(|series| series.kind == SeriesKind::Bars).count();
         let (x_range, y_range) = self.ranges(bar_series);
         let (x_ticks, y_ticks) = (self.x.most_ticks(&x_range), self.y.most_ticks(&y_range));
         let mut chart = ChartBuilder::on(area)
@@ -155,11 +156,13 @@ impl Chart {
         for (index, series) in self.series.iter().enumerate() {
             let colour = Colour::of_series(index).rgb();
             let points = self.placed(series).into_iter();
-            match series.mark {
-                Mark::Line => chart.draw_series(LineSeries::new(points, colour.stroke_width(2)))?,
-                Mark::Points => chart
+            match series.kind {
+                SeriesKind::Line => {
+                    chart.draw_series(LineSeries::new(points, colour.stroke_width(2)))?
+                }
+                SeriesKind::Points => chart
                     .draw_series(points.map(|at| Circle::new(at, 3, colour.mix(0.6).filled())))?,
-                Mark::Bars => {
+                SeriesKind::Bars => {
                     let (left, right) = (bar_start, bar_start + bar_width);
                     bar_start = right;
                     let bar = |(x, y): Point| {

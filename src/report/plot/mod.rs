@@ -55,11 +55,11 @@ impl Colour {
     }
 }
 
-type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
-type Drawn = std::result::Result<(), DrawingAreaErrorKind<std::io::Error>>;
+type SvgArea<'a> = DrawingArea<SVGBackend<'a>, Shift>;
+type DrawResult = std::result::Result<(), DrawingAreaErrorKind<std::io::Error>>;
 
 /// The SVG of what `draw` puts on a white sheet of this many pixels.
-fn render(size: (u32, u32), draw: &dyn Fn(&Area) -> Drawn) -> Result<String> {
+fn render(size: (u32, u32), draw: &dyn Fn(&SvgArea) -> DrawResult) -> Result<String> {
     let mut svg = String::new();
     let area = SVGBackend::with_string(&mut svg, size).into_drawing_area();
     let drawn = area.fill(&WHITE).and_then(|()| draw(&area)).and_then(|()| area.present());

@@ -4,8 +4,8 @@ use unicode_width::UnicodeWidthStr;
 
 use super::{Drawing, arrow};
 use crate::games::geography::Graph;
-use crate::report::highlight;
 use crate::report::plot::Point;
+use crate::report::table::highlight;
 
 /// Past these numbers of vertices and edges, or this width of a label, the lines are a tangle.
 const MOST_VERTICES: usize = 20;
