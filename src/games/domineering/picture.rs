@@ -2,8 +2,8 @@
 
 use super::{Board, Cell, Move, Player};
 use crate::Result;
-use crate::report::highlight;
 use crate::report::plot::{Anchor, Canvas, Colour};
+use crate::report::table::highlight;
 use crate::solve::Solution;
 
 /// The most rows, and the most columns, that a terminal is shown. A column takes two characters.
