@@ -67,7 +67,8 @@ enum Command {
     #[command(subcommand, after_help = "Example:\n  lastmove domineering solve 6x6")]
     Domineering(domineering::Command),
     Value(value::Arguments),
-    Sums(sums::Arguments),
+    #[command(subcommand)]
+    Sums(sums::Command),
     Verify(verify::Arguments),
     Merge(census::Merge),
     Bench(bench::Arguments),

@@ -16,27 +16,21 @@ use crate::{Error, Result};
 const DEFAULT_DAY: u32 = 2;
 
 /// Studies of what the parts of a sum tell about who wins it
-#[derive(clap::Args)]
-#[command(after_help = "Example:\n  lastmove sums bounds --days 2,2")]
-pub(super) struct Arguments {
-    #[command(subcommand)]
-    command: Command,
-}
-
 #[derive(clap::Subcommand)]
-enum Command {
+#[command(after_help = "Example:\n  lastmove sums bounds --days 2,2")]
+pub(super) enum Command {
     Bounds(Bounds),
     Lookup(Lookup),
     Companions(Companions),
 }
 
-impl Arguments {
+impl Command {
     pub(super) fn execute(self, session: &Session) -> Result<()> {
         let values = Values::new(session.run());
-        match self.command {
-            Command::Bounds(bounds) => bounds.execute(&values, session),
-            Command::Lookup(lookup) => lookup.execute(&values, session),
-            Command::Companions(companions) => companions.execute(&values, session),
+        match self {
+            Self::Bounds(bounds) => bounds.execute(&values, session),
+            Self::Lookup(lookup) => lookup.execute(&values, session),
+            Self::Companions(companions) => companions.execute(&values, session),
         }
     }
 }
@@ -48,7 +42,7 @@ Example:
   lastmove sums bounds --days 2,3
   lastmove sums bounds --days 2,2 --where 'reading == slack'
   lastmove sums bounds '{2|0}' '{0|-1}' --plot ranges.svg")]
-struct Bounds {
+pub(super) struct Bounds {
     /// Read only the sum of these parts, two or more
     #[arg(value_name = "PART", conflicts_with_all = ["days", "pool", "condition", "checkpoint", "shard"])]
     parts: Vec<String>,
@@ -81,7 +75,7 @@ impl Bounds {
 Example:
   lastmove sums lookup --days 2,3
   lastmove sums lookup --summary marked_stops+atomic_weight --where undecided")]
-struct Lookup {
+pub(super) struct Lookup {
     /// Any of outcome, stops, mean, temperature, atomic_weight, marked_stops and value, joined by +
     /// (repeatable) [default: six, from outcome to value]
     #[arg(long, value_name = "SUMMARY", value_delimiter = ',')]
@@ -110,7 +104,7 @@ impl Lookup {
 Example:
   lastmove sums companions --day 2
   lastmove sums companions --day 3 0 -1 1 '*'")]
-struct Companions {
+pub(super) struct Companions {
     /// Give the words that these companions produce, and search no sets
     #[arg(value_name = "COMPANION")]
     companions: Vec<String>,

@@ -1,20 +1,18 @@
-//! `lastmove domineering`.
+//! `lastmove domineering`: its commands, and how they are given their boards.
 
-mod boards;
-mod census;
-mod readings;
-mod sweep;
-mod value;
+mod regions;
+
+use std::path::Path;
 
 use super::Session;
+use super::arguments::InputArgs;
 use super::orders::{self, Orders, measure_each};
-use super::positions::Source;
+use super::positions::{Positions, Source};
 use super::solve::{self, Solve};
 use crate::Result;
 use crate::census::Plan;
 use crate::games::domineering::{Board, Player, Question};
 use crate::study::{Findings, Study};
-use boards::BoardArgs;
 
 #[derive(clap::Subcommand)]
 pub(super) enum Command {
@@ -22,10 +20,10 @@ pub(super) enum Command {
     #[command(after_help = "Examples:\n  lastmove domineering solve 8x8 --first left\n  \
         lastmove domineering solve '..#..|.....|.....|#....' --all")]
     Solve(Solve<SolveArgs>),
-    Value(value::Arguments),
-    Census(census::Arguments),
-    Readings(readings::Arguments),
-    Sweep(sweep::Arguments),
+    Value(regions::ValueArgs),
+    Census(regions::RegionArgs),
+    Readings(regions::ReadingsArgs),
+    Sweep(regions::SweepArgs),
     /// Measure what move orders cost on boards, with each player to start
     Orders(Orders<BoardArgs>),
 }
@@ -70,4 +68,60 @@ impl orders::GameArgs for BoardArgs {
     fn measure(&self, study: &Study, plan: &Plan, session: &Session) -> Result<Findings> {
         measure_each(self.read(session)?, study, plan, session)
     }
+}
+
+#[derive(clap::Args)]
+pub(super) struct BoardArgs {
+    /// A size such as 8x9 (rows by columns), a grid such as '..#|...' (# is blocked), or a file with
+    /// a picture of one board, a row a line
+    #[arg(value_name = "BOARD")]
+    boards: Vec<String>,
+    #[command(flatten)]
+    input: InputArgs,
+}
+
+impl Source for BoardArgs {
+    type Position = Board;
+
+    fn typed(&self) -> (Vec<String>, Option<&Path>) {
+        (self.boards.clone(), self.input.path())
+    }
+
+    fn read<'a>(&'a self, session: &'a Session) -> Result<Positions<'a, Board>> {
+        let mut texts = session.texts(self.typed(), Board::COLUMN)?;
+        if self.input.path().is_none() {
+            return Ok(Box::new(texts.map(|text| text?.map(|text| read_board(session, &text)))));
+        }
+        // How many lines there were, as long as each could be a row of one picture.
+        let mut rows = Some(0);
+        Ok(Box::new(std::iter::from_fn(move || {
+            let Some(text) = texts.next() else {
+                if rows.take() > Some(1) {
+                    session.note("each line was taken for a board of one row; for a picture of one board, leave out --input");
+                }
+                return None;
+            };
+            Some(text.and_then(|text| {
+                let is_row = text.item.chars().all(|c| c == '.' || c == '#');
+                rows = rows.filter(|_| is_row).map(|rows: u64| rows + 1);
+                text.map(|text| text.parse())
+            }))
+        })))
+    }
+}
+
+/// The board that an argument spells, or else the one in the file that it names.
+fn read_board(session: &Session, argument: &str) -> Result<Board> {
+    let path = Path::new(argument.trim());
+    argument.parse().or_else(|error| {
+        let has_extension = path
+            .extension()
+            .and_then(|end| end.to_str())
+            .is_some_and(|end| end.len() > 1 && end.chars().all(char::is_alphabetic));
+        if path == Path::new("-") || path.exists() || has_extension {
+            Board::read(session.open(path)?)
+        } else {
+            Err(error)
+        }
+    })
 }

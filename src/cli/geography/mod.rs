@@ -1,9 +1,7 @@
 //! `lastmove geography`.
 
-mod census;
-mod criteria;
+mod censuses;
 mod graphs;
-mod profiles;
 
 use super::Session;
 use super::orders::{self, Orders, measure_each};
@@ -24,9 +22,9 @@ pub(super) enum Command {
     Solve(Solve<SolveArgs>),
     /// Measure what move orders cost in the edge game, from every start
     Orders(Orders<OrdersArgs>),
-    Census(census::Arguments),
-    Criteria(criteria::Arguments),
-    Profiles(profiles::Arguments),
+    Census(censuses::WinnersArgs),
+    Criteria(censuses::CriteriaArgs),
+    Profiles(censuses::ProfilesArgs),
 }
 
 impl Command {

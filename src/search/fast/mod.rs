@@ -8,7 +8,6 @@
 mod abdada;
 mod knowledge;
 mod order;
-mod saving;
 mod solver;
 mod stats;
 mod threads;

@@ -2,17 +2,17 @@
 //!
 //! Between slices a thread looks at the clock and the stop flag, grows the table, and saves it.
 
+use std::path::PathBuf;
 use std::sync::{Mutex, OnceLock, PoisonError, RwLock, RwLockReadGuard};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use super::abdada::BusySet;
-use super::saving::TableFile;
 use super::worker::{Decision, Slice, Worker};
 use super::{Knowledge, Sorter};
 use crate::Halt;
-use crate::run::{Run, lock};
-use crate::table::Table;
+use crate::run::{Checkpoint, Run, lock};
+use crate::table::{Key, Table};
 
 /// The expansions in a slice, unless the table is so small that fewer would crowd it.
 const SLICE: u64 = 256;
@@ -202,5 +202,57 @@ impl<'a, K: Knowledge> SharedSearch<'a, K> {
             passing
         });
         self.table.read().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// A solver that ends with an answer does not save less work than this.
+const NOT_WORTH_SAVING: Duration = Duration::from_millis(500);
+
+/// The file of a checkpoint in which one table is saved, and from which it resumes.
+struct TableFile {
+    checkpoint: Checkpoint,
+    identity: String,
+    path: PathBuf,
+    /// When the file was last up to date. Whoever saves holds the lock.
+    saved: Mutex<Instant>,
+}
+
+impl TableFile {
+    /// Fills `table` from the checkpoint, if that has it.
+    fn resume<K: Key>(
+        checkpoint: &Checkpoint,
+        identity: String,
+        table: &mut Table<K>,
+        run: &Run,
+    ) -> Result<Self, Halt> {
+        let path = checkpoint.table_path(&identity);
+        if path.exists() {
+            table.restore(&path, &identity, run).map_err(|error| checkpoint.fail(error))?;
+        }
+        Ok(Self {
+            checkpoint: checkpoint.clone(),
+            identity,
+            path,
+            saved: Mutex::new(Instant::now()),
+        })
+    }
+
+    fn save_if_due<K: Key>(&self, table: &Table<K>) -> Result<(), Halt> {
+        self.save_after(self.checkpoint.interval(), table)
+    }
+
+    /// Saves for the last time. A failure is left with the checkpoint.
+    fn finish<K: Key>(self, table: &Table<K>, was_stopped: bool) {
+        _ = self.save_after(if was_stopped { Duration::ZERO } else { NOT_WORTH_SAVING }, table);
+    }
+
+    fn save_after<K: Key>(&self, unsaved: Duration, table: &Table<K>) -> Result<(), Halt> {
+        if let Ok(mut saved) = self.saved.try_lock()
+            && saved.elapsed() >= unsaved
+        {
+            table.save(&self.path, &self.identity).map_err(|error| self.checkpoint.fail(error))?;
+            *saved = Instant::now();
+        }
+        Ok(())
     }
 }
