@@ -14,80 +14,71 @@ const CELL: f64 = 40.0;
 const BOARD: f64 = 2048.0;
 const MARGIN: f64 = 36.0;
 
-pub(super) struct BoardPicture<'a> {
-    pub(super) board: &'a Board,
-    pub(super) solution: &'a Solution<Board>,
+/// Returns the board for a terminal, with a line along each winning move; or `None` if it is too large.
+pub(super) fn text(board: &Board, winning_moves: &[Move]) -> Option<String> {
+    if board.rows().max(board.columns()) > TERMINAL_SIDE {
+        return None;
+    }
+    let numbers: String = (1..=board.columns()).map(|column| format!(" {}", column % 10)).collect();
+    let rows = (0..board.rows()).map(|row| {
+        let cells: String = (0..board.columns())
+            .map(|column| symbols(board, winning_moves, Cell::new(row, column)))
+            .collect();
+        format!("{:2} {}", row + 1, cells.trim_end())
+    });
+    Some([format!("  {numbers}")].into_iter().chain(rows).collect::<Vec<_>>().join("\n"))
 }
 
-impl BoardPicture<'_> {
-    /// Returns the board for a terminal, with a line along each winning move; or `None` if it is too large.
-    pub(super) fn text(&self) -> Option<String> {
-        let board = self.board;
-        if board.rows().max(board.columns()) > TERMINAL_SIDE {
-            return None;
-        }
-        let numbers: String =
-            (1..=board.columns()).map(|column| format!(" {}", column % 10)).collect();
-        let rows = (0..board.rows()).map(|row| {
-            let cells: String =
-                (0..board.columns()).map(|column| self.symbols(Cell::new(row, column))).collect();
-            format!("{:2} {}", row + 1, cells.trim_end())
-        });
-        Some([format!("  {numbers}")].into_iter().chain(rows).collect::<Vec<_>>().join("\n"))
+/// The character for a cell, and the one for the gap to its right.
+fn symbols(board: &Board, winning_moves: &[Move], cell: Cell) -> String {
+    /// By the winning moves that leave the cell: up 1, down 2, left 4 and right 8.
+    const LINES: [char; 16] =
+        ['.', '╹', '╻', '┃', '╸', '┛', '┓', '┫', '╺', '┗', '┏', '┣', '━', '┻', '┳', '╋'];
+
+    let wins = |player, row, column| {
+        winning_moves.contains(&Move { player, cell: Cell::new(row, column) })
+    };
+    let Cell { row, column } = cell;
+    let ways = [
+        wins(Player::Left, row.wrapping_sub(1), column),
+        wins(Player::Left, row, column),
+        wins(Player::Right, row, column.wrapping_sub(1)),
+        wins(Player::Right, row, column),
+    ];
+    match ways.iter().rev().fold(0, |index, &way| 2 * index + usize::from(way)) {
+        0 => if board.is_free(cell) { ". " } else { "# " }.to_owned(),
+        index if ways[3] => highlight(&format!("{}━", LINES[index])),
+        index => highlight(&LINES[index].to_string()) + " ",
     }
+}
 
-    /// The character for a cell, and the one for the gap to its right.
-    fn symbols(&self, cell: Cell) -> String {
-        /// By the winning moves that leave the cell: up 1, down 2, left 4 and right 8.
-        const LINES: [char; 16] =
-            ['.', '╹', '╻', '┃', '╸', '┛', '┓', '┫', '╺', '┗', '┏', '┣', '━', '┻', '┳', '╋'];
-
-        let wins = |player, row, column| {
-            self.solution.winning_moves.contains(&Move { player, cell: Cell::new(row, column) })
-        };
-        let Cell { row, column } = cell;
-        let ways = [
-            wins(Player::Left, row.wrapping_sub(1), column),
-            wins(Player::Left, row, column),
-            wins(Player::Right, row, column.wrapping_sub(1)),
-            wins(Player::Right, row, column),
-        ];
-        match ways.iter().rev().fold(0, |index, &way| 2 * index + usize::from(way)) {
-            0 => if self.board.is_free(cell) { ". " } else { "# " }.to_owned(),
-            index if ways[3] => highlight(&format!("{}━", LINES[index])),
-            index => highlight(&LINES[index].to_string()) + " ",
-        }
+/// Returns an SVG picture of the board for each starter, with that player's winning moves on it.
+pub(super) fn svg(board: &Board, solution: &Solution<Board>) -> Result<String> {
+    let starters = solution.details.starters();
+    let (rows, columns) = (board.rows() as f64, board.columns() as f64);
+    let side = CELL.min(BOARD / rows.max(columns));
+    let panel = (columns * side).max(8.0 * CELL) + MARGIN;
+    let mut canvas =
+        Canvas::new(MARGIN + panel * starters.len() as f64, rows * side + 3.0 * MARGIN);
+    for (index, &starter) in starters.iter().enumerate() {
+        let place = Placement { left: MARGIN + panel * index as f64, top: 2.0 * MARGIN, side };
+        let moves = solution.winning_moves.iter().filter(|domino| domino.player == starter);
+        let caption = caption(solution, starter, moves.clone().count());
+        canvas.text((place.left, 0.7 * MARGIN), &caption, 15.0, Anchor::Start, Colour::Black);
+        place.draw_board(&mut canvas, board);
+        moves.for_each(|&domino| place.draw_move(&mut canvas, domino));
     }
+    canvas.to_svg()
+}
 
-    /// Returns an SVG picture of the board for each starter, with that player's winning moves on it.
-    pub(super) fn svg(&self) -> Result<String> {
-        let starters = self.solution.details.starters();
-        let (rows, columns) = (self.board.rows() as f64, self.board.columns() as f64);
-        let side = CELL.min(BOARD / rows.max(columns));
-        let panel = (columns * side).max(8.0 * CELL) + MARGIN;
-        let mut canvas =
-            Canvas::new(MARGIN + panel * starters.len() as f64, rows * side + 3.0 * MARGIN);
-        for (place, &starter) in starters.iter().enumerate() {
-            let board = Placement { left: MARGIN + panel * place as f64, top: 2.0 * MARGIN, side };
-            let moves =
-                self.solution.winning_moves.iter().filter(|domino| domino.player == starter);
-            let caption = self.caption(starter, moves.clone().count());
-            canvas.text((board.left, 0.7 * MARGIN), &caption, 15.0, Anchor::Start, Colour::Black);
-            board.draw_board(&mut canvas, self.board);
-            moves.for_each(|&domino| board.draw_move(&mut canvas, domino));
-        }
-        canvas.to_svg()
-    }
-
-    fn caption(&self, starter: Player, moves: usize) -> String {
-        let name = if starter == Player::Left { "Left" } else { "Right" };
-        match self.solution.details.winner(starter) {
-            None => format!("{name} starts: unknown"),
-            Some(winner) if winner != starter => format!("{name} starts and loses"),
-            Some(_) if !self.solution.complete => format!("{name} starts and wins, for example so"),
-            Some(_) if moves == 1 => format!("{name} starts and wins by one move only"),
-            Some(_) => format!("{name} starts and wins by any of {moves} moves"),
-        }
+fn caption(solution: &Solution<Board>, starter: Player, moves: usize) -> String {
+    let name = if starter == Player::Left { "Left" } else { "Right" };
+    match solution.details.winner(starter) {
+        None => format!("{name} starts: unknown"),
+        Some(winner) if winner != starter => format!("{name} starts and loses"),
+        Some(_) if !solution.complete => format!("{name} starts and wins, for example so"),
+        Some(_) if moves == 1 => format!("{name} starts and wins by one move only"),
+        Some(_) => format!("{name} starts and wins by any of {moves} moves"),
     }
 }
 

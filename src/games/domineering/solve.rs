@@ -1,9 +1,8 @@
 //! Who wins a board, and with which moves.
 
-use super::picture::BoardPicture;
 use super::rules::WidestRules;
 use super::solver::solver;
-use super::{Board, Move, Player, SHORTCUTS};
+use super::{Board, Move, Player, SHORTCUTS, picture};
 use crate::Result;
 use crate::game::{Outcome, Shortcuts};
 use crate::report::{Cell, Row};
@@ -101,10 +100,10 @@ impl Solvable for Board {
     }
 
     fn picture(&self, solution: &Solution<Self>) -> Option<String> {
-        BoardPicture { board: self, solution }.text()
+        picture::text(self, &solution.winning_moves)
     }
 
     fn plot(&self, solution: &Solution<Self>) -> Result<String> {
-        BoardPicture { board: self, solution }.svg()
+        picture::svg(self, solution)
     }
 }

@@ -26,7 +26,6 @@ pub(super) struct Sparse {
     options: Options<Board>,
     /// Sorts the first moves, which are all that is searched.
     sorter: Option<Box<dyn Sorter<WidestRules>>>,
-    values: Values,
     evaluator: Evaluator,
     stats: Stats,
 }
@@ -35,33 +34,22 @@ impl Sparse {
     /// Whether every region of `board` is thin.
     pub(super) fn suits(board: &Board) -> bool {
         board.regions().iter().all(|region| {
-            let has_twin = |domino: &Move| {
-                domino
-                    .cells()
-                    .iter()
-                    .all(|cell| region.is_free(Cell::new(cell.row, cell.column + 1)))
-            };
-            region.moves(Player::Left).filter(has_twin).count() <= THIN_BLOCKS
+            let is_paired = |cell: &Cell| region.is_free(Cell::new(cell.row, cell.column + 1));
+            let is_half_a_block = |domino: &Move| domino.cells().iter().all(is_paired);
+            region.moves(Player::Left).filter(is_half_a_block).count() <= THIN_BLOCKS
         })
     }
 
     pub(super) fn new(board: &Board, options: &Options<Board>, run: &Run) -> Result<Self> {
-        let (rules, values) = (WidestRules::new(board)?, Values::new(run));
+        let rules = WidestRules::new(board)?;
         let sorters = options.order.as_ref().map(|order| order.sorters(&rules, run)).transpose()?;
-        let (sorter, evaluator) = (sorters.map(|make| make()), Evaluator::new(&values));
-        Ok(Self {
-            rules,
-            options: options.clone(),
-            sorter,
-            values,
-            evaluator,
-            stats: Stats::default(),
-        })
+        let (sorter, evaluator) = (sorters.map(|make| make()), Evaluator::new(&Values::new(run)));
+        Ok(Self { rules, options: options.clone(), sorter, evaluator, stats: Stats::default() })
     }
 
     /// Whether the player to move wins.
     fn wins(&mut self, position: &Position<Words<16>>) -> Result<bool> {
-        self.values.run().check()?;
+        self.evaluator.values.run().check()?;
         let rules = &self.rules;
         let (mover, opponent) = (position.player(), position.player().opponent());
         let wins = rules.safe_moves(position, mover) > rules.real_moves(position, opponent);
@@ -71,7 +59,7 @@ impl Sparse {
             return Ok(wins);
         }
         self.stats.cutoffs.add(REGIONS, 1);
-        let outcome = self.values.outcome(self.evaluator.value(&rules.board(position))?);
+        let outcome = self.evaluator.values.outcome(self.evaluator.value(&rules.board(position))?);
         Ok(outcome == Outcome::N
             || outcome == if mover == Player::Left { Outcome::L } else { Outcome::R })
     }
@@ -85,8 +73,8 @@ impl Sparse {
             Some(sorter) => sorter.sort(rules, start, 0, None, &mut moves),
             None => moves.sort_by_cached_key(|&domino| {
                 let child = rules.play(start, domino);
-                i64::from(rules.real_moves(&child, player.opponent()))
-                    - i64::from(rules.safe_moves(&child, player))
+                rules.real_moves(&child, player.opponent()) as i32
+                    - rules.safe_moves(&child, player) as i32
             }),
         }
         moves
@@ -128,14 +116,12 @@ impl BoardSolver for Sparse {
     fn prove(&mut self, claims: &[Claim], text: &mut Text, run: &Run) -> Result<()> {
         let (board, shortcuts) = (self.rules.starting_board(), self.options.shortcuts);
         if board.regions().iter().all(|region| region.cells().len() <= MOST_CHECKED_CELLS) {
-            claims
-                .iter()
-                .for_each(|&(_, wins)| if wins { text.word("s") } else { text.lost(true) });
+            for &(_, wins) in claims {
+                if wins { text.word("s") } else { text.lost(true) }
+            }
             text.end_line()?;
-            return claims
-                .iter()
-                .filter(|(_, wins)| !wins)
-                .try_for_each(|_| text.line(BOUND, ["s"]));
+            let mut lost = claims.iter().filter(|(_, wins)| !wins);
+            return lost.try_for_each(|_| text.line(BOUND, ["s"]));
         }
         if !shortcuts.allows(REGIONS) {
             return Err(Error::input(format!(

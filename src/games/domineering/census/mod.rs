@@ -5,7 +5,6 @@
 //! needs them. So no stage depends on another, and all of them are split among shards.
 
 pub(super) mod fraction;
-mod totals;
 
 use ahash::RandomState;
 use dashmap::DashMap;
@@ -16,13 +15,11 @@ use super::gallery::{Figure, Gallery};
 use super::regions::{Cropped, Polyominoes};
 use crate::Result;
 use crate::census::{Job, Listing, Plan, Stage};
-use crate::game::Shortcuts;
+use crate::game::{Outcome, Shortcuts};
 use crate::report::plot::Chart;
-use crate::report::{Row, Sink};
+use crate::report::{Cell, Row, Sink};
 use crate::run::Run;
 use crate::values::{Dyadic, Value, Values};
-pub use totals::CensusTotals;
-pub(super) use totals::region_row;
 
 /// What it takes to remember that one size has a value, in a map with room to spare.
 const SEEN_BYTES: u64 = 2 * size_of::<(Value, Dyadic)>() as u64;
@@ -61,9 +58,6 @@ struct UnitResult {
 /// The work on one size.
 struct SizeStage<'a> {
     evaluator: &'a Evaluator,
-    values: &'a Values,
-    /// Whether a larger size will look these regions up.
-    is_needed: bool,
     is_stored: bool,
     listed_value: Option<Value>,
     /// The temperature of each value that a region of this size has.
@@ -127,12 +121,11 @@ impl Census {
         run: &Run,
         sink: &mut (dyn Sink + Send),
     ) -> Result<Vec<CensusTotals>> {
-        let values = &Values::new(run);
         let stored_cells = self.max_cells.saturating_sub(2);
         let seen_bytes = Evaluator::estimate_values(self.max_cells) * SEEN_BYTES;
-        let evaluator = &Evaluator::for_census(values, self.max_cells, stored_cells, seen_bytes)?
+        let evaluator = &Evaluator::for_census(run, self.max_cells, stored_cells, seen_bytes)?
             .with_shortcuts(self.shortcuts);
-        let _held = run.reserve(seen_bytes)?;
+        let (values, _held) = (&evaluator.values, run.reserve(seen_bytes)?);
         let listed_value =
             self.listed_value.as_deref().map(|text| values.parse(text)).transpose()?;
         let worth =
@@ -145,9 +138,8 @@ impl Census {
         let mut sizes = Vec::new();
         for cells in 1..=self.max_cells {
             let polyominoes = Polyominoes::new(cells);
-            let (is_needed, is_stored) = (cells <= stored_cells, plan.is_stored());
-            let seen = DashMap::default();
-            let stage = SizeStage { evaluator, values, is_needed, is_stored, listed_value, seen };
+            let (is_stored, seen) = (plan.is_stored(), DashMap::default());
+            let stage = SizeStage { evaluator, is_stored, listed_value, seen };
             let mut totals = CensusTotals::default();
             driver.stage(
                 Stage::split(format!("{cells} cells")),
@@ -212,24 +204,24 @@ impl SizeStage<'_> {
         if let Some(temperature) = self.seen.get(&value) {
             return Ok((*temperature, false));
         }
-        let temperature = self.values.uncached_temperature(value)?;
-        self.seen.insert(self.values.negative(value)?, temperature);
+        let temperature = self.evaluator.values.uncached_temperature(value)?;
+        self.seen.insert(self.evaluator.values.negative(value)?, temperature);
         self.seen.insert(value, temperature);
         Ok((temperature, true))
     }
 
     fn value_unit(&self, regions: Vec<Cropped>, listing: &mut Listing) -> Result<UnitResult> {
         let (mut result, mut listed) = (UnitResult::default(), Vec::new());
-        let mut search = self.evaluator.search();
+        let (mut search, values) = (self.evaluator.search(), &self.evaluator.values);
         for region in regions {
-            let both = search.census_regions(region, self.is_needed)?;
+            let both = search.census_regions(region)?;
             let value = both.clone().next().map_or(Value::ZERO, |(_, value)| value);
             let (temperature, is_new) = self.note_value(value)?;
             if is_new && self.is_stored {
-                result.new_values.push(self.values.display(value)?);
+                result.new_values.push(values.display(value)?);
             }
             for (region, value) in both {
-                result.totals.count(region, value, temperature, self.values);
+                result.totals.count(region, values.outcome(value), temperature);
                 if listing.is_wanted() && self.listed_value.is_none_or(|listed| listed == value) {
                     listed.push((region, value));
                 }
@@ -237,9 +229,120 @@ impl SizeStage<'_> {
         }
         listed.sort_by_cached_key(|(region, _)| region.name());
         for (region, value) in listed {
-            let row = region_row(region, value, self.values)?;
+            let row = region_row(region, value, values)?;
             listing.add(|| row);
         }
         Ok(result)
     }
+}
+
+/// The outcomes that a value can have, in the order of their columns.
+const OUTCOMES: [Outcome; 4] = [Outcome::L, Outcome::R, Outcome::N, Outcome::P];
+
+/// The regions of the greatest temperature so far.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+struct Hottest {
+    #[serde(with = "fraction")]
+    temperature: Dyadic,
+    regions: u64,
+    /// The greatest of their names.
+    name: String,
+}
+
+/// What a census finds among the regions of one size.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct CensusTotals {
+    /// The size.
+    pub cells: usize,
+    /// How many regions there are.
+    pub regions: u64,
+    /// How many of them are worth a number.
+    pub numbers: u64,
+    /// How many different values they have.
+    pub values: u64,
+    outcomes: [u64; 4],
+    hottest: Option<Hottest>,
+}
+
+impl CensusTotals {
+    /// Counts a region in every total but `values`.
+    fn count(&mut self, region: Cropped, outcome: Outcome, temperature: Dyadic) {
+        self.regions += 1;
+        self.numbers += u64::from(temperature < Dyadic::ZERO);
+        for (count, kind) in self.outcomes.iter_mut().zip(OUTCOMES) {
+            *count += u64::from(kind == outcome);
+        }
+        if self.max_temperature() <= Some(temperature) {
+            self.keep_hottest(Hottest { temperature, regions: 1, name: region.name() });
+        }
+    }
+
+    fn absorb(&mut self, other: Self) {
+        self.regions += other.regions;
+        self.numbers += other.numbers;
+        for (count, more) in self.outcomes.iter_mut().zip(other.outcomes) {
+            *count += more;
+        }
+        other.hottest.into_iter().for_each(|hottest| self.keep_hottest(hottest));
+    }
+
+    fn keep_hottest(&mut self, other: Hottest) {
+        match &mut self.hottest {
+            Some(hottest) if hottest.temperature > other.temperature => {}
+            Some(hottest) if hottest.temperature == other.temperature => {
+                hottest.regions += other.regions;
+                hottest.name = other.name.max(std::mem::take(&mut hottest.name));
+            }
+            hottest => *hottest = Some(other),
+        }
+    }
+
+    /// The greatest temperature. Only a shard can be without a region, and so without one.
+    pub fn max_temperature(&self) -> Option<Dyadic> {
+        self.hottest.as_ref().map(|hottest| hottest.temperature)
+    }
+
+    /// The name of a region that has the greatest temperature: the greatest such name.
+    pub fn hottest(&self) -> Option<&str> {
+        self.hottest.as_ref().map(|hottest| hottest.name.as_str())
+    }
+
+    /// How many regions have this outcome.
+    pub fn with_outcome(&self, outcome: Outcome) -> u64 {
+        OUTCOMES.iter().position(|&kind| kind == outcome).map_or(0, |index| self.outcomes[index])
+    }
+
+    /// As many fields as fit a terminal.
+    fn narrow_row(&self) -> Row {
+        Row::new()
+            .with("cells", self.cells)
+            .with("regions", self.regions)
+            .with("numbers", self.numbers)
+            .with("values", self.values)
+            .with("max_temperature", self.max_temperature().map(Cell::text))
+            .with("at_max", self.hottest.as_ref().map_or(0, |hottest| hottest.regions))
+    }
+
+    /// The fields of `lastmove domineering census`.
+    pub fn row(&self) -> Row {
+        let row = self.narrow_row().with("hottest", self.hottest());
+        OUTCOMES
+            .into_iter()
+            .fold(row, |row, outcome| row.with(outcome.name(), self.with_outcome(outcome)))
+    }
+}
+
+/// The row of one region in a listing.
+pub(super) fn region_row(region: Cropped, value: Value, values: &Values) -> Result<Row> {
+    let (left_stop, right_stop) = values.stops(value);
+    Ok(Row::new()
+        .with("grid", region.name())
+        .with("cells", region.size())
+        .with("value", values.display(value)?)
+        .with("outcome", values.outcome(value).name())
+        .with("left_stop", Cell::text(left_stop))
+        .with("right_stop", Cell::text(right_stop))
+        .with("mean", Cell::text(values.mean(value)?))
+        .with("temperature", Cell::text(values.temperature(value)?)))
 }

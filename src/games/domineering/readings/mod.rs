@@ -4,7 +4,6 @@
 //! A group's regions have one size, and go to one unit by a hash of their runs, so that the
 //! totals of units simply add up.
 
-mod features;
 mod reading;
 mod totals;
 
@@ -22,7 +21,6 @@ use crate::census::{Job, Listing, Plan, Stage};
 use crate::report::{Cell, Row, Sink};
 use crate::run::{Reservation, Run, lock};
 use crate::values::{Dyadic, Values};
-use features::Features;
 pub use reading::Reading;
 use totals::ValuedRegion;
 pub use totals::{MixedClass, ReadingTotals};
@@ -87,9 +85,8 @@ impl Readings {
         run: &Run,
         sink: &mut (dyn Sink + Send),
     ) -> Result<Vec<ReadingTotals>> {
-        let values = &Values::new(run);
         let (largest, stored) = (self.max_cells, self.max_cells.saturating_sub(2));
-        let evaluator = &Evaluator::for_census(values, largest, stored, bucket_bytes(largest))?;
+        let evaluator = &Evaluator::for_census(run, largest, stored, bucket_bytes(largest))?;
         let mut driver = self.job().start(plan, run, sink)?;
         let named = |reading: &Reading| ReadingTotals {
             reading: reading.to_string(),
@@ -107,7 +104,7 @@ impl Readings {
                 |unit, listing| {
                     let regions =
                         partitioned.as_ref().map_or(&[][..], |(buckets, _)| &buckets[unit]);
-                    self.study(&self.groups(regions, evaluator, values)?, values, listing)
+                    self.study(regions, evaluator, listing)
                 },
                 |found: Vec<ReadingTotals>| {
                     totals.iter_mut().zip(found).for_each(|(totals, found)| totals.absorb(found));
@@ -116,13 +113,11 @@ impl Readings {
             )?;
         }
         for (index, totals) in totals.iter().enumerate() {
-            let is_drawn = index + 1 == self.readings.len() && totals.mixed > 0;
-            let row = totals.row();
-            driver.total(if is_drawn {
-                row.with_picture(totals.gallery().to_text())
-            } else {
-                row
-            })?;
+            let mut row = totals.row();
+            if index + 1 == self.readings.len() && totals.mixed > 0 {
+                row = row.with_picture(totals.gallery().to_text());
+            }
+            driver.total(row)?;
         }
         driver.finish()?;
         Ok(totals)
@@ -140,29 +135,17 @@ impl Readings {
     }
 
     /// The groups of `regions` and their transposes, each in the order of its members' names.
-    fn groups(
-        &self,
-        regions: &[Packed],
-        evaluator: &Evaluator,
-        values: &Values,
-    ) -> Result<Vec<Vec<ValuedRegion>>> {
+    fn groups(&self, regions: &[Packed], evaluator: &Evaluator) -> Result<Vec<Vec<ValuedRegion>>> {
         let mut groups: BTreeMap<[Vec<u8>; 2], Vec<ValuedRegion>> = BTreeMap::new();
-        let mut search = evaluator.search();
-        for region in regions.iter().map(|region| region.cropped()) {
-            for (region, value) in
-                search.census_regions(region, region.size() + 2 <= self.max_cells)?
-            {
+        let (mut search, values) = (evaluator.search(), &evaluator.values);
+        for region in regions {
+            for (region, value) in search.census_regions(region.cropped())? {
                 if self.takes_all_values || values.as_number(value).is_some() {
-                    let features = Features(region);
-                    let [low, high] = features.packing_interval().map(Dyadic::from);
+                    let [low, high] = region.packing_interval().map(Dyadic::from);
                     let (left_stop, right_stop) = values.stops(value);
-                    let member = ValuedRegion {
-                        region,
-                        value,
-                        is_inside: low <= right_stop && left_stop <= high,
-                    };
-                    let runs = Player::BOTH.map(|player| features.run_lengths(player));
-                    groups.entry(runs).or_default().push(member);
+                    let is_inside = low <= right_stop && left_stop <= high;
+                    let runs = Player::BOTH.map(|player| region.run_lengths(player));
+                    groups.entry(runs).or_default().push(ValuedRegion { region, value, is_inside });
                 }
             }
         }
@@ -172,61 +155,53 @@ impl Readings {
         Ok(groups.into_values().collect())
     }
 
+    /// Counts the groups of `regions`. A listing gets the mixed classes of each, called by their
+    /// first members, and then the rest of it.
     fn study(
         &self,
-        groups: &[Vec<ValuedRegion>],
-        values: &Values,
+        regions: &[Packed],
+        evaluator: &Evaluator,
         listing: &mut Listing,
     ) -> Result<Vec<ReadingTotals>> {
+        let values = &evaluator.values;
         let mut totals = vec![ReadingTotals::default(); self.readings.len()];
-        for group in groups {
+        for group in &self.groups(regions, evaluator)? {
             let mut mixed = Vec::new();
             for (reading, totals) in self.readings.iter().zip(&mut totals) {
                 values.run().check()?;
                 mixed = totals.count(reading, group, values)?;
             }
-            if listing.is_wanted() {
-                self.list(group, &mixed, values, listing)?;
+            if !listing.is_wanted() {
+                continue;
+            }
+            let mut listed = AHashSet::new();
+            for class in mixed {
+                for member in &class {
+                    listed.insert(member.region.packed);
+                    let row = member_row(member, Some(class[0].region.name()), values)?;
+                    listing.add(|| row);
+                }
+            }
+            let rest = group.iter().filter(|member| !listed.contains(&member.region.packed));
+            for member in rest.filter(|_| !self.lists_left_over) {
+                let row = member_row(member, None, values)?;
+                listing.add(|| row);
             }
         }
         Ok(totals)
     }
-
-    /// Lists a group: its `mixed` classes, each called by its first member, and then the rest.
-    fn list(
-        &self,
-        group: &[ValuedRegion],
-        mixed: &[Vec<&ValuedRegion>],
-        values: &Values,
-        listing: &mut Listing,
-    ) -> Result<()> {
-        let mut listed = AHashSet::new();
-        for class in mixed {
-            for member in class {
-                listed.insert(member.region.packed);
-                let row = member_row(member, Some(class[0].region.name()), values)?;
-                listing.add(|| row);
-            }
-        }
-        let rest = group.iter().filter(|member| !listed.contains(&member.region.packed));
-        for member in rest.filter(|_| !self.lists_left_over) {
-            let row = member_row(member, None, values)?;
-            listing.add(|| row);
-        }
-        Ok(())
-    }
 }
 
 fn member_row(member: &ValuedRegion, mixed_class: Option<String>, values: &Values) -> Result<Row> {
-    let features = Features(member.region);
-    let [low, high] = features.packing_interval();
-    Ok(region_row(member.region, member.value, values)?
-        .with("vertical_runs", Cell::list(features.run_lengths(Player::Left)))
-        .with("horizontal_runs", Cell::list(features.run_lengths(Player::Right)))
+    let ValuedRegion { region, value, is_inside } = *member;
+    let [low, high] = region.packing_interval();
+    Ok(region_row(region, value, values)?
+        .with("vertical_runs", Cell::list(region.run_lengths(Player::Left)))
+        .with("horizontal_runs", Cell::list(region.run_lengths(Player::Right)))
         .with("packing_low", low)
         .with("packing_high", high)
-        .with("inside", member.is_inside)
-        .followed_by(reading::fields(features))
+        .with("inside", is_inside)
+        .followed_by(reading::fields(region))
         .with("left_over", mixed_class.is_some())
         .with("mixed_class", mixed_class))
 }
@@ -242,8 +217,7 @@ fn partition(cells: usize, units: usize, run: &Run) -> Result<(Vec<Vec<Packed>>,
     let buckets: Vec<Mutex<Vec<Packed>>> = (0..units).map(|_| Mutex::default()).collect();
     let add_unit = |unit| {
         for region in polyominoes.unit(unit) {
-            let [left, right] =
-                Player::BOTH.map(|player| xxh3_64(&Features(region).run_lengths(player)));
+            let [left, right] = Player::BOTH.map(|player| xxh3_64(&region.run_lengths(player)));
             lock(&buckets[(left.wrapping_add(right) >> 1) as usize % units]).push(region.packed);
         }
     };

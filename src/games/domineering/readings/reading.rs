@@ -1,10 +1,12 @@
-//! Readings by name, and their combinations.
+//! What can be read off a region without playing it: the readings by name, and their combinations.
 
+use std::cmp::Ordering;
 use std::fmt;
 use std::str::FromStr;
 
-use super::features::{Features, Sides};
+use crate::bits::Bits;
 use crate::games::domineering::Player;
+use crate::games::domineering::regions::Cropped;
 use crate::report::{Cell, Row};
 use crate::{Error, Result};
 
@@ -12,7 +14,7 @@ use crate::{Error, Result};
 #[derive(Clone, Copy)]
 enum Invariant {
     /// A number.
-    Count(fn(Features) -> u32),
+    Count(fn(Cropped) -> u32),
     /// The junctions' tuples.
     Junctions,
     /// The words of the runs.
@@ -23,20 +25,20 @@ enum Invariant {
 const STATISTICS: usize = 11;
 
 const INVARIANTS: [(&str, Invariant); 15] = [
-    ("cells", Invariant::Count(Features::cells)),
-    ("crossings", Invariant::Count(Features::crossings)),
-    ("perimeter", Invariant::Count(Features::perimeter)),
-    ("height", Invariant::Count(|region| region.0.height)),
-    ("width", Invariant::Count(|region| region.0.width)),
-    ("squares", Invariant::Count(Features::squares)),
+    ("cells", Invariant::Count(|region| region.size() as u32)),
+    ("crossings", Invariant::Count(|region| region.packed.junctions().count())),
+    ("perimeter", Invariant::Count(Cropped::perimeter)),
+    ("height", Invariant::Count(|region| region.height)),
+    ("width", Invariant::Count(|region| region.width)),
+    ("squares", Invariant::Count(Cropped::squares)),
     ("degree1", Invariant::Count(|region| region.with_degree(1))),
     ("degree2", Invariant::Count(|region| region.with_degree(2))),
     ("degree3", Invariant::Count(|region| region.with_degree(3))),
     ("degree4", Invariant::Count(|region| region.with_degree(4))),
-    ("imbalance", Invariant::Count(Features::imbalance)),
+    ("imbalance", Invariant::Count(Cropped::imbalance)),
     ("junctions", Invariant::Junctions),
-    ("packings", Invariant::Count(Features::packings)),
-    ("two_moves", Invariant::Count(Features::two_moves)),
+    ("packings", Invariant::Count(Cropped::packings)),
+    ("two_moves", Invariant::Count(Cropped::two_moves)),
     ("joins", Invariant::Joins),
 ];
 
@@ -45,7 +47,7 @@ const END: u8 = u8::MAX;
 
 impl Invariant {
     /// Appends bytes that two regions share exactly when they read the same.
-    fn write_key(self, region: Features, key: &mut Vec<u8>) {
+    fn write_key(self, region: Cropped, key: &mut Vec<u8>) {
         match self {
             Self::Count(count) => key.extend(count(region).to_be_bytes()),
             Self::Junctions => {
@@ -63,7 +65,7 @@ impl Invariant {
         }
     }
 
-    fn cell(self, region: Features) -> Cell {
+    fn cell(self, region: Cropped) -> Cell {
         let spell = |[fewer, more]: &Sides| format!("{fewer},{more}");
         match self {
             Self::Count(count) => count(region).into(),
@@ -87,7 +89,7 @@ impl Invariant {
 }
 
 /// Every invariant of a region as a field, but for `cells`, which every listing has.
-pub(super) fn fields(region: Features) -> Row {
+pub(super) fn fields(region: Cropped) -> Row {
     INVARIANTS[1..]
         .iter()
         .fold(Row::new(), |row, (name, invariant)| row.with(*name, invariant.cell(region)))
@@ -110,7 +112,7 @@ pub(super) fn fields(region: Features) -> Row {
 pub struct Reading {
     name: String,
     /// Bit `i` stands for `INVARIANTS[i]`.
-    invariants: u32,
+    invariants: u64,
 }
 
 impl Reading {
@@ -129,12 +131,10 @@ impl Reading {
     }
 
     /// Bytes that two regions of one group share exactly when they are in one class.
-    pub(super) fn key(&self, region: Features) -> Vec<u8> {
+    pub(super) fn key(&self, region: Cropped) -> Vec<u8> {
         let mut key = Vec::new();
-        for ((_, invariant), _) in
-            INVARIANTS.iter().zip(0..).filter(|(_, index)| self.invariants >> index & 1 == 1)
-        {
-            invariant.write_key(region, &mut key);
+        for index in self.invariants.ones() {
+            INVARIANTS[index as usize].1.write_key(region, &mut key);
         }
         key
     }
@@ -164,4 +164,132 @@ impl fmt::Display for Reading {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.name)
     }
+}
+
+/// The numbers of cells of a run on the two sides of one of its cells, the smaller first.
+pub(super) type Sides = [u8; 2];
+
+impl Cropped {
+    /// The bits that follow `bit`, `step` apart, for as long as they are empty cells.
+    fn line(self, bit: u32, step: i32) -> impl Iterator<Item = u32> + Clone {
+        let cells = self.packed.cells();
+        std::iter::successors(Some(bit), move |bit| bit.checked_add_signed(step))
+            .take_while(move |&bit| bit < u128::BITS && cells.contains(bit))
+    }
+
+    /// The runs in the direction of `player`'s dominoes, each as its cells.
+    fn runs(self, player: Player) -> impl Iterator<Item = impl Iterator<Item = u32> + Clone> {
+        let (cells, step) = (self.packed.cells(), self.packed.step(player));
+        (cells & !(cells << step)).ones().map(move |first| self.line(first, step as i32))
+    }
+
+    /// The lengths of `player`'s runs, ascending.
+    pub(super) fn run_lengths(self, player: Player) -> Vec<u8> {
+        sorted(self.runs(player).map(|run| run.count() as u8))
+    }
+
+    /// The ends of the packing interval. A run of n cells holds at most ⌊n/2⌋ dominoes, and is
+    /// full with as few as ⌊(n + 1)/3⌋.
+    pub(super) fn packing_interval(self) -> [i32; 2] {
+        let [(left_best, left_worst), (right_best, right_worst)] = Player::BOTH.map(|player| {
+            let lengths = self.runs(player).map(|run| run.count() as i32);
+            lengths.fold((0, 0), |(best, worst), run| (best + run / 2, worst + (run + 1) / 3))
+        });
+        [left_worst - right_best, left_best - right_worst]
+    }
+
+    fn move_counts(self) -> [u32; 2] {
+        Player::BOTH.map(|player| self.packed.moves(player).count())
+    }
+
+    fn perimeter(self) -> u32 {
+        4 * self.packed.cells().count() - 2 * self.move_counts().iter().sum::<u32>()
+    }
+
+    fn squares(self) -> u32 {
+        let vertical = self.packed.moves(Player::Left);
+        (vertical & vertical >> 1).count()
+    }
+
+    /// How many of `player`'s moves cover a cell.
+    fn covers(self, player: Player, bit: u32) -> u32 {
+        let moves = self.packed.moves(player);
+        u32::from(moves.contains(bit))
+            + u32::from((moves << self.packed.step(player)).contains(bit))
+    }
+
+    /// How many cells have `degree` empty neighbours.
+    fn with_degree(self, degree: u32) -> u32 {
+        let neighbours = |bit| self.covers(Player::Left, bit) + self.covers(Player::Right, bit);
+        self.packed.cells().ones().filter(|&bit| neighbours(bit) == degree).count() as u32
+    }
+
+    fn imbalance(self) -> u32 {
+        let stride = self.packed.stride();
+        let black: u32 =
+            self.packed.cells().ones().map(|bit| (bit / stride + bit % stride) % 2).sum();
+        self.packed.cells().count().abs_diff(2 * black)
+    }
+
+    fn sides(self, player: Player, bit: u32) -> Sides {
+        let step = self.packed.step(player) as i32;
+        let [before, after] = [-step, step].map(|step| self.line(bit, step).count() as u8 - 1);
+        [before.min(after), before.max(after)]
+    }
+
+    /// Each junction's sides in its vertical run and in its horizontal run, ascending.
+    fn junction_tuples(self) -> Vec<[Sides; 2]> {
+        let junctions = self.packed.junctions().ones();
+        sorted(junctions.map(|bit| Player::BOTH.map(|player| self.sides(player, bit))))
+    }
+
+    /// For each of `player`'s runs of two cells or more, the sides of the runs that cross it, cell
+    /// by cell, read from whichever end gives the lesser word. The words are ascending.
+    fn joins(self, player: Player) -> Vec<Vec<Sides>> {
+        sorted(self.runs(player).filter(|run| run.clone().count() > 1).map(|run| {
+            let mut word: Vec<Sides> = run.map(|bit| self.sides(player.opponent(), bit)).collect();
+            if word.iter().rev().lt(word.iter()) {
+                word.reverse();
+            }
+            word
+        }))
+    }
+
+    /// In how many ways the most dominoes, of both directions together, fit at once.
+    fn packings(self) -> u32 {
+        maximum_packings(self.packed.cells(), self.packed.stride()).1
+    }
+
+    /// How many positions a move by each player can leave.
+    ///
+    /// Four cells hold a vertical and a horizontal domino in at most one way, so these are the
+    /// pairs of moves less those that overlap.
+    fn two_moves(self) -> u32 {
+        let overlaps = |bit| self.covers(Player::Left, bit) * self.covers(Player::Right, bit);
+        self.move_counts().iter().product::<u32>()
+            - self.packed.junctions().ones().map(overlaps).sum::<u32>()
+    }
+}
+
+fn sorted<T: Ord>(items: impl Iterator<Item = T>) -> Vec<T> {
+    let mut items: Vec<T> = items.collect();
+    items.sort_unstable();
+    items
+}
+
+/// The most dominoes that fit on `cells`, and in how many ways, by cases on the first cell.
+fn maximum_packings(cells: u128, stride: u32) -> (u32, u32) {
+    let Some(first) = cells.first() else { return (0, 1) };
+    let rest = cells.without_first();
+    let partners = [first + 1, first + stride]
+        .into_iter()
+        .filter(|&bit| bit < u128::BITS && rest.contains(bit));
+    partners.fold(maximum_packings(rest, stride), |(most, ways), partner| {
+        let (others, more_ways) = maximum_packings(rest.without(partner), stride);
+        match (others + 1).cmp(&most) {
+            Ordering::Less => (most, ways),
+            Ordering::Equal => (most, ways + more_ways),
+            Ordering::Greater => (others + 1, more_ways),
+        }
+    })
 }

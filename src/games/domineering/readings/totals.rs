@@ -5,7 +5,6 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::Reading;
-use super::features::Features;
 use crate::Result;
 use crate::games::domineering::gallery::{Figure, Gallery};
 use crate::games::domineering::regions::Cropped;
@@ -20,6 +19,7 @@ const EXAMPLES: usize = 8;
 pub(super) struct ValuedRegion {
     pub(super) region: Cropped,
     pub(super) value: Value,
+    /// Whether both its stops lie in its packing interval.
     pub(super) is_inside: bool,
 }
 
@@ -76,7 +76,7 @@ impl ReadingTotals {
     ) -> Result<Vec<Vec<&'a ValuedRegion>>> {
         let mut by_key: BTreeMap<Vec<u8>, Vec<&ValuedRegion>> = BTreeMap::new();
         for member in group {
-            by_key.entry(reading.key(Features(member.region))).or_default().push(member);
+            by_key.entry(reading.key(member.region)).or_default().push(member);
         }
         let mut classes: Vec<Vec<&ValuedRegion>> = by_key.into_values().collect();
         self.regions += group.len() as u64;
@@ -89,9 +89,9 @@ impl ReadingTotals {
         classes.retain(|class| is_mixed(class.iter().copied()));
         self.groups += u64::from(is_mixed(group));
         self.separated += u64::from(is_mixed(group) && classes.is_empty());
-        self.mixed += classes.len() as u64;
-        self.left_over += classes.iter().map(|class| class.len() as u64).sum::<u64>();
         for class in &classes {
+            self.mixed += 1;
+            self.left_over += class.len() as u64;
             self.consider(class, values)?;
         }
         Ok(classes)
@@ -104,17 +104,17 @@ impl ReadingTotals {
             let named =
                 |member: &&ValuedRegion| Ok((member.region.name(), values.display(member.value)?));
             let regions = class.iter().map(named).collect::<Result<_>>()?;
-            self.keep([MixedClass { cells: class[0].region.size(), regions }]);
+            self.keep(MixedClass { cells: class[0].region.size(), regions });
         }
         Ok(())
     }
 
-    fn keep(&mut self, classes: impl IntoIterator<Item = MixedClass>) {
-        self.smallest_mixed.extend(classes);
-        self.smallest_mixed.sort_unstable();
+    fn keep(&mut self, class: MixedClass) {
+        let place = self.smallest_mixed.partition_point(|kept| *kept < class);
+        self.smallest_mixed.insert(place, class);
         self.smallest_mixed.truncate(EXAMPLES);
-        let least = self.smallest_mixed.first().map(|class| class.cells);
-        self.smallest_mixed.retain(|class| Some(class.cells) == least);
+        let least = self.smallest_mixed[0].cells;
+        self.smallest_mixed.retain(|class| class.cells == least);
     }
 
     pub(super) fn absorb(&mut self, other: Self) {
@@ -127,7 +127,7 @@ impl ReadingTotals {
         self.largest = self.largest.max(other.largest);
         self.mixed += other.mixed;
         self.left_over += other.left_over;
-        self.keep(other.smallest_mixed);
+        other.smallest_mixed.into_iter().for_each(|class| self.keep(class));
     }
 
     /// The fields of `lastmove domineering readings`.

@@ -1,7 +1,6 @@
 //! Regions: finding them on a board, matching them up to symmetry, and listing all of a size.
 
 mod cell_set;
-mod listed;
 mod packed;
 mod polyominoes;
 

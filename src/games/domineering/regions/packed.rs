@@ -190,12 +190,12 @@ impl Packed {
     }
 
     #[inline]
-    pub(super) fn places(self, player: Player, sparing: bool) -> (Vec<u32>, usize) {
+    pub(super) fn places(self, player: Player, skips_safe: bool) -> (Vec<u32>, usize) {
         let (all, safe) = (self.moves(player), self.private(player).moves(player));
-        let spared = if sparing && safe != all { safe } else { 0 };
+        let skipped = if skips_safe && safe != all { safe } else { 0 };
         let mut places = Vec::with_capacity(all.count() as usize);
-        places.extend((all ^ spared).ones());
-        (places, spared.count() as usize)
+        places.extend((all ^ skipped).ones());
+        (places, skipped.count() as usize)
     }
 
     #[inline]

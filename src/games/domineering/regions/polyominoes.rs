@@ -127,10 +127,10 @@ impl Polyominoes {
 }
 
 impl Cropped {
-    /// The transpose, if a census counts it as another region.
-    pub(crate) fn twin(self) -> Option<Self> {
-        let twin = self.transposed();
-        (self.height != self.width || twin.greatest_image() != self.greatest_image())
-            .then_some(twin)
+    /// The region, and then its transpose if a census counts that as another region.
+    pub(crate) fn with_transpose(self) -> impl Iterator<Item = Self> + Clone {
+        let other = self.transposed();
+        let differs = self.height != self.width || other.greatest_image() != self.greatest_image();
+        std::iter::once(self).chain(differs.then_some(other))
     }
 }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::slide::{Along, Slide};
+use super::{Along, Sweep};
 use crate::Result;
 use crate::census::{Job, Listing, Plan, Stage};
 use crate::games::domineering::census::fraction;
@@ -132,10 +132,8 @@ impl SweepCensus {
         run: &Run,
         sink: &mut (dyn Sink + Send),
     ) -> Result<Vec<SweepTotals>> {
-        let values = &Values::new(run);
         let change_bytes = Polyominoes::estimate(self.max_cells) * CHANGE_BYTES;
-        let evaluator =
-            Evaluator::for_census(values, self.max_cells, self.max_cells, change_bytes)?;
+        let evaluator = Evaluator::for_census(run, self.max_cells, self.max_cells, change_bytes)?;
         let job = Job::new("Domineering sweeps", "domineering sweep");
         let mut driver = job.flag("max-cells", [self.max_cells]).start(plan, run, sink)?;
         let mut sizes = Vec::new();
@@ -144,10 +142,9 @@ impl SweepCensus {
                 (Polyominoes::new(cells), SweepTotals { cells, ..SweepTotals::default() });
             let count_unit = |unit, listing: &mut Listing| {
                 let (mut search, mut found) = (evaluator.search(), SweepTotals::default());
-                let regions = polyominoes.unit(unit).into_iter();
-                for region in regions.flat_map(|region| [Some(region), region.twin()]).flatten() {
+                for region in polyominoes.unit(unit).into_iter().flat_map(Cropped::with_transpose) {
                     run.check()?;
-                    count_sweeps(region, &mut search, values, &mut found, listing)?;
+                    count_sweeps(region, &mut search, &mut found, listing)?;
                 }
                 Ok(found)
             };
@@ -180,46 +177,43 @@ impl SweepCensus {
     }
 }
 
-/// A region with one cell marked, in each of its four images.
-fn marked_images(board: &Board, mark: Cell) -> [(Packed, Packed); 4] {
+/// The greatest of the four images of a region with one cell marked, and the mark in that image.
+fn greatest_image(board: &Board, mark: Cell) -> Option<(Packed, Packed)> {
     let region = Packed::of(board).expect("every region of a census can be packed").cropped();
     let bit = mark.row * region.packed.stride() as usize + mark.column;
     let marks = Cropped { packed: region.packed.with_cells(1 << bit), ..region }.images();
-    let images = region.images();
-    std::array::from_fn(|index| (images[index], marks[index]))
+    region.images().into_iter().zip(marks).max()
 }
 
 /// Counts the sweeps that `region` stands for: those of which it is the greater end.
 fn count_sweeps(
     region: Cropped,
     search: &mut ValueSearch,
-    values: &Values,
     totals: &mut SweepTotals,
     listing: &mut Listing,
 ) -> Result<()> {
-    let board = region.named().to_board();
-    let greatest = |board: &Board, junction| marked_images(board, junction).into_iter().max();
+    let (board, values) = (region.named().to_board(), search.values);
     let mut counted = Vec::new();
     for &junction in board.cells() {
-        let Ok(slide) = Slide::of_region(&board, junction, Along::Row) else { continue };
-        let offsets: Vec<usize> = slide.offsets().collect();
+        let Ok(sweep) = Sweep::of_region(&board, junction, Along::Row) else { continue };
+        let offsets: Vec<usize> = sweep.offsets().collect();
         let other_end = match offsets[..] {
-            [first, .., last] if first == slide.given_offset() => slide.board(last),
-            [first, .., last] if last == slide.given_offset() => slide.board(first),
+            [first, .., last] if first == sweep.given_offset => sweep.board(last),
+            [first, .., last] if last == sweep.given_offset => sweep.board(first),
             _ => continue,
         };
-        let this_end = greatest(&board, junction);
-        if this_end < greatest(&other_end.0, other_end.1) || counted.contains(&this_end) {
+        let this_end = greatest_image(&board, junction);
+        if this_end < greatest_image(&other_end.0, other_end.1) || counted.contains(&this_end) {
             continue;
         }
         counted.push(this_end);
         let valued =
-            |&offset: &usize| Ok((offset, search.total(&CellSet::of(&slide.board(offset).0))?));
-        let sweep: Vec<(usize, Value)> = offsets.iter().map(valued).collect::<Result<_>>()?;
-        let pattern = totals.count(&sweep, values)?;
+            |&offset: &usize| Ok((offset, search.total(&CellSet::of(&sweep.board(offset).0))?));
+        let stations: Vec<(usize, Value)> = offsets.iter().map(valued).collect::<Result<_>>()?;
+        let pattern = totals.count(&stations, values)?;
         if listing.is_wanted() {
             let displayed: Vec<String> =
-                sweep.iter().map(|&(_, value)| values.display(value)).collect::<Result<_>>()?;
+                stations.iter().map(|&(_, value)| values.display(value)).collect::<Result<_>>()?;
             let row = Row::new().with("grid", board.to_string()).with("cells", region.size());
             let row = row.with("at", junction.to_string()).with("pattern", pattern);
             listing.add(|| row.with("offsets", offsets).with("values", displayed));

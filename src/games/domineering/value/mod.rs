@@ -6,7 +6,6 @@
 //! sum, that it would change nothing.
 
 mod search;
-mod shortcuts;
 mod table;
 
 use std::sync::Mutex;
@@ -14,13 +13,28 @@ use std::sync::Mutex;
 use super::Board;
 use super::regions::{CellSet, Polyominoes};
 use crate::Result;
-use crate::game::Shortcuts;
+use crate::game::{Shortcut, Shortcuts};
 use crate::report::Row;
-use crate::run::lock;
+use crate::run::{Run, lock};
 use crate::values::{Value, Values};
 pub(super) use search::ValueSearch;
 use search::{Counters, SHARED_CELLS};
 use table::RegionTable;
+
+const SYMMETRY: Shortcut =
+    Shortcut::new(0, "symmetry", "a region's reflections and transposes share its entry");
+const LINES: Shortcut =
+    Shortcut::new(1, "lines", "a straight line is worth half its length to its owner");
+const DOMINATED: Shortcut =
+    Shortcut::new(2, "dominated", "safe moves are not tried while there are others");
+const BRIDGES: Shortcut =
+    Shortcut::new(3, "bridges", "a region parts at a cell that one arm has no use for");
+const GIFT_HORSES: Shortcut =
+    Shortcut::new(4, "gift-horses", "an option that would not change the value is not valued");
+const BOUNDS: Shortcut =
+    Shortcut::new(5, "bounds", "counts of each player's moves settle a comparison");
+const MONOTONY: Shortcut =
+    Shortcut::new(6, "monotony", "who wins beside one game wins beside a better one");
 
 /// Regions of at most this many cells recur so often that they are valued whenever they arise.
 const SMALL_CELLS: u32 = 8;
@@ -43,16 +57,19 @@ const VALUE_BYTES: u64 = 200;
 /// ```
 #[derive(Debug)]
 pub struct Evaluator {
-    values: Values,
+    pub(super) values: Values,
     shortcuts: Shortcuts,
     small_cells: u32,
+    /// A census stores its regions of up to this many cells.
+    stored_cells: usize,
     table: RegionTable,
     counters: Mutex<Counters>,
 }
 
 impl Evaluator {
     /// Every shortcut that it knows, switched on.
-    pub const SHORTCUTS: Shortcuts = shortcuts::ALL;
+    pub const SHORTCUTS: Shortcuts =
+        Shortcuts::all(&[SYMMETRY, LINES, DOMINATED, BRIDGES, GIFT_HORSES, BOUNDS, MONOTONY]);
 
     /// An evaluator that makes its values in `values`, and keeps to the limits of that context's run.
     pub fn new(values: &Values) -> Self {
@@ -60,6 +77,7 @@ impl Evaluator {
             values: values.clone(),
             shortcuts: Self::SHORTCUTS,
             small_cells: SMALL_CELLS,
+            stored_cells: 0,
             table: RegionTable::new(values.run()),
             counters: Mutex::default(),
         }
@@ -78,7 +96,7 @@ impl Evaluator {
     /// At once, if the table, the values and the caller's `other_bytes` are not going to fit the
     /// budget.
     pub(super) fn for_census(
-        values: &Values,
+        run: &Run,
         max_cells: usize,
         stored_cells: usize,
         other_bytes: u64,
@@ -86,8 +104,8 @@ impl Evaluator {
         let table_bytes =
             RegionTable::bytes_for((1..=stored_cells).map(Polyominoes::estimate).sum());
         let value_bytes = Self::estimate_values(max_cells) * VALUE_BYTES;
-        values.run().reserve(table_bytes + value_bytes + other_bytes)?;
-        Ok(Self { small_cells: u32::MAX, ..Self::new(values) })
+        run.reserve(table_bytes + value_bytes + other_bytes)?;
+        Ok(Self { small_cells: u32::MAX, stored_cells, ..Self::new(&Values::new(run)) })
     }
 
     /// About how many values it takes to value all regions of so many cells: a fit to sizes 10 to 15.

@@ -1,12 +1,9 @@
 //! One thread's search. Finding a region's value and finding who wins it call each other.
 
-use std::ops::AddAssign;
-
 use rayon::prelude::*;
 
-use super::Evaluator;
-use super::shortcuts::{BOUNDS, BRIDGES, DOMINATED, GIFT_HORSES, LINES, MONOTONY, SYMMETRY};
 use super::table::{Fact, Query, RegionCache};
+use super::{BOUNDS, BRIDGES, DOMINATED, Evaluator, GIFT_HORSES, LINES, MONOTONY, SYMMETRY};
 use crate::Result;
 use crate::game::{Cutoffs, Shortcut};
 use crate::games::domineering::Player::{self, Left, Right};
@@ -44,20 +41,11 @@ impl Counters {
     }
 }
 
-impl AddAssign<&Self> for Counters {
-    fn add_assign(&mut self, other: &Self) {
-        self.valued += other.valued;
-        self.queries += other.queries;
-        self.hits += other.hits;
-        self.cutoffs += &other.cutoffs;
-    }
-}
-
 /// One thread's part in a search. Dropping it adds its counts to the evaluator's.
 #[derive(Debug)]
 pub(crate) struct ValueSearch<'a> {
     evaluator: &'a Evaluator,
-    values: &'a Values,
+    pub(crate) values: &'a Values,
     recent: RegionCache,
     counters: Counters,
 }
@@ -92,8 +80,8 @@ impl<'a> ValueSearch<'a> {
     /// move that is not safe, one such is at least as good.
     #[inline]
     fn places(&mut self, region: &CellSet, player: Player) -> Vec<u32> {
-        let (places, spared) = region.places(player, self.allows(DOMINATED));
-        self.counters.cutoffs.add(DOMINATED, spared as u64);
+        let (places, skipped) = region.places(player, self.allows(DOMINATED));
+        self.counters.cutoffs.add(DOMINATED, skipped as u64);
         places
     }
 
@@ -111,7 +99,7 @@ impl<'a> ValueSearch<'a> {
         region: &CellSet,
         expand: impl FnOnce(&mut Self) -> Result<T>,
     ) -> Result<T> {
-        let is_listed = matches!(region, CellSet::CellList(_));
+        let is_listed = matches!(region, CellSet::Listed(_));
         if is_listed || self.counters.states() % STATES_BETWEEN_CHECKS == 1 {
             self.values.run().check()?;
         }
@@ -159,7 +147,11 @@ impl<'a> ValueSearch<'a> {
 impl Drop for ValueSearch<'_> {
     fn drop(&mut self) {
         self.values.run().progress().add_states(self.counters.states() % STATES_BETWEEN_CHECKS);
-        *lock(&self.evaluator.counters) += &self.counters;
+        let mut total = lock(&self.evaluator.counters);
+        total.valued += self.counters.valued;
+        total.queries += self.counters.queries;
+        total.hits += self.counters.hits;
+        total.cutoffs += &self.counters.cutoffs;
     }
 }
 
@@ -206,23 +198,22 @@ impl ValueSearch<'_> {
         if transposed { self.values.negative(value) } else { Ok(value) }
     }
 
-    /// The value of a region of a census, given in its canonical image, and then of its twin.
+    /// The value of a region of a census, given in its canonical image, and then of its transpose.
     ///
-    /// It is stored only if it is `needed` for larger ones: a move takes two cells, so the last two
+    /// It is stored only if larger ones will look it up: a move takes two cells, so the last two
     /// sizes, which hold nine tenths of all regions, take no memory.
     pub(crate) fn census_regions(
         &mut self,
         region: Cropped,
-        needed: bool,
     ) -> Result<impl Iterator<Item = (Cropped, Value)> + Clone + use<>> {
         let key = CellSet::Packed(region.packed);
-        let value = if needed && self.allows(SYMMETRY) {
+        let value = if region.size() <= self.evaluator.stored_cells && self.allows(SYMMETRY) {
             self.compute_and_store(key)?
         } else {
             self.compute(&key)?
         };
         let negative = self.values.negative(value)?;
-        Ok(std::iter::once((region, value)).chain(region.twin().map(|twin| (twin, negative))))
+        Ok(region.with_transpose().zip([value, negative]))
     }
 
     fn compute_and_store(&mut self, key: CellSet) -> Result<Value> {
