@@ -2,13 +2,11 @@
 //!
 //! An ender of genus g has the Frobenius number F = 2g − 1 or 2g − 2, and above F/2 it holds x
 //! exactly when it lacks F − x. So its members below F/2 determine it, and they may be any set that
-//! is closed under addition and has no sum equal to F. The walk decides those numbers in turn.
-//! Leaving one out is always possible, so every branch ends in an ender.
+//! is closed under addition and has no sum equal to F. The census's decision tree finds them.
 
+use super::Position;
+use super::census::branch::ender_gaps;
 use super::position::generators_of;
-use super::{Position, Sylver};
-use crate::bits::Bits;
-use crate::game::Game;
 use crate::{Error, Result};
 
 /// The gaps of an ender of this genus still fit in 128 bits.
@@ -30,7 +28,7 @@ pub fn enders(genus: u32) -> Result<impl Iterator<Item = Position>> {
             "genus {genus} is past the limit of {MAX_GENUS} for listing enders"
         )));
     }
-    let walk = |less: u32| EnderWalk::new((2 * genus).saturating_sub(less)).peekable();
+    let walk = |less: u32| ender_gaps((2 * genus).saturating_sub(less)).peekable();
     let (mut symmetric, mut pseudo_symmetric) = (walk(1), walk(2));
     // Of two semigroups, the one that holds the least number on which they differ comes first.
     let merged = std::iter::from_fn(move || match (symmetric.peek(), pseudo_symmetric.peek()) {
@@ -40,36 +38,4 @@ pub fn enders(genus: u32) -> Result<impl Iterator<Item = Position>> {
         _ => symmetric.next().or_else(|| pseudo_symmetric.next()),
     });
     Ok(merged.map(|gaps| Position::new(generators_of(gaps)).expect("these are within the limits")))
-}
-
-/// The gaps of each ender with one Frobenius number.
-struct EnderWalk {
-    frobenius: u32,
-    /// The open branches: the numbers up to F that are not yet sums, and the next one to decide.
-    branches: Vec<(u128, u32)>,
-}
-
-impl EnderWalk {
-    fn new(frobenius: u32) -> Self {
-        let root = (u128::below(frobenius + 1).without(0), 2);
-        Self { frobenius, branches: if frobenius == 0 { Vec::new() } else { vec![root] } }
-    }
-}
-
-impl Iterator for EnderWalk {
-    type Item = u128;
-
-    fn next(&mut self) -> Option<u128> {
-        let (mut gaps, undecided) = self.branches.pop()?;
-        let upper_half = self.frobenius / 2 + 1;
-        for number in undecided..self.frobenius.div_ceil(2) {
-            let with_number = Sylver::new().play(&gaps, number);
-            if gaps.contains(number) && with_number.contains(self.frobenius) {
-                self.branches.push((gaps, number + 1));
-                gaps = with_number;
-            }
-        }
-        let mirrored = (!gaps).reverse_bits() >> (u128::BITS - 1 - self.frobenius);
-        Some((gaps & u128::below(upper_half)) | (mirrored & !u128::below(upper_half)))
-    }
 }

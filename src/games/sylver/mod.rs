@@ -9,7 +9,6 @@ mod certificate;
 mod enders;
 mod infinite;
 mod kunz;
-mod notation;
 mod orders;
 mod picture;
 mod position;

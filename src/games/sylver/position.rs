@@ -1,4 +1,7 @@
-//! A position, as its minimal generators.
+//! A position, as its minimal generators and as text: `16 23`, `16,23`, `{16, 23}` or `<16,23>`.
+
+use std::fmt;
+use std::str::FromStr;
 
 use crate::bits::{Bits, Words};
 use crate::{Error, Result};
@@ -128,15 +131,16 @@ impl Position {
 
     /// The number of gaps, 1 included. `None` if the gcd is above 1.
     pub fn genus(&self) -> Option<u32> {
-        Some(self.kunz()?.iter().sum())
+        // A residue class holds as many gaps as the multiplicity goes into its least sum.
+        let modulus = self.least.len() as u64;
+        self.least.iter().map(|&sum| (sum != NONE).then_some((sum / modulus) as u32)).sum()
     }
 
     /// Whether every other move removes the largest gap, which makes the semigroup irreducible.
     /// By strategy stealing, the player to move wins every ender but {2,3}.
     pub fn is_ender(&self) -> bool {
-        self.frobenius()
-            .zip(self.genus())
-            .is_some_and(|(f, genus)| is_ender(f.into(), genus.into()))
+        let (Some(frobenius), Some(genus)) = (self.frobenius(), self.genus()) else { return false };
+        is_ender(frobenius.into(), genus.into())
     }
 
     /// Whether this is an ender other than {2,3}.
@@ -167,13 +171,6 @@ impl Position {
         };
         (0..modulus).map(count).collect()
     }
-
-    /// The Kunz coordinates: how many gaps each residue class of the multiplicity holds. `None` if
-    /// the gcd is above 1.
-    pub(crate) fn kunz(&self) -> Option<Vec<u32>> {
-        let modulus = self.least.len() as u64;
-        self.least.iter().map(|&sum| (sum != NONE).then_some((sum / modulus) as u32)).collect()
-    }
 }
 
 /// Whether a semigroup with this Frobenius number and genus is irreducible.
@@ -196,10 +193,67 @@ pub(super) fn generators_of(gaps: u128) -> Vec<u32> {
     generators
 }
 
-pub(super) fn too_large(generator: impl std::fmt::Display) -> Error {
+pub(super) fn too_large(generator: impl fmt::Display) -> Error {
     Error::input(format!("the generator {generator} is above the limit of 2^31"))
 }
 
 pub(super) fn gcd(a: u32, b: u32) -> u32 {
     if b == 0 { a } else { gcd(b, a % b) }
+}
+
+const BRACKETS: [(char, char); 5] = [('{', '}'), ('<', '>'), ('⟨', '⟩'), ('[', ']'), ('(', ')')];
+
+/// The most characters of a faulty word that a message repeats.
+const QUOTED_CHARS: usize = 24;
+
+impl FromStr for Position {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let column =
+            |part: &str| text[..part.as_ptr().addr() - text.as_ptr().addr()].chars().count() + 1;
+        let mut list = text.trim();
+        if let Some(&(open, close)) = BRACKETS.iter().find(|(open, _)| list.starts_with(*open)) {
+            let unclosed =
+                || Error::input(format!("`{open}` is never closed")).at_column(column(list));
+            list = list[open.len_utf8()..].strip_suffix(close).ok_or_else(unclosed)?;
+        }
+        let numbers = list
+            .split(|c: char| c.is_whitespace() || c == ',' || c == ';')
+            .filter(|word| !word.is_empty())
+            .map(|word| generator(word).map_err(|error| error.at_column(column(word))));
+        Self::new(numbers.collect::<Result<Vec<u32>>>()?)
+    }
+}
+
+fn generator(word: &str) -> Result<u32> {
+    let is_digits = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
+    let quoted = || match word.char_indices().nth(QUOTED_CHARS) {
+        Some((end, _)) => format!("{}…", &word[..end]),
+        None => word.to_owned(),
+    };
+    let refuse = |cause: &str| Err(Error::input(format!("`{}` {cause}", quoted())));
+    if word.strip_prefix(['-', '−', '–']).is_some_and(is_digits) {
+        return refuse("is negative: generators are positive");
+    }
+    if !is_digits(word) {
+        return refuse("is not a whole number");
+    }
+    match word.parse() {
+        Ok(0) => refuse("is not a move: generators are positive"),
+        // `1,024` would otherwise be read, without a word, as 1 and 24.
+        Ok(_) if word.len() == 3 && word.starts_with('0') => {
+            refuse("starts with 0: write a large number without separators")
+        }
+        Ok(number) if number <= MOST_NUMBER => Ok(number),
+        _ => Err(too_large(quoted())),
+    }
+}
+
+/// Writes the minimal generators, as `{16,23}`.
+impl fmt::Display for Position {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let generators: Vec<String> = self.generators().iter().map(u32::to_string).collect();
+        write!(f, "{{{}}}", generators.join(","))
+    }
 }

@@ -1,9 +1,10 @@
 //! Who wins a position, and with which moves.
 
 use super::orders::Widest;
-use super::picture::GapPicture;
 use super::shortcuts::ENDERS;
-use super::{OpenMoves, Position, SHORTCUTS, Sylver, Theorem, certificate, infinite, kunz};
+use super::{
+    OpenMoves, Position, SHORTCUTS, Sylver, Theorem, certificate, infinite, kunz, picture,
+};
 use crate::Result;
 use crate::game::{Outcome, Shortcuts};
 use crate::report::{Cell, Row};
@@ -49,10 +50,9 @@ impl Solvable for Position {
         attempt.record(solver.answer(self, options.all));
         let solution = &mut attempt.solution;
         solution.stats = solver.stats();
-        solution
-            .details
-            .theorems
-            .extend(options.shortcuts.allows(ENDERS).then_some(Theorem::Enders));
+        if options.shortcuts.allows(ENDERS) {
+            solution.details.theorems.push(Theorem::Enders);
+        }
         let mv = solution.winning_moves.first().copied();
         certificate::write(self, attempt, |text, run| {
             certificate::write_finite(&mut *solver.prover(run), self, mv, text)
@@ -73,10 +73,10 @@ impl Solvable for Position {
     }
 
     fn picture(&self, solution: &Solution<Self>) -> Option<String> {
-        GapPicture { position: self, winning_moves: &solution.winning_moves }.text()
+        picture::text(self, &solution.winning_moves)
     }
 
     fn plot(&self, solution: &Solution<Self>) -> Result<String> {
-        GapPicture { position: self, winning_moves: &solution.winning_moves }.svg(solution.outcome)
+        picture::svg(self, &solution.winning_moves, solution.outcome)
     }
 }

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use super::infinite::{Endgames, InfiniteSearch, OddMoves, Stop};
+use super::infinite::{InfiniteSearch, OddMoves, Reply, Stop};
 use super::position::{MOST_NUMBER, too_large};
 use super::shortcuts::PAIR_SKIP;
 use super::{Position, SHORTCUTS};
@@ -18,9 +18,6 @@ use crate::solve::Options;
 use crate::{Error, Halt, Result};
 
 const SAVED_SWEEP: FileKind = FileKind { name: "sylver-sweep", version: 1 };
-
-/// Whether the player to move wins, and a winning move if one is known.
-type Reply = (bool, Option<u32>);
 
 /// How to sweep.
 ///
@@ -134,7 +131,7 @@ impl Sweep {
             let (started, states) = (Instant::now(), sweeper.search.endgames.states());
             let answer = match saved.as_ref().and_then(|saved| saved.answers.get(&number)) {
                 Some(&answer) => Some(answer),
-                None => sweeper.answer(number, run, self.timeout)?,
+                None => sweeper.answer(number, run)?,
             };
             if let Some(answer) = answer {
                 sweeper.learn(number, answer);
@@ -159,38 +156,34 @@ impl Sweep {
 
 /// What a sweep carries from one move to the next.
 struct Sweeper<'a> {
+    sweep: &'a Sweep,
     position: &'a Position,
     last: u32,
     search: InfiniteSearch,
     odd_moves: Option<Box<OddMoves>>,
     /// The winning moves so far, each with what it leaves, if they may answer other moves.
-    wins: Option<Vec<(u32, Position)>>,
+    wins: Vec<(u32, Position)>,
 }
 
 impl<'a> Sweeper<'a> {
-    fn new(sweep: &Sweep, position: &'a Position, last: u32, run: &Run) -> Self {
+    fn new(sweep: &'a Sweep, position: &'a Position, last: u32, run: &Run) -> Self {
         let options = Options { shortcuts: sweep.shortcuts, ..Options::default() };
-        let search = InfiniteSearch::new(Endgames::new(position, &options, run));
+        let search = InfiniteSearch::new(position, &options, run);
         let odd_moves = OddMoves::new(position, &search.endgames);
-        let wins = sweep.shortcuts.allows(PAIR_SKIP).then(Vec::new);
-        Self { position, last, search, odd_moves, wins }
+        Self { sweep, position, last, search, odd_moves, wins: Vec::new() }
     }
 
     fn learn(&mut self, number: u32, (loses, _): Reply) {
-        if let (false, Some(wins)) = (loses, &mut self.wins) {
-            wins.extend(self.position.play(number).map(|left| (number, left)));
+        if !loses && self.sweep.shortcuts.allows(PAIR_SKIP) {
+            self.wins.extend(self.position.play(number).map(|left| (number, left)));
         }
     }
 
     /// What `number` leaves, or `None` if a limit other than the user's interruption comes first.
-    fn answer(
-        &mut self,
-        number: u32,
-        run: &Run,
-        timeout: Option<Duration>,
-    ) -> Result<Option<Reply>> {
-        let limited = timeout.map(|timeout| run.clone().with_timeout(timeout));
-        limited.inspect(|run| self.search.endgames.set_run(run));
+    fn answer(&mut self, number: u32, run: &Run) -> Result<Option<Reply>> {
+        if let Some(timeout) = self.sweep.timeout {
+            self.search.endgames.set_run(&run.clone().with_timeout(timeout));
+        }
         match self.solve(number) {
             Ok(answer) => Ok(Some(answer)),
             Err(Stop::Halt(Halt::Interrupted)) => Err(Error::from(Halt::Interrupted)),
@@ -200,7 +193,7 @@ impl<'a> Sweeper<'a> {
 
     fn solve(&mut self, number: u32) -> Result<Reply, Stop> {
         // A winning move that makes `number` a sum leaves the same after `number`.
-        if let Some(win) = self.wins.iter().flatten().find(|(_, left)| left.contains(number)) {
+        if let Some(win) = self.wins.iter().find(|(_, left)| left.contains(number)) {
             return Ok((true, Some(win.0)));
         }
         let left = self.position.play(number).map_err(|_| Stop::OutOfRange)?;
@@ -208,16 +201,10 @@ impl<'a> Sweeper<'a> {
             return self.search.solve(&left, self.last)?.ok_or(Stop::Spent);
         }
         let endgames = &mut self.search.endgames;
-        let Some(odd_moves) = self.odd_moves.as_mut().filter(|_| !left.is_won_ender()) else {
-            return endgames.solve(&left);
-        };
-        if let Some(reply) = odd_moves.answer(number, endgames)? {
-            return Ok((reply.is_some(), reply));
+        match self.odd_moves.as_mut().filter(|_| !left.is_won_ender()) {
+            Some(odd_moves) => odd_moves.answer(number, endgames, |endgames| endgames.solve(&left)),
+            None => endgames.solve(&left),
         }
-        let before = endgames.spent();
-        let answer = endgames.solve(&left);
-        odd_moves.searched(endgames.spent() - before);
-        answer
     }
 }
 

@@ -9,7 +9,7 @@
 //! each that is left out adds 1 to the genus.
 
 use crate::Halt;
-use crate::bits::{Backend, Bits};
+use crate::bits::{Backend, Bits, resized};
 
 /// The semigroups that agree with some decisions. Bit n of each set stands for the number n ≤ F.
 #[derive(Clone, Copy, Debug)]
@@ -32,7 +32,8 @@ impl<B: Bits> Branch<B> {
 
     /// The same branch in sets of another width, which must hold F.
     pub(super) fn resized<C: Bits>(&self) -> Branch<C> {
-        let [members, mirror, open] = [self.members, self.mirror, self.open].map(resized);
+        let [members, mirror, open] =
+            [self.members, self.mirror, self.open].map(|set| resized(set).expect("F fits"));
         Branch { frobenius: self.frobenius, members, mirror, open }
     }
 
@@ -121,13 +122,24 @@ impl<B: Bits> Branch<B> {
     }
 }
 
+/// The gaps of each ender with this Frobenius number, one for each family. Of two enders, the one
+/// that holds the least number on which they differ comes first.
+pub(crate) fn ender_gaps(frobenius: u32) -> impl Iterator<Item = u128> {
+    let mut later = Vec::from_iter((frobenius > 0).then(|| Branch::<u128>::root(frobenius)));
+    std::iter::from_fn(move || {
+        let mut branch = later.pop()?;
+        while let Some(number) = branch.open.first().filter(|&n| n < least_genus(frobenius)) {
+            branch.open = branch.open.without_first();
+            if let Some(with_member) = branch.with_member(number) {
+                later.push(std::mem::replace(&mut branch, with_member));
+            }
+        }
+        Some(branch.gaps())
+    })
+}
+
 /// The genus of the enders with this Frobenius number. No semigroup that has it has fewer gaps.
 #[inline(always)]
 pub(super) fn least_genus(frobenius: u32) -> u32 {
     frobenius / 2 + 1
-}
-
-/// `set` in another width, which must hold its members.
-pub(super) fn resized<B: Bits, C: Bits>(set: B) -> C {
-    set.ones().fold(C::EMPTY, C::with)
 }

@@ -2,11 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::branch::{Branch, least_genus, resized};
+use super::branch::{Branch, least_genus};
 use super::outcomes::{BATCH, BatchSolver, play_in_all};
 use super::p_positions::{GapSets, PPositions};
 use super::{CensusOptions, Counters, FILTER, GenusTotals, LEARNED_ORDER};
-use crate::bits::Bits;
+use crate::bits::{Bits, resized};
 use crate::census::{Driver, Listing, Plan, Stage};
 use crate::game::Outcome;
 use crate::games::sylver::position::generators_of;
@@ -70,7 +70,10 @@ pub(super) fn visit(
         driver.stage(
             stage,
             units.len(),
-            |unit, listing| Ok(work.unit(&units[unit], listing)?),
+            |unit, listing| match units[unit].frobenius() {
+                0..64 => work.unit(units[unit].resized::<u64>(), listing),
+                _ => work.unit(units[unit], listing),
+            },
             |(some, positions): (GenusCounts, GapSets)| {
                 counts.add(&some);
                 found_memory.grow(positions.bytes())?;
@@ -78,7 +81,10 @@ pub(super) fn visit(
                 Ok(())
             },
         )?;
-        let total = counts.totals(genus, solves);
+        let [irreducible, p_positions] =
+            [counts.irreducible, counts.p_positions].map(|count| solves.then_some(count));
+        let total =
+            GenusTotals { genus, semigroups: counts.semigroups.into(), irreducible, p_positions };
         driver.total(counts.counters.added_to(total.row(), [LEARNED_ORDER, FILTER], options))?;
         totals.push(total);
 
@@ -129,34 +135,14 @@ impl GenusCounts {
         self.p_positions += other.p_positions;
         self.counters += other.counters;
     }
-
-    fn totals(&self, genus: u32, is_solved: bool) -> GenusTotals {
-        GenusTotals {
-            genus,
-            semigroups: self.semigroups.into(),
-            irreducible: is_solved.then_some(self.irreducible),
-            p_positions: is_solved.then_some(self.p_positions),
-        }
-    }
 }
 
 impl GenusStage<'_> {
-    fn unit(
-        &self,
-        unit: &Branch<u128>,
-        listing: &mut Listing,
-    ) -> Result<(GenusCounts, GapSets), Halt> {
-        match unit.frobenius() {
-            0..64 => self.unit_in(unit.resized::<u64>(), listing),
-            _ => self.unit_in(*unit, listing),
-        }
-    }
-
-    fn unit_in<B: Bits>(
+    fn unit<B: Bits>(
         &self,
         unit: Branch<B>,
         listing: &mut Listing,
-    ) -> Result<(GenusCounts, GapSets), Halt> {
+    ) -> Result<(GenusCounts, GapSets)> {
         let frobenius = unit.frobenius();
         let mut solver =
             self.known.map(|known| BatchSolver::new(known, frobenius, self.options.shortcuts));
@@ -178,7 +164,7 @@ impl GenusStage<'_> {
                 let mut lost = lost.iter().peekable();
                 for gaps in batch {
                     let is_lost = lost.next_if_eq(&gaps).is_some();
-                    listing.add(|| self.row(resized(*gaps), is_lost));
+                    listing.add(|| self.row(resized(*gaps).expect("F is below 128"), is_lost));
                 }
             }
             self.run.check()

@@ -5,7 +5,7 @@
 //! ([`count`]). Outcomes come by retrograde analysis, genus by genus, since every move lowers the
 //! genus ([`outcomes`]). It keeps only the P-positions ([`p_positions`]).
 
-mod branch;
+pub(super) mod branch;
 mod by_genus;
 mod count;
 mod outcomes;

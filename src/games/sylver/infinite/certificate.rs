@@ -3,13 +3,12 @@
 use ahash::AHashSet;
 
 use super::node::{InfiniteNode, largest_missing_multiple};
-use super::search::{InfiniteNodes, InfiniteSearch};
-use super::seed::Seed;
-use super::shape;
+use super::search::InfiniteSearch;
+use super::shape::{self, Seed};
 use crate::Result;
 use crate::games::sylver::Position;
-use crate::games::sylver::certificate::{FiniteProver, write_word};
-use crate::run::Run;
+use crate::games::sylver::certificate::{FiniteProver, Word, write_word};
+use crate::run::{BudgetedMap, Run};
 use crate::solve::Text;
 use crate::solve::certificate::{LostPositions, contradiction};
 
@@ -23,7 +22,8 @@ enum Lost {
 }
 
 struct InfiniteProver<'a> {
-    nodes: &'a InfiniteNodes,
+    nodes: &'a [InfiniteNode],
+    indices: &'a BudgetedMap<Position, usize>,
     prover: &'a mut dyn FiniteProver,
     text: &'a mut Text,
     /// It has no keys for the positions that `prover` lists.
@@ -37,12 +37,12 @@ pub(super) fn write(
     run: &Run,
     text: &mut Text,
 ) -> Result<()> {
-    let InfiniteSearch { endgames, nodes, .. } = search;
+    let InfiniteSearch { endgames, nodes, indices, .. } = search;
     let mut prover = endgames.solver(0).ok_or_else(contradiction)?.prover(run);
-    let mut writer =
-        InfiniteProver { nodes, prover: &mut *prover, text, lost: LostPositions::new(run) };
-    let position = &nodes.list[root].position;
-    if nodes.list[root].wins.is_empty() {
+    let lost = LostPositions::new(run);
+    let mut writer = InfiniteProver { nodes, indices, prover: &mut *prover, text, lost };
+    let position = &nodes[root].position;
+    if nodes[root].wins.is_empty() {
         writer.text.lost(true);
         writer.lost.push(Lost::Infinite(position.clone()));
     } else {
@@ -68,20 +68,20 @@ pub(super) fn write(
 
 impl<'a> InfiniteProver<'a> {
     fn node(&self, position: &Position) -> Result<&'a InfiniteNode> {
-        self.nodes.find(position).map(|index| &self.nodes.list[index]).ok_or_else(contradiction)
+        self.indices.get(position).map(|&index| &self.nodes[index]).ok_or_else(contradiction)
     }
 
-    /// Writes the word for a position of gcd 1. Returns whether it is lost, and any winning move.
-    fn write_finite(&mut self, position: &Position) -> Result<(bool, Option<u32>)> {
-        let claim = write_word(self.prover, position, self.text)?;
-        claim.new.into_iter().for_each(|new| self.lost.push(Lost::Searched(new)));
-        Ok((claim.is_lost, claim.reply))
+    /// Writes the word for a position of gcd 1.
+    fn write_finite(&mut self, position: &Position) -> Result<Word> {
+        let mut word = write_word(self.prover, position, self.text)?;
+        word.new.take().into_iter().for_each(|new| self.lost.push(Lost::Searched(new)));
+        Ok(word)
     }
 
     /// Writes the word for a won position. Returns the winning move, if the word names one.
     fn write_won(&mut self, position: &Position) -> Result<Option<u32>> {
         if position.gcd() == 1 {
-            return Ok(self.write_finite(position)?.1);
+            return Ok(self.write_finite(position)?.reply);
         }
         let win = self.node(position)?.wins.first().ok_or_else(contradiction)?;
         let (left, bytes) = (win.left.clone(), 32 * win.left.multiplicity() as usize);
@@ -139,7 +139,7 @@ impl<'a> InfiniteProver<'a> {
     fn write_seed(&mut self, position: &Position, numbers: &[u32]) -> Result<()> {
         numbers.iter().for_each(|&number| self.text.number(number));
         let evens = shape::even_gaps(position).ok_or_else(contradiction)?;
-        let is_lost = |shape: shape::Shape, odd| Ok(self.write_finite(&shape.at(odd)?)?.0);
+        let is_lost = |shape: shape::Shape, odd| Ok(self.write_finite(&shape.at(odd)?)?.is_lost);
         Seed::gather(evens, numbers[0], usize::MAX, is_lost).map(drop)
     }
 }

@@ -21,8 +21,11 @@ const LEAST_HORIZON: u32 = 128;
 /// The effort of a question that needs no search.
 const QUESTION_EFFORT: u64 = 8;
 
+/// Whether the player to move wins, and a winning move if one is known.
+pub(crate) type Reply = (bool, Option<u32>);
+
 /// Why a question got no answer.
-pub(in crate::games::sylver) enum Stop {
+pub(crate) enum Stop {
     /// It needs more effort.
     Spent,
     /// The position is past the limit on the Frobenius number.
@@ -37,7 +40,7 @@ impl From<Halt> for Stop {
 }
 
 /// Answers questions about the positions of gcd 1 that hold one root.
-pub(in crate::games::sylver) struct Endgames {
+pub(crate) struct Endgames {
     root: Position,
     options: Options<Position>,
     run: Run,
@@ -49,11 +52,7 @@ pub(in crate::games::sylver) struct Endgames {
 }
 
 impl Endgames {
-    pub(in crate::games::sylver) fn new(
-        root: &Position,
-        options: &Options<Position>,
-        run: &Run,
-    ) -> Self {
+    pub(super) fn new(root: &Position, options: &Options<Position>, run: &Run) -> Self {
         let (root, options, run) = (root.clone(), options.clone(), run.clone());
         Self { root, options, run, horizon: 0, solver: None, stats: Stats::default(), spent: 0 }
     }
@@ -63,7 +62,7 @@ impl Endgames {
     }
 
     /// Puts later questions under the limits of `run`.
-    pub(in crate::games::sylver) fn set_run(&mut self, run: &Run) {
+    pub(crate) fn set_run(&mut self, run: &Run) {
         self.run = run.clone();
         self.solver.iter_mut().for_each(|solver| solver.set_run(run));
     }
@@ -74,11 +73,11 @@ impl Endgames {
 
     /// What the answers rest on.
     pub(super) fn theorems(&self) -> Theorems {
-        self.shortcuts().allows(ENDERS).then_some(Theorem::Enders).into_iter().collect()
+        Theorems::of(self.shortcuts().allows(ENDERS).then_some(Theorem::Enders))
     }
 
     /// The effort so far, in states or their equal in time.
-    pub(in crate::games::sylver) fn spent(&self) -> u64 {
+    pub(super) fn spent(&self) -> u64 {
         self.spent
     }
 
@@ -90,11 +89,11 @@ impl Endgames {
         self.stats.cutoffs.add(shortcut, 1);
     }
 
-    pub(in crate::games::sylver) fn states(&self) -> u64 {
+    pub(crate) fn states(&self) -> u64 {
         self.stats.states + self.solver.as_ref().map_or(0, |solver| solver.states())
     }
 
-    pub(in crate::games::sylver) fn stats(&self) -> Stats {
+    pub(crate) fn stats(&self) -> Stats {
         let mut stats = self.stats.clone();
         self.solver.iter().for_each(|solver| stats += &solver.stats());
         stats
@@ -111,10 +110,7 @@ impl Endgames {
     }
 
     /// Whether the player to move wins, and with which move unless the position is an ender.
-    pub(in crate::games::sylver) fn solve(
-        &mut self,
-        position: &Position,
-    ) -> Result<(bool, Option<u32>), Stop> {
+    pub(crate) fn solve(&mut self, position: &Position) -> Result<Reply, Stop> {
         if self.is_won_ender(position) {
             return Ok((true, None));
         }

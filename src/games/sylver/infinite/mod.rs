@@ -8,14 +8,77 @@ mod node;
 mod odd_moves;
 mod recurrence;
 mod search;
-mod seed;
 mod shape;
-mod solve;
 mod theorem;
 
-pub(super) use endgames::{Endgames, Stop};
+use super::Position;
+use super::position::MOST_NUMBER;
+use crate::Result;
+use crate::game::Outcome;
+use crate::solve::Attempt;
+pub(super) use endgames::{Reply, Stop};
+use node::{InfiniteNode, Wanted};
 pub(super) use odd_moves::OddMoves;
 pub(super) use search::InfiniteSearch;
-pub use solve::OpenMoves;
-pub(super) use solve::solve;
 pub use theorem::Theorem;
+
+/// The most moves that either list of [`OpenMoves`] holds.
+const MOST_LISTED: usize = 1000;
+
+/// How far a search has come that could not settle every move.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct OpenMoves {
+    /// Each move up to this number is ruled out, unless it wins or is in `remaining`.
+    pub searched_to: u32,
+    /// The moves up to `searched_to` that are proved to lose, or the first 1,000 of them.
+    pub ruled_out: Vec<u32>,
+    /// The moves up to `searched_to` that may yet win.
+    pub remaining: Vec<u32>,
+}
+
+impl OpenMoves {
+    fn of(node: &InfiniteNode, to: u32) -> Self {
+        let tried = node.next_coprime.max(node.next_shared) - 1;
+        let mut open = Self { searched_to: 1, ..Self::default() };
+        for mv in 2..=tried.min(to.into()) as u32 {
+            if node.is_undecided(mv) {
+                if open.remaining.len() == MOST_LISTED {
+                    break;
+                }
+                open.remaining.push(mv);
+            } else if open.ruled_out.len() < MOST_LISTED
+                && !node.position.contains(mv)
+                && node.wins.iter().all(|win| win.mv != mv)
+            {
+                open.ruled_out.push(mv);
+            }
+            open.searched_to = mv;
+        }
+        open
+    }
+}
+
+/// Solves `position`, whose gcd is above 1.
+pub(super) fn solve(position: &Position, attempt: &mut Attempt<Position>) -> Result<()> {
+    let Attempt { options, solution, run, .. } = attempt;
+    let mut search = InfiniteSearch::new(position, options, run);
+    let to = options.question.to.unwrap_or(MOST_NUMBER).min(MOST_NUMBER);
+    let (root, wanted) = (search.index(position)?, Wanted { all: options.all, to });
+    solution.halt = search.search_in_rounds(root, Some(wanted), to).err();
+    solution.stats = search.endgames.stats();
+
+    let node = &search.nodes[root];
+    (solution.outcome, solution.complete) = (Outcome::of_mover(node.outcome()), node.is_complete());
+    solution.winning_moves = node.wins.iter().map(|win| win.mv).collect();
+    solution.winning_moves.sort_unstable();
+    let mut theorems = node.theorems();
+    if options.all {
+        theorems |= node.losses_rest_on;
+    }
+    solution.details.theorems = theorems.to_vec();
+    solution.details.open = (!node.is_answered(wanted)).then(|| OpenMoves::of(node, to));
+    super::certificate::write(position, attempt, |text, run| {
+        certificate::write(&mut search, root, run, text)
+    })
+}

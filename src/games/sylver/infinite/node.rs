@@ -9,6 +9,15 @@ use crate::games::sylver::position::{MOST_NUMBER, gcd};
 /// In place of a bound on the moves, where there is none.
 pub(super) const UNBOUNDED: u64 = u64::MAX;
 
+/// What is wanted of a position.
+#[derive(Clone, Copy)]
+pub(super) struct Wanted {
+    /// Every winning move, not just one.
+    pub(super) all: bool,
+    /// The largest move to try.
+    pub(super) to: u32,
+}
+
 /// A winning move, with what it leaves.
 pub(super) struct Win {
     pub(super) mv: u32,
@@ -76,7 +85,7 @@ impl InfiniteNode {
             start: None,
             repeat: None,
             wins_rest_on: Theorems::default(),
-            losses_rest_on: quiet.into_iter().collect(),
+            losses_rest_on: Theorems::of(quiet),
             effort: 0,
             is_stuck: false,
         }
@@ -87,6 +96,11 @@ impl InfiniteNode {
         self.next_coprime > self.last_coprime
             && self.next_shared > self.last_shared
             && self.open.is_empty()
+    }
+
+    /// Whether nothing more is `wanted` of it.
+    pub(super) fn is_answered(&self, wanted: Wanted) -> bool {
+        self.is_complete() || !wanted.all && !self.wins.is_empty()
     }
 
     /// Whether the player to move wins, if that is known.

@@ -4,10 +4,9 @@
 //! recurrence pays the same for every move, but works out every shape. Nobody knows beforehand which
 //! is cheaper, so from time to time the recurrence may spend on its start as much as the search has.
 
-use super::endgames::{Endgames, Stop};
-use super::recurrence::{MOST_SHAPES, Recurrence, RepeatedState, SHAPE_BYTES};
-use super::seed::Seed;
-use super::shape::{self, Gaps};
+use super::endgames::{Endgames, Reply, Stop};
+use super::recurrence::{MOST_SHAPES, Recurrence, SHAPE_BYTES};
+use super::shape::{self, Gaps, Seed};
 use crate::Halt;
 use crate::games::sylver::Position;
 use crate::games::sylver::shortcuts::PERIODICITY;
@@ -19,38 +18,32 @@ const FIRST_ALLOWANCE: u64 = 1 << 14;
 const WORK_PER_STATE: u64 = 128;
 
 /// Answers the odd moves of one position, in ascending order.
-pub(in crate::games::sylver) struct OddMoves {
+pub(crate) struct OddMoves {
     evens: Gaps,
     /// The odd number at which the recurrence tries next to start.
     start: u32,
+    /// The effort that the next try may take.
     allowance: u64,
-    recurrence: Option<Recurrence>,
+    /// Once it has started, it answers every move.
+    pub(super) recurrence: Option<Recurrence>,
 }
 
 impl OddMoves {
     /// `None` unless the recurrence applies to `position`.
-    pub(in crate::games::sylver) fn new(
-        position: &Position,
-        endgames: &Endgames,
-    ) -> Option<Box<Self>> {
+    pub(crate) fn new(position: &Position, endgames: &Endgames) -> Option<Box<Self>> {
         let applies = position.gcd() == 2 && endgames.shortcuts().allows(PERIODICITY);
         let evens = applies.then(|| shape::even_gaps(position))?.filter(|&evens| evens != 0)?;
         let start = Seed::least_start(evens);
         Some(Box::new(Self { evens, start, allowance: FIRST_ALLOWANCE, recurrence: None }))
     }
 
-    /// Notes that the search has spent `effort` on an odd move, which a start may now spend too.
-    pub(in crate::games::sylver) fn searched(&mut self, effort: u64) {
-        self.allowance += effort;
-    }
-
-    /// A move that wins once `odd` is played, or `Some(None)` if there is no such move. `None` if
-    /// the recurrence has not started, so that the search must answer.
-    pub(in crate::games::sylver) fn answer(
+    /// What `odd` leaves, by the recurrence if that can start, and otherwise by `search`.
+    pub(crate) fn answer(
         &mut self,
         odd: u32,
         endgames: &mut Endgames,
-    ) -> Result<Option<Option<u32>>, Halt> {
+        search: impl FnOnce(&mut Endgames) -> Result<Reply, Stop>,
+    ) -> Result<Reply, Stop> {
         while self.recurrence.is_none() && self.start <= odd {
             // A sweep may begin far out, where a search would cost at least this much.
             let allowance = self.allowance.max(u64::from(odd).pow(2));
@@ -59,15 +52,20 @@ impl OddMoves {
                 Err(Stop::Spent | Stop::OutOfRange | Stop::Halt(Halt::Memory { .. })) => {
                     self.start = self.start.saturating_add(self.start / 4 + 2) | 1;
                 }
-                Err(Stop::Halt(halt)) => return Err(halt),
+                Err(halted) => return Err(halted),
             }
         }
-        let Some(recurrence) = &mut self.recurrence else { return Ok(None) };
+        let Some(recurrence) = &mut self.recurrence else {
+            let before = endgames.spent();
+            let reply = search(endgames);
+            self.allowance += endgames.spent() - before;
+            return reply;
+        };
         let before = recurrence.work() / WORK_PER_STATE;
         let reply = recurrence.winning_move(odd, endgames.run())?;
         endgames.charge(recurrence.work() / WORK_PER_STATE - before + 1);
         endgames.count(PERIODICITY);
-        Ok(Some(reply))
+        Ok((reply.is_some(), reply))
     }
 
     fn try_to_start(&mut self, allowance: u64, endgames: &mut Endgames) -> Result<(), Stop> {
@@ -79,15 +77,5 @@ impl OddMoves {
         })?;
         self.recurrence = Some(Recurrence::new(seed.ok_or(Stop::Spent)?, endgames.run())?);
         Ok(())
-    }
-
-    /// The odd number at which the recurrence started, if it has.
-    pub(super) fn start(&self) -> Option<u32> {
-        self.recurrence.as_ref().map(Recurrence::start)
-    }
-
-    /// The repeating state, which shows that no further odd move wins.
-    pub(super) fn repeat(&self) -> Option<RepeatedState> {
-        self.recurrence.as_ref()?.repeat()
     }
 }

@@ -8,8 +8,7 @@
 use std::collections::VecDeque;
 use std::ops::Range;
 
-use super::seed::Seed;
-use super::shape::{self, EvenPart, Gaps, ShapeMove};
+use super::shape::{self, EvenPart, Gaps, Seed, ShapeMove};
 use crate::Halt;
 use crate::bits::Bits;
 use crate::run::{Reservation, Run};

@@ -6,15 +6,16 @@
 //! that stays undecided gets the share 1/(k(k+1)). Every position keeps what it has learnt, so
 //! this is iterative deepening on effort rather than on depth.
 
-use super::endgames::{Endgames, Stop};
-use super::node::{InfiniteNode, Win, prime_factors};
+use super::endgames::{Endgames, Reply, Stop};
+use super::node::{InfiniteNode, Wanted, Win, prime_factors};
 use super::odd_moves::OddMoves;
 use super::theorem::{Theorem, Theorems};
 use crate::Halt;
 use crate::games::sylver::Position;
 use crate::games::sylver::position::MOST_NUMBER;
 use crate::games::sylver::shortcuts::{HUTCHINGS, QUIET_END};
-use crate::run::BudgetedMap;
+use crate::run::{BudgetedMap, Run};
+use crate::solve::Options;
 
 /// The least effort worth a visit.
 const LEAST_EFFORT: u64 = 1 << 7;
@@ -22,52 +23,29 @@ const LEAST_EFFORT: u64 = 1 << 7;
 /// The effort of the last round in which replies may lie above the largest move to try.
 const FREE_EFFORT: u64 = 1 << 24;
 
-/// What is wanted of a position.
-#[derive(Clone, Copy)]
-pub(super) struct Wanted {
-    /// Every winning move, not just one.
-    pub(super) all: bool,
-    /// The largest move to try.
-    pub(super) to: u32,
-}
-
-/// The positions met so far.
-pub(super) struct InfiniteNodes {
-    pub(super) list: Vec<InfiniteNode>,
-    indices: BudgetedMap<Position, usize>,
-}
-
-impl InfiniteNodes {
-    pub(super) fn find(&self, position: &Position) -> Option<usize> {
-        self.indices.get(position).copied()
-    }
-}
-
 /// Decides positions that follow one root.
-pub(in crate::games::sylver) struct InfiniteSearch {
-    pub(in crate::games::sylver) endgames: Endgames,
-    pub(super) nodes: InfiniteNodes,
-    /// The question at every position but the one asked about.
+pub(crate) struct InfiniteSearch {
+    pub(crate) endgames: Endgames,
+    /// The positions met so far, and the index of each.
+    pub(super) nodes: Vec<InfiniteNode>,
+    pub(super) indices: BudgetedMap<Position, usize>,
+    /// What is wanted of every position but the one asked about.
     inner: Wanted,
 }
 
 impl InfiniteSearch {
-    pub(in crate::games::sylver) fn new(endgames: Endgames) -> Self {
-        let nodes = InfiniteNodes { list: Vec::new(), indices: BudgetedMap::new(endgames.run()) };
-        Self { endgames, nodes, inner: Wanted { all: false, to: MOST_NUMBER } }
-    }
-
-    pub(super) fn node(&self, index: usize) -> &InfiniteNode {
-        &self.nodes.list[index]
+    pub(crate) fn new(root: &Position, options: &Options<Position>, run: &Run) -> Self {
+        let (endgames, indices) = (Endgames::new(root, options, run), BudgetedMap::new(run));
+        Self { endgames, nodes: Vec::new(), indices, inner: Wanted { all: false, to: MOST_NUMBER } }
     }
 
     /// The index of the node for `position`, which is made if it is new.
     pub(super) fn index(&mut self, position: &Position) -> Result<usize, Halt> {
-        if let Some(index) = self.nodes.find(position) {
+        if let Some(&index) = self.indices.get(position) {
             return Ok(index);
         }
         let multiplicity = u64::from(position.multiplicity());
-        self.nodes.indices.charge(1024 + 32 * multiplicity as usize)?;
+        self.indices.charge(1024 + 32 * multiplicity as usize)?;
         self.endgames.charge(16 + multiplicity / 2);
         let shortcuts = self.endgames.shortcuts();
         let shortcut = |theorem| if theorem == Theorem::Hutchings { HUTCHINGS } else { QUIET_END };
@@ -80,64 +58,57 @@ impl InfiniteSearch {
         // A prime of 5 or more that divides every generator leaves itself alone, which is lost.
         for prime in prime_factors(node.gcd).filter(|&p| p >= 5 && !position.contains(p)) {
             if let (true, Ok(left)) = (shortcuts.allows(HUTCHINGS), position.play(prime)) {
-                let theorems = Theorems::from_iter([Theorem::Hutchings]);
-                node.add_win(Win { mv: prime, left, start: None }, theorems);
+                node.add_win(
+                    Win { mv: prime, left, start: None },
+                    Theorems::of(Theorem::Hutchings),
+                );
                 self.endgames.count(HUTCHINGS);
             }
         }
-        self.nodes.indices.insert(position.clone(), self.nodes.list.len())?;
-        self.nodes.list.push(node);
-        Ok(self.nodes.list.len() - 1)
+        self.indices.insert(position.clone(), self.nodes.len())?;
+        self.nodes.push(node);
+        Ok(self.nodes.len() - 1)
     }
 
     /// Whether the player to move wins, if that can be told, and with which move. Moves above `to`
     /// are tried only in the cheap rounds.
-    pub(in crate::games::sylver) fn solve(
-        &mut self,
-        position: &Position,
-        to: u32,
-    ) -> Result<Option<(bool, Option<u32>)>, Halt> {
+    pub(crate) fn solve(&mut self, position: &Position, to: u32) -> Result<Option<Reply>, Halt> {
         let index = self.index(position)?;
         self.search_in_rounds(index, None, to)?;
-        let node = self.node(index);
+        let node = &self.nodes[index];
         Ok(node.outcome().map(|wins| (wins, node.wins.first().map(|win| win.mv))))
     }
 
-    /// Works on a node until `question` is answered or no move that may be tried is left. Without a
-    /// question, as at later positions, moves above `replies_to` are tried only in cheap rounds.
+    /// Works on a node until what is `wanted` is known, or no move that may be tried is left. Moves
+    /// above `replies_to` are tried only in cheap rounds: at later positions, and here if `None`.
     pub(super) fn search_in_rounds(
         &mut self,
         index: usize,
-        question: Option<Wanted>,
+        wanted: Option<Wanted>,
         replies_to: u32,
     ) -> Result<(), Halt> {
         let mut effort = 16 * LEAST_EFFORT;
         loop {
             let to = if effort <= FREE_EFFORT { MOST_NUMBER } else { replies_to };
             if std::mem::replace(&mut self.inner.to, to) < to {
-                for node in &mut self.nodes.list {
+                for node in &mut self.nodes {
                     (node.is_stuck, node.effort) = (false, 0);
                 }
             }
-            if !self.visit(index, question.unwrap_or(self.inner), effort)? {
+            if !self.visit(index, wanted.unwrap_or(self.inner), effort)? {
                 return Ok(());
             }
             effort = effort.saturating_mul(2);
         }
     }
 
-    fn is_answered(&self, index: usize, question: Wanted) -> bool {
-        let node = &self.nodes.list[index];
-        node.is_complete() || !question.all && !node.wins.is_empty()
-    }
-
     /// Spends about `effort` on a node. Returns whether more effort could tell more.
-    fn visit(&mut self, index: usize, question: Wanted, effort: u64) -> Result<bool, Halt> {
+    fn visit(&mut self, index: usize, wanted: Wanted, effort: u64) -> Result<bool, Halt> {
         self.endgames.run().check()?;
-        let coprime_needs_more = self.try_coprime_moves(index, question, effort / 2)?;
-        let shared_needs_more = self.try_shared_moves(index, question, effort / 2)?;
-        if self.is_answered(index, question) {
-            self.nodes.list[index].odd_moves = None;
+        let coprime_needs_more = self.try_coprime_moves(index, wanted, effort / 2)?;
+        let shared_needs_more = self.try_shared_moves(index, wanted, effort / 2)?;
+        if self.nodes[index].is_answered(wanted) {
+            self.nodes[index].odd_moves = None;
             return Ok(false);
         }
         Ok(coprime_needs_more || shared_needs_more)
@@ -145,7 +116,7 @@ impl InfiniteSearch {
 
     /// Visits a later position, unless it has had about as much effort already.
     fn visit_inner(&mut self, index: usize, effort: u64) -> Result<bool, Halt> {
-        let node = &self.nodes.list[index];
+        let node = &self.nodes[index];
         if node.outcome().is_some() || node.is_stuck {
             return Ok(false);
         }
@@ -153,20 +124,20 @@ impl InfiniteSearch {
             return Ok(true);
         }
         let needs_more = self.visit(index, self.inner, effort)?;
-        (self.nodes.list[index].effort, self.nodes.list[index].is_stuck) = (effort, !needs_more);
+        (self.nodes[index].effort, self.nodes[index].is_stuck) = (effort, !needs_more);
         Ok(needs_more)
     }
 
     fn try_coprime_moves(
         &mut self,
         index: usize,
-        question: Wanted,
+        wanted: Wanted,
         effort: u64,
     ) -> Result<bool, Halt> {
         let deadline = self.endgames.spent().saturating_add(effort);
-        while !self.is_answered(index, question) {
-            let node = &mut self.nodes.list[index];
-            if node.next_coprime > node.last_coprime.min(question.to.into()) {
+        while !self.nodes[index].is_answered(wanted) {
+            let node = &mut self.nodes[index];
+            if node.next_coprime > node.last_coprime.min(wanted.to.into()) {
                 break;
             }
             let mv = node.next_coprime as u32;
@@ -186,26 +157,26 @@ impl InfiniteSearch {
     fn try_shared_moves(
         &mut self,
         index: usize,
-        question: Wanted,
+        wanted: Wanted,
         effort: u64,
     ) -> Result<bool, Halt> {
         let deadline = self.endgames.spent().saturating_add(effort);
         // The open moves passed so far, and how many of them want more effort.
         let (mut passed, mut unfinished) = (0, 0);
-        while !self.is_answered(index, question) {
+        while !self.nodes[index].is_answered(wanted) {
             let share = effort / ((unfinished + 1) * (unfinished + 2));
             if share < LEAST_EFFORT || self.endgames.spent() > deadline {
                 return Ok(true);
             }
-            if passed == self.nodes.list[index].open.len() && !self.open_next(index, question)? {
+            if passed == self.nodes[index].open.len() && !self.open_next(index, wanted)? {
                 break;
             }
-            let (mv, child) = self.nodes.list[index].open[passed];
-            if mv > question.to {
+            let (mv, child) = self.nodes[index].open[passed];
+            if mv > wanted.to {
                 break;
             }
             unfinished += u64::from(self.visit_inner(child, share)?);
-            let Ok([node, child]) = self.nodes.list.get_disjoint_mut([index, child]) else { break };
+            let Ok([node, child]) = self.nodes.get_disjoint_mut([index, child]) else { break };
             match child.outcome() {
                 None => passed += 1,
                 Some(true) => {
@@ -223,18 +194,18 @@ impl InfiniteSearch {
     }
 
     /// Opens the next move that shares a factor with the gcd, if there is one to try.
-    fn open_next(&mut self, index: usize, question: Wanted) -> Result<bool, Halt> {
-        let node = &self.nodes.list[index];
-        let last = node.last_shared.min(question.to.into());
+    fn open_next(&mut self, index: usize, wanted: Wanted) -> Result<bool, Halt> {
+        let node = &self.nodes[index];
+        let last = node.last_shared.min(wanted.to.into());
         let is_wanted = |&mv: &u64| !node.is_coprime(mv as u32) && node.is_candidate(mv as u32);
         let Some(mv) = (node.next_shared..=last).find(is_wanted) else {
-            self.nodes.list[index].next_shared = node.next_shared.max(last + 1);
+            self.nodes[index].next_shared = node.next_shared.max(last + 1);
             return Ok(false);
         };
         let Ok(left) = node.position.play(mv as u32) else { return Ok(false) };
         let child = self.index(&left)?;
-        self.nodes.list[index].open.push((mv as u32, child));
-        self.nodes.list[index].next_shared = mv + 1;
+        self.nodes[index].open.push((mv as u32, child));
+        self.nodes[index].next_shared = mv + 1;
         Ok(true)
     }
 }
@@ -250,26 +221,16 @@ fn try_coprime_move(
         return Err(Stop::Spent);
     }
     let play = || node.position.play(mv).map_err(|_| Stop::OutOfRange);
+    let search = |endgames: &mut Endgames| Ok((endgames.wins(&play()?, deadline)?, None));
+    let (loses, _) = match &mut node.odd_moves {
+        Some(odd_moves) => odd_moves.answer(mv, endgames, search)?,
+        None => search(endgames)?,
+    };
     let mut theorems = endgames.theorems();
-    let answer = match &mut node.odd_moves {
-        Some(odd_moves) => odd_moves.answer(mv, endgames)?,
-        None => None,
-    };
-    let loses = match (answer, &mut node.odd_moves) {
-        (Some(reply), Some(odd_moves)) => {
-            theorems.add(Theorem::Periodicity);
-            (node.start, node.repeat) = (odd_moves.start(), odd_moves.repeat());
-            reply.is_some()
-        }
-        (_, odd_moves) => {
-            let before = endgames.spent();
-            let loses = endgames.wins(&play()?, deadline);
-            if let Some(odd_moves) = odd_moves {
-                odd_moves.searched(endgames.spent() - before);
-            }
-            loses?
-        }
-    };
+    if let Some(recurrence) = node.odd_moves.as_ref().and_then(|odd| odd.recurrence.as_ref()) {
+        theorems |= Theorems::of(Theorem::Periodicity);
+        (node.start, node.repeat) = (Some(recurrence.start()), recurrence.repeat());
+    }
     if loses {
         node.losses_rest_on |= theorems;
     } else {

@@ -4,10 +4,13 @@
 //! is above f/2 is E ∪ (x + I), for sets E ⊆ I of even numbers with I + E ⊆ I. The pair (E, I) is its
 //! *shape*. All numbers here are halved, and each set is stored as what it lacks.
 
+use std::collections::BTreeSet;
+
 use ahash::AHashMap;
 
 use crate::bits::Bits;
-use crate::games::sylver::Position;
+use crate::game::Game;
+use crate::games::sylver::{Position, Sylver};
 
 /// The even numbers outside a set: bit `i` stands for 2·`i`.
 pub(super) type Gaps = u128;
@@ -47,13 +50,8 @@ pub(super) struct Shape {
 }
 
 impl Shape {
-    /// The shape of E + x, where I = E.
-    pub(super) fn first(evens: Gaps) -> Self {
-        Self { evens, odds: evens }
-    }
-
     /// The longest lag of a move that leaves this shape: such a move adds nothing below its lag to E.
-    pub(super) fn depth(self) -> u32 {
+    fn depth(self) -> u32 {
         (self.evens ^ self.odds).trailing_zeros().min(largest(self.evens))
     }
 
@@ -86,21 +84,17 @@ pub(super) fn largest(gaps: Gaps) -> u32 {
 }
 
 /// The gaps of a set once `half` is added to each member.
-pub(super) fn shifted(gaps: Gaps, half: u32) -> Gaps {
+fn shifted(gaps: Gaps, half: u32) -> Gaps {
     !(!gaps << half)
 }
 
 /// The gaps of a set once every multiple of `half` is added to each member.
-pub(super) fn closed(mut gaps: Gaps, mut half: u32) -> Gaps {
-    while half <= largest(gaps) {
-        gaps &= shifted(gaps, half);
-        half *= 2;
-    }
-    gaps
+pub(super) fn closed(gaps: Gaps, half: u32) -> Gaps {
+    Sylver::new().play(&gaps, half)
 }
 
 /// Every I that goes with the even part `evens`, ascending, unless there are more than `most`.
-pub(super) fn ideals(evens: Gaps, most: usize) -> Option<Vec<Gaps>> {
+fn ideals(evens: Gaps, most: usize) -> Option<Vec<Gaps>> {
     // Each I arises once, by taking in its generators in ascending order.
     let (mut ideals, mut stack) = (Vec::new(), vec![(evens, evens)]);
     while let Some((odds, later)) = stack.pop() {
@@ -142,5 +136,59 @@ impl EvenPart {
         for half in odds.ones() {
             visit(ShapeMove::Above(half), self.numbers[&(odds & shifted(self.evens, half))]);
         }
+    }
+}
+
+/// The initial conditions of the recurrence: the even parts that matter at an odd number, the
+/// *start*, and their outcomes just below it.
+pub(super) struct Seed {
+    pub(super) start: u32,
+    /// Each even part with all its I, ascending. None is *flagged*: won by an odd move that lies
+    /// more than its largest gap below the start. Even moves reach each from the root, which is last.
+    pub(super) even_parts: Vec<(Gaps, Vec<Gaps>)>,
+    /// The shapes that are lost within their depth of the start, each with its least odd member.
+    pub(super) lost: Vec<(Shape, u32)>,
+    /// The odd move that flags the root, in which case there are no even parts.
+    pub(super) winner: Option<u32>,
+}
+
+impl Seed {
+    /// The least start at which the recurrence holds for `root`.
+    pub(super) fn least_start(root: Gaps) -> u32 {
+        (3 * largest(root) + 2) | 1
+    }
+
+    /// Asks `is_lost` all that is needed, in the order in which a certificate gives the answers.
+    /// Returns `None` if there are more than `most_shapes`.
+    pub(super) fn gather<E>(
+        root: Gaps,
+        start: u32,
+        mut most_shapes: usize,
+        mut is_lost: impl FnMut(Shape, u32) -> Result<bool, E>,
+    ) -> Result<Option<Self>, E> {
+        let mut seed = Self { start, even_parts: Vec::new(), lost: Vec::new(), winner: None };
+        let mut unseen = BTreeSet::from([root]);
+        'even_parts: while let Some(evens) = unseen.pop_last() {
+            for odd in (3..start - 2 * largest(evens)).step_by(2) {
+                // E + x has the shape in which I = E.
+                if is_lost(Shape { evens, odds: evens }, odd)? {
+                    seed.winner = seed.winner.or((evens == root).then_some(odd));
+                    continue 'even_parts;
+                }
+            }
+            let Some(ideals) = ideals(evens, most_shapes) else { return Ok(None) };
+            most_shapes -= ideals.len();
+            for shape in ideals.iter().rev().map(|&odds| Shape { evens, odds }) {
+                for odd in (1..=shape.depth()).map(|lag| start - 2 * lag) {
+                    if is_lost(shape, odd)? {
+                        seed.lost.push((shape, odd));
+                    }
+                }
+            }
+            unseen.extend(evens.ones().map(|half| closed(evens, half)));
+            seed.even_parts.push((evens, ideals));
+        }
+        seed.even_parts.reverse();
+        Ok(Some(seed))
     }
 }

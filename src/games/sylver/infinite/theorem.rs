@@ -42,8 +42,9 @@ impl fmt::Display for Theorem {
 pub(super) struct Theorems(u8);
 
 impl Theorems {
-    pub(super) fn add(&mut self, theorem: Theorem) {
-        self.0 |= 1 << theorem as u8;
+    /// The set of one theorem, or of none.
+    pub(super) fn of(theorem: impl Into<Option<Theorem>>) -> Self {
+        Self(theorem.into().map_or(0, |theorem| 1 << theorem as u8))
     }
 
     pub(super) fn to_vec(self) -> Vec<Theorem> {
@@ -54,11 +55,5 @@ impl Theorems {
 impl BitOrAssign for Theorems {
     fn bitor_assign(&mut self, other: Self) {
         self.0 |= other.0;
-    }
-}
-
-impl FromIterator<Theorem> for Theorems {
-    fn from_iter<I: IntoIterator<Item = Theorem>>(theorems: I) -> Self {
-        Self(theorems.into_iter().fold(0, |set, theorem| set | 1 << theorem as u8))
     }
 }
