@@ -9,9 +9,8 @@
 //! compact = [number] [arrows] [star] | [number] ("Tiny" | "Miny") "(" sum ")"
 //! ```
 
-use super::number::{self, starts_number};
-use super::program::{Instruction, Operation};
-use super::scanner::{EMPTY, END, Scanner, error_at};
+use super::scanner::{EMPTY, END, Scanner, error_at, read_number, saturating_count, starts_number};
+use super::{Instruction, Operation};
 use crate::values::nus::{self, Nus};
 use crate::values::side::Side;
 use crate::{Error, Result};
@@ -170,7 +169,8 @@ impl Parser<'_> {
         let column = self.scanner.column();
         let mut nus = Nus::default();
         if starts_number(self.scanner.peek()) {
-            let number = number::read(&mut self.scanner)?;
+            let number =
+                read_number(&mut self.scanner).map_err(|error| error.at_column(column as usize))?;
             nus.number = if is_negative { -number } else { number };
         }
         let has_tree = match self.scanner.name().as_deref() {
@@ -248,7 +248,7 @@ impl Parser<'_> {
     fn count(&mut self) -> Result<Option<u32>> {
         let column = self.scanner.column() as usize;
         let digits = self.scanner.take_while(u8::is_ascii_digit);
-        match u32::try_from(number::count(digits)) {
+        match u32::try_from(saturating_count(digits)) {
             Ok(count @ ..=nus::LIMIT) => Ok((!digits.is_empty()).then_some(count)),
             _ => Err(nus::too_many().at_column(column)),
         }

@@ -1,13 +1,16 @@
-//! The text of an expression as ASCII symbols, each of which knows its column.
+//! The text of an expression as ASCII symbols, each of which knows its column, and the numbers in it.
 
-use crate::Error;
+use num_bigint::BigUint;
+
+use crate::values::dyadic::{self, Dyadic, FRACTION_BITS, ONE};
+use crate::{Error, Result};
 
 /// What [`Scanner::peek`] gives at the end.
 pub(super) const END: u8 = 0;
 /// An explicitly empty list of options.
 pub(super) const EMPTY: u8 = 0x80;
 /// The fraction n/8 is this symbol plus n.
-pub(super) const EIGHTHS: u8 = 0x90;
+const EIGHTHS: u8 = 0x90;
 /// A character that has no part in the notation.
 const FOREIGN: u8 = 0xff;
 
@@ -47,17 +50,12 @@ impl<'t> Scanner<'t> {
         Self { text, symbols, columns, next: 0 }
     }
 
-    pub(super) fn rest(&self) -> &[u8] {
+    fn rest(&self) -> &[u8] {
         &self.symbols[self.next..]
     }
 
     pub(super) fn peek(&self) -> u8 {
         self.rest().first().copied().unwrap_or(END)
-    }
-
-    /// The first symbol that is not a space.
-    pub(super) fn peek_past_spaces(&self) -> u8 {
-        self.rest().iter().copied().find(|&symbol| symbol != b' ').unwrap_or(END)
     }
 
     pub(super) fn advance(&mut self, symbols: usize) {
@@ -117,4 +115,68 @@ fn single_symbol(character: char) -> u8 {
             "⅛¼⅜½⅝¾⅞".chars().zip(EIGHTHS + 1..).find(|f| f.0 == character).map_or(FOREIGN, |f| f.1)
         }
     }
+}
+
+/// Fractions are reduced before the limits apply, but not from terms longer than this.
+const MOST_DIGITS: usize = 1000;
+
+pub(super) fn starts_number(symbol: u8) -> bool {
+    symbol.is_ascii_digit() || eighths(symbol).is_some()
+}
+
+fn eighths(symbol: u8) -> Option<u8> {
+    symbol.checked_sub(EIGHTHS).filter(|&eighths| eighths < 8)
+}
+
+/// Reads the number that starts at the next symbol: `12`, `3/8`, `0.75` or `2½`.
+pub(super) fn read_number(scanner: &mut Scanner) -> Result<Dyadic> {
+    let mut digits = scanner.take_while(u8::is_ascii_digit).to_vec();
+    if let Some(eighths) = eighths(scanner.peek()) {
+        scanner.advance(1);
+        quotient(natural(&digits)? * 8_u8 + eighths, &8_u8.into())
+    } else if matches!(scanner.rest(), [b'.', b'0'..=b'9', ..]) {
+        scanner.advance(1);
+        let decimals = scanner.take_while(u8::is_ascii_digit);
+        let places = decimals.iter().rposition(|&digit| digit != b'0').map_or(0, |last| last + 1);
+        digits.extend(&decimals[..places]);
+        let power_of_ten = [vec![b'1'], vec![b'0'; places]].concat();
+        quotient(natural(&digits)?, &natural(&power_of_ten)?)
+    } else if scanner.rest().trim_ascii_start().starts_with(b"/") {
+        scanner.skip_spaces();
+        scanner.advance(1);
+        scanner.skip_spaces();
+        if !scanner.peek().is_ascii_digit() {
+            return Err(scanner.error("missing denominator: `/` takes a positive whole number"));
+        }
+        quotient(natural(&digits)?, &natural(scanner.take_while(u8::is_ascii_digit))?)
+    } else {
+        Dyadic::from_units(i128::from(saturating_count(&digits)) * ONE)
+    }
+}
+
+/// The number that `digits` spell, or `u64::MAX` if it is greater.
+pub(super) fn saturating_count(digits: &[u8]) -> u64 {
+    digits
+        .iter()
+        .fold(0, |n: u64, digit| n.saturating_mul(10).saturating_add((digit - b'0').into()))
+}
+
+fn natural(digits: &[u8]) -> Result<BigUint> {
+    let zeros = digits.iter().take_while(|&&digit| digit == b'0').count();
+    if digits.len() - zeros > MOST_DIGITS {
+        return Err(Error::input("overflow: a numerator has at most 63 bits, a denominator 62"));
+    }
+    Ok(BigUint::parse_bytes(&digits[zeros..], 10).unwrap_or_default())
+}
+
+fn quotient(numerator: BigUint, denominator: &BigUint) -> Result<Dyadic> {
+    let twos = denominator.trailing_zeros().ok_or_else(|| Error::input("zero denominator"))?;
+    if &numerator % (denominator >> twos) != BigUint::ZERO {
+        return Err(Error::input("not dyadic: the denominator must reduce to a power of two"));
+    }
+    let scaled = numerator << FRACTION_BITS;
+    if &scaled % denominator != BigUint::ZERO {
+        return Err(dyadic::too_fine());
+    }
+    Dyadic::from_units(i128::try_from(scaled / denominator).map_err(|_| dyadic::too_large())?)
 }
