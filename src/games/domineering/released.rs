@@ -112,7 +112,7 @@ impl Solution {
     ///
     /// # Errors
     ///
-    /// If the drawing strip_cache fails.
+    /// If the drawing library fails.
     pub fn plot(&self) -> Result<String> {
         self.board.plot(&self.general())
     }

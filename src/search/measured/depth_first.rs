@@ -36,6 +36,7 @@ struct DepthFirst<'a, G: Measurable, O> {
     /// The replies that the pair skip passes over, for every open position.
     skipped: Vec<G::Move>,
     /// A list leaves this pool for as long as its position is open. Boxed, it moves as one word.
+    #[expect(clippy::vec_box)]
     spare_lists: Vec<Box<MovesOf<G>>>,
     /// The positions built.
     cost: u64,
