@@ -6,9 +6,8 @@
 
 use bitvec::vec::BitVec;
 
-use super::Study;
 use super::part::OUTCOMES;
-use super::study::{Class, Outcomes};
+use super::{Class, Outcomes, Study};
 use crate::census::{Driver, Listing, Plan, Stage};
 use crate::report::{Cell, Row, Sink};
 use crate::{Error, Result};
@@ -101,19 +100,17 @@ impl Study {
 
     /// A flag for each set of companions, as a number in binary: whether it confuses two games.
     fn failing_sets(&self, outcomes: &Outcomes) -> Result<BitVec> {
-        let everyone = (1 << self.second.len()) - 1;
+        let full_set = (1 << self.second.len()) - 1;
         // A word as two planes of bits, so that two words are compared in three operations.
         let plane = |word: &[u8], bit: u8| {
             word.iter().rev().fold(0, |set, class| set << 1 | usize::from(class >> bit & 1))
         };
-        let words: Vec<[usize; 2]> = (0..self.first.len())
-            .map(|game| [0, 1].map(|bit| plane(outcomes.row(game), bit)))
-            .collect();
-        let mut failing = BitVec::<usize>::repeat(false, everyone + 1);
+        let words = Vec::from_iter(outcomes.rows.iter().map(|row| [plane(row, 0), plane(row, 1)]));
+        let mut failing = BitVec::<usize>::repeat(false, full_set + 1);
         for (index, word) in words.iter().enumerate() {
             self.values.run().check()?;
             for other in &words[..index] {
-                failing.set(everyone & !((word[0] ^ other[0]) | (word[1] ^ other[1])), true);
+                failing.set(full_set & !((word[0] ^ other[0]) | (word[1] ^ other[1])), true);
             }
         }
         close_downward(failing.as_raw_mut_slice());
@@ -128,11 +125,11 @@ impl Study {
         let mut driver = job.start(plan, self.values.run(), sink)?;
         let outcomes = self.outcomes(&mut driver)?;
         let letter = |&class: &u8| OUTCOMES[usize::from(class)].name();
-        let word = |game| outcomes.row(game).iter().map(letter).collect();
+        let word = |row: &Vec<u8>| row.iter().map(letter).collect();
         let named = |Class { label, members }| {
             (label, members.into_iter().map(|game| self.first[game].text.clone()).collect())
         };
-        let classes = Class::partition((0..self.first.len()).map(word).collect());
+        let classes = Class::partition(outcomes.rows.iter().map(word).collect());
         let words: Vec<(String, Vec<String>)> = classes.into_iter().map(named).collect();
         let shared = |word: &String, games: &[String]| {
             Row::new().with("word", word).with("values", games.len())

@@ -3,15 +3,86 @@
 //! Sums whose parts have the same summaries form a *cell*. A rule must give all of a cell one
 //! answer, so it cannot decide a cell that holds two outcomes.
 
+use std::fmt;
+use std::str::FromStr;
+
 use ahash::AHashSet;
 
 use super::part::{OUTCOMES, Part, expression};
-use super::study::{Class, Outcomes};
-use super::{Study, Summary};
-use crate::Result;
+use super::{Class, Outcomes, Study};
 use crate::census::{Listing, Plan, Stage};
 use crate::game::Outcome;
 use crate::report::{Cell, Row, Sink};
+use crate::values::Values;
+use crate::{Error, Result};
+
+/// The name of a measure, and what gives its text for a part.
+type Measure = (&'static str, fn(&Values, &Part) -> Result<String>);
+
+const MEASURES: [Measure; 7] = [
+    ("outcome", |_, part| Ok(part.outcome.to_string())),
+    ("stops", |_, part| Ok(format!("({},{})", part.left.number(), part.right.number()))),
+    ("mean", |values, part| Ok(values.mean(part.value)?.to_string())),
+    ("temperature", |values, part| Ok(values.temperature(part.value)?.to_string())),
+    ("atomic_weight", |values, part| part.weight.map_or(Ok("none".into()), |w| values.display(w))),
+    ("marked_stops", |_, part| Ok(format!("({},{})", part.left, part.right))),
+    ("value", |_, part| Ok(part.text.clone())),
+];
+
+/// A list of measures, written with `+` between them, as in `stops+outcome`.
+///
+/// The measures are `outcome`, `stops`, `mean`, `temperature`, `atomic_weight`, `marked_stops` and
+/// `value`. Here the atomic weight is that of a game less its stop, where that is all-small.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Summary {
+    /// Places in [`MEASURES`].
+    measures: Vec<usize>,
+}
+
+impl Summary {
+    /// Six summaries, from the outcome alone to the whole value.
+    pub fn standard() -> Vec<Self> {
+        let texts = [
+            "outcome",
+            "stops",
+            "stops+outcome",
+            "stops+mean+temperature",
+            "stops+mean+temperature+outcome",
+            "value",
+        ];
+        texts.map(|text| text.parse().expect("each names only measures")).into()
+    }
+
+    /// The measures of `part`. Two parts have the same text exactly when their measures agree.
+    fn of(&self, values: &Values, part: &Part) -> Result<String> {
+        let measures = self.measures.iter().map(|&measure| MEASURES[measure].1(values, part));
+        Ok(measures.collect::<Result<Vec<_>>>()?.join(" "))
+    }
+}
+
+impl FromStr for Summary {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let names = MEASURES.map(|(name, _)| name);
+        let measure = |word: &str| {
+            let name = word.trim().to_lowercase().replace(['-', ' '], "_");
+            names.iter().position(|&known| known == name).ok_or_else(|| {
+                let names = names.join(", ");
+                Error::input(format!(
+                    "`{word}` is no part of a summary; join any of {names} with +"
+                ))
+            })
+        };
+        Ok(Self { measures: text.split('+').map(measure).collect::<Result<_>>()? })
+    }
+}
+
+impl fmt::Display for Summary {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&Vec::from_iter(self.measures.iter().map(|&measure| MEASURES[measure].0)).join("+"))
+    }
+}
 
 /// How finely one summary tells sums apart.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -63,7 +134,7 @@ impl Examples {
     fn of_cell(outcomes: &Outcomes, firsts: &Class, seconds: &Class) -> Self {
         let mut examples = [None; 4];
         for &first in &firsts.members {
-            let row = outcomes.row(first);
+            let row = &outcomes.rows[first];
             for &second in &seconds.members {
                 examples[usize::from(row[second])].get_or_insert((first, second));
             }

@@ -79,7 +79,7 @@ impl Predictions {
         parts: &[&Part],
         truth: (MarkedStop, MarkedStop),
     ) -> Result<Self> {
-        // Right's side is read in the mirror, where Right is Left.
+        // The right stop is minus the left stop of the negative.
         let left = StopBounds::new(parts.iter().map(|part| (part.left, part.right)))?;
         let right = StopBounds::new(parts.iter().map(|part| (-part.right, -part.left)))?;
         let by_stops = Prediction([left.by_stops(), right.by_stops()]);
@@ -204,10 +204,10 @@ fn two_ahead_rule(values: &Values, parts: &[&Part]) -> Result<Prediction> {
         total = values.sum(total, weight)?;
     }
     let two_behind = values.integer(-2)?;
-    let starter =
-        |weight| Ok(wins(!values.le(weight, Value::ZERO)?, values.le(weight, two_behind)?));
-    let [left, right]: [Result<_>; 2] = [starter(total), starter(values.negative(total)?)];
-    Ok(Prediction([left?, right?]))
+    let starter = |weight| -> Result<_> {
+        Ok(wins(!values.le(weight, Value::ZERO)?, values.le(weight, two_behind)?))
+    };
+    Ok(Prediction([starter(total)?, starter(values.negative(total)?)?]))
 }
 
 /// Whether the outcomes of the parts give that of their sum.

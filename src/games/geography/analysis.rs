@@ -18,8 +18,8 @@ pub(super) struct Analysis<'a> {
     pub(super) run: &'a Run,
     pub(super) parts: Components,
     /// Whether each part has at most one cycle, and is solved without a search.
-    is_thin: Vec<bool>,
-    /// Present for the undirected edge game, if some part is thin.
+    is_unicyclic: Vec<bool>,
+    /// Present for the undirected edge game, if some part is unicyclic.
     unicyclic: Option<Unicyclic>,
     /// Whether the first player wins from each vertex, as far as that is known.
     pub(super) wins: Vec<Option<bool>>,
@@ -47,22 +47,21 @@ impl<'a> Analysis<'a> {
                 check_size(edges).map(|()| false)
             }
         };
-        let is_thin: Vec<bool> = (0..parts.count()).map(check).collect::<Result<_>>()?;
+        let is_unicyclic: Vec<bool> = (0..parts.count()).map(check).collect::<Result<_>>()?;
         let unicyclic =
-            (!graph.is_directed() && is_thin.contains(&true)).then(|| Unicyclic::new(graph));
+            (!graph.is_directed() && is_unicyclic.contains(&true)).then(|| Unicyclic::new(graph));
         Ok(Self {
             graph,
             options,
             run,
             parts,
-            is_thin,
+            is_unicyclic,
             unicyclic,
             wins: vec![None; n],
             stats: Stats::default(),
         })
     }
 
-    /// Solves every start.
     pub(super) fn solve_all(&mut self) -> Result<()> {
         (0..self.parts.count()).try_for_each(|part| self.solve_part(part, &|_| true))
     }
@@ -85,38 +84,36 @@ impl<'a> Analysis<'a> {
     pub(super) fn exit_wins(&self, from: usize, step: Step) -> Option<bool> {
         let part = self.parts.of(from);
         match &self.unicyclic {
-            Some(unicyclic) if self.is_thin[part] => unicyclic.tree_step_wins(from, step.to()),
+            Some(unicyclic) if self.is_unicyclic[part] => unicyclic.tree_step_wins(from, step.to()),
             _ if self.parts.of(step.to()) == part => None,
             _ => self.wins[step.to()].map(|wins| !wins),
         }
     }
 
-    /// Whether a vertex has a winning exit.
+    /// Whether a vertex has a winning exit, so that whoever stands on it wins.
     fn is_hot(&self, vertex: usize) -> bool {
         self.graph.steps(vertex).iter().any(|&step| self.exit_wins(vertex, step) == Some(true))
     }
 
-    /// What is left to search of a part, unless it is thin. Nobody moves to a hot vertex.
-    pub(super) fn piece(&self, part: usize) -> Option<Subgraph> {
+    /// A part less its hot vertices, to which nobody moves. A unicyclic part needs no search.
+    pub(super) fn left_to_search(&self, part: usize) -> Option<Subgraph> {
         let cold = self.parts.vertices(part).filter(|&vertex| !self.is_hot(vertex));
-        (!self.is_thin[part]).then(|| Subgraph::new(self.graph, cold.collect()))
+        (!self.is_unicyclic[part]).then(|| Subgraph::new(self.graph, cold.collect()))
     }
 
     fn solve_part(&mut self, part: usize, is_wanted: &dyn Fn(usize) -> bool) -> Result<()> {
-        let Some(piece) = self.piece(part) else {
-            self.solve_thin(part);
+        let Some(subgraph) = self.left_to_search(part) else {
+            self.solve_unicyclic(part);
             return Ok(());
         };
-        for vertex in self.parts.vertices(part).filter(|&vertex| piece.vertex_of(vertex).is_none())
-        {
-            self.wins[vertex] = Some(true);
-        }
-        if self.solve_bipartite(&piece) {
+        let hot = self.parts.vertices(part).filter(|&vertex| subgraph.vertex_of(vertex).is_none());
+        hot.for_each(|vertex| self.wins[vertex] = Some(true));
+        if self.solve_bipartite(&subgraph) {
             return Ok(());
         }
-        let mut solver = solver(&piece.graph, self.options, self.run)?;
+        let mut solver = solver(&subgraph.graph, self.options, self.run)?;
         let mut wanted =
-            piece.vertices().iter().enumerate().filter(|&(_, &vertex)| is_wanted(vertex));
+            subgraph.vertices.iter().enumerate().filter(|&(_, &vertex)| is_wanted(vertex));
         let searched = wanted.try_for_each(|(start, &vertex)| {
             solver.wins(&position(start, [])).map(|wins| self.wins[vertex] = Some(wins))
         });
@@ -124,13 +121,13 @@ impl<'a> Analysis<'a> {
         Ok(searched?)
     }
 
-    fn solve_thin(&mut self, part: usize) {
+    fn solve_unicyclic(&mut self, part: usize) {
         self.stats.cutoffs.add(UNICYCLIC, 1);
         let mut vertices = self.parts.vertices(part);
         if let Some(unicyclic) = &self.unicyclic {
             return vertices.for_each(|vertex| self.wins[vertex] = unicyclic.wins(vertex));
         }
-        // A thin strong component is a directed cycle, or one vertex.
+        // A strong component with at most one cycle is a directed cycle, or one vertex.
         let length = vertices.len();
         let next =
             |&vertex: &usize| self.parts.inner_steps(self.graph, vertex).next().map(Step::to);
@@ -143,20 +140,20 @@ impl<'a> Analysis<'a> {
         }
     }
 
-    /// Solves all the starts of a piece by two eliminations, if it is bipartite.
-    fn solve_bipartite(&mut self, piece: &Subgraph) -> bool {
+    /// Solves all the starts of a subgraph by two eliminations, if it is bipartite.
+    fn solve_bipartite(&mut self, subgraph: &Subgraph) -> bool {
         let applies = self.options.question.rule == Rule::Edge
             && !self.graph.is_directed()
             && self.options.shortcuts.allows(BIPARTITE);
-        let Some(sides) = applies.then(|| sides(&piece.graph, 0, &|_| true)).flatten() else {
+        let Some(sides) = applies.then(|| sides(&subgraph.graph, 0, &|_| true)).flatten() else {
             return false;
         };
         self.stats.cutoffs.add(BIPARTITE, 1);
-        piece.vertices().iter().for_each(|&vertex| self.wins[vertex] = Some(true));
+        subgraph.vertices.iter().for_each(|&vertex| self.wins[vertex] = Some(true));
         for member in
-            sides.iter().flat_map(|side| even_kernels(&piece.graph, side, &|_| true)).flatten()
+            sides.iter().flat_map(|side| even_kernels(&subgraph.graph, side, &|_| true)).flatten()
         {
-            self.wins[piece.vertices()[member]] = Some(false);
+            self.wins[subgraph.vertices[member]] = Some(false);
         }
         true
     }

@@ -7,6 +7,7 @@ use super::kernel::{even_kernels, sides};
 use super::knowledge::{self, GraphSolver};
 use super::shortcuts::BIPARTITE;
 use super::solve::{from_vertex, is_matching_game, letters};
+use super::unicyclic::Unicyclic;
 use super::{Graph, Matching, Rule};
 use crate::game::Outcome;
 use crate::game::certificate::escaped;
@@ -213,22 +214,15 @@ fn kernel(graph: &Graph, token: usize) -> Option<Vec<usize>> {
 /// The vertices where the loser stands, if the winner has one fixed reply to each move.
 fn kernel_of_tree(tree: &Graph, root: usize) -> Vec<usize> {
     let children = |(vertex, parent)| tree.neighbours(vertex).filter(move |&child| child != parent);
-    // Each vertex with its parent, the root first.
-    let (mut order, mut done) = (vec![(root, root)], 0);
-    while let Some(&(vertex, parent)) = order.get(done) {
-        order.extend(children((vertex, parent)).map(|child| (child, vertex)));
-        done += 1;
-    }
-    let mut replies = vec![None; tree.vertex_count()];
-    for &(vertex, parent) in order[1..].iter().rev() {
-        if replies[vertex].is_none() {
-            replies[parent] = Some(vertex);
-        }
-    }
+    let outcomes = Unicyclic::new(tree);
+    let reply = |won: usize, parent: usize| {
+        children((won, parent)).find(|&to| outcomes.tree_step_wins(won, to) == Some(true))
+    };
+    // Each lost vertex with its parent.
     let (mut kernel, mut stack) = (Vec::new(), vec![(root, root)]);
     while let Some(lost) = stack.pop() {
         kernel.push(lost.0);
-        stack.extend(children(lost).filter_map(|won| Some((replies[won]?, won))));
+        stack.extend(children(lost).filter_map(|won| Some((reply(won, lost.0)?, won))));
     }
     kernel.sort_unstable();
     kernel

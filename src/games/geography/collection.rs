@@ -37,7 +37,7 @@ const LEAST_BYTES_PER_START: u64 = 128;
 /// ```
 #[derive(Debug)]
 pub struct Collection {
-    members: Vec<Member>,
+    pub(super) members: Vec<Member>,
     starts: usize,
     /// The family that the graphs are, unless others were added.
     family: Option<ConnectedGraphs>,
@@ -155,10 +155,6 @@ impl Collection {
         self.starts += member.size().0;
         self.members.push(member);
         Ok(())
-    }
-
-    pub(super) fn members(&self) -> &[Member] {
-        &self.members
     }
 
     /// The graphs in units of work.

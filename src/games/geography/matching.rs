@@ -39,7 +39,7 @@ impl Matching {
     pub fn maximum(graph: &Graph) -> Self {
         let mut forest = Forest::new(graph, []);
         while forest.augment_phase() {}
-        forest.into_matching()
+        Self { mate: forest.mate, label: forest.label }
     }
 
     /// Finds a maximum matching of the graph less the `absent` vertices, unless `run` stops it.
@@ -52,7 +52,7 @@ impl Matching {
         while forest.augment_phase() {
             run.check()?;
         }
-        Ok(forest.into_matching())
+        Ok(Self { mate: forest.mate, label: forest.label })
     }
 
     /// The number of edges in the matching.
@@ -121,10 +121,6 @@ impl<'a> Forest<'a> {
         let (mate, parent, root, base, visit) = (blank(), blank(), blank(), blank(), blank());
         let queue = Vec::with_capacity(n);
         Self { graph, mate, label, parent, root, base, visit, blossoms: 0, queue }
-    }
-
-    fn into_matching(self) -> Matching {
-        Matching { mate: self.mate, label: self.label }
     }
 
     /// Grows the trees as far as they go, and tells whether the matching grew.

@@ -23,6 +23,7 @@ mod rules;
 mod shortcuts;
 mod solve;
 mod trails;
+mod traversal;
 mod unicyclic;
 
 pub use census::{Census, CensusRows, CensusTotals};

@@ -3,7 +3,11 @@
 //! These are the components of an undirected graph and the strong components of a directed one.
 //! Each can be solved alone, given the outcomes of the starts that its exits lead to.
 
-use super::{Graph, Rule, Step};
+use bitvec::vec::BitVec;
+
+use super::knowledge::position;
+use super::orders::Widest;
+use super::{Graph, Position, Rule, Step};
 
 const NONE: u32 = u32::MAX;
 
@@ -107,12 +111,13 @@ impl Components {
 /// Some vertices of a graph with the edges among them, numbered afresh in the same order.
 pub(super) struct Subgraph {
     pub(super) graph: Graph,
-    vertices: Vec<usize>,
+    /// The vertices and the edges, by their numbers in the whole graph.
+    pub(super) vertices: Vec<usize>,
     edges: Vec<usize>,
 }
 
 impl Subgraph {
-    /// The piece on `vertices`, which ascend.
+    /// The subgraph on `vertices`, which ascend.
     pub(super) fn new(graph: &Graph, vertices: Vec<usize>) -> Self {
         let (mut edges, mut ends) = (Vec::new(), Vec::new());
         for (from, &vertex) in vertices.iter().enumerate() {
@@ -126,25 +131,23 @@ impl Subgraph {
         Self { graph: Graph::assemble(graph.is_directed(), vertices.len(), ends), vertices, edges }
     }
 
-    /// The vertices, by their numbers in the whole graph.
-    pub(super) fn vertices(&self) -> &[usize] {
-        &self.vertices
-    }
-
-    /// The piece's number for a vertex of the whole graph.
+    /// The subgraph's number for a vertex of the whole graph.
     pub(super) fn vertex_of(&self, vertex: usize) -> Option<usize> {
         self.vertices.binary_search(&vertex).ok()
     }
 
-    /// The whole graph's number for an edge of the piece, or under the vertex rule for a vertex.
-    pub(super) fn whole_item(&self, rule: Rule, item: usize) -> usize {
-        match rule {
-            Rule::Edge => self.edges[item],
-            Rule::Vertex => self.vertices[item],
-        }
+    /// A position of the whole graph, as one of the subgraph, if that holds the token's vertex.
+    pub(super) fn position(
+        &self,
+        rule: Rule,
+        token: usize,
+        used: &BitVec,
+    ) -> Option<Position<Widest>> {
+        let items = if rule == Rule::Edge { &self.edges } else { &self.vertices };
+        Some(position(self.vertex_of(token)?, (0..items.len()).filter(|&item| used[items[item]])))
     }
 
-    /// A step of the piece, as a step of the whole graph.
+    /// A step of the subgraph, as a step of the whole graph.
     pub(super) fn whole_step(&self, step: Step) -> Step {
         Step::new(self.vertices[step.to()] as u32, self.edges[step.edge()] as u32)
     }

@@ -111,8 +111,8 @@ impl Census {
     ) -> Result<CensusTotals> {
         let is_swept = self.shortcuts == Self::shortcuts();
         let job = if is_swept { "geography census" } else { "geography census, graph by graph" };
-        let mut census =
-            CensusRun::new(self, family.name_in(self.job(job)).start(plan, run, sink)?, run);
+        let driver = family.name_in(self.job(job)).start(plan, run, sink)?;
+        let mut census = CensusRun::new(self, driver, run);
         if is_swept { census.by_sweep(family) } else { census.one_by_one(family) }?;
         census.finish()
     }

@@ -2,20 +2,22 @@
 
 use num_bigint::BigUint;
 
-use super::groups::{CycleStructure, Grouping};
 use super::states::states;
+use super::{Group, Grouping};
 use crate::Result;
 use crate::game::{Outcome, Shortcuts};
 use crate::games::geography::collection::{Collection, Member};
+use crate::games::geography::kernel::sides;
+use crate::games::geography::parts::Components;
 use crate::games::geography::solve::label_cells;
 use crate::games::geography::trails::counts::{MultisetSum, entries, total};
-use crate::games::geography::trails::{Lists, ProfileLevel, RECURRENCE, TreeCounters, Trees};
+use crate::games::geography::trails::{Lists, ProfileLevel, RECURRENCE, Trees};
 use crate::games::geography::unicyclic::Unicyclic;
 use crate::games::geography::{Graph, Matching, Rule};
 use crate::report::{Cell, Row};
 use crate::run::Run;
 
-/// The members of a multiset of forks: who stands at the fork.
+/// A *fork* is a position with two moves or more. A multiset of forks counts who stands at each.
 const FIRST: usize = 0;
 const SECOND: usize = 1;
 
@@ -23,7 +25,7 @@ const SECOND: usize = 1;
 #[derive(Debug)]
 pub(super) struct TreeFeatures {
     shortcuts: Shortcuts,
-    trees: Trees,
+    pub(super) trees: Trees,
     lengths: ProfileLevel,
     /// For each tree, the forks that each player meets, summed over its maximal trails.
     forks: Lists,
@@ -33,8 +35,8 @@ impl TreeFeatures {
     pub(super) fn new(graphs: &Collection, shortcuts: Shortcuts, run: &Run) -> Result<Self> {
         let mut trees = Trees::of(graphs, shortcuts, run)?;
         if shortcuts.allows(RECURRENCE) {
-            let small = graphs.members().iter().filter_map(Member::small);
-            trees.counters.cutoffs.add(RECURRENCE, small.count() as u64);
+            let small = graphs.members.iter().filter_map(Member::small);
+            trees.stats.cutoffs.add(RECURRENCE, small.count() as u64);
         }
         let lengths = ProfileLevel::lengths(&trees, run)?;
         let (mut forks, mut sum) = (Lists::new(run), MultisetSum::default());
@@ -48,10 +50,6 @@ impl TreeFeatures {
             forks.push(sum.take())?;
         }
         Ok(Self { shortcuts, trees, lengths, forks })
-    }
-
-    pub(super) fn counters(&self) -> &TreeCounters {
-        &self.trees.counters
     }
 
     /// The features of each start of `graph`, whose first has this number in the collection.
@@ -184,5 +182,32 @@ impl StartFeatures<'_> {
             .with("second_player_forks", Cell::big_count(&self.forks[SECOND]))
             .with("first_fork", winner(self.first_fork_reading()))
             .with("forks_per_trail", winner(self.forks_per_trail_reading()))
+    }
+}
+
+/// What the cycles of a graph say about its group.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct CycleStructure {
+    pub(super) cycle_rank: usize,
+    is_bipartite: bool,
+}
+
+impl CycleStructure {
+    pub(super) fn of(graph: &Graph) -> Self {
+        let parts = Components::reachable(graph, 0..graph.vertex_count());
+        let mut roots = (0..parts.count()).filter_map(|part| parts.vertices(part).next());
+        Self {
+            cycle_rank: graph.edge_count() + parts.count() - graph.vertex_count(),
+            is_bipartite: roots.all(|root| sides(graph, root, &|_| true).is_some()),
+        }
+    }
+
+    pub(super) fn group(self, grouping: Grouping) -> Group {
+        match grouping {
+            Grouping::CycleRank => Group::CycleRank(self.cycle_rank),
+            Grouping::Class if self.cycle_rank == 0 => Group::Tree,
+            Grouping::Class if self.is_bipartite => Group::EvenCycle,
+            Grouping::Class => Group::OddCycle,
+        }
     }
 }

@@ -1,27 +1,37 @@
 //! Which simple readings of a graph name the winner of the edge game, and how often.
 
 mod features;
-mod groups;
-mod plot;
 mod score;
 mod states;
 
 use std::collections::BTreeMap;
 
 use super::collection::{Collection, Member};
-use super::trails::{ProfileScore, RECURRENCE, SYMMETRY, StudyOptions, make_room};
+use super::trails::{ProfileScore, RECURRENCE, SYMMETRY, make_room, stats_fields};
 use crate::Result;
 use crate::census::{Job, Listing, Plan, Stage};
 use crate::game::{Outcome, Shortcuts};
-use crate::report::{Condition, Sink};
+use crate::report::plot::Chart;
+use crate::report::{Cell, Condition, Row, Sink};
 use crate::run::Run;
-use features::TreeFeatures;
-use groups::CycleStructure;
-pub use groups::{Group, Grouping};
-pub use score::{CriteriaScore, PredictionScore};
+use features::{CycleStructure, TreeFeatures};
+pub use score::{CriteriaScore, Group, Grouping, PredictionScore};
 
 /// A score, and for each of its starts the number of its profile and whether it is `N`.
 type GroupScore = (CriteriaScore, Vec<(u32, bool)>);
+
+/// A reading that the plot shows: its name, and the starts that it gets right.
+type Series = (&'static str, fn(&CriteriaScore) -> u64);
+
+const SERIES: [Series; 7] = [
+    ("best rule on trail lengths", |score| score.best_rule_0),
+    ("matching criterion", CriteriaScore::criterion_right),
+    ("odd degree", |score| score.odd_degree_right),
+    ("odd number of edges", |score| score.odd_edges_right),
+    ("first fork", |score| score.first_fork_right),
+    ("forks per trail", |score| score.forks_per_trail_right),
+    ("always N", |score| score.edge_wins),
+];
 
 /// The study of the matching criterion, the parity rules and their kin.
 ///
@@ -39,7 +49,8 @@ type GroupScore = (CriteriaScore, Vec<(u32, bool)>);
 /// ```
 #[derive(Clone, Debug)]
 pub struct Criteria {
-    options: StudyOptions,
+    shortcuts: Shortcuts,
+    shows_stats: bool,
     grouping: Grouping,
     prediction: Option<(String, Condition)>,
 }
@@ -50,8 +61,8 @@ impl Criteria {
 
     /// The study by cycle rank, with no prediction.
     pub fn new() -> Self {
-        let options = StudyOptions { shortcuts: Self::SHORTCUTS, shows_stats: false };
-        Self { options, grouping: Grouping::default(), prediction: None }
+        let (shortcuts, grouping) = (Self::SHORTCUTS, Grouping::default());
+        Self { shortcuts, shows_stats: false, grouping, prediction: None }
     }
 
     /// Splits the scores this way.
@@ -62,16 +73,14 @@ impl Criteria {
 
     /// Uses [`SHORTCUTS`](Self::SHORTCUTS) less some.
     #[must_use]
-    pub fn with_shortcuts(mut self, shortcuts: Shortcuts) -> Self {
-        self.options.shortcuts = shortcuts;
-        self
+    pub fn with_shortcuts(self, shortcuts: Shortcuts) -> Self {
+        Self { shortcuts, ..self }
     }
 
     /// Adds to each row of totals the counters of the work that this process did.
     #[must_use]
-    pub fn with_stats(mut self, shows_stats: bool) -> Self {
-        self.options.shows_stats = shows_stats;
-        self
+    pub fn with_stats(self, shows_stats: bool) -> Self {
+        Self { shows_stats, ..self }
     }
 
     /// Also scores a conjecture: a [`Condition`] on the fields of a listed start, which says `N`
@@ -97,17 +106,14 @@ impl Criteria {
         sink: &mut (dyn Sink + Send),
     ) -> Result<Vec<CriteriaScore>> {
         let (identity, stage) = graphs.identity();
-        let predicting = self.prediction.as_ref().map(|(text, _)| format!(", predicting {text}"));
-        let (by, shortcuts) = (self.grouping.field(), self.options.shortcuts);
+        let prediction = self.prediction.as_ref().map(|(text, _)| text);
+        let predicting = prediction.map(|text| format!(", predicting {text}")).unwrap_or_default();
+        let (by, shortcuts) = (self.grouping.field(), self.shortcuts);
         // Units store the numbers of profiles, which depend on how the trees were found.
         let plain = if shortcuts.allows(SYMMETRY) { "" } else { ", without symmetry" };
-        let job = format!(
-            "geography criteria of {identity} by {by}{plain}{}",
-            predicting.unwrap_or_default()
-        );
-        let job = Job::new(job, "geography criteria").flag("by", [by]);
-        let job = job.flag("predict", self.prediction.as_ref().map(|(text, _)| text));
-        let job = graphs.name_in(job.shortcuts(shortcuts, self.options.shows_stats));
+        let job = format!("geography criteria of {identity} by {by}{plain}{predicting}");
+        let job = Job::new(job, "geography criteria").flag("by", [by]).flag("predict", prediction);
+        let job = graphs.name_in(job.shortcuts(shortcuts, self.shows_stats));
         let (mut driver, stage) = (job.start(plan, run, sink)?, Stage::split(stage));
         let units = graphs.units();
         let trees = driver
@@ -134,7 +140,8 @@ impl Criteria {
         })?;
 
         let scores: Vec<CriteriaScore> = groups.into_values().map(with_profiles).collect();
-        let stats = self.options.stats(trees.as_ref().map(TreeFeatures::counters));
+        let trees = trees.as_ref().map(|features| &features.trees);
+        let stats = if self.shows_stats { stats_fields(trees, shortcuts) } else { Row::new() };
         for score in &scores {
             driver.total(score.row(self.grouping).followed_by(stats.clone()))?;
         }
@@ -146,7 +153,28 @@ impl Criteria {
     /// # Errors
     /// If the drawing library fails.
     pub fn plot(&self, scores: &[CriteriaScore]) -> Result<String> {
-        plot::draw(scores, self.grouping)
+        let groups: Vec<&CriteriaScore> =
+            scores.iter().filter(|score| score.group != Group::All).collect();
+        let across = self.grouping.field().replace('_', " ");
+        let mut chart = Chart::new("Who wins edge geography?", &across, "starts right, %");
+        if self.grouping == Grouping::Class {
+            chart =
+                chart.categories(groups.iter().map(|score| Cell::from(score.group).for_people()));
+        }
+        let predicts = scores.iter().any(|score| score.prediction.is_some());
+        let prediction: Series = ("prediction", |score| score.predicted_right().unwrap_or(0));
+        for (name, right) in SERIES.into_iter().chain(predicts.then_some(prediction)) {
+            let shares =
+                groups.iter().map(|score| 100.0 * right(score) as f64 / score.starts as f64);
+            chart = match self.grouping {
+                Grouping::Class => chart.bars(name, shares),
+                Grouping::CycleRank => {
+                    let ranks = groups.iter().filter_map(|score| Cell::from(score.group).number());
+                    chart.line(name, ranks.zip(shares))
+                }
+            };
+        }
+        chart.to_svg()
     }
 
     fn empty(&self, group: Group) -> GroupScore {

@@ -1,12 +1,60 @@
-//! How the criteria fare on a group of graphs.
+//! The groups into which the criteria sort graphs, and how they fare on each.
 
 use num_bigint::BigUint;
 use serde::{Deserialize, Serialize};
 
 use super::features::StartFeatures;
-use super::groups::{Group, Grouping};
 use crate::games::geography::NamedStart;
 use crate::report::{Cell, Row};
+
+/// How the criteria's scores are split.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Grouping {
+    /// By the number of edges that must go to leave a forest.
+    #[default]
+    CycleRank,
+    /// By whether a graph has no cycle, only even cycles, or an odd cycle.
+    Class,
+}
+
+impl Grouping {
+    pub(super) fn field(self) -> &'static str {
+        match self {
+            Self::CycleRank => "cycle_rank",
+            Self::Class => "class",
+        }
+    }
+}
+
+/// The graphs that one score covers.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Group {
+    /// Those of this cycle rank: edges − vertices + components.
+    CycleRank(usize),
+    /// Those with no cycle.
+    Tree,
+    /// Those that are bipartite and have a cycle.
+    EvenCycle,
+    /// Those that are not bipartite.
+    OddCycle,
+    /// Every graph of the study.
+    #[default]
+    All,
+}
+
+impl From<Group> for Cell {
+    fn from(group: Group) -> Self {
+        match group {
+            Group::CycleRank(rank) => rank.into(),
+            Group::Tree => "tree".into(),
+            Group::EvenCycle => "even_cycle".into(),
+            Group::OddCycle => "odd_cycle".into(),
+            Group::All => "all".into(),
+        }
+    }
+}
 
 /// How the criteria fare on one group of graphs. *Right* means naming the edge game's winner.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -15,7 +15,7 @@ const PART_GRAPHS: u64 = 1 << 14;
 const PARENTS_AT_ONCE: usize = 512;
 
 /// A canonical form, scrambled one to one, so that keys spread evenly over their 55 bits.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct GraphKey(pub(crate) u64);
 
 impl GraphKey {
@@ -106,11 +106,12 @@ impl GraphLayer {
 
     /// The graphs of one part, by ascending key.
     pub(crate) fn part(&self, index: usize) -> Vec<SmallGraph> {
-        let near = self.keys.entries_near(index, self.parts).map(GraphKey);
-        let mut keys: Vec<GraphKey> = near.filter(|key| key.range(self.parts) == index).collect();
+        let near = self.keys.entries_near(index, self.parts);
+        let mut keys: Vec<u64> =
+            near.filter(|&key| GraphKey(key).range(self.parts) == index).collect();
         keys.sort_unstable();
         keys.dedup();
-        keys.into_iter().map(|key| SmallGraph::new(self.vertices, key.pairs())).collect()
+        keys.into_iter().map(|key| SmallGraph::new(self.vertices, GraphKey(key).pairs())).collect()
     }
 
     fn add_children(&self, parents: &[SmallGraph], run: &Run) {

@@ -48,9 +48,6 @@ pub(crate) fn members(vertices: u16) -> impl Iterator<Item = usize> + Clone {
     u64::from(vertices).ones().map(|vertex| vertex as usize)
 }
 
-/// The neighbours of each vertex, as sets. Vertices that the graph lacks have none.
-pub(crate) type Adjacency = [u16; 16];
-
 /// A simple undirected graph on at most [`MAX_SMALL_VERTICES`] vertices. It prints as graph6.
 ///
 /// The pairs (0,1), (0,2), (1,2), (0,3)… are bits 0, 1, 2, 3… of one word.
@@ -115,8 +112,9 @@ impl SmallGraph {
         (self.pairs >> first_pair(vertex)) as u16 & ((1 << vertex) - 1)
     }
 
+    /// The neighbours of each vertex, as sets. Vertices that the graph lacks have none.
     #[inline(always)]
-    pub(crate) fn adjacency(self) -> Adjacency {
+    pub(crate) fn adjacency(self) -> [u16; 16] {
         let mut rows = [0; 16];
         for v in 1..MAX_SMALL_VERTICES {
             let lower = self.lower_neighbours(v);

@@ -11,22 +11,21 @@ mod pairs;
 mod solver;
 mod sparse;
 mod tiny;
-mod traversal;
-mod width;
 
 pub use solver::MAX_SEARCHED_EDGES;
 pub(super) use solver::{GraphSolver, check_size, position, solver};
 
 use super::shortcuts::{ORDER, PAIRS};
+use super::traversal::{Bridge, Traversal};
 use super::{Geography, Position, Rule, Step};
 use crate::bits::Bits;
 use crate::game::{Cutoffs, Game, Shortcuts};
 use crate::search::{self, Knowledge, Node};
 use crate::table::Layout;
 use dense::Dense;
+use solver::{Width, key_bits};
 use sparse::Sparse;
 use tiny::Tiny;
-use width::Width;
 
 /// What an expansion found.
 type Finding<B> = search::Step<Position<B>>;
@@ -69,7 +68,7 @@ struct Workspace<B> {
     batch: Vec<(Step, Open<B>)>,
     lane_matrix: tiny::LaneMatrix,
     matrix: dense::Matrix,
-    traversal: traversal::Traversal,
+    traversal: Traversal,
 }
 
 impl<'a, B: Width> FastGeography<'a, B> {
@@ -130,11 +129,11 @@ impl<B: Bits> Game for FastGeography<'_, B> {
 impl<B: Width> Knowledge for FastGeography<'_, B> {
     type Key = B;
     /// The bridges whose far sides are still to be solved.
-    type Scratch = Vec<traversal::Bridge>;
+    type Scratch = Vec<Bridge>;
     type Learning = Workspace<B>;
 
     fn layout(&self) -> Layout {
-        Layout::new(width::key_bits(self.rules.graph(), self.rules.rule()))
+        Layout::new(key_bits(self.rules.graph(), self.rules.rule()))
     }
 
     fn identity(&self) -> Option<String> {
@@ -198,7 +197,7 @@ impl<B: Width> Knowledge for FastGeography<'_, B> {
 /// A position that is being expanded, with what a graph form may use.
 struct NodeContext<'v, B> {
     position: &'v mut Position<B>,
-    bridges: &'v mut Vec<traversal::Bridge>,
+    bridges: &'v mut Vec<Bridge>,
     workspace: &'v mut Workspace<B>,
     cutoffs: &'v mut Cutoffs,
     /// Whether no move led here, so that the position is not settled yet.

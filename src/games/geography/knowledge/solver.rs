@@ -1,13 +1,13 @@
 //! The solver of one graph, on the narrowest keys that fit.
 
 use super::FastGeography;
-use super::width::{Width, key_bits};
 use crate::bits::{Bits, Words, resized};
 use crate::games::geography::orders::{OwnedGeography, Widest};
-use crate::games::geography::{Geography, Graph, Position, Step};
+use crate::games::geography::{Geography, Graph, Position, Rule, Step};
 use crate::run::Run;
 use crate::search::{Solver, SolverOrder};
 use crate::solve::{AnyWidth, Encoding, Options};
+use crate::table::Key;
 use crate::{Error, Result};
 
 /// The most edges in a part of a graph that needs a search.
@@ -78,5 +78,39 @@ impl<B: Width> Encoding<Position<Widest>, Step> for FastGeography<'_, B> {
 
     fn decode(&self, step: Step) -> Step {
         step
+    }
+}
+
+/// The bits of a key: the used set in the low ones, and the token's vertex above it.
+pub(super) fn key_bits(graph: &Graph, rule: Rule) -> u32 {
+    rule.items(graph) as u32 + graph.vertex_count().max(1).ilog2() + 1
+}
+
+/// A used set that can serve as a key.
+pub(super) trait Width: Bits + Key {
+    /// Whether the set is one of the machine's integers.
+    const IS_NARROW: bool = Self::CAPACITY <= 128;
+
+    /// The set with the bits of `number` added, from `place` up.
+    fn with_number(self, number: u64, place: u32) -> Self;
+}
+
+impl Width for u64 {
+    #[inline(always)]
+    fn with_number(self, number: u64, place: u32) -> Self {
+        self | number << place
+    }
+}
+
+impl Width for u128 {
+    #[inline(always)]
+    fn with_number(self, number: u64, place: u32) -> Self {
+        self | u128::from(number) << place
+    }
+}
+
+impl<const N: usize> Width for Words<N> {
+    fn with_number(self, number: u64, place: u32) -> Self {
+        number.ones().fold(self, |key, bit| key.with(place + bit))
     }
 }

@@ -3,11 +3,11 @@
 //! Call a vertex *hot* if whoever stands on it wins at once, by a move to a dead end or over a
 //! bridge to a lost position. Nobody moves to a hot vertex, so every way into it is dropped.
 
-use super::traversal::{Bridge, Traversal};
 use super::{Expansion, NodeContext, Open, Settled, Width, Workspace};
 use crate::game::{Cutoffs, Game, Shortcuts};
 use crate::games::geography::kernel::{even_kernels, sides};
 use crate::games::geography::shortcuts::{BIPARTITE, BRIDGES, LEAVES, PAIRS, REACHABLE, TWINS};
+use crate::games::geography::traversal::{Bridge, Traversal};
 use crate::games::geography::{Geography, Graph, Position, Rule, Step};
 
 pub(super) struct Sparse<'a, B> {

@@ -26,10 +26,11 @@ pub(super) fn places(graph: &Graph) -> Vec<Point> {
     }
     let tries = (0..(400 / n.max(1)).clamp(2, 12) as u64).map(|seed| relax(&distances, seed));
     let best = tries.min_by(|(a, _), (b, _)| (a * 1e3).round().total_cmp(&(b * 1e3).round()));
-    level(best.map(|(_, places)| places).unwrap_or_default())
+    turn_to_landscape(best.map(|(_, places)| places).unwrap_or_default())
 }
 
-/// The distances with directions ignored. Separate components are just out of each other's reach.
+/// The distances with directions ignored. Separate components are 1 farther apart than any two
+/// vertices that a path joins.
 fn distances(graph: &Graph) -> Vec<Vec<f64>> {
     let reversed = graph.reversed();
     let from = |root: usize| {
@@ -83,8 +84,8 @@ fn relax(distances: &[Vec<f64>], seed: u64) -> (f64, Vec<Point>) {
     (stress, places)
 }
 
-/// Turns the places so that their longest axis is level.
-fn level(places: Vec<Point>) -> Vec<Point> {
+/// Turns the places so that their longest axis is horizontal.
+fn turn_to_landscape(places: Vec<Point>) -> Vec<Point> {
     let mean = |of: &dyn Fn(Point) -> f64| {
         places.iter().map(|&place| of(place)).sum::<f64>() / places.len() as f64
     };

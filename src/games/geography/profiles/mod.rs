@@ -1,21 +1,24 @@
 //! How deep a profile of trail lengths must go before it tells the winner.
 
-mod levels;
 mod plot;
 mod text;
 
 use std::sync::Mutex;
 
-use super::Collection;
-use super::trails::{SYMMETRY, StudyOptions};
+use num_bigint::BigUint;
+use serde::{Deserialize, Serialize};
+
+use super::collection::{Collection, Member, NamedStart};
+use super::solve::label_cells;
+use super::trails::counts::total;
+use super::trails::{ProfileLevel, ProfileScore, SYMMETRY, Trees, make_room, stats_fields};
 use crate::Result;
 use crate::census::{Job, Listing, Plan, Stage};
-use crate::game::Shortcuts;
-use crate::report::Sink;
-use crate::run::{Run, lock};
-pub use levels::LevelScore;
-use levels::LevelScorer;
+use crate::game::{Outcome, Shortcuts};
+use crate::report::{Cell, Row, Sink};
+use crate::run::{Reservation, Run, lock};
 pub use text::Profile;
+use text::lengths_text;
 
 /// The study of profiles, level by level.
 ///
@@ -32,7 +35,8 @@ pub use text::Profile;
 /// ```
 #[derive(Clone, Debug)]
 pub struct Profiles {
-    options: StudyOptions,
+    shortcuts: Shortcuts,
+    shows_stats: bool,
 }
 
 impl Profiles {
@@ -41,21 +45,19 @@ impl Profiles {
 
     /// The study, with every shortcut.
     pub fn new() -> Self {
-        Self { options: StudyOptions { shortcuts: Self::SHORTCUTS, shows_stats: false } }
+        Self { shortcuts: Self::SHORTCUTS, shows_stats: false }
     }
 
     /// Uses [`SHORTCUTS`](Self::SHORTCUTS) less some.
     #[must_use]
-    pub fn with_shortcuts(mut self, shortcuts: Shortcuts) -> Self {
-        self.options.shortcuts = shortcuts;
-        self
+    pub fn with_shortcuts(self, shortcuts: Shortcuts) -> Self {
+        Self { shortcuts, ..self }
     }
 
     /// Adds to each row of totals the counters of the work that this process did.
     #[must_use]
-    pub fn with_stats(mut self, shows_stats: bool) -> Self {
-        self.options.shows_stats = shows_stats;
-        self
+    pub fn with_stats(self, shows_stats: bool) -> Self {
+        Self { shows_stats, ..self }
     }
 
     /// Scores each level from 0 to the first with nothing mixed. The rows of the scores go to
@@ -70,16 +72,16 @@ impl Profiles {
         run: &Run,
         sink: &mut (dyn Sink + Send),
     ) -> Result<Vec<LevelScore>> {
-        let ((identity, name), shortcuts) = (graphs.identity(), self.options.shortcuts);
+        let ((identity, name), shortcuts) = (graphs.identity(), self.shortcuts);
         let job = Job::new(format!("geography profiles of {identity}"), "geography profiles");
-        let job = graphs.name_in(job.shortcuts(shortcuts, self.options.shows_stats));
+        let job = graphs.name_in(job.shortcuts(shortcuts, self.shows_stats));
         let mut driver = job.start(plan, run, sink)?;
         let (mut scorer, mut scores) = (None, Vec::<LevelScore>::new());
         while scores.last().is_none_or(|score| score.mixed > 0) {
             let level = scores.len();
             let stage = Stage::whole(format!("{name}, level {level}"));
-            if driver.has_work(&stage, 1) {
-                LevelScorer::prepare(&mut scorer, graphs, shortcuts, run)?;
+            if scorer.is_none() && driver.has_work(&stage, 1) {
+                scorer = Some(LevelScorer::new(graphs, shortcuts, run)?);
             }
             let shared = Mutex::new(scorer.as_mut());
             let score_level = |_, _: &mut Listing| {
@@ -90,14 +92,16 @@ impl Profiles {
                 scores.push(score);
                 Ok(())
             })?;
-            let stats = self.options.stats(scorer.as_ref().map(LevelScorer::counters));
+            let trees = scorer.as_ref().map(|scorer| &scorer.trees);
+            let stats = if self.shows_stats { stats_fields(trees, shortcuts) } else { Row::new() };
             driver.total(scores[level].row().followed_by(stats))?;
         }
         if plan.lists() {
             let (stage, units) = (Stage::split(format!("{name}, listing")), graphs.units());
             if driver.has_work(&stage, units.len()) {
-                LevelScorer::prepare(&mut scorer, graphs, shortcuts, run)?
-                    .score(scores.len() - 1, run)?;
+                let prepared =
+                    scorer.take().map_or_else(|| LevelScorer::new(graphs, shortcuts, run), Ok)?;
+                scorer.insert(prepared).score(scores.len() - 1, run)?;
             }
             let list = |unit: usize, listing: &mut Listing| {
                 let scorer = scorer.as_ref().expect("a stage with work has its trees");
@@ -122,4 +126,156 @@ impl Default for Profiles {
     fn default() -> Self {
         Self::new()
     }
+}
+
+/// How well the profiles at one level tell the winner, among all the starts of a collection.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct LevelScore {
+    /// The level, from 0.
+    pub level: usize,
+    /// The distinct profiles.
+    pub profiles: u64,
+    /// The profiles that both an `N` and a `P` start have.
+    pub mixed: u64,
+    /// The starts that the best rule on profiles gets right.
+    pub best_rule: u64,
+    /// How many starts there are.
+    pub starts: u64,
+    /// An `N` and a `P` start that share a profile, with the fewest edges between them.
+    pub smallest_pair: Option<[NamedStart; 2]>,
+    maximal_trails: BigUint,
+}
+
+impl LevelScore {
+    /// The row of `geography profiles`.
+    pub fn row(&self) -> Row {
+        let pair = self.smallest_pair.as_ref();
+        Row::new()
+            .with("level", self.level)
+            .with("profiles", self.profiles)
+            .with("mixed", self.mixed)
+            .with("best_rule", self.best_rule)
+            .with("starts", self.starts)
+            .followed_by(NamedStart::fields("n", pair.map(|[n, _]| n)))
+            .followed_by(NamedStart::fields("p", pair.map(|[_, p]| p)))
+            .with("pair_edges", pair.map(|[n, p]| n.edges + p.edges))
+            .with("maximal_trails", Cell::big_count(&self.maximal_trails))
+    }
+}
+
+/// Holds the game trees of a collection, and the profiles of the level that it has reached.
+struct LevelScorer<'a> {
+    graphs: &'a Collection,
+    trees: Trees,
+    lengths: ProfileLevel,
+    /// The highest level that has been scored, unless that is level 0.
+    top: Option<ProfileLevel>,
+    scores: Vec<LevelScore>,
+    /// For each start, at how many of the scored levels its profile is mixed.
+    mixed_levels: Vec<u16>,
+    _memory: Reservation,
+}
+
+impl<'a> LevelScorer<'a> {
+    fn new(graphs: &'a Collection, shortcuts: Shortcuts, run: &Run) -> Result<Self> {
+        let _memory = run.reserve(2 * graphs.start_count() as u64)?;
+        let trees = Trees::of(graphs, shortcuts, run)?;
+        let lengths = ProfileLevel::lengths(&trees, run)?;
+        let mixed_levels = vec![0; graphs.start_count()];
+        Ok(Self { graphs, trees, lengths, top: None, scores: Vec::new(), mixed_levels, _memory })
+    }
+
+    /// Scores the levels up to `level`, and returns the score of that one.
+    fn score(&mut self, level: usize, run: &Run) -> Result<LevelScore> {
+        while self.scores.len() <= level {
+            if !self.scores.is_empty() {
+                self.top = Some(self.top.as_ref().unwrap_or(&self.lengths).next(&self.trees, run)?);
+            }
+            self.score_top(run)?;
+        }
+        Ok(self.scores[level].clone())
+    }
+
+    fn score_top(&mut self, run: &Run) -> Result<()> {
+        let (trees, level) = (&self.trees, self.top.as_ref().unwrap_or(&self.lengths));
+        let _memory = run.reserve((8 * trees.of_start.len() + level.count()) as u64)?;
+        let mark = |&tree: &u32| (level.number(tree), trees.wins(tree));
+        let mut marks: Vec<(u32, bool)> = trees.of_start.iter().map(mark).collect();
+        let ProfileScore { profiles, mixed, best_rule } = ProfileScore::of(&mut marks);
+        let mut is_mixed = vec![false; level.count()];
+        for neighbours in marks.windows(2).filter(|marks| marks[0].0 == marks[1].0) {
+            is_mixed[neighbours[0].0 as usize] |= neighbours[0].1 != neighbours[1].1;
+        }
+
+        let (mut mixed_starts, mut memory) = (Vec::new(), run.reservation());
+        for (start, (profile, wins)) in trees.of_start.iter().map(mark).enumerate() {
+            if is_mixed[profile as usize] {
+                self.mixed_levels[start] += 1;
+                let (vertices, edges) = self.graphs.start(start).0.size();
+                make_room(&mut mixed_starts, 1, &mut memory)?;
+                mixed_starts.push(MixedStart { profile, wins, edges, vertices, start });
+            }
+        }
+        let name = |start| {
+            let (member, vertex) = self.graphs.start(start);
+            NamedStart::new(&member.graph(), vertex)
+        };
+        let maximal_trails = match self.scores.first() {
+            Some(level_0) => level_0.maximal_trails.clone(),
+            None => trees.of_start.iter().map(|&tree| total(level.profile(tree), |_| true)).sum(),
+        };
+        self.scores.push(LevelScore {
+            level: self.scores.len(),
+            profiles,
+            mixed,
+            best_rule,
+            starts: marks.len() as u64,
+            smallest_pair: smallest_pair(mixed_starts).map(|pair| pair.map(name)),
+            maximal_trails,
+        });
+        Ok(())
+    }
+
+    /// Lists the starts of one graph. Every level must have been scored.
+    fn list(&self, member: &Member, listing: &mut Listing) {
+        let graph = member.graph();
+        let name = graph.to_string();
+        for (vertex, start) in (0..graph.vertex_count()).zip(member.first_start..) {
+            let tree = self.trees.of_start[start];
+            let profile = self.lengths.profile(tree);
+            listing.add(|| {
+                Row::new()
+                    .with("graph6", &name)
+                    .with("start", label_cells(&graph)(vertex))
+                    .with("vertices", graph.vertex_count())
+                    .with("edges", graph.edge_count())
+                    .with("edge_winner", Outcome::of_mover(self.trees.wins(tree)).name())
+                    // Each level refines the one below, so the mixed levels come first.
+                    .with("deciding_level", usize::from(self.mixed_levels[start]))
+                    .with("maximal_trails", Cell::big_count(&total(profile, |_| true)))
+                    .with("profile_0", lengths_text(profile))
+            });
+        }
+    }
+}
+
+/// A start whose profile is mixed.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct MixedStart {
+    profile: u32,
+    wins: bool,
+    edges: usize,
+    vertices: usize,
+    start: usize,
+}
+
+/// The `N` and the `P` start of one profile with the fewest edges, and then the fewest vertices.
+fn smallest_pair(mut mixed_starts: Vec<MixedStart>) -> Option<[usize; 2]> {
+    mixed_starts.sort_unstable();
+    let alike = mixed_starts.chunk_by(|a, b| a.profile == b.profile);
+    let pairs = alike.map(|alike| (alike[alike.partition_point(|start| !start.wins)], alike[0]));
+    let (n, p) =
+        pairs.min_by_key(|(n, p)| (n.edges + p.edges, n.vertices + p.vertices, n.start))?;
+    Some([n.start, p.start])
 }

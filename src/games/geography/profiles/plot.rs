@@ -127,7 +127,8 @@ impl Comparison {
         Ok(Self { sides, trees, levels, surplus })
     }
 
-    fn node(
+    /// What is drawn of the tree below `position`. `nodes` counts the positions drawn so far.
+    fn drawn(
         &self,
         side: &StartTree,
         position: u32,
@@ -144,7 +145,7 @@ impl Comparison {
             moves.sort_by_cached_key(|&child| tree_of(child));
             for equal in moves.chunk_by(|&a, &b| tree_of(a) == tree_of(b)) {
                 *nodes += 1;
-                let child = self.node(side, equal[0], depth + 1, nodes);
+                let child = self.drawn(side, equal[0], depth + 1, nodes);
                 children.push(DrawnPosition { copies: equal.len(), ..child });
             }
             children.sort_by_cached_key(|child| child.token as u32);
@@ -172,13 +173,13 @@ pub(super) fn draw(levels: &[LevelScore], run: &Run) -> Result<String> {
     for score in levels.iter().take(MOST_LEVELS) {
         let Some(pair) = &score.smallest_pair else { continue };
         let comparison = Comparison::new(pair, run)?;
-        let draft = |(start, side): (_, &StartTree)| {
-            (start, side.graph.clone(), comparison.node(side, 0, 0, &mut 0))
+        let drawn_start = |(start, side): (_, &StartTree)| {
+            (start, side.graph.clone(), comparison.drawn(side, 0, 0, &mut 0))
         };
         let (alike, apart) = (score.level, comparison.levels.len() - 1);
         panels.push(Panel {
             heading: format!("Alike at level {alike}, apart at level {apart}"),
-            starts: pair.iter().zip(&comparison.sides).map(draft).collect(),
+            starts: pair.iter().zip(&comparison.sides).map(drawn_start).collect(),
         });
     }
 

@@ -7,11 +7,137 @@ pub(super) mod counts;
 mod lists;
 mod positions;
 mod profile;
-mod shortcuts;
-mod trees;
 
+use super::MAX_SMALL_VERTICES;
+use super::collection::{Collection, Member};
+use crate::game::{Shortcut, Shortcuts};
+use crate::report::Row;
+use crate::run::{Reservation, Run};
+use crate::search::Stats;
+use crate::{Halt, Result};
 pub(super) use lists::{Interner, Lists, make_room};
 pub(super) use positions::PositionGraph;
 pub(super) use profile::{ProfileLevel, ProfileScore};
-pub(super) use shortcuts::{RECURRENCE, SYMMETRY, StudyOptions, TreeCounters};
-pub(super) use trees::Trees;
+
+pub(crate) const SYMMETRY: Shortcut =
+    Shortcut::new(0, "symmetry", "small simple graphs share their positions, up to isomorphism");
+pub(crate) const RECURRENCE: Shortcut =
+    Shortcut::new(1, "recurrence", "the states of a small simple graph are counted, not visited");
+
+/// Game trees, numbered from 0 with each after its subtrees. No number depends on the threads.
+#[derive(Debug)]
+pub(crate) struct Trees {
+    /// A tree is the ascending list of its subtrees, one for each move.
+    subtrees: Interner,
+    wins: Vec<bool>,
+    /// The tree of each start of the collection.
+    pub(crate) of_start: Vec<u32>,
+    /// The positions explored, and the graphs that each shortcut served.
+    pub(crate) stats: Stats,
+    memory: Reservation,
+}
+
+impl Trees {
+    pub(crate) fn new(run: &Run) -> Self {
+        Self {
+            subtrees: Interner::new(run),
+            wins: Vec::new(),
+            of_start: Vec::new(),
+            stats: Stats::default(),
+            memory: run.reservation(),
+        }
+    }
+
+    /// The trees of every start of `graphs`.
+    pub(crate) fn of<'a>(graphs: &'a Collection, shortcuts: Shortcuts, run: &Run) -> Result<Self> {
+        let mut trees = Self::new(run);
+        trees.memory.resize(4 * graphs.start_count() as u64)?;
+        trees.of_start = vec![0; graphs.start_count()];
+        run.progress().begin("game trees", Some(graphs.graph_count() as u64));
+
+        let _memory = run.reserve(32 * graphs.graph_count() as u64)?;
+        let (mut small, mut others) =
+            (vec![(Vec::new(), Vec::new()); MAX_SMALL_VERTICES + 1], Vec::new());
+        for member in &graphs.members {
+            match member.small().filter(|_| shortcuts.allows(SYMMETRY)) {
+                Some(graph) => small[graph.vertex_count()].extend([(member, graph)]),
+                None => others.push(member),
+            }
+        }
+        for (vertices, (members, small_graphs)) in small.into_iter().enumerate() {
+            let starts = Vec::from_iter(0..vertices);
+            let positions =
+                PositionGraph::up_to_isomorphism(vertices, &small_graphs, &starts, run)?;
+            trees.add_starts(&members, &positions, run)?;
+            trees.stats.cutoffs.add(SYMMETRY, members.len() as u64);
+        }
+        let explore = |member: &'a Member, _| {
+            let starts = Vec::from_iter(0..member.size().0);
+            (member, PositionGraph::of_graph(&member.graph(), &starts, run))
+        };
+        let window = 2 * run.threads();
+        run.map_in_order(&mut others.into_iter(), window, &explore, &mut |(member, positions)| {
+            Ok(trees.add_starts(&[member], &positions?, run)?)
+        })?;
+        Ok(trees)
+    }
+
+    fn add_starts(
+        &mut self,
+        members: &[&Member],
+        positions: &PositionGraph,
+        run: &Run,
+    ) -> Result<(), Halt> {
+        let tree_of = self.add(positions, run)?;
+        let starts = members.iter().flat_map(|member| (member.first_start..).take(member.size().0));
+        for (start, &position) in starts.zip(&positions.starts) {
+            self.of_start[start] = tree_of[position as usize];
+        }
+        run.progress().advance(members.len() as u64);
+        Ok(())
+    }
+
+    /// Adds the trees of `positions`, and returns the tree of each.
+    pub(crate) fn add(&mut self, positions: &PositionGraph, run: &Run) -> Result<Vec<u32>, Halt> {
+        let count = positions.children.len();
+        self.stats.states += u64::from(count);
+        let _memory = run.reserve(12 * u64::from(count))?;
+        let mut order: Vec<(u32, u32)> =
+            (0..count).map(|position| (positions.edges_left(position), position)).collect();
+        order.sort_unstable();
+        let (mut tree_of, mut subtrees) = (vec![0; count as usize], Vec::new());
+        for some in order.chunks(1 << 12) {
+            run.check()?;
+            for &(_, position) in some {
+                subtrees.clear();
+                subtrees.extend(
+                    positions.children[position].iter().map(|&child| tree_of[child as usize]),
+                );
+                subtrees.sort_unstable();
+                tree_of[position as usize] = self.subtrees.intern(&subtrees)?;
+                if self.wins.len() < self.subtrees().len() as usize {
+                    make_room(&mut self.wins, 1, &mut self.memory)?;
+                    self.wins.push(subtrees.iter().any(|&subtree| !self.wins(subtree)));
+                }
+            }
+        }
+        Ok(tree_of)
+    }
+
+    /// For each tree, its subtrees.
+    pub(crate) fn subtrees(&self) -> &Lists {
+        self.subtrees.lists()
+    }
+
+    /// Whether the player to move at the root wins.
+    pub(crate) fn wins(&self, tree: u32) -> bool {
+        self.wins[tree as usize]
+    }
+}
+
+/// The fields that `--stats` adds to a row of totals. A study that was replayed from disk has no
+/// trees, and counts 0.
+pub(crate) fn stats_fields(trees: Option<&Trees>, shortcuts: Shortcuts) -> Row {
+    let stats = trees.map(|trees| trees.stats.clone()).unwrap_or_default();
+    Row::new().with("states", stats.states).followed_by(stats.cutoffs.row(shortcuts))
+}

@@ -2,10 +2,10 @@
 
 use super::lists::{Interner, Lists};
 use crate::Halt;
-use crate::bits::Bits;
-use crate::games::geography::Graph;
 use crate::games::geography::generator::small::{members, pair};
 use crate::games::geography::generator::{Canoniser, SmallGraph};
+use crate::games::geography::traversal::Traversal;
+use crate::games::geography::{Graph, Step};
 use crate::run::Run;
 
 /// How many positions are expanded before their children are labelled together.
@@ -83,11 +83,23 @@ impl PositionGraph {
 
     /// The positions of any graph, under its own labelling, less the edges out of the token's reach.
     pub(crate) fn of_graph(graph: &Graph, starts: &[usize], run: &Run) -> Result<Self, Halt> {
-        let (mut all, mut reach) = (Self::new(run), Reach::new(graph));
+        let word_and_bit = |step: Step| (step.edge() / 32, 1 << (step.edge() % 32));
         let mut left = vec![u32::MAX; graph.edge_count().div_ceil(32)];
+        let (mut key, mut traversal) = (vec![0; 1 + left.len()], Traversal::default());
+        let mut number = |keys: &mut Interner, token: usize, left: &[u32]| {
+            key.fill(0);
+            key[0] = token as u32;
+            traversal.walk(graph, token, |step| {
+                let (word, bit) = word_and_bit(step);
+                key[1 + word] |= left[word] & bit;
+                left[word] & bit != 0
+            });
+            keys.intern(&key)
+        };
+        let mut all = Self::new(run);
         for &start in starts {
             run.check()?;
-            all.starts.push(all.keys.intern(reach.key(start, &left))?);
+            all.starts.push(number(&mut all.keys, start, &left)?);
         }
         let mut children = Vec::new();
         while all.children.len() < all.keys.lists().len() {
@@ -95,11 +107,11 @@ impl PositionGraph {
             let position = all.children.len();
             left.copy_from_slice(&all.keys.lists()[position][1..]);
             children.clear();
-            for step in graph.steps(all.token(position)) {
-                let (word, bit) = (step.edge() / 32, 1 << (step.edge() % 32));
+            for &step in graph.steps(all.token(position)) {
+                let (word, bit) = word_and_bit(step);
                 if left[word] & bit != 0 {
                     left[word] ^= bit;
-                    children.push(all.keys.intern(reach.key(step.to(), &left))?);
+                    children.push(number(&mut all.keys, step.to(), &left)?);
                     left[word] ^= bit;
                 }
             }
@@ -107,42 +119,5 @@ impl PositionGraph {
         }
         run.progress().add_states(all.children.len().into());
         Ok(all)
-    }
-}
-
-/// Finds the edges that a token can reach.
-struct Reach<'a> {
-    graph: &'a Graph,
-    key: Vec<u32>,
-    is_reached: Vec<bool>,
-    reached: Vec<usize>,
-}
-
-impl<'a> Reach<'a> {
-    fn new(graph: &'a Graph) -> Self {
-        let key = vec![0; 1 + graph.edge_count().div_ceil(32)];
-        Self { graph, key, is_reached: vec![false; graph.vertex_count()], reached: Vec::new() }
-    }
-
-    fn key(&mut self, token: usize, left: &[u32]) -> &[u32] {
-        self.key.fill(0);
-        self.key[0] = token as u32;
-        self.reached.push(token);
-        self.is_reached[token] = true;
-        let mut next = 0;
-        while let Some(&vertex) = self.reached.get(next) {
-            next += 1;
-            for step in self.graph.steps(vertex) {
-                let (word, bit) = (step.edge() / 32, step.edge() as u32 % 32);
-                if u64::from(left[word]).contains(bit) {
-                    self.key[1 + word] |= 1 << bit;
-                    if !std::mem::replace(&mut self.is_reached[step.to()], true) {
-                        self.reached.push(step.to());
-                    }
-                }
-            }
-        }
-        self.reached.drain(..).for_each(|vertex| self.is_reached[vertex] = false);
-        &self.key
     }
 }

@@ -1,7 +1,7 @@
 //! Walks over the part of a graph that the token can still reach.
 
+use super::{Geography, Graph, Position, Step};
 use crate::bits::Bits;
-use crate::games::geography::{Geography, Graph, Position, Step};
 
 /// A bridge, seen from the token's side.
 #[derive(Clone, Copy)]
@@ -51,27 +51,43 @@ impl Traversal {
         self.visited[vertex] > self.began
     }
 
+    /// Walks from `root` along the steps that `follows` accepts. It is asked about every step from
+    /// every vertex that is reached.
+    #[inline(always)]
+    pub(super) fn walk(
+        &mut self,
+        graph: &Graph,
+        root: usize,
+        mut follows: impl FnMut(Step) -> bool,
+    ) {
+        self.begin(graph);
+        self.visit(root);
+        self.pending.clear();
+        self.pending.push(root);
+        while let Some(vertex) = self.pending.pop() {
+            for &step in graph.steps(vertex) {
+                if follows(step) && !self.has_visited(step.to()) {
+                    self.visit(step.to());
+                    self.pending.push(step.to());
+                }
+            }
+        }
+    }
+
     /// The position with everything used up that the token cannot reach.
     pub(super) fn reachable_part<B: Bits>(
         &mut self,
         rules: &Geography<B>,
         position: &Position<B>,
     ) -> Position<B> {
-        let graph = rules.graph();
-        let mut live = B::EMPTY;
-        self.begin(graph);
-        self.visit(position.token());
-        self.pending.clear();
-        self.pending.push(position.token());
-        while let Some(vertex) = self.pending.pop() {
-            for &step in graph.steps(vertex).iter().filter(|&&step| rules.is_open(position, step)) {
+        let (graph, mut live) = (rules.graph(), B::EMPTY);
+        self.walk(graph, position.token(), |step| {
+            let is_open = rules.is_open(position, step);
+            if is_open {
                 live = live.with(rules.rule().item(step) as u32);
-                if !self.has_visited(step.to()) {
-                    self.visit(step.to());
-                    self.pending.push(step.to());
-                }
             }
-        }
+            is_open
+        });
         Position::new(position.token() as u32, B::below(rules.rule().items(graph) as u32) & !live)
     }
 
