@@ -7,7 +7,7 @@ use std::sync::atomic::Ordering;
 use super::Session;
 use crate::input::{Column, Line};
 use crate::report::Row;
-use crate::solve::batch::{self, Turn};
+use crate::solve::batch::{self, Resources};
 use crate::{Error, Result};
 
 /// A position, or the text of one, with the means to say where it stands.
@@ -31,7 +31,7 @@ impl<T> Given<T> {
 pub(super) type Positions<'a, T> = Box<dyn Iterator<Item = Result<Given<T>>> + Send + 'a>;
 
 /// A game's part of the command line that says which positions to take.
-pub(super) trait Source: clap::Args + Sync {
+pub(super) trait ReadsPositions: clap::Args + Sync {
     type Position: Send;
 
     /// The arguments that spell positions, and the file of `--input`.
@@ -100,7 +100,7 @@ impl Session {
     pub(super) fn answer_each<T: Send>(
         &self,
         mut positions: Positions<T>,
-        answer: &(dyn Fn(T, Turn) -> Result<Row> + Sync),
+        answer: &(dyn Fn(T, Resources) -> Result<Row> + Sync),
     ) -> Result<()> {
         let most = positions.size_hint().1.unwrap_or(usize::MAX);
         let watched = std::iter::from_fn(|| {
@@ -109,7 +109,9 @@ impl Session {
             self.awaits_input.store(false, Ordering::Relaxed);
             position
         });
-        let located = |given: Given<T>, turn: Turn| answer(given.item, turn).map_err(given.locate);
+        let located = |given: Given<T>, resources: Resources| {
+            answer(given.item, resources).map_err(given.locate)
+        };
         batch::answer_each(&mut watched.take(most), self.run(), &located, &mut { self })
     }
 }

@@ -5,18 +5,18 @@ use std::path::PathBuf;
 use super::Session;
 use super::arguments::{CheckpointArgs, PlotArgs, ShortcutArgs, TimeoutArgs};
 use super::output::check_writable;
-use super::positions::{Source, one_for};
+use super::positions::{ReadsPositions, one_for};
 use super::session::Status;
 use crate::Result;
 use crate::report::Row;
 use crate::run::Run;
 use crate::solve::{Attempt, Options, Solution, Solvable};
 
-type Position<G> = <<G as GameArgs>::Source as Source>::Position;
+type Position<G> = <<G as GameArgs>::Positions as ReadsPositions>::Position;
 
 /// A game's own flags for `solve`.
 pub(super) trait GameArgs: clap::Args + Sync {
-    type Source: Source<Position: Solvable>;
+    type Positions: ReadsPositions<Position: Solvable>;
 
     fn question(&self) -> <Position<Self> as Solvable>::Question;
 
@@ -34,10 +34,10 @@ pub(super) trait GameArgs: clap::Args + Sync {
 #[derive(clap::Args)]
 pub(super) struct Solve<G: GameArgs> {
     #[command(flatten)]
-    source: G::Source,
+    positions: G::Positions,
     #[command(flatten)]
     game: G,
-    /// Find every winning move, not just one
+    /// Find every winning move, not just one; geography's --start does so anyway
     #[arg(long)]
     all: bool,
     /// Try moves in this order; the help of `orders` lists the names and the features
@@ -67,18 +67,18 @@ impl<G: GameArgs> Solve<G> {
             question: self.game.question(),
         };
         let flags = [("--certificate", self.certificate.is_some()), ("--plot", self.plot.is_set())];
-        let positions = one_for(&flags, self.source.read(session)?)?;
+        let positions = one_for(&flags, self.positions.read(session)?)?;
         // The file is tried now, so that no search is wasted.
         self.certificate.as_deref().map_or(Ok(()), check_writable)?;
-        let job = match self.source.typed() {
+        let job = match self.positions.typed() {
             (_, Some(path)) => format!("{} solve --input {}", <Position<G>>::GAME, path.display()),
             (arguments, None) => format!("{} solve {}", <Position<G>>::GAME, arguments.join(" ")),
         };
         let saving = self.checkpoint.plan().for_searches(&job, session.run())?;
-        session.answer_each(positions, &|position, turn| {
-            let run = turn.run.clone().with_checkpoint(saving.checkpoint().cloned());
+        session.answer_each(positions, &|position, repositionss| {
+            let run = repositionss.run.clone().with_checkpoint(saving.checkpoint().cloned());
             let solution = Attempt::make(&position, &options, &G::limit(&position, &options, run))?;
-            Ok(self.report(&position, &solution, turn.is_alone, session))
+            Ok(self.report(&position, &solution, repositionss.is_alone, session))
         })
     }
 

@@ -7,7 +7,7 @@ use super::Session;
 use super::arguments::{CheckpointArgs, InputArgs, ShortcutArgs, TimeoutArgs};
 use super::census::CensusArgs;
 use super::orders::{self, Orders, measure_each};
-use super::positions::{Given, Positions, Source};
+use super::positions::{Given, Positions, ReadsPositions};
 use super::solve::{self, Solve};
 use crate::census::Plan;
 use crate::games::sylver::{
@@ -23,7 +23,7 @@ use crate::{Error, Result};
 pub(super) const COLUMN: Column = Column::named(&["generators", "position"]);
 
 /// The time limit of a search that might never end, unless the user sets a limit.
-const PATIENCE: Duration = Duration::from_secs(60);
+const DEFAULT_TIMEOUT: Duration = Duration::from_secs(60);
 
 #[derive(clap::Subcommand)]
 pub(super) enum Command {
@@ -56,7 +56,7 @@ pub(super) struct PositionArgs {
     input: InputArgs,
 }
 
-impl Source for PositionArgs {
+impl ReadsPositions for PositionArgs {
     type Position = Position;
 
     fn typed(&self) -> (Vec<String>, Option<&Path>) {
@@ -78,7 +78,7 @@ pub(super) struct SolveArgs {
 }
 
 impl solve::GameArgs for SolveArgs {
-    type Source = PositionArgs;
+    type Positions = PositionArgs;
 
     fn question(&self) -> Question {
         Question { to: self.to }
@@ -86,7 +86,7 @@ impl solve::GameArgs for SolveArgs {
 
     fn limit(position: &Position, options: &Options<Position>, run: Run) -> Run {
         let has_limit = options.question.to.is_some() || options.timeout.is_some();
-        if position.gcd() > 2 && !has_limit { run.with_timeout(PATIENCE) } else { run }
+        if position.gcd() > 2 && !has_limit { run.with_timeout(DEFAULT_TIMEOUT) } else { run }
     }
 
     fn is_open(solution: &Solution<Position>) -> bool {

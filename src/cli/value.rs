@@ -9,7 +9,7 @@ use crate::cli::Session;
 use crate::input::Column;
 use crate::report::{Cell, Row};
 use crate::run::Run;
-use crate::solve::batch::Turn;
+use crate::solve::batch::Resources;
 use crate::values::{Description, Dyadic, SHORTCUTS, Spelling, Value, Values};
 use crate::{Error, Result};
 
@@ -98,7 +98,8 @@ impl Arguments {
             }
         };
         let texts = one_for(&[("--plot", self.plot.is_set())], texts)?;
-        session.answer_each(texts, &|text: String, turn| self.answer(&text, turn, session))
+        session
+            .answer_each(texts, &|text: String, resources| self.answer(&text, resources, session))
     }
 
     fn new_context(&self, run: &Run) -> Result<Values> {
@@ -111,9 +112,9 @@ impl Arguments {
         rival.map_err(|error| error.in_source("--compare"))
     }
 
-    fn answer(&self, text: &str, turn: Turn, session: &Session) -> Result<Row> {
-        let values = CONTEXT.take().map_or_else(|| self.new_context(turn.run), Ok)?;
-        let values = values.with_run(self.timeout.start(turn.run));
+    fn answer(&self, text: &str, resources: Resources, session: &Session) -> Result<Row> {
+        let values = CONTEXT.take().map_or_else(|| self.new_context(resources.run), Ok)?;
+        let values = values.with_run(self.timeout.start(resources.run));
         let unknown =
             || Description::unknown_row().followed_by(self.extras(None, [Cell::Null, Cell::Null]));
         let described = session.unless_limited(self.describe(&values, text, session));
@@ -125,7 +126,7 @@ impl Arguments {
                 Row::new().with("values", values.count()).with("bytes", values.memory_bytes());
             return Ok(row?.followed_by(stats).followed_by(values.cutoffs().row(SHORTCUTS)));
         }
-        if values.memory_bytes() < MOST_KEPT_BYTES.min(turn.run.memory_bytes() / KEPT_SHARE) {
+        if values.memory_bytes() < MOST_KEPT_BYTES.min(resources.run.memory_bytes() / KEPT_SHARE) {
             CONTEXT.set(Some(values));
         }
         row

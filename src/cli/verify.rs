@@ -11,7 +11,7 @@ use crate::games::geography::{GraphReader, Question};
 use crate::games::sylver::Position;
 use crate::input::Lines;
 use crate::report::{Cell, Row};
-use crate::verify::{self, Root};
+use crate::verify::{self, ExactPosition};
 use crate::{Error, Result};
 
 /// Check a certificate, with rules that share nothing with the solvers
@@ -38,9 +38,10 @@ pub(super) struct Arguments {
 
 impl Arguments {
     pub(super) fn execute(self, session: &Session) -> Result<()> {
+        let mut position = None;
         for file in &self.files {
             session.run().check()?;
-            match self.check(file, session) {
+            match self.check(file, &mut position, session) {
                 Ok(row) => session.emit(row)?,
                 Err(error @ (Error::Io { .. } | Error::Halted(_))) => session.report(&error),
                 Err(error) => return Err(error),
@@ -50,13 +51,13 @@ impl Arguments {
     }
 
     /// The position of `game` in `lines`.
-    fn read_root(&self, game: &str, lines: Lines) -> Result<Root> {
+    fn read_root(&self, game: &str, lines: Lines) -> Result<ExactPosition> {
         let source = lines.source().to_owned();
         match game {
             "sylver" => {
                 let line = only(lines.entries(sylver::COLUMN), &source)?;
                 let position = line.text.parse::<Position>();
-                Ok(Root::sylver(
+                Ok(ExactPosition::sylver(
                     position.map_err(|error| line.locate(error, &source))?.generators(),
                 ))
             }
@@ -68,26 +69,43 @@ impl Arguments {
                     None => (0..graph.vertex_count()).collect(),
                 };
                 let labels = (0..graph.vertex_count()).map(|vertex| graph.label(vertex));
-                Ok(Root::geography(rule, labels, graph.is_directed(), graph.edges(), &starts))
+                Ok(ExactPosition::geography(
+                    rule,
+                    labels,
+                    graph.is_directed(),
+                    graph.edges(),
+                    &starts,
+                ))
             }
-            "domineering" => {
-                Ok(Root::domineering(Board::read(lines)?, self.domineering.question().first))
-            }
+            "domineering" => Ok(ExactPosition::domineering(
+                Board::read(lines)?,
+                self.domineering.question().first,
+            )),
             _ => Err(Error::input(format!("--position cannot read a position of {game}"))),
         }
     }
 
-    fn check(&self, file: &Path, session: &Session) -> Result<Row> {
+    /// `position` is that of `--position`, read once the first valid certificate tells its game.
+    fn check(
+        &self,
+        file: &Path,
+        position: &mut Option<ExactPosition>,
+        session: &Session,
+    ) -> Result<Row> {
         let (run, started) = (session.run(), Instant::now());
         let mut memory = run.reservation();
         run.progress().begin(format!("checking {}", file.display()), None);
-        let position = self.position.as_deref().map(|path| session.open(path)).transpose()?;
+        let unread = self.position.as_deref().filter(|_| position.is_none());
+        let unread = unread.map(|path| session.open(path)).transpose()?;
         let mut verdict = verify::check(session.open(file)?, |held_bytes| {
             run.progress().advance(1);
             run.check().and_then(|()| memory.resize(held_bytes))
         })?;
-        if let (Some(lines), Some(game), None) = (position, &verdict.game, &verdict.fault) {
-            verdict.require_root(&self.read_root(game, lines)?);
+        if let (Some(lines), Some(game), None) = (unread, &verdict.game, &verdict.fault) {
+            *position = Some(self.read_root(game, lines)?);
+        }
+        if let Some(position) = position {
+            verdict.require_root(position);
             verdict.fault = verdict.fault.map(|fault| fault.in_source(file.display().to_string()));
         }
         if let Some(fault) = &verdict.fault {

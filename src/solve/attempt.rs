@@ -17,13 +17,13 @@ pub struct Attempt<'a, P: Solvable> {
     pub options: &'a Options<P>,
     /// What is proved so far.
     pub solution: Solution<P>,
-    /// The limits for solvers.
+    /// The limits, with the time limit of the options.
     pub run: &'a Run,
-    /// The limits for the certificate.
-    certificate_run: &'a Run,
+    /// The part of the budget that is set aside for solvers.
+    solver_memory: Option<Reservation>,
 }
 
-impl<P: Solvable> Attempt<'_, P> {
+impl<'a, P: Solvable> Attempt<'a, P> {
     /// Solves `position`. This is the one way in, for a lone position and for each of a batch.
     pub(crate) fn make(position: &P, options: &Options<P>, run: &Run) -> Result<Solution<P>> {
         Self::with(options, run, |attempt| position.solve(attempt))
@@ -37,10 +37,8 @@ impl<P: Solvable> Attempt<'_, P> {
     ) -> Result<Solution<P>> {
         let (started, solution) = (Instant::now(), Solution::default());
         let limited = |timeout| Cow::Owned(run.clone().with_timeout(timeout));
-        let certificate_run = &*options.timeout.map_or(Cow::Borrowed(run), limited);
-        let half = options.certificate.as_ref().map(|_| half_of(certificate_run));
-        let run = half.as_ref().map_or(certificate_run, |(half, _)| half);
-        let mut attempt = Attempt { options, solution, run, certificate_run };
+        let run = &*options.timeout.map_or(Cow::Borrowed(run), limited);
+        let mut attempt = Attempt { options, solution, run, solver_memory: None };
         match work(&mut attempt) {
             Err(Error::Halted(halt)) => attempt.solution.halt = Some(halt),
             worked => worked?,
@@ -68,9 +66,10 @@ impl<P: Solvable> Attempt<'_, P> {
     where
         P::Rules: Knowledge<Move = P::Move>,
     {
-        let mut solver = Solver::new(game, self.run);
+        let run = &*self.solver_run();
+        let mut solver = Solver::new(game, run);
         if let Some(order) = &self.options.order {
-            solver.sort_by(order.sorters(solver.game(), self.run)?);
+            solver.sort_by(order.sorters(solver.game(), run)?);
         }
         self.record(solver.answer(root, self.options.all));
         self.solution.stats = solver.stats();
@@ -80,6 +79,17 @@ impl<P: Solvable> Attempt<'_, P> {
             text.line("outcome", [outcome])?;
             Proof::write(&mut solver, [(root.clone(), outcome == Outcome::N)], text, run)
         })
+    }
+
+    /// The limits for a solver that lasts until the certificate is written. If one is wanted the
+    /// solver gets half of the budget, since its table would otherwise leave none.
+    pub(crate) fn solver_run(&mut self) -> Cow<'a, Run> {
+        if self.options.certificate.is_none() {
+            return Cow::Borrowed(self.run);
+        }
+        let half = self.run.clone().with_memory(self.run.memory_bytes() / 2);
+        self.solver_memory = self.run.reserve(half.available_bytes()).ok();
+        Cow::Owned(half)
     }
 
     /// Makes `answer`, which is about the root, the solution.
@@ -97,18 +107,9 @@ impl<P: Solvable> Attempt<'_, P> {
         write: impl FnOnce(&mut Text, &Run) -> Result<()>,
     ) -> Result<()> {
         if let (true, Some(path)) = (is_known, &self.options.certificate) {
-            let run = self.certificate_run;
-            Text::write(path, P::GAME, run, |text| write(text, run))?;
+            Text::write(path, P::GAME, self.run, |text| write(text, self.run))?;
             self.solution.is_certified = true;
         }
         Ok(())
     }
-}
-
-/// Half of the budget, for solvers whose tables would otherwise leave none for a certificate. It is
-/// taken from `run` while the reservation lasts.
-fn half_of(run: &Run) -> (Run, Option<Reservation>) {
-    let half = run.clone().with_memory(run.memory_bytes() / 2);
-    let reservation = run.reserve(half.available_bytes()).ok();
-    (half, reservation)
 }

@@ -10,11 +10,11 @@ use crate::{Error, Result};
 /// How many rows may wait behind a slow position.
 const WINDOW: usize = 4096;
 /// A position is alone if no other follows this soon, as when a person types them.
-const PATIENCE: Duration = Duration::from_millis(100);
+const LONE_AFTER: Duration = Duration::from_millis(100);
 
 /// The means for answering one position of a batch.
 #[derive(Clone, Copy)]
-pub(crate) struct Turn<'a> {
+pub(crate) struct Resources<'a> {
     /// Every thread and the whole budget for a lone position, else one thread and its share.
     pub(crate) run: &'a Run,
     #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only a terminal shows pictures"))]
@@ -26,12 +26,12 @@ pub(crate) struct Turn<'a> {
 pub(crate) fn answer_each<T: Send>(
     items: &mut (dyn Iterator<Item = Result<T>> + Send),
     run: &Run,
-    answer: &(dyn Fn(T, Turn) -> Result<Row> + Sync),
+    answer: &(dyn Fn(T, Resources) -> Result<Row> + Sync),
     sink: &mut (dyn Sink + Send),
 ) -> Result<()> {
     let is_short = items.size_hint().1.is_some_and(|most| most <= 1);
     let mut items = std::iter::from_fn(|| run.check().ok().and_then(|()| items.next())).fuse();
-    let work = |item: Result<T>, run, is_alone| answer(item?, Turn { run, is_alone });
+    let work = |item: Result<T>, run, is_alone| answer(item?, Resources { run, is_alone });
     let mut deliver = |answered| {
         run.progress().advance(1);
         match answered {
@@ -50,7 +50,7 @@ pub(crate) fn answer_each<T: Send>(
         let (sender, second) = mpsc::channel();
         let items = &mut items;
         scope.spawn(move || items.next().map(|item| sender.send(item).is_ok()));
-        match second.recv_timeout(PATIENCE) {
+        match second.recv_timeout(LONE_AFTER) {
             Ok(second) => Ok([Some(first), Some(second)]),
             Err(_) => deliver(work(first, run, true)).map(|()| [second.recv().ok(), None]),
         }

@@ -111,7 +111,8 @@ impl<P: Solvable> Default for Options<P> {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Solution<P: Solvable> {
-    /// Who wins, or `Unknown` if a limit came first.
+    /// Who wins. It is `Unknown` if a limit came first, or if the question has many starts and so
+    /// its answer is in the details.
     pub outcome: Outcome,
     /// Moves that are proved to win, in the game's natural order.
     pub winning_moves: Vec<P::Move>,
@@ -188,8 +189,8 @@ pub fn solve_each<P: Solvable>(
         return Err(Error::input("a certificate proves one position, so a batch has none"));
     }
     let run = plan.for_searches(&format!("{} solve", P::GAME), run)?;
-    let answer = |position: P, turn: batch::Turn| {
-        Ok(position.row(&Attempt::make(&position, options, turn.run)?))
+    let answer = |position: P, resources: batch::Resources| {
+        Ok(position.row(&Attempt::make(&position, options, resources.run)?))
     };
     batch::answer_each(&mut positions, &run, &answer, sink)?;
     Ok(run.check()?)

@@ -14,7 +14,7 @@ pub use findings::Findings;
 pub(crate) use measurement::Measurement;
 pub use measurement::Root;
 pub(crate) use run::Group;
-use run::Positions;
+use run::StudyInput;
 pub(crate) use starts::{Start, Studied};
 
 use crate::Result;
@@ -138,7 +138,7 @@ impl Study {
                 Measurement::of_each(roots[0].0, roots.iter().map(WithRules::root), own, self, run)
             }))
         };
-        self.as_census(Positions { game, orders, groups, measure }, plan, run, sink)
+        self.as_census(StudyInput { game, orders, groups, measure }, plan, run, sink)
     }
 
     /// The named orders of a game and its features with their charges, as two lists for people.

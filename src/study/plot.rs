@@ -10,7 +10,7 @@ use crate::search::measured::Search;
 
 /// A longer name of an order is cut short.
 const NAME_CHARS: usize = 16;
-/// Positions whose costs agree this closely, in decades, share a dot.
+/// StudyInput whose costs agree this closely, in decades, share a dot.
 const DOT_DECADES: f64 = 0.02;
 
 impl Findings {

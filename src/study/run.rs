@@ -44,7 +44,7 @@ impl<'a, I> Group<'a, I> {
 }
 
 /// The positions of a study, and how their game measures them.
-pub(super) struct Positions<'a, 'i, I> {
+pub(super) struct StudyInput<'a, 'i, I> {
     pub(super) game: &'a str,
     /// The names of the orders.
     pub(super) orders: Vec<String>,
@@ -55,7 +55,7 @@ pub(super) struct Positions<'a, 'i, I> {
 impl Study {
     pub(super) fn as_census<I: Display + Send>(
         &self,
-        Positions { game, orders, groups, measure }: Positions<I>,
+        StudyInput { game, orders, groups, measure }: StudyInput<I>,
         plan: &Plan,
         run: &Run,
         sink: &mut (dyn Sink + Send),
@@ -133,7 +133,7 @@ impl Study {
         let stages = crate::census::Shards::gather(&plan.merged)?.stages();
         let groups =
             &mut stages.into_iter().map(|name| Group::<u8>::counted(name, 0, [].into_iter()));
-        let positions = Positions { game, orders, groups, measure: &|_| Ok(Vec::new()) };
+        let positions = StudyInput { game, orders, groups, measure: &|_| Ok(Vec::new()) };
         Self { sample: None, ..self.clone() }.as_census(positions, plan, run, sink)
     }
 

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::run::Positions;
+use super::run::StudyInput;
 use super::{Findings, Group, Measurement, Study};
 use crate::Result;
 use crate::census::Plan;
@@ -83,7 +83,7 @@ impl Study {
             concat(starts.chunk_by(same_rules).map(|starts| P::measure(starts, self, run)))
         };
         let orders = self.order_names::<P::Rules>()?;
-        self.as_census(Positions { game: P::GAME, orders, groups, measure }, plan, run, sink)
+        self.as_census(StudyInput { game: P::GAME, orders, groups, measure }, plan, run, sink)
     }
 }
 

@@ -1,6 +1,6 @@
 //! A user's own game, whose proofs cite no theorem. A move is its place in the natural order.
 
-use super::Root;
+use super::ExactPosition;
 use super::proof::{Header, Proof, Rules};
 use super::reader::Reader;
 use crate::Result;
@@ -18,7 +18,7 @@ impl<G: Game> AnyGame<'_, G> {
         while reader.has_word() {
             words.push(reader.word()?.to_owned());
         }
-        Ok((self, words.join(" "), Root::of(game).line("position", words)))
+        Ok((self, words.join(" "), ExactPosition::of(game).line("position", words)))
     }
 }
 

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::proof::{Header, Proof, Rules};
 use super::reader::{Reader, number, quoted};
-use super::{Root, ensure};
+use super::{ExactPosition, ensure};
 use crate::{Error, Result};
 
 /// How many edges a message or a row spells out.
@@ -131,7 +131,7 @@ impl Geography {
         } else {
             starts.iter().map(|&start| &*names[start]).collect::<Vec<_>>().join(" ")
         };
-        let root = Root::graph(&rule, &names, is_directed, edges, &starts);
+        let root = ExactPosition::graph(&rule, &names, is_directed, edges, &starts);
         let game = Self { uses_vertices, is_directed, arcs, starts };
         let edges = game.show_edges(&game.arcs, |vertex| names[vertex].clone());
         Ok((game, format!("{rule} rule from {from} on {edges}"), root))

@@ -24,7 +24,7 @@ use any_game::AnyGame;
 use domineering::Domineering;
 use geography::Geography;
 use reader::{Reader, quoted};
-pub use root::Root;
+pub use root::ExactPosition;
 use sylver::Sylver;
 
 /// What a certificate claims, and whether it proves that.
@@ -42,7 +42,7 @@ pub struct Verdict {
     /// The first fault, with its place and cause.
     pub fault: Option<Error>,
     /// The game and the root position in full, if the certificate is whole enough to give them.
-    pub root: Option<Root>,
+    pub root: Option<ExactPosition>,
 }
 
 impl Verdict {
@@ -52,7 +52,7 @@ impl Verdict {
     }
 
     /// Makes it a fault if the certificate is about any position but `root`.
-    pub fn require_root(&mut self, root: &Root) {
+    pub fn require_root(&mut self, root: &ExactPosition) {
         if self.is_valid() && self.root.as_ref() != Some(root) {
             let line = self.root.as_ref().and_then(|own| own.difference(root)).unwrap_or("game");
             let cause = format!("it is about another position: its line `{line}` differs");

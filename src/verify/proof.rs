@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::hash::Hash;
 
 use super::reader::{Reader, number};
-use super::{Root, Verdict, ensure};
+use super::{ExactPosition, Verdict, ensure};
 use crate::game::certificate::{LISTED, NEW};
 use crate::{Error, Result};
 
@@ -56,7 +56,7 @@ pub(super) struct Proof<'p, 'a, 'b, R: Rules> {
 }
 
 /// What the lines of the root give: the rules, and the root for people and in full.
-pub(super) type Header<R> = (R, String, Root);
+pub(super) type Header<R> = (R, String, ExactPosition);
 
 /// Checks all from the outcome to the last position's line.
 pub(super) fn check<R: Rules>(

@@ -16,18 +16,18 @@ use crate::game::certificate::escaped;
 ///
 /// let graph = Graph::undirected(3, [(0, 1), (1, 2)])?;
 /// let labels = (0..graph.vertex_count()).map(|vertex| graph.label(vertex));
-/// let root = verify::Root::geography(Rule::Edge, labels, graph.is_directed(), graph.edges(), &[0]);
+/// let root = verify::ExactPosition::geography(Rule::Edge, labels, graph.is_directed(), graph.edges(), &[0]);
 /// assert_eq!(verdict.root, Some(root));
 /// assert!(!verdict.is_valid(), "the position is right, but there is no proof");
 /// # Ok::<(), lastmove::Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Root(
+pub struct ExactPosition(
     /// A certificate's lines from `game` up to `outcome`, with the edges in a fixed order.
     String,
 );
 
-impl Root {
+impl ExactPosition {
     /// The Sylver position with these minimal generators, ascending.
     pub fn sylver(generators: &[impl Display]) -> Self {
         Self::of("sylver").line("position", generators)

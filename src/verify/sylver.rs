@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::proof::{Header, Proof, Rules};
 use super::reader::Reader;
-use super::{Root, ensure, periodicity};
+use super::{ExactPosition, ensure, periodicity};
 use crate::Result;
 
 /// The most that the smallest generator of a root may be.
@@ -92,7 +92,7 @@ impl Sylver {
             root = root.with(generator);
         }
         let words: Vec<String> = generators.iter().map(usize::to_string).collect();
-        Ok((Self(root), words.join(" "), Root::sylver(&words)))
+        Ok((Self(root), words.join(" "), ExactPosition::sylver(&words)))
     }
 
     /// The multiples of the root's smallest generator, which every position holds.

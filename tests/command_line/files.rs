@@ -217,3 +217,20 @@ fn piece() -> impl Strategy<Value = Vec<u8>> {
         1 => prop::collection::vec(any::<u8>(), 1..3),
     ]
 }
+
+#[test]
+fn a_plot_that_cannot_be_written_costs_no_row() {
+    let folder = tempfile::tempdir().unwrap();
+    let nowhere = folder.path().join("missing/plot.svg");
+    for command in [
+        "sylver solve 5 7",
+        "geography solve CV",
+        "domineering solve 3x3",
+        "domineering value 3x3",
+        "value {2|0}",
+    ] {
+        let flags = ["--format", "json", "--plot", nowhere.to_str().unwrap()];
+        let ran = run(&Vec::from_iter(command.split(' ').chain(flags))).expect_error(1, "plot.svg");
+        assert_eq!(ran.rows().len(), 1, "{command}");
+    }
+}

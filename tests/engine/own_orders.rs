@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use lastmove::Result;
 use lastmove::census::{Plan, Shard};
-use lastmove::game::Game;
+use lastmove::game::{Game, Outcome};
 use lastmove::games::domineering::{Board, Domineering, Player};
 use lastmove::games::geography::{self, Geography, Graph, Rule};
 use lastmove::games::sylver::{Position, Sylver};
@@ -116,6 +116,22 @@ fn a_board_decided_by_its_regions_follows_the_order() -> Result<()> {
         assert_eq!(solution.winning_moves[0].to_string(), expected);
         assert!(solution.stats.probes == 0, "the board was searched");
     }
+    Ok(())
+}
+
+#[test]
+fn an_oracle_does_not_search_a_board_that_its_regions_decide() -> Result<()> {
+    let row =
+        |row: usize| String::from_iter((0..42).map(|at| if at / 2 == row / 2 { '.' } else { '#' }));
+    let board: Board = Vec::from_iter((0..42).map(row)).join("|").parse()?;
+    // An oracle's search of these 21 squares would last until the budget was full.
+    let run = Run::new().with_memory(64 << 20);
+    let mut options = Options::<Board>::default();
+    for order in ["oracle", "cheapest"] {
+        options.order = Some(order.parse()?);
+        assert_eq!(solve(&board, &options, &Plan::new(), &run)?.outcome, Outcome::N);
+    }
+    assert_eq!(run.progress().snapshot().states, 0);
     Ok(())
 }
 

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::fs;
 
 use lastmove::games::geography::{Graph, Rule, SolveOptions};
-use lastmove::verify::Root;
+use lastmove::verify::ExactPosition;
 use tempfile::TempDir;
 
 use crate::common::{self, Ran, Random};
@@ -100,7 +100,7 @@ fn a_certificate_has_the_root_of_the_graph_that_was_solved() {
     let root = |graph: &Graph, rule| {
         let starts: Vec<usize> = (0..graph.vertex_count()).collect();
         let labels = starts.iter().map(|&vertex| graph.label(vertex));
-        Root::geography(rule, labels, graph.is_directed(), graph.edges(), &starts)
+        ExactPosition::geography(rule, labels, graph.is_directed(), graph.edges(), &starts)
     };
     let mut random = Random::new(11);
     for case in 0..100 {

@@ -7,7 +7,7 @@ use std::path::Path;
 use super::Session;
 use super::arguments::InputArgs;
 use super::orders::{self, Orders, measure_each};
-use super::positions::{Positions, Source};
+use super::positions::{Positions, ReadsPositions};
 use super::solve::{self, Solve};
 use crate::Result;
 use crate::census::Plan;
@@ -50,7 +50,7 @@ pub(super) struct SolveArgs {
 }
 
 impl solve::GameArgs for SolveArgs {
-    type Source = BoardArgs;
+    type Positions = BoardArgs;
 
     fn question(&self) -> Question {
         Question { first: self.first }
@@ -80,7 +80,7 @@ pub(super) struct BoardArgs {
     input: InputArgs,
 }
 
-impl Source for BoardArgs {
+impl ReadsPositions for BoardArgs {
     type Position = Board;
 
     fn typed(&self) -> (Vec<String>, Option<&Path>) {

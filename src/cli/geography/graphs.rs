@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use crate::cli::Session;
 use crate::cli::arguments::InputArgs;
-use crate::cli::positions::{Given, Positions, Source};
+use crate::cli::positions::{Given, Positions, ReadsPositions};
 use crate::games::geography::{
     Collection, ConnectedGraphs, Format, Graph, GraphReader, Placed, ReadOptions, Repeats,
 };
@@ -91,7 +91,7 @@ pub(in crate::cli) struct GivenGraphs {
     read: ReadArgs,
 }
 
-impl Source for GivenGraphs {
+impl ReadsPositions for GivenGraphs {
     type Position = Graph;
 
     fn typed(&self) -> (Vec<String>, Option<&Path>) {

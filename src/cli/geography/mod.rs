@@ -44,13 +44,13 @@ pub(super) struct SolveArgs {
     /// What a move uses up: edge or vertex
     #[arg(long, default_value_t)]
     rule: Rule,
-    /// Start from the vertex with this label, and give all its winning moves and a sample play
+    /// The label of the vertex where the token starts [default: each in turn]
     #[arg(long, value_name = "VERTEX")]
     start: Option<String>,
 }
 
 impl solve::GameArgs for SolveArgs {
-    type Source = GivenGraphs;
+    type Positions = GivenGraphs;
 
     fn question(&self) -> Question {
         Question { rule: self.rule, start: self.start.clone() }

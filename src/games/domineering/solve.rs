@@ -56,7 +56,8 @@ impl Solvable for Board {
     type Details = Details;
 
     fn solve(&self, attempt: &mut Attempt<Self>) -> Result<()> {
-        let Attempt { options, solution, run, .. } = attempt;
+        let run = &attempt.solver_run();
+        let Attempt { options, solution, .. } = attempt;
         let mut solver = solver(self, options, run)?;
         let details = &mut solution.details;
         details.first = options.question.first;

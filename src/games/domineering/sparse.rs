@@ -42,7 +42,9 @@ impl Sparse {
 
     pub(super) fn new(board: &Board, options: &Options<Board>, run: &Run) -> Result<Self> {
         let rules = WidestRules::new(board)?;
-        let sorters = options.order.as_ref().map(|order| order.sorters(&rules, run)).transpose()?;
+        // The values tell the winning moves at once, which an oracle would search the whole sum for.
+        let order = options.order.as_ref().filter(|order| !order.is_oracle());
+        let sorters = order.map(|order| order.sorters(&rules, run)).transpose()?;
         let (sorter, evaluator) = (sorters.map(|make| make()), Evaluator::new(&Values::new(run)));
         Ok(Self { rules, options: options.clone(), sorter, evaluator, stats: Stats::default() })
     }

@@ -38,7 +38,8 @@ struct GraphProver<'a> {
 
 /// Writes the certificate of the attempt's solution, if one is wanted and every winner is known.
 pub(super) fn write(graph: &Graph, attempt: &mut Attempt<Graph>) -> Result<()> {
-    let &mut Attempt { options, ref solution, run: solver_run, .. } = attempt;
+    let solver_run = &*attempt.solver_run();
+    let &mut Attempt { options, ref solution, .. } = attempt;
     if options.certificate.is_none() {
         return Ok(());
     }

@@ -46,7 +46,7 @@ impl Solvable for Position {
             return certificate::write(self, attempt, |text, _| text.end_line());
         }
         let options = attempt.options;
-        let mut solver = kunz::solver(self, options, attempt.run);
+        let mut solver = kunz::solver(self, options, &attempt.solver_run());
         attempt.record(solver.answer(self, options.all));
         let solution = &mut attempt.solution;
         solution.stats = solver.stats();

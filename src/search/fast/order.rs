@@ -73,6 +73,12 @@ impl<G: Measurable + 'static> SolverOrder<G> {
         Ok(typed.map_or_else(|| self.clone(), |typed| typed.widened(narrow)))
     }
 
+    /// Whether the order finds the winning moves by a plain search of its own.
+    pub(crate) fn is_oracle(&self) -> bool {
+        let parsed = self.text.as_deref().map(ParsedOrder::<G>::parse);
+        matches!(parsed, Some(Ok(ParsedOrder::Oracle { .. })))
+    }
+
     /// The maker of sorters for `rules`.
     pub(crate) fn sorters(&self, rules: &G, run: &Run) -> Result<MakeSorter<G>> {
         (self.prepare)(rules, run)

@@ -2,7 +2,7 @@
 
 use std::sync::PoisonError;
 
-use super::threads::{MakeSorter, Question, SearchThreads};
+use super::threads::{MakeSorter, Request, SearchThreads};
 use super::worker::Decision;
 use super::{Knowledge, Sorter, Stats};
 use crate::Halt;
@@ -110,7 +110,7 @@ impl<K: Knowledge> Solver<K> {
             return Ok(Some(entry.wins()));
         }
         let decision =
-            self.threads.search(&self.game, position, Question { needs_move: false, states })?;
+            self.threads.search(&self.game, position, Request { needs_move: false, states })?;
         Ok(decision.map(|decision| decision.wins))
     }
 
@@ -193,6 +193,6 @@ fn decide<K: Knowledge>(
     position: &K::Position,
     needs_move: bool,
 ) -> Result<Decision<K::Move>, Halt> {
-    let decision = threads.search(game, position, Question { needs_move, states: u64::MAX })?;
+    let decision = threads.search(game, position, Request { needs_move, states: u64::MAX })?;
     Ok(decision.expect("no search spends 2^64 states"))
 }

@@ -34,7 +34,7 @@ pub(super) type Ending<M> = Result<Option<Decision<M>>, Halt>;
 
 /// What is asked of a position.
 #[derive(Clone, Copy)]
-pub(super) struct Question {
+pub(super) struct Request {
     pub(super) needs_move: bool,
     /// About how many states the search may spend.
     pub(super) states: u64,
@@ -76,20 +76,20 @@ impl<K: Knowledge> SearchThreads<K> {
         &mut self,
         game: &K,
         root: &K::Position,
-        question: Question,
+        request: Request,
     ) -> Ending<K::Move> {
         self.resume(game)?;
         let hashed = self.table_mut().hash(game.key(root)).ok_or(Halt::WideKey)?;
         let Self { run, table, workers, make_sorter, saving, .. } = self;
-        let (saving, needs_move) = (saving.as_ref(), question.needs_move);
+        let (saving, needs_move) = (saving.as_ref(), request.needs_move);
         let (turnstile, ending) = (Mutex::new(()), OnceLock::new());
         let shared = SharedSearch { game, table, turnstile, run, saving, needs_move, ending };
         let threads = run.threads();
         let solo_states =
-            if threads == 1 { question.states } else { question.states.min(SOLO_STATES) };
+            if threads == 1 { request.states } else { request.states.min(SOLO_STATES) };
         workers[0].start(root.clone(), hashed.clone());
         shared.work(&mut workers[0], None, solo_states);
-        if shared.ending.get().is_none() && question.states > solo_states {
+        if shared.ending.get().is_none() && request.states > solo_states {
             let new_worker = || Worker::new(make_sorter.as_ref().map(|make| make()));
             workers.resize_with(threads.max(workers.len()), new_worker);
             for worker in &mut workers[1..threads] {
@@ -97,7 +97,7 @@ impl<K: Knowledge> SearchThreads<K> {
             }
             shared.work_in_parallel(
                 &mut workers[..threads],
-                (question.states - solo_states) / threads as u64,
+                (request.states - solo_states) / threads as u64,
             );
         }
         let ending = shared.ending.into_inner().transpose();

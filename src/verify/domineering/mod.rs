@@ -13,7 +13,7 @@ use std::cell::RefCell;
 
 use super::proof::{Header, Proof, Rules};
 use super::reader::{Reader, number, quoted};
-use super::{Root, ensure};
+use super::{ExactPosition, ensure};
 use crate::{Error, Result};
 use cells::{Cell, Cells, HORIZONTAL, VERTICAL, step};
 use values::Values;
@@ -54,7 +54,7 @@ impl Domineering {
             "either" => ([true, true], board),
             _ => return Err(Error::input("expected `left`, `right` or `either`")),
         };
-        let root = Root::domineering(grid, Some(first));
+        let root = ExactPosition::domineering(grid, Some(first));
         Ok((Self { cells, starters, values: RefCell::default() }, shown, root))
     }
 

@@ -17,7 +17,7 @@ use crate::Result;
 use crate::game::Outcome;
 use crate::solve::Attempt;
 pub(super) use endgames::{Reply, Stop};
-use node::{InfiniteNode, Wanted};
+use node::{InfiniteNode, MovesWanted};
 pub(super) use odd_moves::OddMoves;
 pub(super) use search::InfiniteSearch;
 pub use theorem::Theorem;
@@ -61,10 +61,11 @@ impl OpenMoves {
 
 /// Solves `position`, whose gcd is above 1.
 pub(super) fn solve(position: &Position, attempt: &mut Attempt<Position>) -> Result<()> {
-    let Attempt { options, solution, run, .. } = attempt;
+    let run = &attempt.solver_run();
+    let Attempt { options, solution, .. } = attempt;
     let mut search = InfiniteSearch::new(position, options, run);
     let to = options.question.to.unwrap_or(MOST_NUMBER).min(MOST_NUMBER);
-    let (root, wanted) = (search.index(position)?, Wanted { all: options.all, to });
+    let (root, wanted) = (search.index(position)?, MovesWanted { all: options.all, to });
     solution.halt = search.search_in_rounds(root, Some(wanted), to).err();
     solution.stats = search.endgames.stats();
 

@@ -11,7 +11,7 @@ pub(super) const UNBOUNDED: u64 = u64::MAX;
 
 /// What is wanted of a position.
 #[derive(Clone, Copy)]
-pub(super) struct Wanted {
+pub(super) struct MovesWanted {
     /// Every winning move, not just one.
     pub(super) all: bool,
     /// The largest move to try.
@@ -99,7 +99,7 @@ impl InfiniteNode {
     }
 
     /// Whether nothing more is `wanted` of it.
-    pub(super) fn is_answered(&self, wanted: Wanted) -> bool {
+    pub(super) fn is_answered(&self, wanted: MovesWanted) -> bool {
         self.is_complete() || !wanted.all && !self.wins.is_empty()
     }
 

@@ -7,7 +7,7 @@
 //! this is iterative deepening on effort rather than on depth.
 
 use super::endgames::{Endgames, Reply, Stop};
-use super::node::{InfiniteNode, Wanted, Win, prime_factors};
+use super::node::{InfiniteNode, MovesWanted, Win, prime_factors};
 use super::odd_moves::OddMoves;
 use super::theorem::{Theorem, Theorems};
 use crate::Halt;
@@ -30,13 +30,18 @@ pub(crate) struct InfiniteSearch {
     pub(super) nodes: Vec<InfiniteNode>,
     pub(super) indices: BudgetedMap<Position, usize>,
     /// What is wanted of every position but the one asked about.
-    inner: Wanted,
+    inner: MovesWanted,
 }
 
 impl InfiniteSearch {
     pub(crate) fn new(root: &Position, options: &Options<Position>, run: &Run) -> Self {
         let (endgames, indices) = (Endgames::new(root, options, run), BudgetedMap::new(run));
-        Self { endgames, nodes: Vec::new(), indices, inner: Wanted { all: false, to: MOST_NUMBER } }
+        Self {
+            endgames,
+            nodes: Vec::new(),
+            indices,
+            inner: MovesWanted { all: false, to: MOST_NUMBER },
+        }
     }
 
     /// The index of the node for `position`, which is made if it is new.
@@ -84,7 +89,7 @@ impl InfiniteSearch {
     pub(super) fn search_in_rounds(
         &mut self,
         index: usize,
-        wanted: Option<Wanted>,
+        wanted: Option<MovesWanted>,
         replies_to: u32,
     ) -> Result<(), Halt> {
         let mut effort = 16 * LEAST_EFFORT;
@@ -103,7 +108,7 @@ impl InfiniteSearch {
     }
 
     /// Spends about `effort` on a node. Returns whether more effort could tell more.
-    fn visit(&mut self, index: usize, wanted: Wanted, effort: u64) -> Result<bool, Halt> {
+    fn visit(&mut self, index: usize, wanted: MovesWanted, effort: u64) -> Result<bool, Halt> {
         self.endgames.run().check()?;
         let coprime_needs_more = self.try_coprime_moves(index, wanted, effort / 2)?;
         let shared_needs_more = self.try_shared_moves(index, wanted, effort / 2)?;
@@ -131,7 +136,7 @@ impl InfiniteSearch {
     fn try_coprime_moves(
         &mut self,
         index: usize,
-        wanted: Wanted,
+        wanted: MovesWanted,
         effort: u64,
     ) -> Result<bool, Halt> {
         let deadline = self.endgames.spent().saturating_add(effort);
@@ -157,7 +162,7 @@ impl InfiniteSearch {
     fn try_shared_moves(
         &mut self,
         index: usize,
-        wanted: Wanted,
+        wanted: MovesWanted,
         effort: u64,
     ) -> Result<bool, Halt> {
         let deadline = self.endgames.spent().saturating_add(effort);
@@ -194,7 +199,7 @@ impl InfiniteSearch {
     }
 
     /// Opens the next move that shares a factor with the gcd, if there is one to try.
-    fn open_next(&mut self, index: usize, wanted: Wanted) -> Result<bool, Halt> {
+    fn open_next(&mut self, index: usize, wanted: MovesWanted) -> Result<bool, Halt> {
         let node = &self.nodes[index];
         let last = node.last_shared.min(wanted.to.into());
         let is_wanted = |&mv: &u64| !node.is_coprime(mv as u32) && node.is_candidate(mv as u32);
