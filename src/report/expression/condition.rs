@@ -3,8 +3,7 @@
 use std::borrow::Cow;
 use std::str::FromStr;
 
-use super::fraction::Fraction;
-use super::program::{Binary, Name, Op, Program, Unary};
+use super::{Binary, Fraction, Name, Op, Program, Unary};
 use crate::report::{Cell, Row};
 use crate::{Error, Result};
 
@@ -93,7 +92,7 @@ impl Condition {
         for op in &self.program.code {
             let mut pop = || stack.pop().unwrap_or(Operand::Null);
             let value = match *op {
-                Op::Number(number) => Operand::Number(number),
+                Op::Number(number, _) => Operand::Number(number),
                 Op::Text(ref text) => Operand::of_text(text),
                 Op::Null => Operand::Null,
                 Op::Read(index) | Op::Call(index) => read(&self.program.names[index], row)?,
@@ -161,15 +160,10 @@ impl<'a> Operand<'a> {
             Self::Null => Ok(false),
             Self::Number(number) => Ok(!number.is_zero()),
             Self::List(items) => Ok(!items.is_empty()),
-            _ => match self.text().as_deref() {
-                Some("N") => Ok(true),
-                Some("P") => Ok(false),
-                _ => Err(match *self {
-                    Self::Word(name) => Fault::NoField(name),
-                    Self::Text(text) => Fault::NotYesOrNo(text),
-                    _ => Fault::NotYesOrNo(""),
-                }),
-            },
+            Self::Text("N") => Ok(true),
+            Self::Text("P") => Ok(false),
+            Self::Text(text) => Err(Fault::NotYesOrNo(text)),
+            Self::Word(name) => Self::Text(&name.word).truth().map_err(|_| Fault::NoField(name)),
         }
     }
 
@@ -208,45 +202,38 @@ impl<'a> Operand<'a> {
     }
 
     fn binary(&self, operator: Binary, right: &Self) -> Result<Self, Fault<'a>> {
-        let truth = match operator {
-            Binary::Or => self.truth()? | right.truth()?,
-            Binary::And => self.truth()? & right.truth()?,
-            Binary::Equal => self.equals(right)?,
-            Binary::Unequal => !self.equals(right)?,
-            Binary::In => right.holds(self)?,
-            Binary::Less | Binary::AtMost | Binary::Greater | Binary::AtLeast => self
-                .number()?
-                .zip(right.number()?)
-                .is_some_and(|(left, right)| operator.accepts(left.cmp(&right))),
-            _ => return Self::arithmetic(operator, self.number()?.zip(right.number()?)),
+        let numbers = || Ok(self.number()?.zip(right.number()?));
+        let arithmetic = |operation: fn(Fraction, Fraction) -> Option<Fraction>| {
+            let Some((a, b)) = numbers()? else { return Ok(Self::Null) };
+            operation(a, b).map(Self::Number).ok_or(Fault::Overflow)
         };
-        Ok(Self::of_truth(truth))
-    }
-
-    fn arithmetic(
-        operator: Binary,
-        operands: Option<(Fraction, Fraction)>,
-    ) -> Result<Self, Fault<'a>> {
-        let Some((left, right)) = operands else { return Ok(Self::Null) };
-        let number = match operator {
-            Binary::Divide | Binary::Modulo if right.is_zero() => return Ok(Self::Null),
-            Binary::Add => left.plus(right),
-            Binary::Subtract => left.plus(right.negated()),
-            Binary::Multiply => left.times(right),
-            Binary::Divide => left.over(right),
-            Binary::Modulo => left.modulo(right),
-            Binary::Min => Some(left.min(right)),
-            _ => Some(left.max(right)),
-        };
-        number.map(Self::Number).ok_or(Fault::Overflow)
+        Ok(match operator {
+            Binary::Or => Self::of_truth(self.truth()? | right.truth()?),
+            Binary::And => Self::of_truth(self.truth()? & right.truth()?),
+            Binary::Equal => Self::of_truth(self.equals(right)?),
+            Binary::Unequal => Self::of_truth(!self.equals(right)?),
+            Binary::In => Self::of_truth(right.holds(self)?),
+            Binary::Less => Self::of_truth(numbers()?.is_some_and(|(a, b)| a < b)),
+            Binary::AtMost => Self::of_truth(numbers()?.is_some_and(|(a, b)| a <= b)),
+            Binary::Greater => Self::of_truth(numbers()?.is_some_and(|(a, b)| a > b)),
+            Binary::AtLeast => Self::of_truth(numbers()?.is_some_and(|(a, b)| a >= b)),
+            Binary::Add => arithmetic(Fraction::plus)?,
+            Binary::Subtract => arithmetic(|a, b| a.plus(b.negated()))?,
+            Binary::Multiply => arithmetic(Fraction::times)?,
+            Binary::Divide | Binary::Modulo if numbers()?.is_some_and(|(_, b)| b.is_zero()) => {
+                Self::Null
+            }
+            Binary::Divide => arithmetic(Fraction::over)?,
+            Binary::Modulo => arithmetic(Fraction::modulo)?,
+            Binary::Min => arithmetic(|a, b| Some(a.min(b)))?,
+            Binary::Max => arithmetic(|a, b| Some(a.max(b)))?,
+        })
     }
 
     fn equals(&self, other: &Self) -> Result<bool, Fault<'a>> {
         match (self, other) {
-            (Self::Word(name), Self::Word(_)) => Err(Fault::NoField(name)),
-            (Self::Word(name), Self::Number(_)) | (Self::Number(_), Self::Word(name)) => {
-                Err(Fault::NoField(name))
-            }
+            (Self::Word(name), Self::Word(_) | Self::Number(_))
+            | (Self::Number(_), Self::Word(name)) => Err(Fault::NoField(name)),
             (Self::Number(left), Self::Number(right)) => Ok(left == right),
             (Self::List([item]), number @ Self::Number(_))
             | (number @ Self::Number(_), Self::List([item])) => Self::of_cell(item)?.equals(number),

@@ -6,9 +6,8 @@
 //! and is charged as if it had built each child again. Its time says nothing about the order, so a
 //! study that reports times does without the cache.
 
-use super::Cost;
 use super::depth_first::UNLIMITED;
-use super::task::{Goal, Measured};
+use super::{Cost, Goal, Measured};
 use crate::Halt;
 use crate::run::{BudgetedMap, Reservation, Run};
 use crate::search::order::{
@@ -152,7 +151,7 @@ impl<'a, G: Measurable> SuccessorCache<'a, G> {
         }
         self.order.1.halt.map_or(Ok(()), Err)?;
         let built = u32::try_from(choice.built()).ok().filter(|_| !choice.depends_on_path());
-        let (start, mut is_lazy) = (self.children.len(), false);
+        let (start, mut is_lazy) = (self.children.len() as u32, false);
         while let Some((mv, child)) = self.list.take() {
             is_lazy = child.is_none();
             let child = child.unwrap_or_else(|| self.game.play(&position, mv));
@@ -162,12 +161,7 @@ impl<'a, G: Measurable> SuccessorCache<'a, G> {
         let end = u32::try_from(self.children.len()).ok();
         let (built, end) = built.zip(end).ok_or(Refusal::Unsuited)?;
         self.reserve()?;
-        Ok(*self.successors[index as usize].insert(Successors {
-            start: start as u32,
-            end,
-            built,
-            is_lazy,
-        }))
+        Ok(*self.successors[index as usize].insert(Successors { start, end, built, is_lazy }))
     }
 
     fn index(&mut self, position: G::Position) -> Result<u32, Halt> {

@@ -6,15 +6,14 @@
 //! cut-off. At an odd depth a cut-off then proves a win in that many moves, and at an even depth it
 //! refutes a loss.
 
-use crate::search::recursion::{descend, tick};
 use std::time::Instant;
 
-use super::Cost;
-use super::task::{Goal, Measured, SearchTask};
+use super::{Cost, Goal, Measured, SearchTask};
 use crate::Halt;
 use crate::game::Game;
 use crate::run::{BudgetedMap, Run};
 use crate::search::order::{Choice, Measurable, MoveOrder, MovesOf};
+use crate::search::recursion::{descend, tick};
 
 /// The depth of the finishing search, which never falls.
 pub(crate) const UNLIMITED: u32 = u32::MAX;
@@ -38,10 +37,7 @@ struct DepthFirst<'a, G: Measurable, O> {
     /// A list leaves this pool for as long as its position is open. Boxed, it moves as one word.
     #[expect(clippy::vec_box)]
     spare_lists: Vec<Box<MovesOf<G>>>,
-    /// The positions built.
-    cost: u64,
-    /// The positions expanded.
-    states: u64,
+    cost: Cost,
     /// The root's moves as they were tried, and what each cost.
     root_costs: Vec<(G::Move, u64)>,
 }
@@ -62,12 +58,11 @@ pub(super) fn search<G: Measurable>(
         previous: None,
         skipped: Vec::new(),
         spare_lists: Vec::new(),
-        cost: 0,
-        states: 0,
+        cost: Cost::default(),
         root_costs: Vec::new(),
     };
     let depth = goal.pursue(|depth| search.cut_off(root.clone(), depth).map(|mv| mv.is_some()))?;
-    let cost = Cost { built: search.cost, states: search.states, time: started.elapsed() };
+    let cost = Cost { time: started.elapsed(), ..search.cost };
     Ok(Measured { depth, cost, root_costs: search.root_costs })
 }
 
@@ -93,7 +88,7 @@ impl<G: Measurable, O: MoveOrder<G>> DepthFirst<'_, G, O> {
 
     #[inline(always)]
     fn answer(&mut self, key: (G::Position, u32)) -> Result<Option<G::Move>, Halt> {
-        tick(&mut self.states, self.run)?;
+        tick(&mut self.cost.states, self.run)?;
         let mut list = self.spare_lists.pop().unwrap_or_default();
         list.refill(self.game.moves(&key.0));
         let answer = if list.len() == 0 { None } else { self.try_moves(&key.0, key.1, &mut list)? };
@@ -111,7 +106,7 @@ impl<G: Measurable, O: MoveOrder<G>> DepthFirst<'_, G, O> {
     ) -> Result<Option<G::Move>, Halt> {
         let mut choice = Choice::new(self.game, position, self.ply, self.previous, list);
         self.order.sort(&mut choice);
-        self.cost += choice.built();
+        self.cost.built += choice.built();
         if let Some(&hint) = self.hints.as_ref().and_then(|hints| hints.get(position)) {
             list.promote(hint);
         }
@@ -124,8 +119,8 @@ impl<G: Measurable, O: MoveOrder<G>> DepthFirst<'_, G, O> {
             if self.pair_skip && self.skipped[skipped_from..].contains(&mv) {
                 continue;
             }
-            let cost_before = self.cost;
-            self.cost += u64::from(child.is_none());
+            let cost_before = self.cost.built;
+            self.cost.built += u64::from(child.is_none());
             let child = child.unwrap_or_else(|| self.game.play(position, mv));
             let cuts_off = !self.game.is_struck(&child)
                 && (depth == 0 || !self.is_refuted(mv, child, depth)?);
@@ -136,7 +131,7 @@ impl<G: Measurable, O: MoveOrder<G>> DepthFirst<'_, G, O> {
             );
             answer = cuts_off.then_some(mv);
 
-            let cost = self.cost - cost_before;
+            let cost = self.cost.built - cost_before;
             if self.hints.is_some() && dearest.is_none_or(|(_, most)| cost > most) {
                 dearest = Some((mv, cost));
             }

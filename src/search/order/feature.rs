@@ -10,12 +10,15 @@ pub struct Feature<G: Game> {
     pub(super) source: Source<G>,
 }
 
+/// How like a position is to the one in which a move set a precedent.
+pub(super) type Likeness<G> = fn(&<G as Game>::Position, &Precedent<G>) -> i64;
+
 pub(super) enum Source<G: Game> {
     Position(fn(&Choice<G>) -> i64),
     Function(fn(&Choice<G>, i64) -> i64),
     Move(fn(&Choice<G>, G::Move) -> i64),
     Child(fn(&Choice<G>, &G::Position) -> i64),
-    Likeness(fn(&G::Position, &Precedent<G>) -> i64),
+    Likeness(Likeness<G>),
     Index,
     Random,
     Survivors,
@@ -81,7 +84,7 @@ impl<G: Game> Feature<G> {
     pub(crate) fn of_precedents(
         name: &'static str,
         about: &'static str,
-        likeness: fn(&G::Position, &Precedent<G>) -> i64,
+        likeness: Likeness<G>,
     ) -> Self {
         Self { name, about, source: Source::Likeness(likeness) }
     }
