@@ -4,7 +4,7 @@ use std::array;
 use std::hash::Hash;
 use std::marker::PhantomData;
 
-use super::{Lanes, gather, weights};
+use super::{Lanes, Vector, gather, weights};
 use crate::bits::Backend;
 
 /// An unsigned integer that is twice as wide as the counts in it need.
@@ -40,22 +40,28 @@ count!(u8, u16);
 #[repr(C, align(16))]
 pub(crate) struct Counts<T, const N: usize>(pub(super) [T; N]);
 
-impl<T: Count, const N: usize> Counts<T, N> {
-    pub(super) fn new(counts: &[u32]) -> Self {
+impl<T: Count, const N: usize> Vector for Counts<T, N> {
+    fn pack(counts: &[u32]) -> Self {
         Self(array::from_fn(|lane| T::clamped(counts.get(lane).copied().unwrap_or(0))))
     }
 
     #[inline(always)]
-    pub(super) fn sum(&self) -> u32 {
+    fn count(&self, lane: u32) -> u32 {
+        self.0[lane as usize % N].into()
+    }
+
+    #[inline(always)]
+    fn sum(&self) -> u32 {
         self.0.iter().map(|&count| count.into()).sum()
     }
 
-    /// A bit for each lane that is greater than `other`'s.
     #[inline(always)]
-    pub(super) fn above(&self, other: &Self) -> u64 {
+    fn above(&self, other: &Self) -> u64 {
         gather(&array::from_fn::<_, N, _>(|i| if self.0[i] > other.0[i] { u8::MAX } else { 0 }))
     }
+}
 
+impl<T: Count, const N: usize> Counts<T, N> {
     /// The last row that is not empty.
     #[inline(always)]
     pub(super) fn last_row(&self) -> u32 {
@@ -107,15 +113,6 @@ impl<T: Count, const N: usize> Lanes for ArrayLanes<T, N> {
         N.ilog2()
     }
 
-    fn pack(&self, counts: &[u32]) -> Self::Vector {
-        Counts::new(counts)
-    }
-
-    #[inline(always)]
-    fn get(&self, vector: &Self::Vector, lane: u32) -> u32 {
-        vector.0[lane as usize % N].into()
-    }
-
     /// The source is written twice, end to end, and read back from inside. What lands past the
     /// modulus is rubbish, which the minimum with 0 removes.
     #[inline(always)]
@@ -138,20 +135,10 @@ impl<T: Count, const N: usize> Lanes for ArrayLanes<T, N> {
     }
 
     #[inline(always)]
-    fn above(&self, high: &Self::Vector, low: &Self::Vector) -> u64 {
-        high.above(low)
-    }
-
-    #[inline(always)]
     fn members(&self, vector: &Self::Vector, word: u32) -> u64 {
         let rows = 64 / N as u32;
         (0..rows)
             .fold(0, |members, i| members | Self::row(vector, word * rows + i) << (i * N as u32))
-    }
-
-    #[inline(always)]
-    fn sum(&self, vector: &Self::Vector) -> u32 {
-        vector.sum()
     }
 
     #[inline(always)]

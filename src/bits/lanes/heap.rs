@@ -1,6 +1,27 @@
 //! Any number of 32-bit lanes, on the heap.
 
-use super::{Lanes, weights};
+use super::{Lanes, Vector, weights};
+
+impl Vector for Box<[u32]> {
+    fn pack(counts: &[u32]) -> Self {
+        counts.into()
+    }
+
+    #[inline(always)]
+    fn count(&self, lane: u32) -> u32 {
+        self.get(lane as usize).copied().unwrap_or(0)
+    }
+
+    #[inline(always)]
+    fn sum(&self) -> u32 {
+        self.iter().sum()
+    }
+
+    fn above(&self, other: &Self) -> u64 {
+        let pairs = self.iter().zip(other).take(64).enumerate();
+        pairs.map(|(lane, (high, low))| u64::from(high > low) << lane).sum()
+    }
+}
 
 #[derive(Clone)]
 pub(crate) struct HeapLanes {
@@ -27,15 +48,6 @@ impl Lanes for HeapLanes {
         self.stride_bits
     }
 
-    fn pack(&self, counts: &[u32]) -> Box<[u32]> {
-        counts.into()
-    }
-
-    #[inline(always)]
-    fn get(&self, vector: &Box<[u32]>, lane: u32) -> u32 {
-        vector.get(lane as usize).copied().unwrap_or(0)
-    }
-
     #[inline(always)]
     fn relax_from(&self, target: &Box<[u32]>, source: &Box<[u32]>, index: u32) -> Box<[u32]> {
         let (row, lane) = self.split(index);
@@ -58,23 +70,11 @@ impl Lanes for HeapLanes {
         raised
     }
 
-    fn above(&self, high: &Box<[u32]>, low: &Box<[u32]>) -> u64 {
-        (0..64)
-            .zip(high.iter().zip(low))
-            .map(|(lane, (high, low))| u64::from(high > low) << lane)
-            .sum()
-    }
-
     fn members(&self, vector: &Box<[u32]>, word: u32) -> u64 {
         (0..64).fold(0, |members, bit| {
             let (row, lane) = self.split(64 * word + bit);
-            members | u64::from(self.get(vector, lane) > row) << bit
+            members | u64::from(vector.count(lane) > row) << bit
         })
-    }
-
-    #[inline(always)]
-    fn sum(&self, vector: &Box<[u32]>) -> u32 {
-        vector.iter().sum()
     }
 
     fn last(&self, vector: &Box<[u32]>) -> u32 {

@@ -18,21 +18,29 @@ use super::Backend;
 pub(crate) use array::ArrayLanes;
 pub(crate) use heap::HeapLanes;
 
+/// A count in each lane, and the operations that need neither the modulus nor a back end.
+pub(crate) trait Vector: Clone + Default + Eq + Hash + Send + Sync {
+    fn pack(counts: &[u32]) -> Self;
+
+    fn count(&self, lane: u32) -> u32;
+
+    /// The size of the set.
+    fn sum(&self) -> u32;
+
+    /// Which of the first 64 lanes are greater than in `other`.
+    fn above(&self, other: &Self) -> u64;
+}
+
 /// The operations on vectors that are nowhere above one given vector, their *bounds*.
 ///
 /// A value of this type holds the modulus and any tables. Lanes past the modulus are 0.
 pub(crate) trait Lanes: Clone + Send + Sync + 'static {
-    type Vector: Clone + Default + Eq + Hash + Send + Sync;
+    type Vector: Vector;
 
     fn modulus(&self) -> u32;
 
     /// The binary logarithm of the stride.
     fn stride_bits(&self) -> u32;
-
-    /// The vector of `counts`, which are within the bounds.
-    fn pack(&self, counts: &[u32]) -> Self::Vector;
-
-    fn get(&self, vector: &Self::Vector, lane: u32) -> u32;
 
     /// Rotates `source` by the lane of `index`, adds its row and a carry where lanes wrapped round,
     /// and takes the minimum with `target`. Of the sets' complements, that adds the number at `index`
@@ -47,9 +55,6 @@ pub(crate) trait Lanes: Clone + Send + Sync + 'static {
 
     /// `vector` with 1 more in `lane`.
     fn raised(&self, vector: &Self::Vector, lane: u32) -> Self::Vector;
-
-    /// Which of the first 64 lanes are greater in `high` than in `low`.
-    fn above(&self, high: &Self::Vector, low: &Self::Vector) -> u64;
 
     /// The index of twice the number at `index`, or any index past the bounds if that one is.
     #[inline(always)]
@@ -72,9 +77,6 @@ pub(crate) trait Lanes: Clone + Send + Sync + 'static {
     /// Which of the indices from `64 × word` to `64 × word + 63` the set holds. The first of them is
     /// in a row that some lane's bound reaches.
     fn members(&self, vector: &Self::Vector, word: u32) -> u64;
-
-    /// The size of the set.
-    fn sum(&self, vector: &Self::Vector) -> u32;
 
     /// The greatest index in the set, which is not empty.
     fn last(&self, vector: &Self::Vector) -> u32;
@@ -101,7 +103,7 @@ pub(crate) const MOST_IN_BYTE: u32 = 127;
 pub(crate) trait LanesTask {
     type Output;
 
-    fn run(self, lanes: impl Lanes) -> Self::Output;
+    fn run<L: Lanes>(self, lanes: L) -> Self::Output;
 }
 
 /// Runs `task` on the best lanes of one byte that `backend` has. `N` is 16 or 32, there are at most

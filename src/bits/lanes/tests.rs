@@ -14,15 +14,15 @@ struct Check<'a> {
 impl LanesTask for Check<'_> {
     type Output = ();
 
-    fn run(self, lanes: impl Lanes) {
+    fn run<L: Lanes>(self, lanes: L) {
         let Check { bounds, counts } = self;
         let (vector, modulus, stride) =
-            (lanes.pack(counts), counts.len(), 1 << lanes.stride_bits());
+            (L::Vector::pack(counts), counts.len(), 1 << lanes.stride_bits());
         let holds = |index: u32| {
             counts.get((index % stride) as usize).is_some_and(|&count| index / stride < count)
         };
         let end = stride * bounds.iter().max().unwrap();
-        assert_eq!(lanes.sum(&vector), counts.iter().sum::<u32>());
+        assert_eq!(vector.sum(), counts.iter().sum::<u32>());
         assert_eq!(Some(lanes.last(&vector)), (0..end).rfind(|&index| holds(index)));
         for word in (0..end.div_ceil(64)).step_by(1 + end as usize / 5000) {
             let expected = (0..64).map(|bit| u64::from(holds(64 * word + bit)) << bit).sum::<u64>();
@@ -32,14 +32,14 @@ impl LanesTask for Check<'_> {
             rank.wrapping_mul(u128::from(bound) + 1).wrapping_add(count.into())
         });
         assert_eq!(lanes.rank(&vector), rank);
-        let top = lanes.pack(bounds);
+        let top = L::Vector::pack(bounds);
         let room = (0..modulus).filter(|&lane| counts[lane] < bounds[lane]);
         let first_room = room.clone().filter(|&lane| lane < 64);
-        assert_eq!(lanes.above(&top, &vector), first_room.map(|lane| 1 << lane).sum::<u64>());
+        assert_eq!(top.above(&vector), first_room.map(|lane| 1 << lane).sum::<u64>());
         for lane in room {
             let mut raised = counts.to_vec();
             raised[lane] += 1;
-            assert!(lanes.raised(&vector, lane as u32) == lanes.pack(&raised), "lane {lane}");
+            assert!(lanes.raised(&vector, lane as u32) == L::Vector::pack(&raised), "lane {lane}");
         }
         let flags = std::array::from_fn(|bit| if rank >> bit & 1 == 1 { u8::MAX } else { 0 });
         assert_eq!(lanes.gather(&flags), rank as u64);
@@ -57,7 +57,8 @@ impl LanesTask for Check<'_> {
                 })
                 .collect();
             assert!(
-                lanes.relax_from(&top, &vector, row * stride + by as u32) == lanes.pack(&relaxed),
+                lanes.relax_from(&top, &vector, row * stride + by as u32)
+                    == L::Vector::pack(&relaxed),
                 "row {row}, lane {by}"
             );
         }

@@ -143,15 +143,6 @@ impl<const N: usize, const AVX512: bool> Lanes for X86Lanes<N, AVX512> {
         N.ilog2()
     }
 
-    fn pack(&self, counts: &[u32]) -> Bytes<N> {
-        Counts::new(counts)
-    }
-
-    #[inline(always)]
-    fn get(&self, vector: &Bytes<N>, lane: u32) -> u32 {
-        vector.0[lane as usize % N].into()
-    }
-
     #[inline(always)]
     fn relax_from(&self, target: &Bytes<N>, source: &Bytes<N>, index: u32) -> Bytes<N> {
         let rotation = self.rotation(index);
@@ -174,11 +165,6 @@ impl<const N: usize, const AVX512: bool> Lanes for X86Lanes<N, AVX512> {
             let minus_one = _mm256_cmpeq_epi8(lanes, _mm256_set1_epi8(lane as i8));
             _mm256_sub_epi8(self.load(vector), minus_one)
         })
-    }
-
-    #[inline(always)]
-    fn above(&self, high: &Bytes<N>, low: &Bytes<N>) -> u64 {
-        high.above(low)
     }
 
     #[inline(always)]
@@ -232,11 +218,6 @@ impl<const N: usize, const AVX512: bool> Lanes for X86Lanes<N, AVX512> {
             }
             members
         }
-    }
-
-    #[inline(always)]
-    fn sum(&self, vector: &Bytes<N>) -> u32 {
-        vector.sum()
     }
 
     #[inline(always)]

@@ -1,8 +1,6 @@
 //! Exact keys: Kunz coordinates as the digits of a number whose radices come from the root.
 
-use std::marker::PhantomData;
-
-use crate::bits::lanes::Lanes;
+use crate::bits::lanes::{Lanes, Vector};
 use crate::table::Key;
 
 /// A way to turn the coordinates of the positions after one root into keys.
@@ -21,25 +19,16 @@ pub(super) fn rank_bits(root: &[u32]) -> Option<u32> {
     Some(u128::BITS - (ranks - 1).leading_zeros())
 }
 
-/// KeyCode of one integer, `u64` or `u128`.
-pub(super) struct Ranks<W> {
-    bits: u32,
-    word: PhantomData<W>,
-}
-
-impl<W> Ranks<W> {
-    pub(super) fn new(bits: u32) -> Self {
-        Self { bits, word: PhantomData }
-    }
-}
-
 macro_rules! ranks {
-    ($($word:ty),*) => {$(
-        impl KeyCode for Ranks<$word> {
+    ($($code:ident $word:ty),*) => {$(
+        /// Keys of this many bits, in one integer.
+        pub(super) struct $code(pub(super) u32);
+
+        impl KeyCode for $code {
             type Key = $word;
 
             fn bits(&self) -> u32 {
-                self.bits
+                self.0
             }
 
             #[inline(always)]
@@ -50,9 +39,9 @@ macro_rules! ranks {
     )*};
 }
 
-ranks!(u64, u128);
+ranks!(Ranks64 u64, Ranks128 u128);
 
-/// KeyCode of any width: as many digits to a word as fit.
+/// Keys of any width: as many digits to a word as fit.
 pub(super) struct LongRanks {
     /// For each lane, its word and its weight there.
     places: Vec<(usize, u64)>,
@@ -80,10 +69,10 @@ impl KeyCode for LongRanks {
         64 * self.words as u32
     }
 
-    fn key<L: Lanes>(&self, lanes: &L, position: &L::Vector) -> Box<[u64]> {
+    fn key<L: Lanes>(&self, _: &L, position: &L::Vector) -> Box<[u64]> {
         let mut key = vec![0; self.words];
         for (lane, &(word, weight)) in (0..).zip(&self.places) {
-            key[word] += weight * u64::from(lanes.get(position, lane));
+            key[word] += weight * u64::from(position.count(lane));
         }
         key.into()
     }

@@ -2,7 +2,7 @@
 
 use super::pairs::{self, Pairs};
 use super::{Gap, KeyCode, Kunz};
-use crate::bits::lanes::Lanes;
+use crate::bits::lanes::{Lanes, Vector};
 use crate::bits::{Backend, Bits};
 use crate::game::Cutoffs;
 use crate::games::sylver::shortcuts::{ENDERS, INHERIT, PAIR_SKIP, PREDECESSORS, TWO_THREE};
@@ -160,7 +160,7 @@ impl<L: Lanes, K: KeyCode> Knowledge for Kunz<L, K> {
             "sylver, mixed-radix keys of {} bits, notes in rows of {}, Kunz coordinates {:?}",
             self.keys.bits(),
             1 << self.lanes.stride_bits(),
-            Vec::from_iter((0..self.lanes.modulus()).map(|lane| self.lanes.get(&self.root, lane)))
+            Vec::from_iter((0..self.lanes.modulus()).map(|lane| self.root.count(lane)))
         ))
     }
 

@@ -15,7 +15,7 @@ mod width;
 use super::Position;
 use super::position::is_ender;
 use crate::bits::Bits;
-use crate::bits::lanes::Lanes;
+use crate::bits::lanes::{Lanes, Vector};
 use crate::game::{Game, Shortcuts};
 use key::KeyCode;
 pub(super) use width::{FiniteSolver, solver};
@@ -38,7 +38,7 @@ struct Kunz<L: Lanes, K> {
 
 impl<L: Lanes, K: KeyCode> Kunz<L, K> {
     fn new(lanes: L, keys: K, root: &[u32], shortcuts: Shortcuts) -> Self {
-        let root = lanes.pack(root);
+        let root = L::Vector::pack(root);
         let last = Gap(lanes.last(&root));
         let game = Self { lanes, keys, root, last, first: [last; 3], shortcuts };
         Self { first: [1, 2, 3].map(|number| game.gap(number)), ..game }
@@ -46,7 +46,7 @@ impl<L: Lanes, K: KeyCode> Kunz<L, K> {
 
     /// The coordinates of a position that holds the root.
     fn pack(&self, position: &Position) -> L::Vector {
-        self.lanes.pack(&position.gaps_by_residue(self.lanes.modulus()))
+        L::Vector::pack(&position.gaps_by_residue(self.lanes.modulus()))
     }
 
     /// The index of `number`.
@@ -66,7 +66,7 @@ impl<L: Lanes, K: KeyCode> Kunz<L, K> {
     #[inline(always)]
     fn has_gap(&self, position: &L::Vector, gap: Gap) -> bool {
         let (row, lane) = self.lanes.split(gap.0);
-        row < self.lanes.get(position, lane)
+        row < position.count(lane)
     }
 
     /// Adds the multiples of `gap` to a position with no gap past `last`, by doubling the step. Two
@@ -87,7 +87,7 @@ impl<L: Lanes, K: KeyCode> Kunz<L, K> {
     /// The least member of `position` in `lane`.
     #[inline(always)]
     fn least_member(&self, position: &L::Vector, lane: u32) -> Gap {
-        Gap(self.lanes.get(position, lane) << self.lanes.stride_bits() | lane)
+        Gap(position.count(lane) << self.lanes.stride_bits() | lane)
     }
 
     /// Which of at most 64 lanes have, as their least member, a minimal generator of `position`
@@ -100,13 +100,13 @@ impl<L: Lanes, K: KeyCode> Kunz<L, K> {
             implied =
                 self.lanes.relax_from(&implied, &positive, self.least_member(position, lane).0);
         }
-        self.lanes.above(&implied, position)
+        implied.above(position)
     }
 
     /// Whether a position whose largest gap is `last` is an ender other than {2,3}.
     #[inline(always)]
     fn is_won_ender(&self, position: &L::Vector, last: Gap) -> bool {
-        last != self.first[0] && is_ender(self.number(last).into(), self.lanes.sum(position).into())
+        last != self.first[0] && is_ender(self.number(last).into(), position.sum().into())
     }
 }
 

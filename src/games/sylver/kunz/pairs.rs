@@ -11,7 +11,7 @@ use crate::table::Layout;
 /// Pairs are kept among the gaps whose index fits a note in the table.
 const INDICES: usize = 1 << Layout::MOST_NOTE_BITS;
 
-/// The most pairs that one position keeps. More would only be skipped moves forgone.
+/// The most pairs that one position keeps. Dropping the rest only costs some skips.
 pub(super) const MOST: usize = 128;
 
 #[derive(Clone, Default)]

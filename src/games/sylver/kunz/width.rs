@@ -1,7 +1,7 @@
 //! The solver for the positions after a root of gcd 1, on the narrowest lanes and keys that fit.
 
 use super::certificate::KunzProver;
-use super::key::{LongRanks, Ranks, rank_bits};
+use super::key::{LongRanks, Ranks64, Ranks128, rank_bits};
 use super::{Gap, KeyCode, Kunz};
 use crate::bits::Words;
 use crate::bits::lanes::{ArrayLanes, HeapLanes, Lanes, LanesTask, MOST_IN_BYTE, on_byte_lanes};
@@ -67,19 +67,19 @@ pub(in crate::games::sylver) fn solver(
     let most = root.iter().copied().max().unwrap_or(0);
     match (root.len(), most, rank_bits(root)) {
         (..=16, ..=MOST_IN_BYTE, Some(bits)) if fits_a_word(bits, run) => {
-            on_byte_lanes::<16, _>(backend, root, (setup, Ranks::<u64>::new(bits)))
+            on_byte_lanes::<16, _>(backend, root, (setup, Ranks64(bits)))
         }
         (..=32, ..=MOST_IN_BYTE, Some(bits)) if fits_a_word(bits, run) => {
-            on_byte_lanes::<32, _>(backend, root, (setup, Ranks::<u64>::new(bits)))
+            on_byte_lanes::<32, _>(backend, root, (setup, Ranks64(bits)))
         }
         (..=32, ..=MOST_IN_BYTE, Some(bits)) => {
-            on_byte_lanes::<32, _>(backend, root, (setup, Ranks::<u128>::new(bits)))
+            on_byte_lanes::<32, _>(backend, root, (setup, Ranks128(bits)))
         }
         (..=64, ..=MOST_IN_BYTE, Some(bits)) => {
-            (setup, Ranks::<u128>::new(bits)).run(ArrayLanes::<u8, 64>::new(root))
+            (setup, Ranks128(bits)).run(ArrayLanes::<u8, 64>::new(root))
         }
         (..=16, ..=0x7fff, Some(bits)) => {
-            (setup, Ranks::<u128>::new(bits)).run(ArrayLanes::<u16, 16>::new(root))
+            (setup, Ranks128(bits)).run(ArrayLanes::<u16, 16>::new(root))
         }
         _ => (setup, LongRanks::new(root)).run(HeapLanes::new(root)),
     }
@@ -99,7 +99,7 @@ struct Setup<'a> {
 impl<K: KeyCode> LanesTask for (Setup<'_>, K) {
     type Output = Box<dyn FiniteSolver>;
 
-    fn run(self, lanes: impl Lanes) -> Self::Output {
+    fn run<L: Lanes>(self, lanes: L) -> Self::Output {
         let (Setup { root, shortcuts, order, run }, keys) = self;
         let solver = Solver::new(Kunz::new(lanes, keys, root, shortcuts), run);
         Box::new(solver.follow(order.as_ref(), || Ok(Sylver::new()), run).expect(FITS))
