@@ -28,10 +28,16 @@ impl Row {
 
     /// Adds a field at the end.
     pub fn push(&mut self, name: impl Into<Cow<'static, str>>, cell: impl Into<Cell>) {
+        self.push_cell(name.into(), cell.into());
+    }
+
+    /// Rows are built in hundreds of places, which share this one copy.
+    #[inline(never)]
+    fn push_cell(&mut self, name: Cow<'static, str>, cell: Cell) {
         if self.fields.is_empty() {
             self.fields.reserve(10);
         }
-        self.fields.push((name.into(), cell.into()));
+        self.fields.push((name, cell));
     }
 
     /// Adds the fields of `other` at the end.

@@ -15,17 +15,13 @@ const ASSUMED_MACHINE_BYTES: u64 = 8 << 30;
 
 #[derive(Debug)]
 pub(super) struct Budget {
-    total_bytes: u64,
+    pub(super) total_bytes: u64,
     used_bytes: AtomicU64,
 }
 
 impl Budget {
     pub(super) fn new(total_bytes: u64) -> Self {
         Self { total_bytes, used_bytes: AtomicU64::new(PROGRAM_BYTES.min(total_bytes / 4 * 3)) }
-    }
-
-    pub(super) fn total_bytes(&self) -> u64 {
-        self.total_bytes
     }
 
     pub(super) fn available_bytes(&self) -> u64 {
@@ -69,18 +65,13 @@ impl Reservation {
     pub(crate) fn grow(&mut self, bytes: u64) -> Result<(), Halt> {
         self.resize(self.bytes.saturating_add(bytes))
     }
-
-    /// Gives the whole share back.
-    pub(crate) fn release(&mut self) {
-        if self.bytes > 0 {
-            self.budget.used_bytes.fetch_sub(std::mem::take(&mut self.bytes), Ordering::Relaxed);
-        }
-    }
 }
 
 impl Drop for Reservation {
     fn drop(&mut self) {
-        self.release();
+        if self.bytes > 0 {
+            self.budget.used_bytes.fetch_sub(self.bytes, Ordering::Relaxed);
+        }
     }
 }
 

@@ -4,7 +4,6 @@ mod budget;
 mod checkpoint;
 #[cfg(all(feature = "profile", unix))]
 mod flame;
-mod folder;
 mod map;
 mod ordered;
 mod progress;
@@ -24,9 +23,9 @@ use budget::Budget;
 pub use budget::Reservation;
 pub(crate) use budget::SharedReservation;
 pub use checkpoint::Checkpoint;
+pub(crate) use checkpoint::{Folder, expect_job};
 #[cfg(all(feature = "profile", unix))]
 pub use flame::FlameGraph;
-pub(crate) use folder::{Folder, expect_job};
 pub(crate) use map::BudgetedMap;
 pub(crate) use ordered::lock;
 pub use progress::{Progress, Snapshot};
@@ -142,7 +141,7 @@ impl Run {
 
     /// The whole budget.
     pub fn memory_bytes(&self) -> u64 {
-        self.budget.total_bytes()
+        self.budget.total_bytes
     }
 
     /// The part of the budget that nobody has reserved.

@@ -68,7 +68,7 @@ impl StoredWriter {
         Ok(Self { path: path.into(), file, block: Vec::new(), checksum: xxh3_64(line.as_bytes()) })
     }
 
-    pub(crate) fn write_bytes(&mut self, mut bytes: &[u8]) -> Result<()> {
+    fn write_bytes(&mut self, mut bytes: &[u8]) -> Result<()> {
         while let Some((filling, rest)) = bytes.split_at_checked(BLOCK_BYTES - self.block.len()) {
             self.block.extend_from_slice(filling);
             self.write_block().map_err(|cause| Error::io(&self.path, cause))?;
@@ -210,36 +210,24 @@ impl StoredReader {
         Ok(())
     }
 
-    /// The next bytes: at least one, and at most `most`.
-    fn next_bytes(&mut self, most: u64) -> Result<&[u8]> {
-        if self.is_at_end()? {
-            return Err(self.damaged("it holds too little"));
+    /// The next `length` bytes. A false length costs no more memory than the file has content.
+    fn read_bytes(&mut self, length: u64) -> Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        while let missing @ 1.. = length - bytes.len() as u64 {
+            if self.is_at_end()? {
+                return Err(self.damaged("it holds too little"));
+            }
+            let start = self.used;
+            self.used += missing.min((self.block.len() - start) as u64) as usize;
+            bytes.extend_from_slice(&self.block[start..self.used]);
         }
-        let start = self.used;
-        self.used += most.min((self.block.len() - start) as u64) as usize;
-        Ok(&self.block[start..self.used])
-    }
-
-    /// Fills `bytes`.
-    pub(crate) fn read_bytes(&mut self, bytes: &mut [u8]) -> Result<()> {
-        let mut filled = 0;
-        while filled < bytes.len() {
-            let next = self.next_bytes((bytes.len() - filled) as u64)?;
-            bytes[filled..][..next.len()].copy_from_slice(next);
-            filled += next.len();
-        }
-        Ok(())
+        Ok(bytes)
     }
 
     /// Reads what [`StoredWriter::write_frame`] wrote.
     pub(crate) fn read_frame(&mut self) -> Result<Vec<u8>> {
-        let mut length = [0; 8];
-        self.read_bytes(&mut length)?;
-        let mut frame = Vec::new();
-        while let missing @ 1.. = u64::from_le_bytes(length) - frame.len() as u64 {
-            frame.extend_from_slice(self.next_bytes(missing)?);
-        }
-        Ok(frame)
+        let length = self.read_bytes(8)?.try_into().expect("eight bytes were read");
+        self.read_bytes(u64::from_le_bytes(length))
     }
 
     /// Reads what [`StoredWriter::write_value`] wrote.

@@ -30,7 +30,7 @@ impl Reading {
         let mut scale = Scale::new(ends, [MARGIN, WIDTH - MARGIN / 2.0]);
         let mut canvas = Canvas::new(WIDTH, HEIGHT);
         let centred = |canvas: &mut Canvas, y, text: &str, size, colour| {
-            canvas.text((WIDTH / 2.0, y), text, size, Anchor::Middle, colour);
+            canvas.text((WIDTH / 2.0, y), text, size, Anchor::Center, colour);
         };
         centred(&mut canvas, 22.0, &shortened(&self.sum), 18.0, Colour::Black);
         let verdict = format!("{}; the outcome is {}", self.verdict().name(), self.outcome());
@@ -45,7 +45,7 @@ impl Reading {
         for (((name, y, colour), range), stop) in
             bars.into_iter().zip([left, right]).zip(self.predictions.stops)
         {
-            canvas.text((14.0, y), name, 16.0, Anchor::Start, colour);
+            canvas.text((14.0, y), name, 16.0, Anchor::Left, colour);
             let [from, to] = [*range.start(), *range.end()].map(|end| scale.pixel(end));
             canvas.line([(from, y), (to, y)], colour, 6);
             for x in [from, to] {
@@ -87,19 +87,19 @@ impl Lookup {
     pub fn plot(&self) -> Result<String> {
         let mut canvas = Canvas::new(WIDTH, 50.0 + BAR_PITCH * self.resolutions.len() as f64);
         let title = "Sums that a summary of each part leaves undecided";
-        canvas.text((WIDTH / 2.0, 22.0), title, 18.0, Anchor::Middle, Colour::Black);
+        canvas.text((WIDTH / 2.0, 22.0), title, 18.0, Anchor::Center, Colour::Black);
         let (start, end) = (20.0, WIDTH - 80.0);
         for (resolution, row) in self.resolutions.iter().zip(0..) {
             let (y, share) =
                 (58.0 + BAR_PITCH * f64::from(row), percent(resolution.undecided, self.sums));
             let name = format!("{} ({} classes)", resolution.summary, resolution.classes);
-            canvas.text((start, y), &name, 16.0, Anchor::Start, Colour::Black);
+            canvas.text((start, y), &name, 16.0, Anchor::Left, Colour::Black);
             for (length, colour) in [(1.0, Colour::Pale), (share / 100.0, Colour::Blue)] {
                 let right = start + length * (end - start);
                 canvas.rectangle((start, y + 11.0), (right, y + 25.0), colour, colour);
             }
             let label = format!("{share:.1}%");
-            canvas.text((WIDTH - start, y + 18.0), &label, 16.0, Anchor::End, Colour::Black);
+            canvas.text((WIDTH - start, y + 18.0), &label, 16.0, Anchor::Right, Colour::Black);
         }
         canvas.to_svg()
     }

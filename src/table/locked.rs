@@ -61,15 +61,10 @@ impl Sizing for Locked {
     const PARTS: u64 = 3;
 
     fn new(layout: Layout) -> Self {
-        let key_words = layout.key_bits.div_ceil(64) as usize;
+        let (key_bits, entry_bits) = (layout.key_bits, layout.entry_bits());
+        let key_words = key_bits.div_ceil(64) as usize;
         let shards = std::array::from_fn(|_| Mutex::new(vec![0; WAYS * (1 + key_words)]));
-        Self {
-            shards,
-            shard_buckets: 1,
-            key_bits: layout.key_bits,
-            key_words,
-            entry_bits: layout.entry_bits(),
-        }
+        Self { shards, shard_buckets: 1, key_bits, key_words, entry_bits }
     }
 
     /// One shard more than there are, for the copy that growth makes.

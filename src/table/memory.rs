@@ -4,7 +4,7 @@ use std::cell::UnsafeCell;
 use std::ptr::NonNull;
 use std::{ptr, slice};
 
-use memmap2::{MmapMut, MmapOptions};
+use memmap2::MmapOptions;
 
 use super::bucket::Word;
 
@@ -18,23 +18,15 @@ const HUGE_PAGE_BYTES: usize = 2 << 20;
 #[repr(C, align(64))]
 struct Line(UnsafeCell<[u8; LINE_BYTES]>);
 
-enum Owner {
-    Heap {
-        _lines: Vec<Line>,
-    },
-    /// Address space for the largest size. Only the pages that are touched cost memory.
-    Mapped {
-        _map: MmapMut,
-    },
-}
-
 /// Lines that are read and written only as atomic words.
 pub(super) struct Memory {
     start: NonNull<Line>,
     lines: usize,
     /// How many lines from `start` belong to `_owner`. Those past `lines` are zero.
     capacity: usize,
-    _owner: Owner,
+    /// A vector, or a mapping of address space for the largest size, of which only the pages that
+    /// are touched cost memory.
+    _owner: Box<dyn Send>,
 }
 
 // SAFETY: `start` points into `_owner`, which moves with it and may be freed on any thread.
@@ -51,7 +43,7 @@ impl Memory {
     fn on_heap(lines: usize) -> Self {
         let mut heap: Vec<Line> = (0..lines).map(|_| Line([0; LINE_BYTES].into())).collect();
         let start = NonNull::new(heap.as_mut_ptr()).unwrap_or(NonNull::dangling());
-        Self { start, lines, capacity: lines, _owner: Owner::Heap { _lines: heap } }
+        Self { start, lines, capacity: lines, _owner: Box::new(heap) }
     }
 
     fn mapped(lines: usize, capacity: usize) -> Option<Self> {
@@ -64,7 +56,7 @@ impl Memory {
         }
         let skipped = map.as_ptr().addr().wrapping_neg() % HUGE_PAGE_BYTES;
         let start = NonNull::from(&mut map[skipped..]).cast();
-        Some(Self { start, lines, capacity, _owner: Owner::Mapped { _map: map } })
+        Some(Self { start, lines, capacity, _owner: Box::new(map) })
     }
 
     #[inline(always)]

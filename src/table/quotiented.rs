@@ -1,9 +1,10 @@
 //! The lock-free store: key and entry in one atomic word, a bucket to a cache line.
 //!
-//! This is hash quotienting. A key of `k` bits is scrambled by a bijection of the `k`-bit numbers. The bucket is that number
-//! scaled to the table, so a bucket serves one interval of numbers. The slot keeps the number's low
-//! bits, and the table is never so small that an interval holds two numbers with the same low bits.
-//! Bucket and slot together thus name the key exactly, though the slot may be narrower than it.
+//! This is hash quotienting. A key of `k` bits is scrambled by a bijection of the `k`-bit numbers.
+//! The bucket is that number scaled to the table, so a bucket serves one interval of numbers. The
+//! slot keeps the number's low bits, and the table is never so small that an interval holds two
+//! numbers with the same low bits. Bucket and slot together thus name the key exactly, though the
+//! slot may be narrower than it.
 //!
 //! A bucket of 64-bit slots has two halves, and the next bit of the scaled number picks one, so that
 //! a probe reads four slots at either width.
@@ -95,16 +96,14 @@ impl<W: Word> Sizing for Quotiented<W> {
         assert!(key_bits <= W::CAPACITY, "a key of {key_bits} bits needs a wider type");
         let memory = Memory::new(first_buckets::<W>(layout));
         let spare_bits = W::CAPACITY - key_bits;
-        let multiplier = (W::MIXER >> spare_bits | W::from(1)) << spare_bits;
-        let filter = Filter::new(layout.has_rare_losses, memory.lines());
         Self {
+            filter: Filter::new(layout.has_rare_losses, memory.lines()),
             memory,
             key_bits,
             greatest_key: W::below(key_bits),
             entry_bits,
             spare_bits,
-            multiplier,
-            filter,
+            multiplier: (W::MIXER >> spare_bits | W::from(1)) << spare_bits,
         }
     }
 
@@ -142,12 +141,10 @@ impl<W: Word> Sizing for Quotiented<W> {
             let floor = interval.wrapping_mul(W::from(index as u64));
             for word in self.memory.line::<W>(index).iter().map(Slot::read) {
                 if let Some(entry) = Entry::from_bits((word & W::below(self.entry_bits)).word(0)) {
-                    let key = self
-                        .fold(self.recover(word, floor).wrapping_mul(inverse) >> self.spare_bits);
-                    visit(
-                        &[key.word(0), Self::high_word(key)][..self.key_bits.div_ceil(64) as usize],
-                        entry,
-                    )?;
+                    let folded = self.recover(word, floor).wrapping_mul(inverse) >> self.spare_bits;
+                    let key = self.fold(folded);
+                    let words = [key.word(0), Self::high_word(key)];
+                    visit(&words[..self.key_bits.div_ceil(64) as usize], entry)?;
                 }
             }
         }

@@ -51,7 +51,7 @@ impl Scale {
         let label = number.to_string();
         if let Some(x) = self.claim(number, 8.0 * (label.len() + 1) as f64) {
             canvas.line([(x, y), (x, y + 5.0)], Colour::Black, 1);
-            canvas.text((x, y + 17.0), &label, 16.0, Anchor::Middle, Colour::Black);
+            canvas.text((x, y + 17.0), &label, 16.0, Anchor::Center, Colour::Black);
         }
     }
 }
@@ -79,18 +79,18 @@ impl Thermograph {
 
         let mut canvas = Canvas::new(WIDTH, HEIGHT);
         let title = format!("Thermograph of {}", shortened(name));
-        canvas.text((WIDTH / 2.0, 22.0), &title, 18.0, Anchor::Middle, Colour::Black);
+        canvas.text((WIDTH / 2.0, 22.0), &title, 18.0, Anchor::Center, Colour::Black);
         for &(tax, _) in corners.iter().rev() {
             if let Some(y) = upward.claim(tax, 16.0) {
                 canvas.line([(LEFT, y), (RIGHT, y)], Colour::Pale, 1);
-                canvas.text((LEFT - 8.0, y), &tax.to_string(), 16.0, Anchor::End, Colour::Black);
+                canvas.text((LEFT - 8.0, y), &tax.to_string(), 16.0, Anchor::Right, Colour::Black);
             }
         }
         canvas.line([(LEFT, TOP), (LEFT, BOTTOM), (RIGHT, BOTTOM)], Colour::Black, 1);
-        canvas.text((LEFT - 8.0, TOP), "tax", 16.0, Anchor::End, Colour::Grey);
+        canvas.text((LEFT - 8.0, TOP), "tax", 16.0, Anchor::Right, Colour::Grey);
         let caption = "value, growing to the left";
         let below_axis = (LEFT.midpoint(RIGHT), HEIGHT - 16.0);
-        canvas.text(below_axis, caption, 16.0, Anchor::Middle, Colour::Grey);
+        canvas.text(below_axis, caption, 16.0, Anchor::Center, Colour::Grey);
         let bends = corners.iter().flat_map(|&(_, (left, right))| [left, right]);
         for number in [left_stop, right_stop, self.mean()].into_iter().chain(bends) {
             across.tick(&mut canvas, number, BOTTOM);
@@ -103,7 +103,7 @@ impl Thermograph {
         canvas.line([(x, y), (x, TOP)], Colour::Purple, 3);
         canvas.circle((x, y), 4.0, Colour::Purple, Colour::Purple);
         let measures = format!("mean {}, temperature {}", self.mean(), self.temperature());
-        canvas.text((WIDTH / 2.0, 44.0), &measures, 16.0, Anchor::Middle, Colour::Grey);
+        canvas.text((WIDTH / 2.0, 44.0), &measures, 16.0, Anchor::Center, Colour::Grey);
         canvas.to_svg()
     }
 }

@@ -78,7 +78,7 @@ impl Gallery {
             lines.iter().map(breadth).fold(self.title.len() as f64 * CHARACTER + GAP, f64::max);
         let mut canvas =
             Canvas::new(GAP + width, 2.0 * GAP + lines.iter().copied().map(depth).sum::<f64>());
-        canvas.text((GAP, GAP), &self.title, 15.0, Anchor::Start, Colour::Black);
+        canvas.text((GAP, GAP), &self.title, 15.0, Anchor::Left, Colour::Black);
         let mut top = 2.0 * GAP;
         for line in lines {
             let mut left = GAP;
@@ -90,7 +90,7 @@ impl Gallery {
                     }
                 }
                 let below = top + height(line) as f64 * SIDE + GAP / 2.0;
-                canvas.text((left, below), &figure.caption, 13.0, Anchor::Start, Colour::Black);
+                canvas.text((left, below), &figure.caption, 13.0, Anchor::Left, Colour::Black);
                 left += figure.pixels() + GAP;
             }
             top += depth(line);

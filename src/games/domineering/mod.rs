@@ -2,7 +2,6 @@
 
 mod board;
 mod census;
-mod file;
 mod gallery;
 mod knowledge;
 mod notation;

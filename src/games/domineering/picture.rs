@@ -64,7 +64,7 @@ pub(super) fn svg(board: &Board, solution: &Solution<Board>) -> Result<String> {
         let place = Placement { left: MARGIN + panel * index as f64, top: 2.0 * MARGIN, side };
         let moves = solution.winning_moves.iter().filter(|domino| domino.player == starter);
         let caption = caption(solution, starter, moves.clone().count());
-        canvas.text((place.left, 0.7 * MARGIN), &caption, 15.0, Anchor::Start, Colour::Black);
+        canvas.text((place.left, 0.7 * MARGIN), &caption, 15.0, Anchor::Left, Colour::Black);
         place.draw_board(&mut canvas, board);
         moves.for_each(|&domino| place.draw_move(&mut canvas, domino));
     }
@@ -106,12 +106,12 @@ impl Placement {
         let numbered = |lines: usize| (0..lines).step_by((CELL / self.side).ceil() as usize);
         for row in numbered(board.rows()) {
             let (x, y) = self.point(row as f64 + 0.5, 0.0);
-            canvas.text((x - 6.0, y), &(row + 1).to_string(), 12.0, Anchor::End, Colour::Grey);
+            canvas.text((x - 6.0, y), &(row + 1).to_string(), 12.0, Anchor::Right, Colour::Grey);
         }
         for column in numbered(board.columns()) {
             let (x, y) = self.point(0.0, column as f64 + 0.5);
             let number = (column + 1).to_string();
-            canvas.text((x, y - 11.0), &number, 12.0, Anchor::Middle, Colour::Grey);
+            canvas.text((x, y - 11.0), &number, 12.0, Anchor::Center, Colour::Grey);
         }
     }
 

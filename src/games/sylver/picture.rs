@@ -79,9 +79,9 @@ pub(super) fn svg(position: &Position, winning_moves: &[u32], outcome: Outcome) 
     let width = (f64::from(columns) * CELL).max(360.0) + 2.0 * MARGIN;
     let mut canvas = Canvas::new(width, TOP + f64::from(rows) * CELL + MARGIN);
     let title = format!("{}: {outcome}", position);
-    canvas.text((MARGIN, 22.0), &title, 18.0, Anchor::Start, Colour::Black);
+    canvas.text((MARGIN, 22.0), &title, 18.0, Anchor::Left, Colour::Black);
     let key = "grey: a gap; blue: a move that is proved to win";
-    canvas.text((MARGIN, 46.0), key, 13.0, Anchor::Start, Colour::Grey);
+    canvas.text((MARGIN, 46.0), key, 13.0, Anchor::Left, Colour::Grey);
     for number in 0..rows * columns {
         let x = MARGIN + f64::from(number % columns) * CELL;
         let y = TOP + f64::from(number / columns) * CELL;
@@ -92,7 +92,7 @@ pub(super) fn svg(position: &Position, winning_moves: &[u32], outcome: Outcome) 
         };
         canvas.rectangle((x, y), (x + CELL, y + CELL), fill, Colour::White);
         let centre = (x + CELL / 2.0, y + CELL / 2.0);
-        canvas.text(centre, &number.to_string(), 13.0, Anchor::Middle, ink);
+        canvas.text(centre, &number.to_string(), 13.0, Anchor::Center, ink);
     }
     canvas.to_svg()
 }

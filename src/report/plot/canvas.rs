@@ -1,21 +1,13 @@
 //! A free drawing of lines, circles, rectangles and text.
 
 use plotters::prelude::{Circle, Color, IntoFont, PathElement, Rectangle, Text};
-use plotters::style::text_anchor::{HPos, Pos, VPos};
+use plotters::style::text_anchor::{Pos, VPos};
 
-use super::{Colour, DrawResult, FONT, SvgArea, printable, render};
+use super::{Anchor, Colour, DrawResult, FONT, SvgArea, printable, render};
 use crate::Result;
 
 /// Pixels from the left, and from the top.
 pub(crate) type Point = (f64, f64);
-
-/// Which part of a text lies at its point. Vertically it is centred.
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum Anchor {
-    Start,
-    Middle,
-    End,
-}
 
 /// Draws one line, circle, rectangle or text.
 type DrawCall = Box<dyn Fn(&SvgArea) -> DrawResult + Send + Sync>;
@@ -63,7 +55,7 @@ impl Canvas {
         }
     }
 
-    /// A line of text, `size` pixels high.
+    /// A line of text, `size` pixels high. Its `anchor` lies `at` the point, and vertically it is centred.
     pub(crate) fn text(
         &mut self,
         at: Point,
@@ -72,16 +64,11 @@ impl Canvas {
         anchor: Anchor,
         colour: Colour,
     ) {
-        let side = match anchor {
-            Anchor::Start => HPos::Left,
-            Anchor::Middle => HPos::Center,
-            Anchor::End => HPos::Right,
-        };
         let text = printable(text);
         self.calls.push(Box::new(move |area| {
             // plotters' SVG back end divides a font's size by 1.24.
             let font = (FONT, size * 1.24).into_font();
-            let style = font.color(&colour.rgb()).pos(Pos::new(side, VPos::Center));
+            let style = font.color(&colour.rgb()).pos(Pos::new(anchor, VPos::Center));
             area.draw(&Text::new(text.as_str(), pixel(at), style))
         }));
     }

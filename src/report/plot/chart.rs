@@ -2,15 +2,23 @@
 
 use std::ops::Range;
 
-use plotters::prelude::{ChartBuilder, Circle, Color, LineSeries, Rectangle};
+use plotters::prelude::{ChartBuilder, Circle, Color, LineSeries, Rectangle, Text};
+use unicode_width::UnicodeWidthStr;
 
-use super::legend::Legend;
 use super::{Colour, DrawResult, FONT, Point, SvgArea, printable, render};
 use crate::Result;
 
 const SIZE: (u32, u32) = (860, 520);
 /// The share of a category's width that its bars fill.
 const BARS_WIDTH: f64 = 0.8;
+
+const LEGEND_MARGIN: u32 = 100;
+const LINE_HEIGHT: u32 = 20;
+/// Further lines of the legend would squeeze the chart, and are cut off.
+const MOST_LINES: u32 = 10;
+const KEY_WIDTH: u32 = 20;
+/// No font is at hand to measure, so this is a generous guess.
+const CHARACTER_WIDTH: u32 = 7;
 
 #[derive(Clone, Copy, PartialEq)]
 enum SeriesKind {
@@ -118,11 +126,36 @@ impl Chart {
         (x, y)
     }
 
+    /// The series, and their names in lines under them, where they can hide nothing.
     fn draw(&self, area: &SvgArea) -> DrawResult {
-        let legend = Legend::new(self.series.iter().map(|series| series.name.as_str()), SIZE.0);
-        let (above, below) = area.split_vertically(SIZE.1 - legend.height());
+        let legend = self.legend();
+        let height = legend.last().map_or(0, |&(_, _, top)| top + LINE_HEIGHT + 8);
+        let (above, below) = area.split_vertically(SIZE.1 - height);
         self.draw_series(&above)?;
-        legend.draw(&below)
+        for (index, left, top) in legend {
+            let (x, y, colour) = (left as i32, top as i32, Colour::of_series(index).rgb());
+            let name = self.series[index].name.as_str();
+            below.draw(&Rectangle::new([(x, y + 2), (x + 14, y + 10)], colour.filled()))?;
+            below.draw(&Text::new(name, (x + KEY_WIDTH as i32, y + 1), (FONT, 15)))?;
+        }
+        Ok(())
+    }
+
+    /// The index of each series in the legend, with the left and the top of its name there.
+    fn legend(&self) -> Vec<(usize, u32, u32)> {
+        let (mut left, mut line, mut items) = (LEGEND_MARGIN, 0, Vec::new());
+        let names = self.series.iter().map(|series| &series.name).enumerate();
+        for (index, name) in names.filter(|(_, name)| !name.is_empty()) {
+            let length = 2 * KEY_WIDTH + CHARACTER_WIDTH * name.width().min(SIZE.0 as usize) as u32;
+            if left > LEGEND_MARGIN && left + length > SIZE.0 {
+                (left, line) = (LEGEND_MARGIN, line + 1);
+            }
+            if line < MOST_LINES {
+                items.push((index, left, line * LINE_HEIGHT));
+            }
+            left += length;
+        }
+        items
     }
 
     fn draw_series(&self, area: &SvgArea) -> DrawResult {

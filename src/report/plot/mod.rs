@@ -4,14 +4,14 @@
 
 mod canvas;
 mod chart;
-mod legend;
 
 use plotters::coord::Shift;
 use plotters::drawing::DrawingAreaErrorKind;
 use plotters::prelude::{DrawingArea, IntoDrawingArea, RGBColor, SVGBackend, WHITE};
 
-pub(crate) use canvas::{Anchor, Canvas, Point};
+pub(crate) use canvas::{Canvas, Point};
 pub(crate) use chart::Chart;
+pub(crate) use plotters::style::text_anchor::HPos as Anchor;
 
 use crate::{Error, Result};
 
@@ -82,7 +82,7 @@ mod tests {
     #[test]
     fn labels_stay_text() {
         let mut canvas = Canvas::new(100.0, 100.0);
-        canvas.text((50.0, 50.0), LABEL, 12.0, Anchor::Middle, Colour::Black);
+        canvas.text((50.0, 50.0), LABEL, 12.0, Anchor::Center, Colour::Black);
         let chart = Chart::new(LABEL, LABEL, LABEL).categories([LABEL]).bars(LABEL, [1.0]);
         for svg in [canvas.to_svg().unwrap(), chart.to_svg().unwrap()] {
             assert!(svg.contains("&lt;/text&gt;&lt;a href=&quot;x&quot;&gt;&amp;\u{fffd}"));

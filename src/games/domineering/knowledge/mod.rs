@@ -41,8 +41,6 @@ pub(super) struct FastDomineering<B> {
     shortcuts: Shortcuts,
     run: Run,
     board: Board,
-    /// How many cells are empty at the start.
-    cells: u32,
     /// Whether reflections are worth a look: they seldom meet unless the board has one.
     symmetric: bool,
     /// What marks the player to move in a key. A square board needs no mark: a position there has the
@@ -72,7 +70,6 @@ impl<B: Bits + Key> FastDomineering<B> {
             shortcuts,
             run: run.clone(),
             board: board.clone(),
-            cells: board.cells().len() as u32,
             symmetric: shortcuts.allows(SYMMETRY) && reflections.contains(&itself),
             marks: [B::EMPTY, if square { B::EMPTY } else { B::single(area) }],
             key_bits: area + u32::from(!square),

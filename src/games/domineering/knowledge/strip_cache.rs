@@ -51,7 +51,7 @@ impl StripCache {
 
     #[cold]
     fn review<B: Bits>(&mut self, game: &FastDomineering<B>) {
-        let FastDomineering { rules, cells, run, largest_strip, .. } = game;
+        let FastDomineering { rules, board, run, largest_strip, .. } = game;
         self.is_square = rules.view(Player::Left).rows == rules.view(Player::Right).rows;
         for player in Player::BOTH.into_iter().take(if self.is_square { 1 } else { 2 }) {
             let (view, strips) = (rules.view(player), &mut self.strips[player as usize]);
@@ -60,7 +60,9 @@ impl StripCache {
                 // A board that holds two and a half strips of two rows will repay them.
                 size <= largest_strip.cells
                     && (self.states * STRIPS_PER_STATE >= 1 << size
-                        || (height == 2 && size <= 24 && 2 * cells >= 5 * size))
+                        || (height == 2
+                            && size <= 24
+                            && 2 * board.cells().len() as u32 >= 5 * size))
             };
             let Some(height) = (strips.height().max(1) + 1..=largest_strip.rows).rev().find(pays)
             else {

@@ -1,6 +1,5 @@
 //! Graphs as text: nauty's three formats, and edge lists.
 
-mod edge_line;
 mod edge_list;
 mod nauty;
 mod reader;

@@ -99,9 +99,9 @@ impl<'a> Drawing<'a> {
                 matches!(fill, Colour::White | Colour::Pale | Colour::Orange | Colour::Sky);
             if label.chars().count() <= 3 {
                 let ink = if is_light { Colour::Black } else { Colour::White };
-                canvas.text((x, y), &label, 13.0, Anchor::Middle, ink);
+                canvas.text((x, y), &label, 13.0, Anchor::Center, ink);
             } else {
-                canvas.text((x, y + RADIUS + 10.0), &label, 13.0, Anchor::Middle, Colour::Black);
+                canvas.text((x, y + RADIUS + 10.0), &label, 13.0, Anchor::Center, Colour::Black);
             }
         }
     }
@@ -138,7 +138,7 @@ fn canvas_with_legend<'a>(
     let (mut x, y) = (24.0, size.1 + 2.0 * MARGIN + 8.0);
     for &(colour, meaning) in legend {
         canvas.circle((x, y), 7.0, colour, Colour::Black);
-        canvas.text((x + 14.0, y), meaning, 13.0, Anchor::Start, Colour::Black);
+        canvas.text((x + 14.0, y), meaning, 13.0, Anchor::Left, Colour::Black);
         x += 40.0 + 7.0 * meaning.len() as f64;
     }
     Ok((canvas, drawing.fitted((MARGIN, MARGIN), size, edge)))
@@ -201,7 +201,7 @@ fn svg_of_play(graph: &Graph, start: usize, solution: &Solution<Graph>) -> Resul
         let curve = drawing.curve(edge, 22.0);
         let at = curve[curve.len() * 2 / 5];
         canvas.circle(at, 9.0, Colour::White, Colour::Red);
-        canvas.text(at, &format!("{number}"), 10.0, Anchor::Middle, Colour::Red);
+        canvas.text(at, &format!("{number}"), 10.0, Anchor::Center, Colour::Red);
     }
     drawing.draw_vertices(&mut canvas, |vertex| match vertex {
         _ if vertex == start => Colour::Orange,

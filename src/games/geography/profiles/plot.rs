@@ -65,7 +65,7 @@ impl DrawnPosition {
             canvas.line([here, (bend, there.1), there], colour, width);
             if child.copies > 1 {
                 let at = (there.0 - 1.2 * RADIUS, there.1 - 7.0);
-                canvas.text(at, &format!("×{}", child.copies), 10.0, Anchor::End, Colour::Black);
+                canvas.text(at, &format!("×{}", child.copies), 10.0, Anchor::Right, Colour::Black);
             }
             child.draw(canvas, (there.0, child_top));
             child_top += LEAF_HEIGHT * child.leaves() as f64;
@@ -73,10 +73,10 @@ impl DrawnPosition {
         let (fill, ink) =
             if self.wins { (Colour::Blue, Colour::White) } else { (Colour::White, Colour::Black) };
         canvas.circle(here, RADIUS, fill, Colour::Black);
-        canvas.text(here, &self.token.to_string(), 11.0, Anchor::Middle, ink);
+        canvas.text(here, &self.token.to_string(), 11.0, Anchor::Center, ink);
         if self.children.is_empty() {
             let ink = if self.is_unmatched { Colour::Red } else { Colour::Grey };
-            canvas.text((x + 1.6 * RADIUS, here.1), &self.lengths, 11.0, Anchor::Start, ink);
+            canvas.text((x + 1.6 * RADIUS, here.1), &self.lengths, 11.0, Anchor::Left, ink);
         }
     }
 }
@@ -194,19 +194,19 @@ pub(super) fn draw(levels: &[LevelScore], run: &Run) -> Result<String> {
     let legend =
         if panels.is_empty() { &["No profile is mixed, even at level 0."][..] } else { &LEGEND };
     for line in legend {
-        canvas.text((MARGIN, top), line, 11.0, Anchor::Start, Colour::Black);
+        canvas.text((MARGIN, top), line, 11.0, Anchor::Left, Colour::Black);
         top += MARGIN;
     }
     for Panel { heading, starts } in &panels {
         canvas.line([(MARGIN, top), (width - MARGIN, top)], Colour::Grey, 1);
         let middle = top + HEADING_HEIGHT / 2.0;
-        canvas.text((MARGIN, middle), heading, 15.0, Anchor::Start, Colour::Black);
+        canvas.text((MARGIN, middle), heading, 15.0, Anchor::Left, Colour::Black);
         top += HEADING_HEIGHT;
         for ((start, graph, root), winner) in starts.iter().zip(["N", "P"]) {
             let (height, graph_top) =
                 (start_height(root), top + (start_height(root) - GRAPH_HEIGHT) / 2.0);
             let name = format!("{winner}: {:.20} from {}", start.graph6, start.vertex);
-            canvas.text((MARGIN, graph_top - 6.0), &name, 12.0, Anchor::Start, Colour::Black);
+            canvas.text((MARGIN, graph_top - 6.0), &name, 12.0, Anchor::Left, Colour::Black);
             let fill = |vertex| if vertex == start.vertex { Colour::Orange } else { Colour::White };
             let corner = (2.0 * MARGIN, graph_top + MARGIN);
             let size = (GRAPH_WIDTH - 2.0 * MARGIN, GRAPH_HEIGHT - 2.0 * MARGIN);
