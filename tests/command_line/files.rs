@@ -5,7 +5,7 @@ use lastmove::input::{Column, Lines};
 use lastmove::report::{Cell, Format, Row, Sink, Writer};
 use proptest::prelude::*;
 
-use crate::common::seeded;
+use crate::common::{run, seeded};
 
 const GENERATORS: Column = Column::named(&["generators"]);
 const BOARDS: Column = Board::COLUMN;
