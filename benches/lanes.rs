@@ -8,7 +8,7 @@ mod common;
 use std::hint::black_box;
 
 use bits::Backend;
-use bits::lanes::{Lanes, LanesTask, on_byte_lanes};
+use bits::lanes::{Lanes, LanesTask, Vector, on_byte_lanes};
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
 use lastmove::Error;
 use lastmove::bits::Words;
@@ -25,8 +25,8 @@ struct Closures<'a> {
 impl LanesTask for Closures<'_> {
     type Output = ();
 
-    fn run(self, lanes: impl Lanes) {
-        let root = lanes.pack(self.kunz);
+    fn run<L: Lanes>(self, lanes: L) {
+        let root = L::Vector::pack(self.kunz);
         let moves = lanes.last(&root);
         let mut group =
             self.criterion.benchmark_group(format!("closure on {} lanes", self.kunz.len()));
