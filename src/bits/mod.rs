@@ -16,3 +16,10 @@ pub(crate) use quads::Quads;
 pub(crate) use set::resized;
 pub use set::{Bits, Ones};
 pub use words::Words;
+
+/// A uniform `hash` as an index below `length`, by Lemire's multiplication in place of a remainder.
+/// A greater hash never has a smaller index.
+#[inline(always)]
+pub(crate) fn scaled(hash: u64, length: usize) -> usize {
+    ((u128::from(hash) * length as u128) >> 64) as usize
+}

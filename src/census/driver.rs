@@ -58,9 +58,10 @@ pub struct Driver<'a> {
 struct Unit<'a> {
     index: usize,
     fingerprint: u64,
-    compute: Box<dyn FnOnce(&mut Listing) -> Result<AnyResult<'a>> + Send + 'a>,
+    compute: Compute<'a>,
 }
 
+type Compute<'a> = Box<dyn FnOnce(&mut Listing) -> Result<AnyResult<'a>> + Send + 'a>;
 type AnyResult<'a> = Box<dyn UnitResult + 'a>;
 type Units<'u, 'a> = &'u mut (dyn Iterator<Item = Result<Unit<'a>>> + Send);
 

@@ -6,6 +6,7 @@
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
+use crate::bits::scaled;
 use crate::table::prefetch;
 
 /// How many slots [`LayerTable::find`] reads before it branches.
@@ -140,12 +141,6 @@ impl LayerTable<u64> {
             value(self.0[self.probe(hash, |entry| value(entry).is_some())])
         })
     }
-}
-
-/// `hash` as an index below `length`, by Lemire's multiplication in place of a remainder.
-#[inline(always)]
-pub(crate) fn scaled(hash: u64, length: usize) -> usize {
-    ((u128::from(hash) * length as u128) >> 64) as usize
 }
 
 #[cfg(test)]

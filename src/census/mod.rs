@@ -39,7 +39,7 @@ mod shards;
 
 pub use driver::{Driver, Stage};
 pub(crate) use job::{Job, OWN_INPUT};
-pub(crate) use layer::{LayerSlot, LayerTable, scaled};
+pub(crate) use layer::{LayerSlot, LayerTable};
 pub use listing::Listing;
 pub use plan::{Plan, Shard};
 #[cfg(feature = "cli")]

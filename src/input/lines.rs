@@ -81,7 +81,6 @@ impl Lines<'static> {
     /// The lines of the file at `path`, or of standard input if that is `-`.
     ///
     /// # Errors
-    ///
     /// If the file cannot be opened.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();

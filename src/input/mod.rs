@@ -22,5 +22,4 @@ mod released;
 pub use entries::{Column, Entries};
 pub(crate) use fields::{DELIMITERS, split_line};
 pub use lines::{Line, Lines};
-#[allow(deprecated)]
-pub use released::split_fields;
+pub use released::*;

@@ -24,7 +24,6 @@ mod writer;
 
 pub use cell::Cell;
 pub use expression::Condition;
-#[allow(deprecated)]
-pub use released::highlight;
+pub use released::*;
 pub use row::Row;
 pub use writer::{Format, Sink, Writer};

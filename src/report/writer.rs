@@ -25,14 +25,12 @@ pub trait Sink {
     /// Takes the next row.
     ///
     /// # Errors
-    ///
     /// If the row cannot be delivered; the job that makes the rows then ends with this error.
     fn write(&mut self, row: Row) -> Result<()>;
 
     /// Hears of one bad line in a stream of positions. If this succeeds, the job goes on without it.
     ///
     /// # Errors
-    ///
     /// By default, `error` itself.
     fn reject(&mut self, error: Error) -> Result<()> {
         Err(error)
@@ -95,7 +93,6 @@ impl<W: Write> Writer<W> {
     /// Delivers the rows so far. A table then has to choose its columns' widths.
     ///
     /// # Errors
-    ///
     /// If the destination refuses them.
     pub fn flush(&mut self) -> Result<()> {
         self.deliver(false)
@@ -104,7 +101,6 @@ impl<W: Write> Writer<W> {
     /// Delivers the last rows.
     ///
     /// # Errors
-    ///
     /// If the destination refuses them.
     pub fn finish(mut self) -> Result<()> {
         self.deliver(true)

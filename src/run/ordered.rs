@@ -12,9 +12,9 @@ use crate::{Error, Result};
 
 /// The work on one item, given the index of its thread. Items and results travel inside closures,
 /// so that the pipeline is compiled once and not for each of their types.
-type Job<'a> = Box<dyn FnOnce(usize) -> Delivery<'a> + 'a>;
+type WorkItem<'a> = Box<dyn FnOnce(usize) -> Delivery<'a> + 'a>;
 type Delivery<'a> = Box<dyn FnOnce() -> Result<()> + Send + 'a>;
-type Jobs<'a> = dyn Iterator<Item = Job<'a>> + Send + 'a;
+type WorkItems<'a> = dyn Iterator<Item = WorkItem<'a>> + Send + 'a;
 
 #[derive(Default)]
 struct Queue<'a> {
@@ -30,7 +30,7 @@ struct Queue<'a> {
 
 struct Pipeline<'a> {
     /// The index of the next job, and the jobs from there on.
-    jobs: Mutex<(usize, Box<Jobs<'a>>)>,
+    jobs: Mutex<(usize, Box<WorkItems<'a>>)>,
     queue: Mutex<Queue<'a>>,
     has_room: Condvar,
     window: usize,
@@ -52,7 +52,7 @@ impl Run {
             return items.map(|item| work(item, 0)).try_for_each(deliver);
         }
         let deliver = &Mutex::new(deliver);
-        let job = |item| -> Job {
+        let job = |item| -> WorkItem {
             Box::new(move |thread| {
                 let result = work(item, thread);
                 Box::new(move || lock(deliver)(result))
@@ -61,7 +61,7 @@ impl Run {
         self.run_in_order(Box::new(items.map(job).fuse()), window)
     }
 
-    fn run_in_order<'a>(&self, jobs: Box<Jobs<'a>>, window: usize) -> Result<()> {
+    fn run_in_order<'a>(&self, jobs: Box<WorkItems<'a>>, window: usize) -> Result<()> {
         let (jobs, queue) = (Mutex::new((0, jobs)), Mutex::default());
         let pipeline = Pipeline { jobs, queue, has_room: Condvar::new(), window };
         self.in_pool(|| {
@@ -77,7 +77,7 @@ impl Run {
 }
 
 impl<'a> Pipeline<'a> {
-    fn take(&self) -> Option<(usize, Job<'a>)> {
+    fn take(&self) -> Option<(usize, WorkItem<'a>)> {
         let mut jobs = lock(&self.jobs);
         let index = jobs.0;
         let mut queue = lock(&self.queue);

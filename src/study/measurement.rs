@@ -9,7 +9,7 @@ use crate::report::{Cell, Row};
 use crate::run::{BudgetedMap, Run};
 use crate::search::Measurable;
 use crate::search::measured::{
-    Cost, CutOffs, Goal, Measured, Order, Refusal, Search, SearchTask, SuccessorCache,
+    CacheFailure, Cost, CutOffs, Goal, Measured, Order, Search, SearchTask, SuccessorCache,
 };
 use crate::search::order::{Oracle, reference_orders};
 use crate::study::Study;
@@ -211,9 +211,9 @@ impl<'a, G: Measurable> RootSearches<'a, G> {
         };
         match cache.perform(self.root, goal) {
             Ok(found) => return Ok(Some(found)),
-            Err(Refusal::Unsuited) => caches[index] = None,
-            Err(Refusal::Halted(Halt::Memory { .. })) => caches.fill_with(|| None),
-            Err(Refusal::Halted(halt)) => return Err(halt),
+            Err(CacheFailure::Unsuited) => caches[index] = None,
+            Err(CacheFailure::Halted(Halt::Memory { .. })) => caches.fill_with(|| None),
+            Err(CacheFailure::Halted(halt)) => return Err(halt),
         }
         Ok(None)
     }

@@ -99,7 +99,6 @@ impl Study {
     /// A search that outgrows the memory budget leaves its figures null: see [`Findings::unknown`].
     ///
     /// # Errors
-    ///
     /// If an order is neither a name nor an expression, if the sink fails, or if the run is stopped.
     pub fn compare<G: Measurable>(
         &self,
@@ -119,7 +118,6 @@ impl Study {
     /// cannot tell that the code of an order has changed, so give that a new name.
     ///
     /// # Errors
-    ///
     /// As for `compare`, and if the plan's checkpoint or shards cannot be used.
     pub fn run<'g, G: Measurable + 'g>(
         &self,

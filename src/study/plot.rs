@@ -18,7 +18,6 @@ impl Findings {
     /// median ratio by size and of the two costs of each position.
     ///
     /// # Errors
-    ///
     /// If the drawing library fails.
     pub fn plot(&self) -> Result<String> {
         let names: Vec<String> = self.orders.iter().map(|order| shortened(order)).collect();

@@ -78,12 +78,6 @@ pub trait Store<K>: Sizing {
     fn store(&self, hashed: &Self::Hashed, entry: Entry) -> bool;
 }
 
-/// Which of `buckets` a uniform `hash` falls in. A greater hash never falls in an earlier bucket.
-#[inline(always)]
-pub(super) fn bucket_of(hash: u64, buckets: usize) -> usize {
-    ((u128::from(hash) * buckets as u128) >> 64) as usize
-}
-
 /// How many buckets tell a store's load.
 pub(super) const SAMPLED: usize = 1024;
 

@@ -2,9 +2,10 @@
 
 use std::sync::{Mutex, MutexGuard};
 
-use super::key::{SAMPLED, Sizing, Store, bucket_of, share_in_use};
+use super::key::{SAMPLED, Sizing, Store, share_in_use};
 use super::{Entry, Layout};
 use crate::Result;
+use crate::bits::scaled;
 use crate::run::lock;
 
 const SHARDS: usize = 16;
@@ -30,7 +31,7 @@ impl Locked {
 
     fn slots<'a>(&self, shard: &'a mut [u64], hash: u64) -> impl Iterator<Item = &'a mut [u64]> {
         let words = self.bucket_words();
-        let first = bucket_of(hash, shard.len() / words) * words;
+        let first = scaled(hash, shard.len() / words) * words;
         shard[first..first + words].chunks_exact_mut(1 + self.key_words)
     }
 

@@ -7,6 +7,7 @@ use std::{ptr, slice};
 use memmap2::MmapOptions;
 
 use super::bucket::Word;
+use crate::bits::scaled;
 
 pub(super) const LINE_BYTES: usize = 64;
 
@@ -93,8 +94,8 @@ impl Memory {
     pub(super) fn words_of<W: Word, const N: usize>(&self, hash: u64) -> &[W::Atomic] {
         const { assert!(LINE_BYTES.is_multiple_of(size_of::<[W::Atomic; N]>())) };
         let groups = self.lines * (LINE_BYTES / size_of::<[W::Atomic; N]>());
-        // SAFETY: `bucket_of` is below `groups`, which is never 0, and so many fill the lines.
-        unsafe { self.words::<W>(N * super::key::bucket_of(hash, groups), N) }
+        // SAFETY: `scaled` is below `groups`, which is never 0, and so many fill the lines.
+        unsafe { self.words::<W>(N * scaled(hash, groups), N) }
     }
 
     /// Line `index`, as words.

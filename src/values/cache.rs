@@ -10,6 +10,7 @@ use portable_atomic::AtomicU128;
 
 use super::Value;
 use super::arena::{Padded, zeroed};
+use crate::bits::scaled;
 use crate::run::SharedReservation;
 
 /// The first table has 2¹⁰ slots, and each later one four times as many.
@@ -138,6 +139,5 @@ impl<S: CacheSlot> Cache<S> {
 /// Multiplicative hashing, by the high bits, so that entries keep their order as a table grows.
 #[inline(always)]
 fn index(key: u64, slots: usize) -> usize {
-    let hash = (key ^ key >> 29).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-    ((u128::from(hash) * slots as u128) >> 64) as usize
+    scaled((key ^ key >> 29).wrapping_mul(0x9e37_79b9_7f4a_7c15), slots)
 }

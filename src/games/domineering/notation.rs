@@ -226,7 +226,6 @@ impl Board {
     /// ```
     ///
     /// # Errors
-    ///
     /// If the file cannot be read, is malformed, or may hold more than one board.
     pub fn read(mut lines: Lines<'_>) -> Result<Self> {
         refuse_mistyped_rows(&mut lines)?;

@@ -121,7 +121,6 @@ impl<B: Bits> Domineering<B> {
 /// The size of a position is its number of empty cells.
 ///
 /// # Errors
-///
 /// As for [`Study::compare`], and if the plan's checkpoint cannot be used.
 pub fn measure_orders(
     boards: impl Iterator<Item = Result<Board>> + Send,

@@ -60,7 +60,6 @@ pub struct Solution {
 /// Solves a board, as [`crate::solve::solve`] does.
 ///
 /// # Errors
-///
 /// As for that, and if the order is none of the game's.
 pub fn solve(board: &Board, options: &SolveOptions, run: &Run) -> Result<Solution> {
     let SolveOptions { first, all, shortcuts, certificate, order } = options.clone();
@@ -111,7 +110,6 @@ impl Solution {
     /// Returns an SVG picture of the board for each starter, with that player's winning moves on it.
     ///
     /// # Errors
-    ///
     /// If the drawing library fails.
     pub fn plot(&self) -> Result<String> {
         self.board.plot(&self.general())

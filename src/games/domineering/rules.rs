@@ -53,7 +53,6 @@ impl<B: Bits> Domineering<B> {
     /// Returns the rules on `board`.
     ///
     /// # Errors
-    ///
     /// If the board has more empty cells than `B` holds.
     pub fn new(board: &Board) -> Result<Self> {
         if board.cells().len() > B::CAPACITY as usize {

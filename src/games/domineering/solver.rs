@@ -2,7 +2,7 @@
 
 use super::knowledge::{self, BitboardRules, FastDomineering, REGIONS};
 use super::rules::WidestRules;
-use super::sparse::Sparse;
+use super::sparse::ByRegions;
 use super::squeeze::Squeeze;
 use super::{Board, Move, Player};
 use crate::Result;
@@ -33,27 +33,27 @@ pub(super) fn solver(
     let squeeze = Squeeze::new(board);
     let squeezed = squeeze.board();
     if BitboardRules::<u64>::fits(squeezed) {
-        dense::<u64>(squeeze, options, run)
+        by_search::<u64>(squeeze, options, run)
     } else if BitboardRules::<u128>::fits(squeezed) {
-        dense::<u128>(squeeze, options, run)
+        by_search::<u128>(squeeze, options, run)
     } else if !BitboardRules::<Words<17>>::fits(squeezed)
-        || (options.shortcuts.allows(REGIONS) && Sparse::suits(squeezed))
+        || (options.shortcuts.allows(REGIONS) && ByRegions::suits(squeezed))
     {
-        Ok(Box::new(Sparse::new(board, options, run)?))
+        Ok(Box::new(ByRegions::new(board, options, run)?))
     } else if BitboardRules::<Words<4>>::fits(squeezed) {
-        dense::<Words<4>>(squeeze, options, run)
+        by_search::<Words<4>>(squeeze, options, run)
     } else {
-        dense::<Words<17>>(squeeze, options, run)
+        by_search::<Words<17>>(squeeze, options, run)
     }
 }
 
 /// The fast search, on a board whose bounding box fits in `B`.
-struct Dense<B: Bits + Key> {
+struct BySearch<B: Bits + Key> {
     squeeze: Squeeze,
     solver: Solver<FastDomineering<B>>,
 }
 
-fn dense<B: Bits + Key>(
+fn by_search<B: Bits + Key>(
     squeeze: Squeeze,
     options: &Options<Board>,
     run: &Run,
@@ -62,10 +62,10 @@ fn dense<B: Bits + Key>(
     let game = if options.certificate.is_some() { game.citable() } else { game };
     let rules = || WidestRules::new(squeeze.board());
     let solver = Solver::new(game, run).follow(options.order.as_ref(), rules, run)?;
-    Ok(Box::new(Dense { squeeze, solver }))
+    Ok(Box::new(BySearch { squeeze, solver }))
 }
 
-impl<B: Bits + Key> BoardSolver for Dense<B> {
+impl<B: Bits + Key> BoardSolver for BySearch<B> {
     fn answer(&mut self, first: Player, all: bool) -> Result<Answer<Move>> {
         let answer = AnyWidth::answer(&mut self.solver, &first, all);
         Ok(answer.map_moves(|domino| self.squeeze.original(domino)))

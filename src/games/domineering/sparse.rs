@@ -21,7 +21,7 @@ const MOST_CHECKED_CELLS: usize = 64;
 /// A region is thin if it holds no more 2×2 blocks than a board of 4x5 does.
 const THIN_BLOCKS: usize = 12;
 
-pub(super) struct Sparse {
+pub(super) struct ByRegions {
     rules: WidestRules,
     options: Options<Board>,
     /// Sorts the first moves, which are all that is searched.
@@ -30,7 +30,7 @@ pub(super) struct Sparse {
     stats: Stats,
 }
 
-impl Sparse {
+impl ByRegions {
     /// Whether every region of `board` is thin.
     pub(super) fn suits(board: &Board) -> bool {
         board.regions().iter().all(|region| {
@@ -99,7 +99,7 @@ impl Sparse {
     }
 }
 
-impl BoardSolver for Sparse {
+impl BoardSolver for ByRegions {
     fn answer(&mut self, first: Player, all: bool) -> Result<Answer<Move>> {
         let mut answer =
             Answer { wins: None, winning_moves: Vec::new(), complete: false, halt: None };

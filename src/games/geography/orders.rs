@@ -213,7 +213,6 @@ impl<B: Bits, O: for<'g> MoveOrder<Geography<'g, B>>> MoveOrder<OwnedGeography<B
 /// The size of a start is its graph's number of edges. A graph of more than 4,096 goes to [`Sink::reject`].
 ///
 /// # Errors
-///
 /// As for [`Study::compare`], and if the plan's checkpoint cannot be used.
 pub fn measure_orders(
     graphs: impl Iterator<Item = Result<Graph>> + Send,
@@ -228,7 +227,6 @@ pub fn measure_orders(
 /// Like [`measure_orders`], for a whole family. Its checkpoint also serves for a larger one.
 ///
 /// # Errors
-///
 /// As for [`measure_orders`] and [`ConnectedGraphs::generate`].
 pub fn measure_connected(
     family: &ConnectedGraphs,

@@ -81,7 +81,6 @@ pub struct StartSolution {
 /// Finds who wins from every vertex, as [`crate::solve::solve`] does.
 ///
 /// # Errors
-///
 /// As for that, and if the order is none of the game's.
 pub fn solve(graph: &Graph, options: &SolveOptions, run: &Run) -> Result<Solution> {
     let solve::Solution { details, stats, time, halt, .. } =
@@ -92,7 +91,6 @@ pub fn solve(graph: &Graph, options: &SolveOptions, run: &Run) -> Result<Solutio
 /// Finds who wins from `start`, every winning move, and a sample play.
 ///
 /// # Errors
-///
 /// If the graph has no such vertex, and as for [`solve()`].
 pub fn solve_from(
     graph: &Graph,

@@ -123,7 +123,6 @@ impl<'a, B: Bits> Geography<'a, B> {
     /// The game on `graph`.
     ///
     /// # Errors
-    ///
     /// If `B` cannot hold the graph's edges, or under the vertex rule its vertices.
     pub fn new(graph: &'a Graph, rule: Rule) -> Result<Self> {
         let (count, items) =
@@ -150,7 +149,6 @@ impl<'a, B: Bits> Geography<'a, B> {
     /// The position before the first move, with the token on `vertex`.
     ///
     /// # Panics
-    ///
     /// If the graph has no such vertex.
     pub fn start(&self, vertex: usize) -> Position<B> {
         assert!(vertex < self.graph.vertex_count(), "the graph has no vertex {vertex}");

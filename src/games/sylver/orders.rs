@@ -165,7 +165,6 @@ impl<B: Bits> Sylver<B> {
 /// ```
 ///
 /// # Errors
-///
 /// As for [`Study::compare`], and if the plan's checkpoint cannot be used.
 pub fn measure_orders(
     positions: impl Iterator<Item = Result<Position>> + Send,
@@ -181,7 +180,6 @@ pub fn measure_orders(
 /// soon as it is done, and a checkpoint also serves for more genera.
 ///
 /// # Errors
-///
 /// As for [`measure_orders`] and [`enders`].
 pub fn measure_enders(
     genera: RangeInclusive<u32>,

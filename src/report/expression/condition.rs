@@ -48,7 +48,6 @@ impl Condition {
     /// Reads a condition.
     ///
     /// # Errors
-    ///
     /// If `text` is not one expression. The error names the column.
     pub fn parse(text: &str) -> Result<Self> {
         let program = Program::parse(text)?;
@@ -72,7 +71,6 @@ impl Condition {
     /// Whether the condition is true of `row`: a number other than 0, a list with an item, or the outcome `N`.
     ///
     /// # Errors
-    ///
     /// If it names a field that the row lacks (the error offers the nearest), if a number overflows
     /// 127 bits, or if text other than `N` or `P` stands where yes or no should.
     pub fn holds(&self, row: &Row) -> Result<bool> {

@@ -26,13 +26,13 @@ const MOST_DEPTH: u32 = 61;
 const MOST_CHILDREN: usize = 1 << 22;
 
 /// Why the cache has no answer.
-pub(crate) enum Refusal {
+pub(crate) enum CacheFailure {
     /// The order reads more than the position, or the search is too deep or too large.
     Unsuited,
     Halted(Halt),
 }
 
-impl From<Halt> for Refusal {
+impl From<Halt> for CacheFailure {
     fn from(halt: Halt) -> Self {
         Self::Halted(halt)
     }
@@ -102,9 +102,9 @@ impl<'a, G: Measurable> SuccessorCache<'a, G> {
         &mut self,
         root: &G::Position,
         goal: Goal,
-    ) -> Result<Measured<G::Move>, Refusal> {
+    ) -> Result<Measured<G::Move>, CacheFailure> {
         if self.children.len() > MOST_CHILDREN {
-            *self = Self::new(self.game, &self.order.0, self.run).ok_or(Refusal::Unsuited)?;
+            *self = Self::new(self.game, &self.order.0, self.run).ok_or(CacheFailure::Unsuited)?;
         }
         self.touched.drain(..).for_each(|index| self.answered[index as usize] = UNANSWERED);
         self.cost = Cost::default();
@@ -112,13 +112,13 @@ impl<'a, G: Measurable> SuccessorCache<'a, G> {
         let depth = goal.pursue(|depth| match depth {
             UNLIMITED => self.has_cut_off(root, FINISH, 0),
             ..=MOST_DEPTH => self.has_cut_off(root, 2 << depth, 0),
-            _ => Err(Refusal::Unsuited),
+            _ => Err(CacheFailure::Unsuited),
         })?;
         Ok(Measured { depth, cost: self.cost, root_costs: Vec::new() })
     }
 
     /// Expands the position at `index`, which has no answer at this `depth`.
-    fn has_cut_off(&mut self, index: u32, depth: u64, ply: usize) -> Result<bool, Refusal> {
+    fn has_cut_off(&mut self, index: u32, depth: u64, ply: usize) -> Result<bool, CacheFailure> {
         tick(&mut self.cost.states, self.run)?;
         let successors =
             self.successors[index as usize].map_or_else(|| self.sort_children(index), Ok)?;
@@ -142,8 +142,8 @@ impl<'a, G: Measurable> SuccessorCache<'a, G> {
     }
 
     #[inline(never)]
-    fn sort_children(&mut self, index: u32) -> Result<Successors, Refusal> {
-        let position = self.positions[index as usize].take().ok_or(Refusal::Unsuited)?;
+    fn sort_children(&mut self, index: u32) -> Result<Successors, CacheFailure> {
+        let position = self.positions[index as usize].take().ok_or(CacheFailure::Unsuited)?;
         self.list.refill(self.game.moves(&position));
         let mut choice = Choice::new(self.game, &position, 0, None, &mut self.list);
         if !choice.moves().is_empty() {
@@ -159,7 +159,7 @@ impl<'a, G: Measurable> SuccessorCache<'a, G> {
             self.children.push(child);
         }
         let end = u32::try_from(self.children.len()).ok();
-        let (built, end) = built.zip(end).ok_or(Refusal::Unsuited)?;
+        let (built, end) = built.zip(end).ok_or(CacheFailure::Unsuited)?;
         self.reserve()?;
         Ok(*self.successors[index as usize].insert(Successors { start, end, built, is_lazy }))
     }
@@ -178,7 +178,7 @@ impl<'a, G: Measurable> SuccessorCache<'a, G> {
 
     /// Holds twice the bytes of the vectors, so that they have room to grow, and gives up if that
     /// leaves the other searches less than three quarters of the budget.
-    fn reserve(&mut self) -> Result<(), Refusal> {
+    fn reserve(&mut self) -> Result<(), CacheFailure> {
         let position_bytes = size_of::<(Option<G::Position>, Option<Successors>, Answered)>();
         let links = self.children.capacity() + self.touched.capacity();
         let bytes =
@@ -186,7 +186,7 @@ impl<'a, G: Measurable> SuccessorCache<'a, G> {
         if bytes != self.reservation.bytes() {
             self.reservation.resize(bytes)?;
             if self.run.available_bytes() < self.run.memory_bytes() / 4 * 3 {
-                return Err(Refusal::Unsuited);
+                return Err(CacheFailure::Unsuited);
             }
         }
         Ok(())

@@ -13,7 +13,7 @@ use std::ops::AddAssign;
 use std::str::FromStr;
 use std::time::Duration;
 
-pub(crate) use cache::{Refusal, SuccessorCache};
+pub(crate) use cache::{CacheFailure, SuccessorCache};
 pub(crate) use depth_first::CutOffs;
 use depth_first::UNLIMITED;
 use serde::{Deserialize, Serialize};

@@ -15,7 +15,7 @@ const MAX_KEYS: usize = 64;
 
 /// How much of a column is filled.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Filled {
+pub(super) enum ColumnExtent {
     /// The first cell holds the number for every move.
     Shared,
     /// Each move has its cell.
@@ -27,7 +27,7 @@ pub(super) enum Filled {
 pub(super) struct SortKeys {
     code: Arc<[Op]>,
     count: usize,
-    filled: Vec<Filled>,
+    filled: Vec<ColumnExtent>,
     cells: Vec<f64>,
 }
 
@@ -53,7 +53,7 @@ impl SortKeys {
             }
             greatest = height.max(greatest);
         }
-        let filled = vec![Filled::Shared; greatest];
+        let filled = vec![ColumnExtent::Shared; greatest];
         Ok(Self { code: program.code.into(), count: height, filled, cells: Vec::new() })
     }
 
@@ -92,21 +92,21 @@ impl SortKeys {
     /// The keys just computed, the most significant first, without those that all moves share.
     #[inline]
     pub(super) fn columns(&self, moves: usize) -> impl Iterator<Item = &[f64]> {
-        let varying = (0..self.count).filter(|&key| self.filled[key] == Filled::PerMove);
+        let varying = (0..self.count).filter(|&key| self.filled[key] == ColumnExtent::PerMove);
         varying.map(move |key| &self.cells[key * moves..][..moves])
     }
 }
 
 struct Stack<'a> {
     cells: &'a mut [f64],
-    filled: &'a mut [Filled],
+    filled: &'a mut [ColumnExtent],
     moves: usize,
     height: usize,
 }
 
 impl Stack<'_> {
     #[inline(always)]
-    fn push(&mut self, fill: impl FnOnce(&mut [f64]) -> Filled) {
+    fn push(&mut self, fill: impl FnOnce(&mut [f64]) -> ColumnExtent) {
         self.filled[self.height] = fill(&mut self.cells[self.height * self.moves..][..self.moves]);
         self.height += 1;
     }
@@ -115,7 +115,7 @@ impl Stack<'_> {
     fn push_shared(&mut self, number: f64) {
         self.push(|column| {
             column[0] = number;
-            Filled::Shared
+            ColumnExtent::Shared
         });
     }
 
@@ -123,7 +123,7 @@ impl Stack<'_> {
     #[inline]
     fn top(&mut self) -> &mut [f64] {
         let top = self.height - 1;
-        let length = if self.filled[top] == Filled::Shared { 1 } else { self.moves };
+        let length = if self.filled[top] == ColumnExtent::Shared { 1 } else { self.moves };
         &mut self.cells[top * self.moves..][..length]
     }
 
@@ -131,7 +131,8 @@ impl Stack<'_> {
     #[inline]
     fn shared_truth(&self, depth: usize) -> Option<bool> {
         let column = self.height - 1 - depth;
-        (self.filled[column] == Filled::Shared).then(|| self.cells[column * self.moves] != 0.0)
+        (self.filled[column] == ColumnExtent::Shared)
+            .then(|| self.cells[column * self.moves] != 0.0)
     }
 
     fn unary(&mut self, operator: Unary) {
@@ -172,16 +173,18 @@ impl Stack<'_> {
             self.cells[(self.height - 1) * self.moves..][..2 * self.moves].split_at_mut(self.moves);
         let (shared_left, shared_right) = (left[0], right[0]);
         match (self.filled[self.height - 1], self.filled[self.height]) {
-            (Filled::Shared, Filled::Shared) => left[0] = operator(shared_left, shared_right),
-            (Filled::PerMove, Filled::Shared) => {
+            (ColumnExtent::Shared, ColumnExtent::Shared) => {
+                left[0] = operator(shared_left, shared_right)
+            }
+            (ColumnExtent::PerMove, ColumnExtent::Shared) => {
                 left.iter_mut().for_each(|a| *a = operator(*a, shared_right))
             }
-            (Filled::PerMove, Filled::PerMove) => {
+            (ColumnExtent::PerMove, ColumnExtent::PerMove) => {
                 left.iter_mut().zip(right).for_each(|(a, b)| *a = operator(*a, *b))
             }
-            (Filled::Shared, Filled::PerMove) => {
+            (ColumnExtent::Shared, ColumnExtent::PerMove) => {
                 left.iter_mut().zip(right).for_each(|(a, b)| *a = operator(shared_left, *b));
-                self.filled[self.height - 1] = Filled::PerMove;
+                self.filled[self.height - 1] = ColumnExtent::PerMove;
             }
         }
     }
@@ -196,7 +199,7 @@ impl Stack<'_> {
             for index in 0..moves {
                 let branch =
                     condition + if self.cells[condition * moves + index] != 0.0 { 1 } else { 2 };
-                let offset = if self.filled[branch] == Filled::Shared { 0 } else { index };
+                let offset = if self.filled[branch] == ColumnExtent::Shared { 0 } else { index };
                 self.cells[condition * moves + index] = self.cells[branch * moves + offset];
             }
         }

@@ -4,7 +4,7 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::feature::{Feature, Heuristic, Likeness, Source};
 use super::history::{History, Precedents};
-use super::keys::{Filled, SortKeys};
+use super::keys::{ColumnExtent, SortKeys};
 use super::{Choice, Measurable, MoveOrder};
 use crate::game::Game;
 use crate::report::expression::{Name, Program};
@@ -113,12 +113,17 @@ impl<G: Measurable> Inputs<G> {
 
     /// Fills `column`, which has a cell for each move, with the name of this index.
     #[inline]
-    pub(super) fn read(&self, name: usize, choice: &mut Choice<G>, column: &mut [f64]) -> Filled {
+    pub(super) fn read(
+        &self,
+        name: usize,
+        choice: &mut Choice<G>,
+        column: &mut [f64],
+    ) -> ColumnExtent {
         let game = choice.game();
         match self.sources[name] {
             Source::Position(read) => {
                 column[0] = read(choice) as f64;
-                return Filled::Shared;
+                return ColumnExtent::Shared;
             }
             Source::Move(read) => fill(column, choice.moves(), |&mv| read(choice, mv)),
             Source::Child(read) => {
@@ -136,7 +141,7 @@ impl<G: Measurable> Inputs<G> {
             Source::Learnt(heuristic) => self.recall(heuristic, choice, column),
             Source::Function(_) => unreachable!("`bind` admits a function only where it is called"),
         }
-        Filled::PerMove
+        ColumnExtent::PerMove
     }
 
     /// Applies the function of this index to each of the `arguments`, in place.

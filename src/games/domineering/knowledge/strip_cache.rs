@@ -70,7 +70,7 @@ impl StripCache {
             };
             // The table needs the memory more.
             let bytes = Strips::bytes(height * view.columns());
-            if bytes <= run.memory_bytes() / 4 / run.threads() as u64
+            if bytes <= run.share_of_thread().memory_bytes() / 4
                 && let Ok(reservation) = run.reserve(bytes)
             {
                 strips.heighten(view, height);

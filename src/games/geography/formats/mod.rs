@@ -73,7 +73,6 @@ impl ReadOptions {
     /// Reads one graph in one of nauty's formats.
     ///
     /// # Errors
-    ///
     /// If the text is no such graph, or not of the kind that these options name.
     pub fn parse(&self, text: &str) -> Result<Graph> {
         let (format, _) = nauty::split_prefix(text);

@@ -5,7 +5,8 @@ use std::sync::atomic::AtomicU64;
 use super::small::{PAIRS, SmallGraph, members, pair};
 use super::{Canoniser, graphs_by_edges};
 use crate::Halt;
-use crate::census::{LayerTable, scaled};
+use crate::bits::scaled;
+use crate::census::LayerTable;
 use crate::run::{Reservation, Run};
 
 /// About how many graphs a part holds at most: a few milliseconds of work, which fits in a cache.

@@ -7,8 +7,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::bits::Bits;
-use crate::census::{LayerSlot, LayerTable, scaled};
+use crate::bits::{Bits, scaled};
+use crate::census::{LayerSlot, LayerTable};
 use crate::table::prefetch;
 
 /// How many numbers up to the Frobenius number do not affect a position's block of the filter.
