@@ -7,7 +7,6 @@
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use bitvec::vec::BitVec;
 use serde::{Deserialize, Serialize};
 
 use super::{Plan, Shard};
@@ -28,16 +27,15 @@ pub(super) struct State {
     pub(super) finished_run: Option<Vec<String>>,
 }
 
-#[derive(Serialize, Deserialize)]
-pub(super) struct StageState {
+#[derive(Default, Serialize, Deserialize)]
+struct StageState {
     name: String,
-    /// The units whose results are in the parts.
-    #[serde(with = "as_bytes")]
-    finished: BitVec<u8>,
+    /// A bit for each unit, lowest first: whether its result is in the parts.
+    finished: Vec<u8>,
     /// The checksum of each part.
     parts: Vec<u64>,
     /// Known once the stage is done.
-    pub(super) extent: Option<Extent>,
+    extent: Option<Extent>,
 }
 
 /// How many units a stage has had so far, in all shards, and a hash of what they were given.
@@ -45,21 +43,6 @@ pub(super) struct StageState {
 pub(super) struct Extent {
     pub(super) units: usize,
     pub(super) fingerprint: u64,
-}
-
-/// Stores a bit vector as its bytes, lowest bit first, so that the format does not depend on `bitvec`.
-mod as_bytes {
-    use serde::{Deserializer, Serializer};
-
-    use super::{BitVec, Deserialize};
-
-    pub(super) fn serialize<S: Serializer>(bits: &BitVec<u8>, to: S) -> Result<S::Ok, S::Error> {
-        to.serialize_bytes(bits.as_raw_slice())
-    }
-
-    pub(super) fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<BitVec<u8>, D::Error> {
-        Vec::deserialize(from).map(BitVec::from_vec)
-    }
 }
 
 impl State {
@@ -102,7 +85,7 @@ fn part_path(folder: &Path, stage: usize, part: usize) -> PathBuf {
 /// Reads the stored results of one stage, in order.
 pub(super) struct Records {
     pub(super) folder: PathBuf,
-    finished: BitVec<u8>,
+    finished: Vec<u8>,
     pub(super) extent: Option<Extent>,
     /// The parts to come, last first, with their checksums.
     unread: Vec<(PathBuf, u64)>,
@@ -111,7 +94,7 @@ pub(super) struct Records {
 
 impl Records {
     pub(super) fn holds(&self, unit: usize) -> bool {
-        self.finished.get(unit).is_some_and(|finished| *finished)
+        self.finished.get(unit / 8).is_some_and(|byte| byte >> (unit % 8) & 1 == 1)
     }
 
     pub(super) fn is_exhausted(&self) -> bool {
@@ -193,8 +176,7 @@ impl CensusFolder {
     pub(super) fn begin(&mut self, name: &str) -> Option<Records> {
         let records = self.state.records(self.folder.path(), name);
         self.stage = self.state.index_of(name).unwrap_or_else(|| {
-            let (name, finished) = (name.to_owned(), BitVec::new());
-            self.state.stages.push(StageState { name, finished, parts: Vec::new(), extent: None });
+            self.state.stages.push(StageState { name: name.to_owned(), ..StageState::default() });
             self.state.stages.len() - 1
         });
         records
@@ -238,8 +220,8 @@ impl CensusFolder {
         let stage = &mut self.state.stages[self.stage];
         stage.parts.push(part.commit()?);
         for unit in units {
-            stage.finished.resize(stage.finished.len().max((unit + 1).next_multiple_of(8)), false);
-            stage.finished.set(unit, true);
+            stage.finished.resize(stage.finished.len().max(unit / 8 + 1), 0);
+            stage.finished[unit / 8] |= 1 << (unit % 8);
         }
         Ok(true)
     }

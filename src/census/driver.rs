@@ -24,8 +24,8 @@ const LISTING_WINDOW: usize = 4;
 /// One step of a census. Its name shows as progress, and finds its results in a checkpoint.
 #[derive(Clone, Debug)]
 pub struct Stage {
-    pub(super) name: String,
-    pub(super) is_split: bool,
+    name: String,
+    is_split: bool,
 }
 
 impl Stage {
@@ -234,8 +234,9 @@ impl<'a> Driver<'a> {
             return Err(Error::input(format!("this census has two stages called {}", stage.name)));
         }
         self.stages.push(stage.name.clone());
-        if self.shards.is_some() {
-            return self.merge(work);
+        if let Some(shards) = &self.shards {
+            let (extent, records) = shards.stage(&stage.name)?;
+            return self.merge(work, extent.units, records);
         }
         let shard = self.plan.shard;
         let is_ours = |unit| stage.falls_to(shard, unit);
@@ -312,17 +313,17 @@ impl<'a> Driver<'a> {
         })
     }
 
-    fn merge(&mut self, work: &StageWork) -> Result<()> {
-        let Some(shards) = &self.shards else { return Ok(()) };
-        let mut merged = shards.stage(&work.stage)?;
-        let units = merged.extent.units;
+    /// Folds each of `units` from the shard that has it. `records` holds each shard's results.
+    fn merge(&mut self, work: &StageWork, units: usize, mut records: Vec<Records>) -> Result<()> {
+        let (Stage { name, is_split }, shards) = (&work.stage, records.len() as u64);
         if work.units.is_some_and(|expected| expected != units) {
             return Err(other_input(&self.plan.merged[0], &work.stage));
         }
-        self.run.progress().begin(&work.stage.name, Some(units as u64));
+        self.run.progress().begin(name, Some(units as u64));
         for unit in 0..units {
             self.run.check()?;
-            let (_, result, rows) = (work.read)(merged.records_of(unit), unit)?;
+            let owner = if *is_split { Shard::owner(shards, name, unit) } else { 0 };
+            let (_, result, rows) = (work.read)(&mut records[owner], unit)?;
             self.run.progress().advance(1);
             rows.deliver(self.sink)?;
             result.fold()?;

@@ -40,15 +40,14 @@ impl Shard {
         }
     }
 
-    /// Which of the shards, counted from 0, has this unit. They take turns, and who starts depends
-    /// on the stage, so that stages of few units are spread too.
-    pub(super) fn owner(self, stage: &str, unit: usize) -> usize {
-        let count = u64::from(self.count);
+    /// Which of `count` shards, counted from 0, has this unit. They take turns, and who starts
+    /// depends on the stage, so that stages of few units are spread too.
+    pub(super) fn owner(count: u64, stage: &str, unit: usize) -> usize {
         ((xxh3_64(stage.as_bytes()) % count + unit as u64) % count) as usize
     }
 
     pub(super) fn owns(self, stage: &str, unit: usize) -> bool {
-        self.count == 1 || self.owner(stage, unit) + 1 == self.number as usize
+        self.count == 1 || Self::owner(self.count.into(), stage, unit) + 1 == self.number as usize
     }
 }
 

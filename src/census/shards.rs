@@ -1,9 +1,9 @@
 //! The checkpoints of all the shards of one census, checked against each other.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
+use super::Shard;
 use super::checkpoint::{Extent, Records, State};
-use super::{Shard, Stage};
 use crate::run::{Folder, expect_job};
 use crate::{Error, Result};
 
@@ -21,17 +21,14 @@ impl Shards {
             }
             Folder::job_in(folder)?;
             let state = State::load(folder)?;
-            let fault = match shards.first() {
-                _ if state.finished_run.is_none() => {
-                    Some(format!("shard {} is not finished: run its command again", state.shard))
-                }
-                Some((first_folder, first)) => difference(&state, first).map(|difference| {
-                    format!("this shard is foreign to {}: {difference}", first_folder.display())
-                }),
-                None => None,
-            };
-            if let Some(fault) = fault {
-                return Err(Error::stored(folder, fault));
+            if state.finished_run.is_none() {
+                let cause = format!("shard {} is not finished: run its command again", state.shard);
+                return Err(Error::stored(folder, cause));
+            }
+            if let Some(first) = shards.first()
+                && let Some(difference) = difference(&state, &first.1)
+            {
+                return Err(foreign(folder, &first.0, &difference));
             }
             shards.push((folder.clone(), state));
         }
@@ -85,9 +82,8 @@ impl Shards {
         expect_job(&self.0[0].0, &self.0[0].1.job, job)
     }
 
-    /// The results of `stage`, from all the shards.
-    pub(super) fn stage<'a>(&self, stage: &'a Stage) -> Result<MergedStage<'a>> {
-        let name = &stage.name;
+    /// The extent of the stage called `name`, and each shard's results of it.
+    pub(super) fn stage(&self, name: &str) -> Result<(Extent, Vec<Records>)> {
         let mut records = Vec::new();
         let mut agreed = None;
         for (folder, state) in &self.0 {
@@ -95,16 +91,20 @@ impl Shards {
             let found = found
                 .ok_or_else(|| Error::stored(folder, format!("this shard has not done {name}")))?;
             if *agreed.get_or_insert(found.extent) != found.extent {
-                let first = self.0[0].0.display();
-                let cause =
-                    format!("this shard is foreign to {first}: it had other input for {name}");
-                return Err(Error::stored(folder, cause));
+                return Err(foreign(
+                    folder,
+                    &self.0[0].0,
+                    &format!("it had other input for {name}"),
+                ));
             }
             records.push(found);
         }
-        let extent = agreed.flatten().unwrap_or_default();
-        Ok(MergedStage { stage, shard: self.0[0].1.shard, extent, records })
+        Ok((agreed.flatten().unwrap_or_default(), records))
     }
+}
+
+fn foreign(folder: &Path, first: &Path, difference: &str) -> Error {
+    Error::stored(folder, format!("this shard is foreign to {}: {difference}", first.display()))
 }
 
 fn difference(this: &State, first: &State) -> Option<String> {
@@ -123,20 +123,5 @@ fn difference(this: &State, first: &State) -> Option<String> {
         ))
     } else {
         None
-    }
-}
-
-pub(super) struct MergedStage<'a> {
-    stage: &'a Stage,
-    shard: Shard,
-    pub(super) extent: Extent,
-    records: Vec<Records>,
-}
-
-impl MergedStage<'_> {
-    /// The records of the shard that has `unit`.
-    pub(super) fn records_of(&mut self, unit: usize) -> &mut Records {
-        let owner = if self.stage.is_split { self.shard.owner(&self.stage.name, unit) } else { 0 };
-        &mut self.records[owner]
     }
 }

@@ -1,9 +1,9 @@
 //! The flags that several commands share. A command takes a group with `#[command(flatten)]`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
 use super::Session;
 use super::quantities::{parse_bytes, parse_duration};
@@ -18,7 +18,7 @@ use crate::{Error, Result};
 #[command(next_help_heading = "Options of every command")]
 pub(super) struct GlobalArgs {
     /// How rows are written [default: table, or as the name of --output suggests]
-    #[arg(long, global = true, ignore_case = true, value_parser = format_parser())]
+    #[arg(long, global = true, ignore_case = true, value_parser = one_of(FORMATS))]
     pub(super) format: Option<Format>,
     /// Write the rows to this file
     #[arg(long, global = true, value_name = "FILE")]
@@ -44,13 +44,18 @@ pub(super) struct GlobalArgs {
     pub(super) flamegraph: Option<PathBuf>,
 }
 
-fn format_parser() -> impl TypedValueParser<Value = Format> {
-    PossibleValuesParser::new(["table", "csv", "json"]).map(|name| {
-        match name.to_lowercase().as_str() {
-            "csv" => Format::Csv,
-            "json" => Format::Json,
-            _ => Format::Table,
-        }
+const FORMATS: [(&str, Format); 3] =
+    [("table", Format::Table), ("csv", Format::Csv), ("json", Format::Json)];
+
+/// Parses a flag that takes one of these names, which its help lists, to the value beside the name.
+pub(super) fn one_of<T: Copy + Send + Sync + 'static>(
+    choices: impl IntoIterator<Item = (impl Into<PossibleValue>, T)>,
+) -> impl TypedValueParser<Value = T> {
+    let (names, values): (Vec<PossibleValue>, Vec<T>) =
+        choices.into_iter().map(|(name, value)| (name.into(), value)).unzip();
+    PossibleValuesParser::new(names.clone()).map(move |typed| {
+        let chosen = names.iter().position(|name| name.matches(&typed, true));
+        values[chosen.expect("clap has refused any other name")]
     })
 }
 
@@ -73,14 +78,8 @@ impl GlobalArgs {
 #[derive(clap::Args)]
 pub(super) struct InputArgs {
     /// Read positions from this file, one a line; - is standard input
-    #[arg(long, value_name = "FILE")]
-    input: Option<PathBuf>,
-}
-
-impl InputArgs {
-    pub(super) fn path(&self) -> Option<&Path> {
-        self.input.as_deref()
-    }
+    #[arg(id = "input", long, value_name = "FILE")]
+    pub(super) path: Option<PathBuf>,
 }
 
 #[derive(clap::Args)]
@@ -127,16 +126,6 @@ pub(super) struct ListArgs {
 
 fn parse_condition(text: &str) -> Result<(String, Condition)> {
     Ok((text.to_owned(), text.trim().parse()?))
-}
-
-impl ListArgs {
-    /// Whether to list. From now on the session drops the rows that `--where` refuses.
-    pub(super) fn begin(&self, session: &Session) -> bool {
-        if let Some((_, condition)) = &self.condition {
-            session.keep_only(condition.clone());
-        }
-        self.list || self.condition.is_some()
-    }
 }
 
 #[derive(clap::Args)]

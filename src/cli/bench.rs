@@ -12,31 +12,21 @@ use crate::{Error, Result};
 /// Every workload gets this budget, so that its table is the same on every machine.
 const MEMORY_BYTES: u64 = 512 << 20;
 
-struct Workload {
-    name: &'static str,
-    command: &'static str,
-    /// The field that counts the work. Its sum over the rows is the signature.
-    counter: &'static str,
-}
-
-const fn workload(name: &'static str, command: &'static str, counter: &'static str) -> Workload {
-    Workload { name, command, counter }
-}
-
-const WORKLOADS: &[Workload] = &[
-    workload("sylver-solve", "sylver solve 16 23 36", "states"),
-    workload("sylver-periodic", "sylver solve 8 30 34", "states"),
-    workload("sylver-orders", "sylver orders --max-genus 14", "deepening"),
-    workload("sylver-count", "sylver census --max-genus 42 --count-only --stats", "states"),
-    workload("sylver-census", "sylver census --max-genus 24 --stats", "states"),
-    workload("geography-solve", "geography solve KN{[P[J|_]o| KM`sxDV}SF{{ KNU@nJxwyiRL", "states"),
-    workload("geography-orders", "geography orders --max-vertices 6", "deepening"),
-    workload("geography-census", "geography census --vertices 8 --stats", "states"),
-    workload("domineering-solve", "domineering solve 8x8 --first left", "states"),
-    workload("domineering-value", "domineering value 5x6 --stats", "states"),
-    workload("domineering-orders", "domineering orders 4x6", "deepening"),
-    workload("domineering-census", "domineering census --max-cells 11 --stats", "valued"),
-    workload("value", HOT_SUM, "values"),
+/// The name of each, its command, and the field whose sum over the rows is its signature.
+const WORKLOADS: &[(&str, &str, &str)] = &[
+    ("sylver-solve", "sylver solve 16 23 36", "states"),
+    ("sylver-periodic", "sylver solve 8 30 34", "states"),
+    ("sylver-orders", "sylver orders --max-genus 14", "deepening"),
+    ("sylver-count", "sylver census --max-genus 42 --count-only --stats", "states"),
+    ("sylver-census", "sylver census --max-genus 24 --stats", "states"),
+    ("geography-solve", "geography solve KN{[P[J|_]o| KM`sxDV}SF{{ KNU@nJxwyiRL", "states"),
+    ("geography-orders", "geography orders --max-vertices 6", "deepening"),
+    ("geography-census", "geography census --vertices 8 --stats", "states"),
+    ("domineering-solve", "domineering solve 8x8 --first left", "states"),
+    ("domineering-value", "domineering value 5x6 --stats", "states"),
+    ("domineering-orders", "domineering orders 4x6", "deepening"),
+    ("domineering-census", "domineering census --max-cells 11 --stats", "valued"),
+    ("value", HOT_SUM, "values"),
 ];
 
 const HOT_SUM: &str = "value {9|{5|-3}}+{7|1/2}+{{8|2}|-6}+{3|^*}+{11|{0|-4}}+{6|-1*}+{13|{1|-2}}\
@@ -49,34 +39,31 @@ const HOT_SUM: &str = "value {9|{5|-3}}+{7|1/2}+{{8|2}|-6}+{3|^*}+{11|{0|-4}}+{6
 )]
 pub(super) struct Arguments {
     /// Only these workloads
-    #[arg(value_name = "WORKLOAD", value_parser = PossibleValuesParser::new(WORKLOADS.iter().map(|w| w.name)))]
+    #[arg(value_name = "WORKLOAD", value_parser = PossibleValuesParser::new(WORKLOADS.iter().map(|workload| workload.0)))]
     workloads: Vec<String>,
 }
 
 impl Arguments {
     pub(super) fn execute(self, session: &Session) -> Result<()> {
-        let is_chosen = |workload: &&Workload| {
-            self.workloads.is_empty() || self.workloads.iter().any(|name| name == workload.name)
-        };
-        let measured = WORKLOADS.iter().filter(is_chosen).map(|workload| workload.measure(session));
-        session.emit_all(measured.collect::<Result<Vec<_>>>()?)
+        let mut rows = Vec::new();
+        for &(name, command, counter) in WORKLOADS {
+            if self.workloads.is_empty() || self.workloads.iter().any(|chosen| chosen == name) {
+                let measured = measure(command, counter, session)?;
+                rows.push(Row::new().with("workload", name).followed_by(measured));
+            }
+        }
+        session.emit_all(rows)
     }
 }
 
-impl Workload {
-    fn measure(&self, session: &Session) -> Result<Row> {
-        let words = ["lastmove"].into_iter().chain(self.command.split(' '));
-        let parsed = Cli::try_parse_from(words).map_err(|error| Error::input(error.to_string()))?;
-        let run = session.run().clone().with_threads(1).with_memory(MEMORY_BYTES);
-        let started = Instant::now();
-        let rows = Session::collect(run, |session| parsed.command.execute(session))?;
-        let seconds = started.elapsed();
-        session.run().check()?;
-        let counts = rows.iter().filter_map(|row| row.get(self.counter).and_then(Cell::number));
-        let signature = counts.sum::<f64>() as u64;
-        Ok(Row::new()
-            .with("workload", self.name)
-            .with("signature", signature)
-            .with("seconds", seconds))
-    }
+fn measure(command: &str, counter: &str, session: &Session) -> Result<Row> {
+    let words = ["lastmove"].into_iter().chain(command.split(' '));
+    let parsed = Cli::try_parse_from(words).map_err(|error| Error::input(error.to_string()))?;
+    let run = session.run().clone().with_threads(1).with_memory(MEMORY_BYTES);
+    let started = Instant::now();
+    let rows = Session::collect(run, |session| parsed.command.execute(session))?;
+    let seconds = started.elapsed();
+    session.run().check()?;
+    let counts = rows.iter().filter_map(|row| row.get(counter).and_then(Cell::number));
+    Ok(Row::new().with("signature", counts.sum::<f64>() as u64).with("seconds", seconds))
 }

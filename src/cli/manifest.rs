@@ -4,7 +4,7 @@ use std::path::Path;
 
 use serde::Serialize;
 
-use crate::run::Run;
+use super::Session;
 use crate::{Error, Result};
 
 const FORMAT_VERSION: u32 = 1;
@@ -23,22 +23,17 @@ struct Manifest {
     exit_status: u8,
 }
 
-pub(super) fn write(
-    path: &Path,
-    run: &Run,
-    seed: Option<u64>,
-    seconds: f64,
-    exit_status: u8,
-) -> Result<()> {
+pub(super) fn write(path: &Path, session: &Session, exit_status: u8) -> Result<()> {
+    let run = session.run();
     let manifest = Manifest {
         format_version: FORMAT_VERSION,
         version: env!("CARGO_PKG_VERSION"),
         command: command_line(),
-        seed,
+        seed: session.seed.get().copied(),
         backend: run.backend().name(),
         threads: run.threads(),
         memory_budget_bytes: run.memory_bytes(),
-        seconds,
+        seconds: session.started.elapsed().as_secs_f64(),
         peak_memory_bytes: peak_memory_bytes(),
         exit_status,
     };

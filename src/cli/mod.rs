@@ -102,9 +102,9 @@ pub fn main() -> ExitCode {
             let graph = crate::run::FlameGraph::start()?;
             command.execute(session).and(graph.save(&path))
         };
-        return Session::execute(global, sampled).into();
+        return Session::execute(global, sampled).code().into();
     }
-    Session::execute(global, |session| command.execute(session)).into()
+    Session::execute(global, |session| command.execute(session)).code().into()
 }
 
 /// Puts a space before an argument such as `-1/2` or `-{1|0}`, so that clap sees a value.

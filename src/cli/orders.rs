@@ -1,9 +1,7 @@
 //! `lastmove GAME orders`.
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
-
 use super::Session;
-use super::arguments::PlotArgs;
+use super::arguments::{PlotArgs, one_of};
 use super::census::CensusArgs;
 use super::positions::Positions;
 use super::session::Status;
@@ -36,7 +34,9 @@ pub(super) struct Orders<G: GameArgs> {
 }
 
 impl<G: GameArgs> Orders<G> {
-    pub(super) fn execute(self, mut session: &Session) -> Result<()> {
+    pub(super) fn execute(mut self, mut session: &Session) -> Result<()> {
+        self.study.searches.sort_unstable();
+        self.study.searches.dedup();
         self.study.run(self.game.pair_skip(), session, |study, plan| {
             if plan.merged.is_empty() {
                 return self.game.measure(study, plan, session);
@@ -47,8 +47,8 @@ impl<G: GameArgs> Orders<G> {
     }
 }
 
-/// What the shards of a study store for a command, if the library ran it. Its game and its orders
-/// may be a user's own.
+/// The command that the shards of a study store if the library ran it. Its game and its orders may
+/// be a user's own, and its searches stay unsorted, as the name of its job has them.
 #[derive(clap::Parser)]
 pub(super) struct LibraryStudy {
     #[arg(long)]
@@ -60,8 +60,7 @@ pub(super) struct LibraryStudy {
 }
 
 impl LibraryStudy {
-    pub(super) fn merge(mut self, mut session: &Session) -> Result<()> {
-        self.study.keeps_sequence = true;
+    pub(super) fn merge(self, mut session: &Session) -> Result<()> {
         self.study.run(self.pair_skip, session, |study, plan| {
             study.merge(&self.game, study.orders.clone(), plan, session.run(), &mut session)
         })
@@ -81,11 +80,8 @@ struct StudyArgs {
         default_value = "finish,proof,deepening"
     )]
     searches: Vec<Search>,
-    /// Whether the searches stay as they are given, and are not sorted.
-    #[arg(skip)]
-    keeps_sequence: bool,
     /// What a row stands for; an exception is a position whose proof is the cheaper search
-    #[arg(long, default_value = "order", value_parser = by_parser())]
+    #[arg(long, default_value = "order", value_parser = one_of(BY))]
     by: By,
     /// Add states, seconds, how often the first move wins, and the share of the way to the oracle
     #[arg(long)]
@@ -102,17 +98,13 @@ struct StudyArgs {
     plot: PlotArgs,
 }
 
-fn by_parser() -> impl TypedValueParser<Value = By> {
-    PossibleValuesParser::new(["order", "size", "position", "exception", "move"]).map(|name| {
-        match name.as_str() {
-            "size" => By::Size,
-            "position" => By::Position,
-            "exception" => By::Exception,
-            "move" => By::Move,
-            _ => By::Order,
-        }
-    })
-}
+const BY: [(&str, By); 5] = [
+    ("order", By::Order),
+    ("size", By::Size),
+    ("position", By::Position),
+    ("exception", By::Exception),
+    ("move", By::Move),
+];
 
 impl StudyArgs {
     /// Has `measure` carry out the study that the flags describe.
@@ -122,12 +114,8 @@ impl StudyArgs {
         session: &Session,
         measure: impl FnOnce(&Study, &Plan) -> Result<Findings>,
     ) -> Result<()> {
-        let Self { orders, mut searches, by, details, sample, seed, .. } = self;
-        if !self.keeps_sequence {
-            searches.sort_unstable();
-            searches.dedup();
-        }
-        session.record_seed(seed);
+        let Self { orders, searches, by, details, sample, seed, .. } = self;
+        _ = session.seed.set(seed);
         let study = Study { orders, searches, by, details, sample, seed, pair_skip };
         let findings = measure(&study, &self.census.plan(session)?)?;
         if let count @ 1.. = findings.unknown() {

@@ -9,14 +9,15 @@ use crate::{Error, Result};
 
 const STANDARD_OUTPUT: &str = "standard output";
 
+#[derive(Default)]
 pub(super) struct Output {
-    path: Option<PathBuf>,
-    format: Format,
+    pub(super) path: Option<PathBuf>,
+    pub(super) format: Format,
     /// Opened at the first row, so that a command which is refused leaves an old file alone.
     writer: Option<Writer<Box<dyn Write + Send>>>,
     /// The rows, if they are to be kept and not written.
     pub(super) kept: Option<Vec<Row>>,
-    has_unflushed_rows: bool,
+    pub(super) has_unflushed_rows: bool,
     is_finished: bool,
 }
 
@@ -29,26 +30,11 @@ impl Output {
             Some("json" | "jsonl" | "ndjson") => Format::Json,
             _ => Format::Table,
         });
-        Self {
-            path,
-            format,
-            writer: None,
-            kept: None,
-            has_unflushed_rows: false,
-            is_finished: false,
-        }
-    }
-
-    pub(super) fn format(&self) -> Format {
-        self.format
-    }
-
-    pub(super) fn path(&self) -> Option<&Path> {
-        self.path.as_deref()
+        Self { path, format, ..Self::default() }
     }
 
     fn name(&self) -> &Path {
-        self.path().unwrap_or(Path::new(STANDARD_OUTPUT))
+        self.path.as_deref().unwrap_or(Path::new(STANDARD_OUTPUT))
     }
 
     fn open(&self) -> Result<Box<dyn Write + Send>> {
@@ -80,10 +66,6 @@ impl Output {
         out.write_all(bytes)
             .and_then(|()| out.flush())
             .map_err(|cause| Error::io(self.name(), cause))
-    }
-
-    pub(super) fn has_unflushed_rows(&self) -> bool {
-        self.has_unflushed_rows
     }
 
     pub(super) fn flush(&mut self) -> Result<()> {

@@ -7,7 +7,8 @@ use std::sync::atomic::Ordering;
 use super::Session;
 use crate::input::{Column, Line};
 use crate::report::Row;
-use crate::solve::batch::{self, Resources};
+use crate::run::Run;
+use crate::solve::batch;
 use crate::{Error, Result};
 
 /// A position, or the text of one, with the means to say where it stands.
@@ -40,7 +41,7 @@ pub(super) trait ReadsPositions: clap::Args + Sync {
     fn read<'a>(&'a self, session: &'a Session) -> Result<Positions<'a, Self::Position>>;
 }
 
-/// Refuses any other number of positions than 1 if one of the `flags`, which each serve only one, is set.
+/// Requires exactly one position if any of `flags` is set, such as `--plot`, which names one file.
 pub(super) fn one_for<'a, T: Send + 'a>(
     flags: &[(&str, bool)],
     positions: Positions<'a, T>,
@@ -95,12 +96,11 @@ impl Session {
         })))
     }
 
-    /// Writes the row that `answer` gives for each position. Bad ones are reported, and the rest
-    /// answered.
+    /// Writes the row that `answer` gives for each position, as [`batch::answer_each`] does.
     pub(super) fn answer_each<T: Send>(
         &self,
         mut positions: Positions<T>,
-        answer: &(dyn Fn(T, Resources) -> Result<Row> + Sync),
+        answer: &(dyn Fn(T, &Run, bool) -> Result<Row> + Sync),
     ) -> Result<()> {
         let most = positions.size_hint().1.unwrap_or(usize::MAX);
         let watched = std::iter::from_fn(|| {
@@ -109,8 +109,8 @@ impl Session {
             self.awaits_input.store(false, Ordering::Relaxed);
             position
         });
-        let located = |given: Given<T>, resources: Resources| {
-            answer(given.item, resources).map_err(given.locate)
+        let located = |given: Given<T>, run: &Run, is_alone| {
+            answer(given.item, run, is_alone).map_err(given.locate)
         };
         batch::answer_each(&mut watched.take(most), self.run(), &located, &mut { self })
     }

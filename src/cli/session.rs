@@ -3,7 +3,6 @@
 use std::fmt::Display;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::process::ExitCode;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, OnceLock};
 use std::time::Instant;
@@ -41,22 +40,18 @@ impl Status {
     }
 }
 
-impl From<Status> for ExitCode {
-    fn from(status: Status) -> Self {
-        status.code().into()
-    }
-}
-
 pub(super) struct Session {
     run: Run,
-    started: Instant,
+    pub(super) started: Instant,
     output: Mutex<Output>,
     format: Format,
     /// The output was refused, so the stop flag is raised, though not by the user.
     output_is_lost: AtomicBool,
     status: Mutex<Status>,
-    condition: OnceLock<Condition>,
-    seed: OnceLock<u64>,
+    /// Rows that do not meet it are dropped.
+    pub(super) condition: OnceLock<Condition>,
+    /// The seed of the command's random choices, for the manifest.
+    pub(super) seed: OnceLock<u64>,
     manifest: Option<PathBuf>,
     /// The shards that `lastmove merge` takes its results from.
     pub(super) merged: OnceLock<Vec<PathBuf>>,
@@ -70,7 +65,7 @@ impl Session {
         Self {
             run,
             started: Instant::now(),
-            format: output.format(),
+            format: output.format,
             output: Mutex::new(output),
             output_is_lost: AtomicBool::new(false),
             status: Mutex::new(Status::Done),
@@ -86,11 +81,8 @@ impl Session {
     /// Runs `command` from start to end.
     pub(super) fn execute(global: GlobalArgs, command: impl FnOnce(&Self) -> Result<()>) -> Status {
         let output = Output::new(global.output.clone(), global.format);
-        let writable = output
-            .path()
-            .into_iter()
-            .chain(global.manifest.as_deref())
-            .try_for_each(check_writable);
+        let writable =
+            output.path.iter().chain(&global.manifest).try_for_each(|path| check_writable(path));
         let mut session = Self::new(global.run(), output, global.progress);
         session.manifest = global.manifest.filter(|_| writable.is_ok());
         let result = writable.and_then(|()| watch(&session, || command(&session)));
@@ -119,9 +111,8 @@ impl Session {
             self.raise(Status::Interrupted);
         }
         if let Some(path) = &self.manifest {
-            let (seed, seconds) = (self.seed.get().copied(), self.started.elapsed().as_secs_f64());
-            let status = lock(&self.status).code();
-            let written = manifest::write(path, &self.run, seed, seconds, status);
+            let status = *lock(&self.status);
+            let written = manifest::write(path, self, status.code());
             written.unwrap_or_else(|error| self.report(&error));
         }
         *lock(&self.status)
@@ -143,17 +134,12 @@ impl Session {
             // A merge streams no input, so it can do without a file that only the shards had.
             return Ok(Lines::new(io::empty(), path.display().to_string()));
         }
-        let output = lock(&self.output).path().and_then(|output| output.canonicalize().ok());
+        let output = lock(&self.output).path.as_ref().and_then(|output| output.canonicalize().ok());
         if path.is_file() && output.is_some() && output == path.canonicalize().ok() {
             let error = Error::input("--output would overwrite this input");
             return Err(error.in_source(path.display().to_string()));
         }
         Lines::open(path)
-    }
-
-    /// Drops from now on the rows that do not meet `condition`.
-    pub(super) fn keep_only(&self, condition: Condition) {
-        _ = self.condition.set(condition);
     }
 
     /// Writes a row. An `outcome` or `winner` that is `unknown` sets the exit status.
@@ -184,7 +170,7 @@ impl Session {
 
     /// Delivers the rows that wait in buffers.
     pub(super) fn flush(&self) {
-        if lock(&self.output).has_unflushed_rows() {
+        if lock(&self.output).has_unflushed_rows {
             let flushed = self.display.hidden_during(|| lock(&self.output).flush());
             _ = self.unless_output_is_lost(flushed);
         }
@@ -207,14 +193,6 @@ impl Session {
         if self.run.check().is_ok() || status != Status::Unknown {
             let mut current = lock(&self.status);
             *current = status.max(*current);
-        }
-    }
-
-    /// Says which limit, if any, left part of an answer unknown, and sets the exit status.
-    pub(super) fn report_halt(&self, halt: Option<Halt>) {
-        if let Some(halt) = halt.filter(|_| self.run.check().is_ok()) {
-            self.note(halt);
-            self.raise(Status::Unknown);
         }
     }
 
@@ -245,11 +223,6 @@ impl Session {
         let is_unsafe = |c: char| c.is_control() && !matches!(c, '\n' | '\t');
         let line = format!("lastmove: {message}\n").replace(is_unsafe, "\u{fffd}");
         self.display.hidden_during(|| _ = io::stderr().write_all(line.as_bytes()));
-    }
-
-    /// Records the seed of the command's random choices, for the manifest.
-    pub(super) fn record_seed(&self, seed: u64) {
-        _ = self.seed.set(seed);
     }
 }
 

@@ -75,10 +75,10 @@ impl<G: GameArgs> Solve<G> {
             (arguments, None) => format!("{} solve {}", <Position<G>>::GAME, arguments.join(" ")),
         };
         let saving = self.checkpoint.plan().for_searches(&job, session.run())?;
-        session.answer_each(positions, &|position, repositionss| {
-            let run = repositionss.run.clone().with_checkpoint(saving.checkpoint().cloned());
+        session.answer_each(positions, &|position, run, is_alone| {
+            let run = run.clone().with_checkpoint(saving.checkpoint().cloned());
             let solution = Attempt::make(&position, &options, &G::limit(&position, &options, run))?;
-            Ok(self.report(&position, &solution, repositionss.is_alone, session))
+            Ok(self.report(&position, &solution, is_alone, session))
         })
     }
 
@@ -99,7 +99,10 @@ impl<G: GameArgs> Solve<G> {
         if lacks_certificate || G::is_open(solution) {
             session.raise(Status::Unknown);
         }
-        session.report_halt(solution.halt);
+        if let Some(halt) = solution.halt.filter(|_| session.run().check().is_ok()) {
+            session.note(halt);
+            session.raise(Status::Unknown);
+        }
         self.plot.save(session, || position.plot(solution));
         let mut row = position.row(solution);
         if self.shortcuts.stats {

@@ -61,7 +61,7 @@ impl ReadsPositions for PositionArgs {
 
     fn typed(&self) -> (Vec<String>, Option<&Path>) {
         let position = (!self.generators.is_empty()).then(|| self.generators.join(" "));
-        (Vec::from_iter(position), self.input.path())
+        (Vec::from_iter(position), self.input.path.as_deref())
     }
 
     fn read<'a>(&'a self, session: &'a Session) -> Result<Positions<'a, Position>> {
@@ -130,20 +130,15 @@ impl orders::GameArgs for OrdersArgs {
             let genera = self.min_genus.unwrap_or(2)..=most;
             return measure_enders(genera, study, plan, session.run(), &mut session);
         }
-        let mut positions = self.given.read(session)?.peekable();
         // A lone argument that cannot be measured leaves nothing to study.
-        if self.given.input.path().is_none() {
-            positions.next_if(Result::is_err).transpose()?;
-            positions
-                .peek()
-                .into_iter()
-                .flatten()
-                .try_for_each(|given| given.item.starts().map(drop))?;
+        if self.given.input.path.is_none() {
+            self.given.read(session)?.try_for_each(|given| given?.item.starts().map(drop))?;
         }
         let is_small = |Given { item, .. }: &Given<Position>| {
             item.starts().is_ok() && item.genus() < self.min_genus
         };
-        let positions = positions.filter(|given| !given.as_ref().is_ok_and(is_small));
+        let positions =
+            self.given.read(session)?.filter(|given| !given.as_ref().is_ok_and(is_small));
         measure_each(Box::new(positions), study, plan, session)
     }
 }

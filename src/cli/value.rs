@@ -9,7 +9,6 @@ use crate::cli::Session;
 use crate::input::Column;
 use crate::report::{Cell, Row};
 use crate::run::Run;
-use crate::solve::batch::Resources;
 use crate::values::{Description, Dyadic, SHORTCUTS, Spelling, Value, Values};
 use crate::{Error, Result};
 
@@ -81,7 +80,9 @@ fn parse_tax(text: &str) -> Result<Dyadic> {
 
 impl Arguments {
     pub(super) fn execute(self, session: &Session) -> Result<()> {
-        self.list.begin(session);
+        if let Some((_, condition)) = &self.list.condition {
+            _ = session.condition.set(condition.clone());
+        }
         // A fault in a flag is reported once, and not for each expression.
         let values = self.new_context(session.run())?.with_run(self.timeout.start(session.run()));
         if let Err(error @ Error::Input { .. }) = self.rival(&values) {
@@ -94,12 +95,12 @@ impl Arguments {
             ),
             None => {
                 drop(values);
-                session.texts((self.expressions.clone(), self.input.path()), EXPRESSIONS)?
+                session
+                    .texts((self.expressions.clone(), self.input.path.as_deref()), EXPRESSIONS)?
             }
         };
         let texts = one_for(&[("--plot", self.plot.is_set())], texts)?;
-        session
-            .answer_each(texts, &|text: String, resources| self.answer(&text, resources, session))
+        session.answer_each(texts, &|text: String, run, _| self.answer(&text, run, session))
     }
 
     fn new_context(&self, run: &Run) -> Result<Values> {
@@ -112,9 +113,9 @@ impl Arguments {
         rival.map_err(|error| error.in_source("--compare"))
     }
 
-    fn answer(&self, text: &str, resources: Resources, session: &Session) -> Result<Row> {
-        let values = CONTEXT.take().map_or_else(|| self.new_context(resources.run), Ok)?;
-        let values = values.with_run(self.timeout.start(resources.run));
+    fn answer(&self, text: &str, run: &Run, session: &Session) -> Result<Row> {
+        let values = CONTEXT.take().map_or_else(|| self.new_context(run), Ok)?;
+        let values = values.with_run(self.timeout.start(run));
         let unknown =
             || Description::unknown_row().followed_by(self.extras(None, [Cell::Null, Cell::Null]));
         let described = session.unless_limited(self.describe(&values, text, session));
@@ -126,7 +127,7 @@ impl Arguments {
                 Row::new().with("values", values.count()).with("bytes", values.memory_bytes());
             return Ok(row?.followed_by(stats).followed_by(values.cutoffs().row(SHORTCUTS)));
         }
-        if values.memory_bytes() < MOST_KEPT_BYTES.min(resources.run.memory_bytes() / KEPT_SHARE) {
+        if values.memory_bytes() < MOST_KEPT_BYTES.min(run.memory_bytes() / KEPT_SHARE) {
             CONTEXT.set(Some(values));
         }
         row

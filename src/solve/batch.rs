@@ -12,26 +12,19 @@ const WINDOW: usize = 4096;
 /// A position is alone if no other follows this soon, as when a person types them.
 const LONE_AFTER: Duration = Duration::from_millis(100);
 
-/// The means for answering one position of a batch.
-#[derive(Clone, Copy)]
-pub(crate) struct Resources<'a> {
-    /// Every thread and the whole budget for a lone position, else one thread and its share.
-    pub(crate) run: &'a Run,
-    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only a terminal shows pictures"))]
-    pub(crate) is_alone: bool,
-}
-
 /// Writes to `sink` the row that `answer` gives for each item. Bad input goes to [`Sink::reject`],
 /// and so does a limit that leaves an item without a row.
+///
+/// `answer` is told its run, and whether the item is alone and so has every thread and the whole budget.
 pub(crate) fn answer_each<T: Send>(
     items: &mut (dyn Iterator<Item = Result<T>> + Send),
     run: &Run,
-    answer: &(dyn Fn(T, Resources) -> Result<Row> + Sync),
+    answer: &(dyn Fn(T, &Run, bool) -> Result<Row> + Sync),
     sink: &mut (dyn Sink + Send),
 ) -> Result<()> {
     let is_short = items.size_hint().1.is_some_and(|most| most <= 1);
     let mut items = std::iter::from_fn(|| run.check().ok().and_then(|()| items.next())).fuse();
-    let work = |item: Result<T>, run, is_alone| answer(item?, Resources { run, is_alone });
+    let work = |item: Result<T>, run, is_alone| answer(item?, run, is_alone);
     let mut deliver = |answered| {
         run.progress().advance(1);
         match answered {
@@ -39,7 +32,6 @@ pub(crate) fn answer_each<T: Send>(
             answered => sink.write(answered?),
         }
     };
-    // With one budget between them, the table of a hard position would starve its neighbours.
     let shares: Vec<Run> = (0..run.threads()).map(|_| run.share_of_thread()).collect();
 
     let Some(first) = items.next() else { return Ok(()) };

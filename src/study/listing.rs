@@ -34,7 +34,7 @@ impl Study {
         }
     }
 
-    /// The fields of each search's cost. `states` is asked for where a row has room for it.
+    /// The fields of each search's cost. With `states`, even a row without details gives those of `finish`.
     pub(super) fn cost_fields(&self, states: bool, cost: impl Fn(Search) -> Option<Cost>) -> Row {
         let mut row = Row::new();
         for search in self.columns() {
@@ -91,19 +91,17 @@ impl Study {
         };
         let has_scanned =
             self.columns().any(|search| spent_on(search, None).is_some_and(|cost| cost > 0));
-        let moves = measured.moves.iter().flatten().enumerate().map(|(index, (name, result))| {
+        let Some(moves) = &measured.moves else { return Vec::new() };
+        let mut rows = Vec::from_iter(has_scanned.then(|| row(None, None, "scan")));
+        for (index, (name, result)) in moves.iter().enumerate() {
             let result = match result {
                 MoveResult::Struck => "struck",
                 MoveResult::Loses => "loses",
                 MoveResult::Wins => "wins",
             };
-            row(Some(index), Some(name), result)
-        });
-        (has_scanned && measured.moves.is_some())
-            .then(|| row(None, None, "scan"))
-            .into_iter()
-            .chain(moves)
-            .collect()
+            rows.push(row(Some(index), Some(name), result));
+        }
+        rows
     }
 }
 

@@ -51,6 +51,8 @@ pub(crate) enum MoveResult {
     Wins,
 }
 
+/// What the searches of one position found and cost.
+#[derive(Default)]
 pub(crate) struct Measurement {
     pub(crate) fields: Row,
     pub(crate) size: u32,
@@ -75,11 +77,7 @@ impl Measurement {
         study: &Study,
         run: &Run,
     ) -> Result<Vec<Self>> {
-        let written: Vec<Order<G>> = study
-            .order_texts::<G>()
-            .iter()
-            .map(|text| Order::parse(text))
-            .collect::<Result<_>>()?;
+        let written = study.parsed_orders::<G>()?;
         let orders: Vec<&Order<G>> = written.iter().chain(own).collect();
         let roots: Vec<_> = roots.into_iter().collect();
         let mut shared: Vec<Result<CutOffs<G>, Halt>> =
@@ -90,14 +88,8 @@ impl Measurement {
             .iter()
             .map(|order| order.cache(game, run).filter(|_| is_worth_caching))
             .collect();
-        let measure = |root| {
-            RootSearches::new(game, Borrow::borrow(root), study, run).measure(
-                &orders,
-                &mut shared,
-                &mut caches,
-            )
-        };
-        roots.iter().map(measure).collect()
+        let searches = roots.iter().map(|root| RootSearches::new(game, root.borrow(), study, run));
+        searches.map(|searches| searches.measure(&orders, &mut shared, &mut caches)).collect()
     }
 }
 
@@ -124,16 +116,7 @@ impl<'a, G: Measurable> RootSearches<'a, G> {
             seed: xxh3_64_with_seed(root.name().as_bytes(), study.seed),
             oracle: Oracle::new(run),
             cut_offs: BudgetedMap::new(run),
-            result: Measurement {
-                fields,
-                size,
-                wins: None,
-                depth: None,
-                moves: None,
-                costs: Vec::new(),
-                reference_costs: None,
-                halt: None,
-            },
+            result: Measurement { fields, size, ..Measurement::default() },
         }
     }
 
@@ -224,15 +207,8 @@ impl<'a, G: Measurable> RootSearches<'a, G> {
         goal: Goal,
     ) -> Result<Option<Measured<G::Move>>, Halt> {
         self.cut_offs.clear();
-        let task = SearchTask {
-            game: self.game,
-            root: self.root,
-            goal,
-            cut_offs: &mut self.cut_offs,
-            seed: self.seed,
-            run: self.run,
-        };
-        let found = order.perform(task, &mut self.oracle);
+        let Self { game, root, seed, run, ref mut cut_offs, ref mut oracle, .. } = *self;
+        let found = order.perform(SearchTask { game, root, goal, cut_offs, seed, run }, oracle);
         self.unless_out_of_memory(found)
     }
 
@@ -243,16 +219,9 @@ impl<'a, G: Measurable> RootSearches<'a, G> {
         goal: Goal,
         table: &mut Result<CutOffs<G>, Halt>,
     ) -> Result<Option<Measured<G::Move>>, Halt> {
+        let Self { game, root, seed, run, ref mut oracle, .. } = *self;
         let found = table.as_mut().map_err(|halt| *halt).and_then(|cut_offs| {
-            let task = SearchTask {
-                game: self.game,
-                root: self.root,
-                goal,
-                cut_offs,
-                seed: self.seed,
-                run: self.run,
-            };
-            order.perform(task, &mut self.oracle)
+            order.perform(SearchTask { game, root, goal, cut_offs, seed, run }, oracle)
         });
         if let Err(halt) = found {
             *table = Err(halt);

@@ -3,9 +3,7 @@
 mod findings;
 mod listing;
 mod measurement;
-mod plot;
 mod run;
-mod starts;
 
 use std::borrow::Borrow;
 use std::{fmt, ptr};
@@ -13,9 +11,8 @@ use std::{fmt, ptr};
 pub use findings::Findings;
 pub(crate) use measurement::Measurement;
 pub use measurement::Root;
-pub(crate) use run::Group;
 use run::StudyInput;
-pub(crate) use starts::{Start, Studied};
+pub(crate) use run::{Group, Start, Studied};
 
 use crate::Result;
 use crate::census::Plan;
@@ -46,7 +43,7 @@ use crate::search::{Measurable, Order, Search};
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Study {
-    /// The orders, as names or expressions. None stands for the game's usual ones.
+    /// The orders, as names or expressions. An empty list stands for the game's usual ones.
     pub orders: Vec<String>,
     /// The searches. By default: finish, proof and deepening.
     pub searches: Vec<Search>,
@@ -132,7 +129,7 @@ impl Study {
         orders.extend(own.iter().map(|order| order.name().to_owned()));
         let groups = &mut Group::only(roots.map(|(rules, root)| Ok(WithRules(rules, root))));
         let measure = &|roots: Vec<WithRules<G, _>>| {
-            starts::concat(roots.chunk_by(|one, next| ptr::eq(one.0, next.0)).map(|roots| {
+            run::concat(roots.chunk_by(|one, next| ptr::eq(one.0, next.0)).map(|roots| {
                 Measurement::of_each(roots[0].0, roots.iter().map(WithRules::root), own, self, run)
             }))
         };
@@ -144,16 +141,14 @@ impl Study {
         vocabulary::<G>()
     }
 
-    pub(crate) fn order_texts<G: Measurable>(&self) -> Vec<String> {
-        if self.orders.is_empty() { default_orders::<G>() } else { self.orders.clone() }
+    fn parsed_orders<G: Measurable>(&self) -> Result<Vec<Order<G>>> {
+        let texts = if self.orders.is_empty() { &default_orders::<G>() } else { &self.orders };
+        texts.iter().map(|text| Order::parse(text)).collect()
     }
 
     /// The names of the orders, once each is known to be one.
     pub(crate) fn order_names<G: Measurable>(&self) -> Result<Vec<String>> {
-        self.order_texts::<G>()
-            .iter()
-            .map(|text| Ok(Order::<G>::parse(text)?.name().to_owned()))
-            .collect()
+        Ok(self.parsed_orders::<G>()?.iter().map(|order| order.name().to_owned()).collect())
     }
 
     /// Whether the truth about every move of a root is needed.
@@ -178,6 +173,7 @@ impl Study {
     }
 }
 
+/// A root and its rules. A checkpoint knows it by the root's name.
 struct WithRules<'a, G, R>(&'a G, R);
 
 impl<G: Measurable, R: Borrow<Root<G>>> WithRules<'_, G, R> {

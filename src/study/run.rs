@@ -1,8 +1,11 @@
 //! Runs a study as a census: on threads, in shards, with checkpoints.
+//!
+//! A built-in game supplies the starts of its positions, at the width that fits: see [`Studied`].
 
 use std::collections::BTreeMap;
-use std::fmt::Display;
+use std::fmt::{self, Display};
 use std::iter::{Once, once};
+use std::sync::Arc;
 
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
@@ -11,8 +14,54 @@ use super::{By, Findings, Measurement, Study};
 use crate::census::{Job, Listing, Plan};
 use crate::report::Sink;
 use crate::run::Run;
-use crate::search::Search;
+use crate::search::{Measurable, Search};
 use crate::{Error, Result};
+
+/// A position as a user gives it, whose starts can be measured.
+pub(crate) trait Studied: Sized + Send + Sync {
+    /// The name of the game in checkpoints.
+    const GAME: &'static str;
+
+    /// Whether all positions have the same rules, and so can share a table. Otherwise only the
+    /// starts of one do.
+    const HAS_FIXED_RULES: bool = false;
+
+    /// The rules at any one width, for the names of their orders and features.
+    type Rules: Measurable;
+
+    /// How many starts there are, or why the position cannot be measured.
+    fn starts(&self) -> Result<usize>;
+
+    /// Writes what a checkpoint knows a start by.
+    fn identify(&self, start: usize, f: &mut fmt::Formatter<'_>) -> fmt::Result;
+
+    /// Calls [`Measurement::of_each`] on some starts that have the same rules.
+    fn measure(starts: &[Start<Self>], study: &Study, run: &Run) -> Result<Vec<Measurement>>;
+}
+
+/// One start of a position: a vertex of a graph, or a player on a board.
+pub(crate) struct Start<P> {
+    pub(crate) position: Arc<P>,
+    pub(crate) index: usize,
+}
+
+impl<P: Studied> Start<P> {
+    /// Every start of `position`, or else its error.
+    pub(crate) fn all(position: Result<P>) -> Vec<Result<Self>> {
+        match position.and_then(|position| Ok((position.starts()?, Arc::new(position)))) {
+            Ok((starts, shared)) => {
+                (0..starts).map(|index| Ok(Self { position: Arc::clone(&shared), index })).collect()
+            }
+            Err(error) => vec![Err(error)],
+        }
+    }
+}
+
+impl<P: Studied> Display for Start<P> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.position.identify(self.index, f)
+    }
+}
 
 type Items<'a, I> = Box<dyn Iterator<Item = Result<I>> + Send + 'a>;
 
@@ -53,6 +102,34 @@ pub(super) struct StudyInput<'a, 'i, I> {
 }
 
 impl Study {
+    /// Measures every start of `positions`.
+    pub(crate) fn of_positions<P: Studied>(
+        &self,
+        positions: impl Iterator<Item = Result<P>> + Send,
+        plan: &Plan,
+        run: &Run,
+        sink: &mut (dyn Sink + Send),
+    ) -> Result<Findings> {
+        self.of_groups(&mut Group::only(positions.flat_map(Start::all)), plan, run, sink)
+    }
+
+    pub(crate) fn of_groups<P: Studied>(
+        &self,
+        groups: &mut (dyn Iterator<Item = Group<Start<P>>> + Send),
+        plan: &Plan,
+        run: &Run,
+        sink: &mut (dyn Sink + Send),
+    ) -> Result<Findings> {
+        let same_rules = |one: &Start<P>, next: &Start<P>| {
+            P::HAS_FIXED_RULES || Arc::ptr_eq(&one.position, &next.position)
+        };
+        let measure = &|starts: Vec<Start<P>>| {
+            concat(starts.chunk_by(same_rules).map(|starts| P::measure(starts, self, run)))
+        };
+        let orders = self.order_names::<P::Rules>()?;
+        self.as_census(StudyInput { game: P::GAME, orders, groups, measure }, plan, run, sink)
+    }
+
     pub(super) fn as_census<I: Display + Send>(
         &self,
         StudyInput { game, orders, groups, measure }: StudyInput<I>,
@@ -86,14 +163,12 @@ impl Study {
             Ok(tallies)
         };
         let mut driver = self.job(game, &orders).start(&plan, run, sink)?;
-        let mut findings = Findings {
-            study: study.clone(),
-            orders: orders.clone(),
-            tallies: TotalsBySize::default(),
-        };
+        let tallies = TotalsBySize::default();
+        let mut findings = Findings { study: study.clone(), orders: orders.clone(), tallies };
         let groups: Box<dyn Iterator<Item = Group<I>>> = if is_shared || self.sample.is_some() {
             Box::new(Group::only(self.sampled(Box::new(groups.flat_map(|group| group.items)), run)))
         } else {
+            // Each group is rebuilt so that its items may take the shorter lifetime of a sample.
             Box::new(groups.map(|group| Group { items: group.items, ..group }))
         };
         let mut unwritten_size = 0;
@@ -188,4 +263,8 @@ impl Study {
         };
         Box::new(std::iter::once_with(draw).flatten())
     }
+}
+
+pub(super) fn concat<T>(lists: impl Iterator<Item = Result<Vec<T>>>) -> Result<Vec<T>> {
+    Ok(lists.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
 }

@@ -1,8 +1,10 @@
 //! The commands that cover many graphs: `census`, `criteria` and `profiles`.
 
-use super::graphs::{Graphs, GraphsArgs};
+use clap::builder::{PossibleValue, TypedValueParser};
+
+use super::{Graphs, GraphsArgs};
 use crate::cli::Session;
-use crate::cli::arguments::{PlotArgs, ShortcutArgs};
+use crate::cli::arguments::{PlotArgs, ShortcutArgs, one_of};
 use crate::cli::census::CensusArgs;
 use crate::games::geography::{Census, CensusRows, Criteria, Graph, Grouping, Profile, Profiles};
 use crate::report::Row;
@@ -19,30 +21,23 @@ pub(in crate::cli) struct WinnersArgs {
     #[command(flatten)]
     graphs: GraphsArgs,
     /// Give a row of totals for each size
-    #[arg(long, value_name = "SIZE")]
-    by: Option<Size>,
+    #[arg(long, value_name = "SIZE", value_parser = sizes())]
+    by: Option<CensusRows>,
     #[command(flatten)]
     census: CensusArgs,
     #[command(flatten)]
     shortcuts: ShortcutArgs,
 }
 
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum Size {
-    /// Each number of vertices
-    #[value(alias = "size")]
-    Vertices,
-    /// Each number of vertices and of edges
-    Edges,
+fn sizes() -> impl TypedValueParser<Value = CensusRows> {
+    let vertices = PossibleValue::new("vertices").alias("size").help("Each number of vertices");
+    let edges = PossibleValue::new("edges").help("Each number of vertices and of edges");
+    one_of([(vertices, CensusRows::Vertices), (edges, CensusRows::Edges)])
 }
 
 impl WinnersArgs {
     pub(super) fn execute(self, mut session: &Session) -> Result<()> {
-        let rows = match self.by {
-            None => CensusRows::Whole,
-            Some(Size::Vertices) => CensusRows::Vertices,
-            Some(Size::Edges) => CensusRows::Edges,
-        };
+        let rows = self.by.unwrap_or(CensusRows::Whole);
         let shortcuts = self.shortcuts.shortcuts(Census::shortcuts())?;
         let census =
             Census::new().by(rows).with_shortcuts(shortcuts).with_stats(self.shortcuts.stats);
@@ -75,8 +70,8 @@ pub(in crate::cli) struct CriteriaArgs {
     #[command(flatten)]
     graphs: GraphsArgs,
     /// How the graphs are grouped
-    #[arg(long, value_name = "GROUPS", default_value = "cycle-rank")]
-    by: Groups,
+    #[arg(long, value_name = "GROUPS", default_value = "cycle-rank", value_parser = groupings())]
+    by: Grouping,
     /// Also score the conjecture that a start is N just where this holds, and find its smallest counterexamples
     #[arg(long, value_name = "EXPRESSION")]
     predict: Option<String>,
@@ -88,24 +83,18 @@ pub(in crate::cli) struct CriteriaArgs {
     shortcuts: ShortcutArgs,
 }
 
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum Groups {
-    /// Edges − vertices + components
-    #[value(alias = "cycle_rank")]
-    CycleRank,
-    /// No cycle, only even cycles, or an odd cycle
-    Class,
+fn groupings() -> impl TypedValueParser<Value = Grouping> {
+    let rank =
+        PossibleValue::new("cycle-rank").alias("cycle_rank").help("Edges − vertices + components");
+    let class = PossibleValue::new("class").help("No cycle, only even cycles, or an odd cycle");
+    one_of([(rank, Grouping::CycleRank), (class, Grouping::Class)])
 }
 
 impl CriteriaArgs {
     pub(super) fn execute(self, mut session: &Session) -> Result<()> {
-        let grouping = match self.by {
-            Groups::CycleRank => Grouping::CycleRank,
-            Groups::Class => Grouping::Class,
-        };
         let shortcuts = self.shortcuts.shortcuts(Criteria::SHORTCUTS)?;
         let mut criteria =
-            Criteria::new().by(grouping).with_shortcuts(shortcuts).with_stats(self.shortcuts.stats);
+            Criteria::new().by(self.by).with_shortcuts(shortcuts).with_stats(self.shortcuts.stats);
         if let Some(conjecture) = &self.predict {
             criteria =
                 criteria.predicting(conjecture).map_err(|error| error.in_source("--predict"))?;

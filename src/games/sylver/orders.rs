@@ -188,6 +188,7 @@ pub fn measure_enders(
     run: &Run,
     sink: &mut (dyn Sink + Send),
 ) -> Result<Findings> {
+    // The last genus is tried first, so that one past the limit is refused before any work.
     let walks = genera.rev().map(|genus| Ok((genus, enders(genus)?, enders(genus)?)));
     let walks: Vec<_> = walks.collect::<Result<_>>()?;
     let mut groups = walks.into_iter().rev().map(|(genus, counted, measured)| {

@@ -67,28 +67,18 @@ pub fn solve(position: &Position, options: &SolveOptions, run: &Run) -> Result<S
     let SolveOptions { all, shortcuts, to, certificate, order } = options.clone();
     let (order, question) = (order.as_deref().map(str::parse).transpose()?, Question { to });
     let options = Options { all, shortcuts, order, timeout: None, certificate, question };
-    let solve::Solution {
-        outcome,
-        winning_moves,
-        complete,
-        details,
-        is_certified,
-        halt,
-        stats,
-        time,
-    } = Attempt::make(position, &options, run)?;
-    let (position, Details { theorems, open }) = (position.clone(), details);
+    let solved = Attempt::make(position, &options, run)?;
     Ok(Solution {
-        position,
-        outcome,
-        winning_moves,
-        complete,
-        theorems,
-        open,
-        is_certified,
-        halt,
-        stats,
-        time,
+        position: position.clone(),
+        outcome: solved.outcome,
+        winning_moves: solved.winning_moves,
+        complete: solved.complete,
+        theorems: solved.details.theorems,
+        open: solved.details.open,
+        is_certified: solved.is_certified,
+        halt: solved.halt,
+        stats: solved.stats,
+        time: solved.time,
     })
 }
 

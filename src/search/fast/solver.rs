@@ -2,7 +2,7 @@
 
 use std::sync::PoisonError;
 
-use super::threads::{MakeSorter, Request, SearchThreads};
+use super::threads::{MakeSorter, SearchThreads};
 use super::worker::Decision;
 use super::{Knowledge, Sorter, Stats};
 use crate::Halt;
@@ -35,13 +35,8 @@ pub struct Answer<M> {
 impl<M> Answer<M> {
     /// The same answer, with its moves in other terms.
     pub fn map_moves<T>(self, rename: impl FnMut(M) -> T) -> Answer<T> {
-        let Self { wins, winning_moves, complete, halt } = self;
-        Answer {
-            wins,
-            winning_moves: winning_moves.into_iter().map(rename).collect(),
-            complete,
-            halt,
-        }
+        let winning_moves = self.winning_moves.into_iter().map(rename).collect();
+        Answer { wins: self.wins, winning_moves, complete: self.complete, halt: self.halt }
     }
 }
 
@@ -92,7 +87,7 @@ impl<K: Knowledge> Solver<K> {
     pub fn wins(&mut self, position: &K::Position) -> Result<bool, Halt> {
         match self.look_up(position) {
             Some(entry) => Ok(entry.wins()),
-            None => Ok(decide(&self.game, &mut self.threads, position, false)?.wins),
+            None => Ok(self.threads.decide(&self.game, position, false)?.wins),
         }
     }
 
@@ -109,8 +104,7 @@ impl<K: Knowledge> Solver<K> {
         if let Some(entry) = self.look_up(position) {
             return Ok(Some(entry.wins()));
         }
-        let decision =
-            self.threads.search(&self.game, position, Request { needs_move: false, states })?;
+        let decision = self.threads.search(&self.game, position, false, states)?;
         Ok(decision.map(|decision| decision.wins))
     }
 
@@ -139,7 +133,7 @@ impl<K: Knowledge> Solver<K> {
     ) -> Result<(), Halt> {
         let Decision { wins, mv: found } = match self.look_up(position) {
             Some(entry) if !entry.wins() => Decision { wins: false, mv: None },
-            _ => decide(&self.game, &mut self.threads, position, true)?,
+            _ => self.threads.decide(&self.game, position, true)?,
         };
         (answer.wins, answer.complete) = (Some(wins), !wins);
         answer.winning_moves.extend(found);
@@ -154,7 +148,7 @@ impl<K: Knowledge> Solver<K> {
                 let child = game.play(position, mv);
                 let child_wins = match threads.table_mut().probe(&game.key(&child)) {
                     Some(entry) => entry.wins(),
-                    None => decide(game, threads, &child, false)?.wins,
+                    None => threads.decide(game, &child, false)?.wins,
                 };
                 if child_wins {
                     continue;
@@ -185,14 +179,4 @@ impl<K: Knowledge> Solver<K> {
         }
         stats
     }
-}
-
-fn decide<K: Knowledge>(
-    game: &K,
-    threads: &mut SearchThreads<K>,
-    position: &K::Position,
-    needs_move: bool,
-) -> Result<Decision<K::Move>, Halt> {
-    let decision = threads.search(game, position, Request { needs_move, states: u64::MAX })?;
-    Ok(decision.expect("no search spends 2^64 states"))
 }

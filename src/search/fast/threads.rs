@@ -32,14 +32,6 @@ pub(crate) type MakeSorter<K> = Box<dyn Fn() -> Box<dyn Sorter<K>> + Send + Sync
 /// How a search ended: with a decision, with its allowance of states spent, or at a limit.
 pub(super) type Ending<M> = Result<Option<Decision<M>>, Halt>;
 
-/// What is asked of a position.
-#[derive(Clone, Copy)]
-pub(super) struct Request {
-    pub(super) needs_move: bool,
-    /// About how many states the search may spend.
-    pub(super) states: u64,
-}
-
 /// A table, and the workers that search on it.
 pub(super) struct SearchThreads<K: Knowledge> {
     pub(super) run: Run,
@@ -71,38 +63,45 @@ impl<K: Knowledge> SearchThreads<K> {
         self.table.get_mut().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Searches on this thread, joined by the others if it takes long.
+    /// Searches about `states` states at most: on this thread, joined by the others if it takes long.
     pub(super) fn search(
         &mut self,
         game: &K,
         root: &K::Position,
-        request: Request,
+        needs_move: bool,
+        states: u64,
     ) -> Ending<K::Move> {
         self.resume(game)?;
         let hashed = self.table_mut().hash(game.key(root)).ok_or(Halt::WideKey)?;
         let Self { run, table, workers, make_sorter, saving, .. } = self;
-        let (saving, needs_move) = (saving.as_ref(), request.needs_move);
-        let (turnstile, ending) = (Mutex::new(()), OnceLock::new());
+        let (saving, turnstile, ending) = (saving.as_ref(), Mutex::new(()), OnceLock::new());
         let shared = SharedSearch { game, table, turnstile, run, saving, needs_move, ending };
         let threads = run.threads();
-        let solo_states =
-            if threads == 1 { request.states } else { request.states.min(SOLO_STATES) };
+        let solo_states = if threads == 1 { states } else { states.min(SOLO_STATES) };
         workers[0].start(root.clone(), hashed.clone());
         shared.work(&mut workers[0], None, solo_states);
-        if shared.ending.get().is_none() && request.states > solo_states {
+        if shared.ending.get().is_none() && states > solo_states {
             let new_worker = || Worker::new(make_sorter.as_ref().map(|make| make()));
             workers.resize_with(threads.max(workers.len()), new_worker);
             for worker in &mut workers[1..threads] {
                 worker.start(root.clone(), hashed.clone());
             }
-            shared.work_in_parallel(
-                &mut workers[..threads],
-                (request.states - solo_states) / threads as u64,
-            );
+            shared
+                .work_in_parallel(&mut workers[..threads], (states - solo_states) / threads as u64);
         }
         let ending = shared.ending.into_inner().transpose();
         self.was_stopped |= ending.is_err();
         ending
+    }
+
+    /// Searches with no limit on states.
+    pub(super) fn decide(
+        &mut self,
+        game: &K,
+        root: &K::Position,
+        needs_move: bool,
+    ) -> Result<Decision<K::Move>, Halt> {
+        Ok(self.search(game, root, needs_move, u64::MAX)?.expect("no search spends 2^64 states"))
     }
 
     fn resume(&mut self, game: &K) -> Result<(), Halt> {
@@ -119,8 +118,9 @@ impl<K: Knowledge> SearchThreads<K> {
 impl<K: Knowledge> Drop for SearchThreads<K> {
     fn drop(&mut self) {
         if let Some(saving) = self.saving.take() {
-            let was_stopped = self.was_stopped;
-            saving.finish(self.table_mut(), was_stopped);
+            let unsaved = if self.was_stopped { Duration::ZERO } else { NOT_WORTH_SAVING };
+            // A failure is left with the checkpoint.
+            _ = saving.save_after(unsaved, self.table_mut());
         }
     }
 }
@@ -129,8 +129,8 @@ impl<K: Knowledge> Drop for SearchThreads<K> {
 struct SharedSearch<'a, K: Knowledge> {
     game: &'a K,
     table: &'a RwLock<Table<K::Key>>,
-    /// Readers pass through it, and a writer holds it, so that the writer does not starve. Otherwise a worker would begin its next
-    /// slice before the writer had woken, again and again.
+    /// Readers pass through it, and a writer holds it, so that the writer does not starve.
+    /// Otherwise a worker would begin its next slice before the writer had woken, again and again.
     turnstile: Mutex<()>,
     run: &'a Run,
     saving: Option<&'a TableFile>,
@@ -165,7 +165,8 @@ impl<'a, K: Knowledge> SharedSearch<'a, K> {
                     stack.get_or_insert_with(|| self.run.reservation()).resize(bytes)?;
                 }
                 if let Some(saving) = self.saving {
-                    saving.save_if_due(&self.read_table(&mut worker.stats.idle))?;
+                    let table = self.read_table(&mut worker.stats.idle);
+                    saving.save_after(saving.checkpoint.interval(), &table)?;
                 }
                 self.slice(worker, busy)
             });
@@ -237,15 +238,7 @@ impl TableFile {
         })
     }
 
-    fn save_if_due<K: Key>(&self, table: &Table<K>) -> Result<(), Halt> {
-        self.save_after(self.checkpoint.interval(), table)
-    }
-
-    /// Saves for the last time. A failure is left with the checkpoint.
-    fn finish<K: Key>(self, table: &Table<K>, was_stopped: bool) {
-        _ = self.save_after(if was_stopped { Duration::ZERO } else { NOT_WORTH_SAVING }, table);
-    }
-
+    /// Saves `table`, if the file is at least `unsaved` behind it.
     fn save_after<K: Key>(&self, unsaved: Duration, table: &Table<K>) -> Result<(), Halt> {
         if let Ok(mut saved) = self.saved.try_lock()
             && saved.elapsed() >= unsaved

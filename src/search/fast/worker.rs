@@ -17,9 +17,9 @@ enum Phase {
     Fresh,
     /// Expand again.
     More,
-    /// Return to the children that were left to other threads.
+    /// The game has no more: return to the children that were left to other threads.
     Last,
-    /// Nothing is left: the position is lost.
+    /// Those are being searched too, so after them the position is lost.
     Joining,
 }
 
@@ -36,6 +36,7 @@ struct Frame<K: Knowledge> {
     deferred: usize,
     next: usize,
     tried: u32,
+    /// Whether the mover wins the position of the latest [`Step::Ask`].
     answer: bool,
     /// Whether this frame stands in the busy set.
     announced: bool,

@@ -1,19 +1,135 @@
-//! The commands about the values of regions: `value`, `census`, `readings` and `sweep`.
+//! `lastmove domineering`: its commands, and how they are given their boards.
 
+use std::path::Path;
 use std::time::Instant;
 
-use super::{BoardArgs, read_board};
+use super::Session;
+use super::arguments::{InputArgs, PlotArgs, ShortcutArgs, TimeoutArgs, one_of};
+use super::census::CensusArgs;
+use super::orders::{self, Orders, measure_each};
+use super::positions::{Positions, ReadsPositions, one_for};
+use super::solve::{self, Solve};
+use super::value::SpellingArgs;
 use crate::Result;
-use crate::cli::Session;
-use crate::cli::arguments::{PlotArgs, ShortcutArgs, TimeoutArgs};
-use crate::cli::census::CensusArgs;
-use crate::cli::positions::{ReadsPositions, one_for};
-use crate::cli::value::SpellingArgs;
+use crate::census::Plan;
 use crate::games::domineering::{
-    Along, Cell, Census, Evaluator, Reading, Readings, Sweep, SweepCensus,
+    Along, Board, Cell, Census, Evaluator, Player, Question, Reading, Readings, Sweep, SweepCensus,
 };
 use crate::report::Row;
+use crate::study::{Findings, Study};
 use crate::values::{Description, Values};
+
+#[derive(clap::Subcommand)]
+pub(super) enum Command {
+    /// Who wins a board, and with which first moves
+    #[command(after_help = "Examples:\n  lastmove domineering solve 8x8 --first left\n  \
+        lastmove domineering solve '..#..|.....|.....|#....' --all")]
+    Solve(Solve<SolveArgs>),
+    Value(ValueArgs),
+    Census(RegionArgs),
+    Readings(ReadingsArgs),
+    Sweep(SweepArgs),
+    /// Measure what move orders cost on boards, with each player to start
+    Orders(Orders<BoardArgs>),
+}
+
+impl Command {
+    pub(super) fn execute(self, session: &Session) -> Result<()> {
+        match self {
+            Self::Solve(arguments) => arguments.execute(session),
+            Self::Value(arguments) => arguments.execute(session),
+            Self::Census(arguments) => arguments.execute(session),
+            Self::Readings(arguments) => arguments.execute(session),
+            Self::Sweep(arguments) => arguments.execute(session),
+            Self::Orders(arguments) => arguments.execute(session),
+        }
+    }
+}
+
+#[derive(clap::Args)]
+#[group(skip)]
+pub(super) struct SolveArgs {
+    /// Who starts: left (vertical) or right (horizontal) [default: each, for the outcome class]
+    #[arg(long, value_name = "PLAYER")]
+    first: Option<Player>,
+}
+
+impl solve::GameArgs for SolveArgs {
+    type Positions = BoardArgs;
+
+    fn question(&self) -> Question {
+        Question { first: self.first }
+    }
+}
+
+impl orders::GameArgs for BoardArgs {
+    type Position = Board;
+
+    const EXAMPLES: [&str; 2] = [
+        "lastmove domineering orders 3x7 4x5",
+        "lastmove domineering orders 5x5 --order 'replies - own_moves' --by position",
+    ];
+
+    fn measure(&self, study: &Study, plan: &Plan, session: &Session) -> Result<Findings> {
+        measure_each(self.read(session)?, study, plan, session)
+    }
+}
+
+#[derive(clap::Args)]
+pub(super) struct BoardArgs {
+    /// A size such as 8x9 (rows by columns), a grid such as '..#|...' (# is blocked), or a file with
+    /// a picture of one board, a row a line
+    #[arg(value_name = "BOARD")]
+    boards: Vec<String>,
+    #[command(flatten)]
+    input: InputArgs,
+}
+
+impl ReadsPositions for BoardArgs {
+    type Position = Board;
+
+    fn typed(&self) -> (Vec<String>, Option<&Path>) {
+        (self.boards.clone(), self.input.path.as_deref())
+    }
+
+    fn read<'a>(&'a self, session: &'a Session) -> Result<Positions<'a, Board>> {
+        let mut texts = session.texts(self.typed(), Board::COLUMN)?;
+        if self.input.path.is_none() {
+            return Ok(Box::new(texts.map(|text| text?.map(|text| read_board(session, &text)))));
+        }
+        // How many lines there were, as long as each could be a row of one picture.
+        let mut rows = Some(0);
+        Ok(Box::new(std::iter::from_fn(move || {
+            let Some(text) = texts.next() else {
+                if rows.take() > Some(1) {
+                    session.note("each line was taken for a board of one row; for a picture of one board, leave out --input");
+                }
+                return None;
+            };
+            Some(text.and_then(|text| {
+                let is_row = text.item.chars().all(|c| c == '.' || c == '#');
+                rows = rows.filter(|_| is_row).map(|rows: u64| rows + 1);
+                text.map(|text| text.parse())
+            }))
+        })))
+    }
+}
+
+/// The board that an argument spells, or else the one in the file that it names.
+fn read_board(session: &Session, argument: &str) -> Result<Board> {
+    let path = Path::new(argument.trim());
+    argument.parse().or_else(|error| {
+        let has_extension = path
+            .extension()
+            .and_then(|end| end.to_str())
+            .is_some_and(|end| end.len() > 1 && end.chars().all(char::is_alphabetic));
+        if path == Path::new("-") || path.exists() || has_extension {
+            Board::read(session.open(path)?)
+        } else {
+            Err(error)
+        }
+    })
+}
 
 /// What a board is worth: its canonical form, stops, mean and temperature
 #[derive(clap::Args)]
@@ -21,7 +137,7 @@ use crate::values::{Description, Values};
 Examples:
   lastmove domineering value 5x6
   lastmove domineering value '..#|..#|...' --plot thermograph.svg")]
-pub(in crate::cli) struct ValueArgs {
+pub(super) struct ValueArgs {
     #[command(flatten)]
     boards: BoardArgs,
     #[command(flatten)]
@@ -35,12 +151,11 @@ pub(in crate::cli) struct ValueArgs {
 }
 
 impl ValueArgs {
-    pub(super) fn execute(self, session: &Session) -> Result<()> {
+    fn execute(self, session: &Session) -> Result<()> {
         let shortcuts = self.shortcuts.shortcuts(Evaluator::SHORTCUTS)?;
         let boards = one_for(&[("--plot", self.plot.is_set())], self.boards.read(session)?)?;
-        session.answer_each(boards, &|board, resources| {
-            let (started, values) =
-                (Instant::now(), Values::new(&self.timeout.start(resources.run)));
+        session.answer_each(boards, &|board, run, _| {
+            let (started, values) = (Instant::now(), Values::new(&self.timeout.start(run)));
             let evaluator = Evaluator::new(&values).with_shortcuts(shortcuts);
             let described = evaluator.value(&board).and_then(|value| {
                 self.plot.save(session, || values.thermograph(value)?.plot(&board.name()));
@@ -62,7 +177,7 @@ Examples:
   lastmove domineering census --max-cells 12
   lastmove domineering census --max-cells 14 --where 'temperature >= 2'
   lastmove domineering census --max-cells 12 --value '*2'")]
-pub(in crate::cli) struct RegionArgs {
+pub(super) struct RegionArgs {
     /// The most cells in a region, up to 20
     #[arg(long, value_name = "N")]
     max_cells: usize,
@@ -78,7 +193,7 @@ pub(in crate::cli) struct RegionArgs {
 }
 
 impl RegionArgs {
-    pub(super) fn execute(self, mut session: &Session) -> Result<()> {
+    fn execute(self, mut session: &Session) -> Result<()> {
         let (run, mut plan) = (session.run(), self.census.plan(session)?);
         let mut census = Census::new(self.max_cells)?
             .with_shortcuts(self.shortcuts.shortcuts(Evaluator::SHORTCUTS)?);
@@ -119,7 +234,7 @@ Examples:
   lastmove domineering readings --max-cells 8
   lastmove domineering readings --max-cells 11 --reading all
   lastmove domineering readings --max-cells 10 --reading junctions+imbalance --left-over")]
-pub(in crate::cli) struct ReadingsArgs {
+pub(super) struct ReadingsArgs {
     /// The most cells in a region, up to 20
     #[arg(long, value_name = "N")]
     max_cells: usize,
@@ -139,7 +254,7 @@ pub(in crate::cli) struct ReadingsArgs {
 }
 
 impl ReadingsArgs {
-    pub(super) fn execute(self, mut session: &Session) -> Result<()> {
+    fn execute(self, mut session: &Session) -> Result<()> {
         let (mut study, mut plan) = (Readings::new(self.max_cells)?, self.census.plan(session)?);
         if !self.reading.is_empty() {
             study =
@@ -164,11 +279,7 @@ impl ReadingsArgs {
     }
 }
 
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum Direction {
-    Row,
-    Column,
-}
+const DIRECTIONS: [(&str, Along); 2] = [("row", Along::Row), ("column", Along::Column)];
 
 /// Slide a junction along its run, and give the value at each offset
 #[derive(clap::Args)]
@@ -176,7 +287,7 @@ enum Direction {
 Examples:
   lastmove domineering sweep '.....|#.###|#.###' --at 1,2
   lastmove domineering sweep --max-cells 10")]
-pub(in crate::cli) struct SweepArgs {
+pub(super) struct SweepArgs {
     /// One region: a grid such as '...|#.#', or a file with its picture
     #[arg(required_unless_present = "max_cells", requires = "at")]
     grid: Option<String>,
@@ -184,8 +295,8 @@ pub(in crate::cli) struct SweepArgs {
     #[arg(long, value_name = "ROW,COLUMN", requires = "grid")]
     at: Option<Cell>,
     /// The run that the junction slides along
-    #[arg(long, value_enum, ignore_case = true, default_value = "row")]
-    along: Direction,
+    #[arg(long, ignore_case = true, default_value = "row", value_parser = one_of(DIRECTIONS))]
+    along: Along,
     /// Sweep every junction of every region up to this size, and count how the values move
     #[arg(long, value_name = "N", conflicts_with_all = ["grid", "at", "along", "timeout"])]
     max_cells: Option<usize>,
@@ -198,7 +309,7 @@ pub(in crate::cli) struct SweepArgs {
 }
 
 impl SweepArgs {
-    pub(super) fn execute(self, mut session: &Session) -> Result<()> {
+    fn execute(self, mut session: &Session) -> Result<()> {
         let (run, plan) = (session.run(), self.census.plan(session)?);
         let Some((grid, junction)) = self.grid.zip(self.at) else {
             let sizes =
@@ -206,11 +317,7 @@ impl SweepArgs {
             self.plot.save(session, || SweepCensus::plot(&sizes));
             return Ok(());
         };
-        let along = match self.along {
-            Direction::Row => Along::Row,
-            Direction::Column => Along::Column,
-        };
-        let sweep = Sweep::new(&read_board(session, &grid)?, junction, along)?;
+        let sweep = Sweep::new(&read_board(session, &grid)?, junction, self.along)?;
         let sweep = self.timeout.timeout.into_iter().fold(sweep, Sweep::with_timeout);
         let stations = sweep.run(&plan, run, &mut session)?;
         self.plot.save(session, || Sweep::plot(&stations));
