@@ -63,6 +63,9 @@ fn a_bad_condition_gets_its_column_and_cause() {
         ("if(1, 2)", "`if` takes a condition and two values"),
         ("value", "expected yes or no"),
         ("99999999999999999999999 * 99999999999999999999999", "limit of 127 bits"),
+        ("-(-170141183460469231731687303715884105727 - 1)", "limit of 127 bits"),
+        ("abs(-85070591730234615865843651857942052864 * 2)", "limit of 127 bits"),
+        ("floor(-170141183460469231731687303715884105727 / 3) * 4", "limit of 127 bits"),
     ] {
         let error = ask(text).unwrap_err();
         assert!(error.contains(message), "{text}: {error}");

@@ -3,7 +3,9 @@
 use std::borrow::Cow;
 use std::str::FromStr;
 
-use super::{Binary, Fraction, Name, Op, Program, Unary};
+use num_traits::{Signed, Zero};
+
+use super::{Binary, Fraction, Name, Op, Program, Unary, fraction};
 use crate::report::{Cell, Row};
 use crate::{Error, Result};
 
@@ -131,22 +133,22 @@ fn read<'a>(name: &'a Name, row: &'a Row) -> Result<Operand<'a>, Fault<'a>> {
 
 impl<'a> Operand<'a> {
     fn of_text(text: &'a str) -> Self {
-        Fraction::parse(text).map_or(Self::Text(text), Self::Number)
+        fraction::parse(text).map_or(Self::Text(text), Self::Number)
     }
 
     fn of_truth(truth: bool) -> Self {
-        Self::Number(Fraction::integer(truth.into()))
+        Self::Number(Fraction::from_integer(truth.into()))
     }
 
     fn of_cell(cell: &'a Cell) -> Result<Self, Fault<'a>> {
         Ok(match cell {
             Cell::Null => Self::Null,
             Cell::Bool(truth) => Self::of_truth(*truth),
-            Cell::Count(count) => Self::Number(Fraction::integer((*count).into())),
-            Cell::Integer(integer) => Self::Number(Fraction::integer((*integer).into())),
-            Cell::BigCount(digits) => Self::Number(Fraction::parse(digits).ok_or(Fault::Overflow)?),
+            Cell::Count(count) => Self::Number(Fraction::from_integer((*count).into())),
+            Cell::Integer(integer) => Self::Number(Fraction::from_integer((*integer).into())),
+            Cell::BigCount(digits) => Self::Number(fraction::parse(digits).ok_or(Fault::Overflow)?),
             Cell::Ratio(number) | Cell::Seconds(number) => {
-                Fraction::parse(&format!("{number:.12}")).map_or(Self::Null, Self::Number)
+                fraction::parse(&format!("{number:.12}")).map_or(Self::Null, Self::Number)
             }
             Cell::Text(text) | Cell::Label(text) => Self::of_text(text),
             Cell::List(items) => Self::List(items),
@@ -186,15 +188,15 @@ impl<'a> Operand<'a> {
     }
 
     fn unary(&self, operator: Unary) -> Result<Self, Fault<'a>> {
-        let count = |count: usize| Some(Fraction::integer(count as i128));
+        let count = |count: usize| Some(Fraction::from_integer(count as i128));
         let number = match (operator, self) {
             (Unary::Not, _) => return Ok(Self::of_truth(!self.truth()?)),
             (Unary::Length, Self::List(items)) => count(items.len()),
             (Unary::Length, Self::Text(text)) => count(text.chars().count()),
             (Unary::Length, _) => self.number().map(|_| None)?,
-            (Unary::Negate, _) => self.number()?.map(Fraction::negated),
-            (Unary::Abs, _) => self.number()?.map(Fraction::abs),
-            (Unary::Floor, _) => self.number()?.map(Fraction::floor),
+            (Unary::Negate, _) => self.number()?.map(|number| -number),
+            (Unary::Abs, _) => self.number()?.map(|number| number.abs()),
+            (Unary::Floor, _) => self.number()?.map(fraction::floor),
         };
         Ok(number.map_or(Self::Null, Self::Number))
     }
@@ -215,14 +217,14 @@ impl<'a> Operand<'a> {
             Binary::AtMost => Self::of_truth(numbers()?.is_some_and(|(a, b)| a <= b)),
             Binary::Greater => Self::of_truth(numbers()?.is_some_and(|(a, b)| a > b)),
             Binary::AtLeast => Self::of_truth(numbers()?.is_some_and(|(a, b)| a >= b)),
-            Binary::Add => arithmetic(Fraction::plus)?,
-            Binary::Subtract => arithmetic(|a, b| a.plus(b.negated()))?,
-            Binary::Multiply => arithmetic(Fraction::times)?,
+            Binary::Add => arithmetic(fraction::sum)?,
+            Binary::Subtract => arithmetic(|a, b| fraction::sum(a, -b))?,
+            Binary::Multiply => arithmetic(fraction::product)?,
             Binary::Divide | Binary::Modulo if numbers()?.is_some_and(|(_, b)| b.is_zero()) => {
                 Self::Null
             }
-            Binary::Divide => arithmetic(Fraction::over)?,
-            Binary::Modulo => arithmetic(Fraction::modulo)?,
+            Binary::Divide => arithmetic(|a, b| fraction::product(a, b.recip()))?,
+            Binary::Modulo => arithmetic(fraction::modulo)?,
             Binary::Min => arithmetic(|a, b| Some(a.min(b)))?,
             Binary::Max => arithmetic(|a, b| Some(a.max(b)))?,
         })

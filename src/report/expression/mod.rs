@@ -83,7 +83,7 @@ pub(crate) enum Binary {
 
 impl Op {
     fn number(exact: Fraction) -> Self {
-        Self::Number(exact, exact.to_f64())
+        Self::Number(exact, *exact.numer() as f64 / *exact.denom() as f64)
     }
 }
 

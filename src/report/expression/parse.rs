@@ -2,7 +2,7 @@
 
 use ahash::AHashMap;
 
-use super::{Binary, Fraction, Name, Op, Program, Unary};
+use super::{Binary, Fraction, Name, Op, Program, Unary, fraction};
 use crate::{Error, Result};
 
 const MAX_BYTES: usize = 1 << 20;
@@ -87,8 +87,8 @@ impl<'a> ShuntingYard<'a> {
                 Token::Not => self.prefix(Unary::Not, Precedence::Not),
                 Token::Open => self.open(None, column)?,
                 Token::Word(word) if self.tokens.opens() => self.open(Some(word), column)?,
-                Token::Word("true") => break Op::number(Fraction::integer(1)),
-                Token::Word("false") => break Op::number(Fraction::integer(0)),
+                Token::Word("true") => break Op::number(Fraction::ONE),
+                Token::Word("false") => break Op::number(Fraction::ZERO),
                 Token::Word("null") => break Op::Null,
                 Token::Word(word) => break Op::Read(self.index(word, false, column)),
                 Token::Number(number) => break Op::number(number),
@@ -301,7 +301,7 @@ impl<'a> Tokens<'a> {
         let Some(first) = self.rest.chars().next() else { return Ok(Token::End) };
         if first.is_ascii_digit() {
             let digits = self.take_while(|c| c.is_ascii_digit() || c == '.');
-            return Fraction::parse(digits)
+            return fraction::parse(digits)
                 .map(Token::Number)
                 .ok_or("expected a number of at most 38 digits".into());
         }
