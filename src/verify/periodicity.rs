@@ -62,14 +62,19 @@ struct Recurrence {
 
 impl Recurrence {
     /// Reads, for the even part `root`, the outcomes that come before `start`.
-    fn read(game: &Sylver, root: Missing, start: usize, proof: &mut Proof<Sylver>) -> Result<Self> {
+    fn read(
+        modulus: usize,
+        root: Missing,
+        start: usize,
+        proof: &mut Proof<Sylver>,
+    ) -> Result<Self> {
         ensure(start % 2 == 1 && start > 3 * top(root) + 1, || {
             format!("the start must be odd and above {}", 3 * top(root) + 1)
         })?;
         let mut history = BTreeMap::new();
         let mut unread = BTreeSet::from([(root, root)]);
         'shapes: while let Some(shape @ (evens, odds)) = unread.pop_last() {
-            let mut is_lost = |odd| proof.is_lost(&position(game, shape, odd));
+            let mut is_lost = |odd| proof.is_lost(&position(modulus, shape, odd));
             if evens == odds {
                 for odd in (3..start - 2 * top(evens)).step_by(2) {
                     if is_lost(odd)? {
@@ -164,23 +169,22 @@ fn even_part(position: &Sums) -> Result<Missing> {
     Ok(missing(position, 0))
 }
 
-/// The position that `shape` generates with this least odd member.
-fn position(game: &Sylver, (evens, odds): Shape, odd: usize) -> Sums {
+/// The position that `shape` generates with this least odd member, and the root's `modulus`.
+fn position(modulus: usize, (evens, odds): Shape, odd: usize) -> Sums {
     let members = |set: Missing| (0..256).filter(move |&half| half > 127 || set >> half & 1 == 0);
     let numbers = members(evens).map(|half| 2 * half).chain(members(odds).map(|i| odd + 2 * i));
-    numbers.fold(game.base(), |sums, n| if sums.holds(n) { sums } else { sums.with(n) })
+    numbers.fold(
+        Sums::multiples_of(modulus),
+        |sums, n| if sums.holds(n) { sums } else { sums.with(n) },
+    )
 }
 
 /// Checks that a state repeats before any odd move has won `position`.
-pub(super) fn check_odd_moves_lose(
-    game: &Sylver,
-    position: &Sums,
-    proof: &mut Proof<Sylver>,
-) -> Result<()> {
+pub(super) fn check_odd_moves_lose(position: &Sums, proof: &mut Proof<Sylver>) -> Result<()> {
     ensure(position.gcd() == 2, || "the gcd is not 2")?;
     let (start, first, again) =
         (proof.reader.number()?, proof.reader.number()?, proof.reader.number()?);
-    let mut recurrence = Recurrence::read(game, even_part(position)?, start, proof)?;
+    let mut recurrence = Recurrence::read(position.modulus(), even_part(position)?, start, proof)?;
     recurrence.run_to(first, proof)?;
     let state = recurrence.state();
     recurrence.run_to(again, proof)?;
@@ -192,14 +196,10 @@ pub(super) fn check_odd_moves_lose(
 }
 
 /// Checks that the recurrence finds `position`, which has odd members, to be lost.
-pub(super) fn check_shape_is_lost(
-    game: &Sylver,
-    position: &Sums,
-    proof: &mut Proof<Sylver>,
-) -> Result<()> {
+pub(super) fn check_shape_is_lost(position: &Sums, proof: &mut Proof<Sylver>) -> Result<()> {
     let (evens, start) = (even_part(position)?, proof.reader.number()?);
     let odd = position.least_odd().unwrap_or(0);
-    let mut recurrence = Recurrence::read(game, evens, start, proof)?;
+    let mut recurrence = Recurrence::read(position.modulus(), evens, start, proof)?;
     recurrence.run_to(odd, proof)?;
     recurrence.work_out();
     let shape = recurrence.shapes.binary_search(&(evens, missing(position, odd)));

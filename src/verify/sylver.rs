@@ -18,7 +18,7 @@ const NONE: u64 = u64::MAX;
 pub(super) struct Sums(Vec<u64>);
 
 impl Sums {
-    fn multiples_of(modulus: usize) -> Self {
+    pub(super) fn multiples_of(modulus: usize) -> Self {
         Self((0..modulus).map(|class| if class == 0 { 0 } else { NONE }).collect())
     }
 
@@ -95,11 +95,6 @@ impl Sylver {
         Ok((Self(root), words.join(" "), ExactPosition::sylver(&words)))
     }
 
-    /// The multiples of the root's smallest generator, which every position holds.
-    pub(super) fn base(&self) -> Sums {
-        Sums::multiples_of(self.0.modulus())
-    }
-
     /// Reads an answer to each of `numbers`, which ascend, that is a move.
     fn check_moves(
         position: &Sums,
@@ -159,10 +154,10 @@ impl Rules for Sylver {
             Self::check_moves(position, multiples, proof)?;
             Self::check_moves(position, gaps, proof)
         } else if proof.reader.take("periodicity") {
-            periodicity::check_odd_moves_lose(self, position, proof)?;
+            periodicity::check_odd_moves_lose(position, proof)?;
             Self::check_moves(position, (2..=last).step_by(2), proof)
         } else if proof.reader.take("shapes") {
-            periodicity::check_shape_is_lost(self, position, proof)
+            periodicity::check_shape_is_lost(position, proof)
         } else {
             ensure(gcd == 1, || "it has infinitely many moves, and no theorem is cited")?;
             Self::check_moves(position, 2..=last, proof)
