@@ -3,6 +3,7 @@
 #[path = "../common/mod.rs"]
 mod common;
 
+mod bits;
 mod merging;
 mod outsider;
 mod own_orders;
