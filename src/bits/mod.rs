@@ -23,3 +23,10 @@ pub use words::Words;
 pub(crate) fn scaled(hash: u64, length: usize) -> usize {
     ((u128::from(hash) * length as u128) >> 64) as usize
 }
+
+/// The slot of `key` in a cache, by the high bits of a multiplicative hash, so that entries keep
+/// their order as the cache grows.
+#[inline(always)]
+pub(crate) fn slot_of(key: u64, slots: usize) -> usize {
+    scaled((key ^ key >> 29).wrapping_mul(0x9e37_79b9_7f4a_7c15), slots)
+}

@@ -3,12 +3,12 @@
 use serde::{Deserialize, Serialize};
 
 use super::Study;
-use super::part::{OUTCOMES, Part, class};
-use super::reading::{Predictions, Verdict, entry};
+use super::reading::{Part, Predictions, Verdict, entry};
 use crate::Result;
 use crate::census::{Listing, Plan, Stage};
 use crate::game::Outcome;
 use crate::report::{Row, Sink};
+use crate::values::{OUTCOMES, class};
 
 /// Counts of sums. Those from `settled` to `by_both` count only open sums.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -6,10 +6,10 @@
 
 use bitvec::vec::BitVec;
 
-use super::part::OUTCOMES;
 use super::{Class, Outcomes, Study};
 use crate::census::{Driver, Listing, Plan, Stage};
 use crate::report::{Cell, Row, Sink};
+use crate::values::OUTCOMES;
 use crate::{Error, Result};
 
 /// The most companions from which sets are drawn.

@@ -8,12 +8,12 @@ use std::str::FromStr;
 
 use ahash::AHashSet;
 
-use super::part::{OUTCOMES, Part, expression};
+use super::reading::{Part, expression};
 use super::{Class, Outcomes, Study};
 use crate::census::{Listing, Plan, Stage};
 use crate::game::Outcome;
 use crate::report::{Cell, Row, Sink};
-use crate::values::Values;
+use crate::values::{OUTCOMES, Values};
 use crate::{Error, Result};
 
 /// The name of a measure, and what gives its text for a part.

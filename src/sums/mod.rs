@@ -22,7 +22,6 @@
 mod bounds;
 mod companions;
 mod lookup;
-mod part;
 mod picture;
 mod reading;
 
@@ -32,12 +31,12 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 use crate::census::{Driver, Job, OWN_INPUT, Stage};
 use crate::game::Outcome;
 use crate::run::Reservation;
-use crate::values::{MarkedStop, Value, Values};
+use crate::values::{MarkedStop, OUTCOMES, Value, Values, class};
 use crate::{Error, Result};
 pub use bounds::{Bounds, Tally};
 pub use companions::{Companions, SetSize, Words};
 pub use lookup::{Lookup, Resolution, Summary};
-use part::{OUTCOMES, Part, class};
+use reading::Part;
 pub use reading::{Reading, Verdict};
 
 /// Every ordered pair with a first part from one pool and a second from another.

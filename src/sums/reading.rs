@@ -5,11 +5,45 @@
 
 use std::ops::RangeInclusive;
 
-use super::part::{OUTCOMES, Part, class, expression};
 use crate::game::Outcome;
 use crate::report::{Cell, Row};
-use crate::values::{Dyadic, MarkedStop, Value, Values};
+use crate::values::{Dyadic, MarkedStop, OUTCOMES, Value, Values, class};
 use crate::{Error, Result};
+
+/// One part of a sum, with all that the rules read of it.
+#[derive(Clone, Debug)]
+pub(super) struct Part {
+    pub(super) value: Value,
+    pub(super) text: String,
+    pub(super) outcome: Outcome,
+    pub(super) left: MarkedStop,
+    pub(super) right: MarkedStop,
+    /// The atomic weight of what is left without the stop, if that is all-small.
+    pub(super) weight: Option<Value>,
+}
+
+impl Part {
+    pub(super) fn all(values: &Values, games: &[Value]) -> Result<Vec<Self>> {
+        games.iter().map(|&game| Self::new(values, game)).collect()
+    }
+
+    fn new(values: &Values, value: Value) -> Result<Self> {
+        values.run().check()?;
+        let (left, right) = values.marked_stops(value);
+        let weight = if left.number() == right.number() {
+            values.atomic_weight(values.sum(value, values.number(-left.number())?)?)?
+        } else {
+            None
+        };
+        let (text, outcome) = (values.display(value)?, values.outcome(value));
+        Ok(Self { value, text, outcome, left, right, weight })
+    }
+}
+
+/// The sum of `parts`, as an expression.
+pub(super) fn expression<'p>(parts: impl IntoIterator<Item = &'p Part>) -> String {
+    parts.into_iter().map(|part| &*part.text).collect::<Vec<_>>().join(" + ")
+}
 
 /// What the bounds on the stops make of a sum.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -10,7 +10,7 @@ use portable_atomic::AtomicU128;
 
 use super::Value;
 use super::arena::{Padded, zeroed};
-use crate::bits::scaled;
+use crate::bits::slot_of;
 use crate::run::SharedReservation;
 
 /// The first table has 2¹⁰ slots, and each later one four times as many.
@@ -87,7 +87,7 @@ impl<S: CacheSlot> Cache<S> {
     #[inline(always)]
     pub(super) fn get(&self, key: u64) -> Option<S::Answer> {
         let table = self.table();
-        let (held, answer) = table[index(key, table.len())].read();
+        let (held, answer) = table[slot_of(key, table.len())].read();
         (held == key).then_some(answer)
     }
 
@@ -102,7 +102,7 @@ impl<S: CacheSlot> Cache<S> {
         memory: &SharedReservation,
     ) {
         let table = self.table();
-        let index = index(key, table.len());
+        let index = slot_of(key, table.len());
         table[index].write(key, answer);
         if index.is_multiple_of(SAMPLE) && (costly || table.len() < NEAR_SLOTS) {
             self.count_write(table, memory);
@@ -128,16 +128,10 @@ impl<S: CacheSlot> Cache<S> {
         if is_unused && bytes <= self.most_bytes && memory.grow(bytes).is_ok() {
             let larger: &[S] = self.tables[next].get_or_init(|| zeroed(4 * table.len()));
             for (key, answer) in table.iter().map(S::read).filter(|&(key, _)| key != 0) {
-                larger[index(key, larger.len())].write(key, answer);
+                larger[slot_of(key, larger.len())].write(key, answer);
             }
             self.generation.store(next, Ordering::Release);
             self.sampled_writes.0.store(0, Ordering::Relaxed);
         }
     }
-}
-
-/// Multiplicative hashing, by the high bits, so that entries keep their order as a table grows.
-#[inline(always)]
-fn index(key: u64, slots: usize) -> usize {
-    scaled((key ^ key >> 29).wrapping_mul(0x9e37_79b9_7f4a_7c15), slots)
 }

@@ -11,11 +11,10 @@ use smallvec::SmallVec;
 
 use super::node::{Link, Links, NUS};
 use super::nus::Nus;
-use super::shortcuts::{ANTICHAINS, STOPS};
 use super::side::Side::{self, Left, Right};
 use super::stop::{is_exact, simplest_between};
 use super::store::best_key;
-use super::work::{Fallible, Work};
+use super::work::{ANTICHAINS, Fallible, STOPS, Work};
 
 /// Comparisons with a form are memoised only once it has had this many.
 const UNCACHED_COMPARISONS: u32 = 256;

@@ -31,6 +31,14 @@ impl Value {
     }
 }
 
+/// The outcomes that a value can have, in the order in which rows and counts name them.
+pub(crate) const OUTCOMES: [Outcome; 4] = [Outcome::L, Outcome::R, Outcome::N, Outcome::P];
+
+/// The place of `outcome` in [`OUTCOMES`].
+pub(crate) fn class(outcome: Outcome) -> usize {
+    OUTCOMES.iter().position(|&class| class == outcome).expect("a value has a known outcome")
+}
+
 /// A context: it holds values, and does arithmetic on them.
 ///
 /// Threads may share it, and clones share its values. It keeps to the memory budget of its [`Run`],

@@ -3,6 +3,8 @@
 use std::fmt;
 use std::ops::Neg;
 
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+
 use crate::{Error, Result};
 
 /// The binary digits after the point.
@@ -75,6 +77,16 @@ impl Dyadic {
     /// The nearest floating-point number.
     pub fn to_f64(self) -> f64 {
         self.0 as f64 / ONE as f64
+    }
+
+    /// A checkpoint holds the numerator and the denominator, by `#[serde(with = "Dyadic")]`.
+    pub(crate) fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        (self.numerator(), self.denominator()).serialize(serializer)
+    }
+
+    pub(crate) fn deserialize<'de, D: Deserializer<'de>>(stored: D) -> Result<Self, D::Error> {
+        let (numerator, denominator) = Deserialize::deserialize(stored)?;
+        Self::new(numerator, denominator).map_err(de::Error::custom)
     }
 
     /// The day on which this number is born.

@@ -12,9 +12,8 @@ use super::Value;
 use super::cache::pair;
 use super::node::{FOLDED, Link, ROUGH, ValueNode, WIDE};
 use super::nus::Nus;
-use super::shortcuts::{REMOTE_STARS, STOPS};
 use super::side::Side::{self, Left, Right};
-use super::work::{Fallible, Work};
+use super::work::{Fallible, REMOTE_STARS, STOPS, Work};
 
 const UNUSUAL: u64 = ROUGH | FOLDED | WIDE;
 

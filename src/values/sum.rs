@@ -4,11 +4,10 @@ use super::Value;
 use super::cache::pair;
 use super::node::{FOLDED, Link, Links, NUMBER, ValueNode};
 use super::nus::Nus;
-use super::shortcuts::{INCENTIVES, TRANSLATION};
 use super::side::Side::{self, Left, Right};
 use super::stop::MarkedStop;
 use super::store::ValueStore;
-use super::work::{Fallible, Work};
+use super::work::{Fallible, INCENTIVES, TRANSLATION, Work};
 
 /// Up to this size, playing out an infinitesimal costs less than weighing its incentives.
 const MOST_PLAYED_OUT: u64 = 64;

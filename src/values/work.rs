@@ -1,4 +1,4 @@
-//! One operation on one thread: its limits, its counters and its stack.
+//! One operation on one thread: its shortcuts, its limits, its counters and its stack.
 
 use rayon::iter::Either;
 
@@ -8,8 +8,23 @@ use super::side::Side;
 use super::store::{Map, ValueStore};
 use super::{Dyadic, Value};
 use crate::Error;
-use crate::game::{Cutoffs, Shortcut};
+use crate::game::{Cutoffs, Shortcut, Shortcuts};
 use crate::run::Run;
+
+pub(super) const STOPS: Shortcut =
+    Shortcut::new(0, "stops", "stops settle a comparison, or show that an option reverses out");
+pub(super) const ANTICHAINS: Shortcut =
+    Shortcut::new(1, "antichains", "the options of one canonical form are not compared again");
+pub(super) const TRANSLATION: Shortcut =
+    Shortcut::new(2, "translation", "a number added to a canonical form leaves it canonical");
+pub(super) const REMOTE_STARS: Shortcut =
+    Shortcut::new(3, "remote-stars", "the nimbers that a game does not hold compare with it alike");
+pub(super) const INCENTIVES: Shortcut =
+    Shortcut::new(4, "incentives", "moves in a large infinitesimal yield to a hotter move");
+
+/// Every shortcut of the arithmetic of values, switched on. None changes a result.
+pub const SHORTCUTS: Shortcuts =
+    Shortcuts::all(&[STOPS, ANTICHAINS, TRANSLATION, REMOTE_STARS, INCENTIVES]);
 
 /// A result whose error is boxed, so that it returns in registers.
 pub(super) type Fallible<T> = Result<T, Box<Error>>;

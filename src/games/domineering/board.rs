@@ -171,18 +171,13 @@ impl Board {
     /// Returns the bounding box of the empty cells; if there are none, one blocked cell.
     #[must_use]
     pub fn cropped(&self) -> Self {
-        let corner = self.corner();
-        let shifted = |cell: &Cell| Cell::new(cell.row - corner.row, cell.column - corner.column);
+        let top = self.cells.first().map_or(0, |cell| cell.row);
+        let left = self.cells.iter().map(|cell| cell.column).min().unwrap_or(0);
+        let shifted = |cell: &Cell| Cell::new(cell.row - top, cell.column - left);
         let cells: Vec<Cell> = self.cells.iter().map(shifted).collect();
         let rows = cells.last().map_or(0, |cell| cell.row) + 1;
         let columns = cells.iter().map(|cell| cell.column).max().unwrap_or(0) + 1;
         Self { rows, columns, cells }
-    }
-
-    /// The top left corner of the bounding box of the empty cells.
-    pub(crate) fn corner(&self) -> Cell {
-        let column = self.cells.iter().map(|cell| cell.column).min();
-        Cell::new(self.cells.first().map_or(0, |cell| cell.row), column.unwrap_or(0))
     }
 
     /// Returns the regions, the sets of empty cells that edges connect, in reading order of their first cells.

@@ -2,9 +2,9 @@
 //!
 //! All positions are held as the winner sees them, so the winner places vertical dominoes.
 
-use super::shortcuts::{AREAS, SAFE_MOVES, STRIPS};
 use super::strip_cache::CITABLE;
 use super::strips::Strips;
+use super::{AREAS, SAFE_MOVES, STRIPS};
 use super::{Areas, Bitboards, FastDomineering, View};
 use crate::Result;
 use crate::bits::Bits;

@@ -7,9 +7,9 @@
 
 use super::floor::{Floor, ONE};
 use super::order::Ranking;
-use super::shortcuts::{AREAS, DEAD_CELLS, DOMINATED, SAFE_MOVES, STRIPS, SYMMETRY};
 use super::strip_cache::StripCache;
 use super::strips::Threats;
+use super::{AREAS, DEAD_CELLS, DOMINATED, SAFE_MOVES, STRIPS, SYMMETRY};
 use super::{Areas, Bitboards, Domino, FastDomineering, View};
 use crate::bits::Bits;
 use crate::game::{Game, Shortcut};

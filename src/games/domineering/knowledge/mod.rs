@@ -10,7 +10,6 @@ mod certificate;
 mod expansion;
 mod floor;
 mod order;
-mod shortcuts;
 mod strip_cache;
 mod strips;
 #[cfg(test)]
@@ -20,7 +19,7 @@ mod view;
 use super::rules::WidestRules;
 use super::{Board, Move, Player, Position};
 use crate::bits::{Backend, Bits, Words};
-use crate::game::{Game, Shortcuts};
+use crate::game::{Game, Shortcut, Shortcuts};
 use crate::run::Run;
 use crate::search::{Knowledge, Node, Step, Translates};
 use crate::solve::Encoding;
@@ -29,11 +28,27 @@ pub(super) use areas::Areas;
 pub(super) use bitboards::{BitboardRules, Bitboards};
 pub(super) use certificate::{BOUND, prove};
 use expansion::{Learning, Scratch};
-pub use shortcuts::SHORTCUTS;
-use shortcuts::{DEAD_CELLS, SYMMETRY};
-pub(super) use shortcuts::{REGIONS, SAFE_MOVES};
 use strip_cache::{CITABLE, LARGEST, StripSize};
 pub(super) use view::View;
+
+const SYMMETRY: Shortcut =
+    Shortcut::new(0, "symmetry", "a position and its reflections share an entry");
+const DEAD_CELLS: Shortcut =
+    Shortcut::new(1, "dead-cells", "cells that nobody can cover are left out of the key");
+pub(super) const SAFE_MOVES: Shortcut =
+    Shortcut::new(2, "safe-moves", "safe moves that outnumber all the opponent's moves win");
+const DOMINATED: Shortcut =
+    Shortcut::new(3, "dominated", "a safe move is tried only when no other is left");
+const AREAS: Shortcut =
+    Shortcut::new(4, "areas", "protective and vulnerable areas bound each side's moves");
+const STRIPS: Shortcut =
+    Shortcut::new(5, "strips", "a board is worth at least the sum of its strips");
+pub(super) const REGIONS: Shortcut =
+    Shortcut::new(6, "regions", "a large board of thin regions is decided by their values");
+
+/// Every shortcut that the solver knows, switched on.
+pub const SHORTCUTS: Shortcuts =
+    Shortcuts::all(&[SYMMETRY, DEAD_CELLS, SAFE_MOVES, DOMINATED, AREAS, STRIPS, REGIONS]);
 
 /// The rules on one board, with the knowledge that the search takes from them.
 pub(super) struct FastDomineering<B> {

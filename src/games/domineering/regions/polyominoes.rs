@@ -112,9 +112,7 @@ impl Polyominoes {
     /// The canonical image of each region of a unit.
     pub(crate) fn unit(&self, unit: usize) -> Vec<Cropped> {
         let mut regions = Vec::new();
-        for prefix in
-            self.prefixes.iter().skip(unit * self.prefixes_per_unit).take(self.prefixes_per_unit)
-        {
+        for prefix in self.prefixes.chunks(self.prefixes_per_unit).nth(unit).unwrap_or_default() {
             prefix.grow(self.lacking, 0, &mut |grown| {
                 let region = grown.unseen.with_cells(grown.cells).cropped();
                 if region.canonical().0 == region.packed {

@@ -5,7 +5,6 @@ use serde::{Deserialize, Serialize};
 use super::{Along, Sweep};
 use crate::Result;
 use crate::census::{Job, Listing, Plan, Stage};
-use crate::games::domineering::census::fraction;
 use crate::games::domineering::regions::{CellSet, Cropped, Packed, Polyominoes};
 use crate::games::domineering::value::ValueSearch;
 use crate::games::domineering::{Board, Cell, Evaluator};
@@ -40,7 +39,7 @@ pub struct SweepTotals {
     /// Those that change nothing.
     pub double_level: u64,
     /// The most by which one step moves the mean.
-    #[serde(with = "fraction")]
+    #[serde(with = "Dyadic")]
     pub largest_step: Dyadic,
 }
 

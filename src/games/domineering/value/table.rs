@@ -7,7 +7,7 @@ use ahash::RandomState;
 use dashmap::DashMap;
 
 use crate::Result;
-use crate::bits::Bits;
+use crate::bits::{Bits, slot_of};
 use crate::games::domineering::Player;
 use crate::games::domineering::regions::{CellSet, Packed};
 use crate::run::{Reservation, Run, lock};
@@ -19,8 +19,8 @@ const STEP_BYTES: u64 = 1 << 18;
 /// Enough locks that two threads seldom want the same, and that one part's doubling is small.
 const SHARDS: usize = 64;
 
-/// A thread's cache has 2 to this power slots: few enough to stay near the processor.
-const SLOT_BITS: u32 = 11;
+/// The size of a thread's cache: few enough to stay near the processor.
+const CACHE_SLOTS: usize = 1 << 11;
 
 /// Does `mover` win some set of cells, moving first, if the game `beside` is added to it?
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -108,7 +108,7 @@ pub(super) struct RegionCache(Box<[(Packed, Value)]>);
 
 impl RegionCache {
     pub(super) fn new() -> Self {
-        Self(vec![(Packed::EMPTY, Value::ZERO); 1 << SLOT_BITS].into())
+        Self(vec![(Packed::EMPTY, Value::ZERO); CACHE_SLOTS].into())
     }
 
     #[inline]
@@ -125,7 +125,5 @@ impl RegionCache {
 
 #[inline]
 fn slot(region: Packed) -> usize {
-    let folded = region.cells().word(0) ^ region.cells().word(1).rotate_left(5);
-    ((folded ^ folded >> 29).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (u64::BITS - SLOT_BITS))
-        as usize
+    slot_of(region.cells().word(0) ^ region.cells().word(1).rotate_left(5), CACHE_SLOTS)
 }

@@ -178,7 +178,8 @@ impl Criteria {
     }
 
     fn empty(&self, group: Group) -> GroupScore {
-        (CriteriaScore::empty(group, self.prediction.is_some()), Vec::new())
+        let prediction = self.prediction.is_some().then(PredictionScore::default);
+        (CriteriaScore { group, prediction, ..CriteriaScore::default() }, Vec::new())
     }
 
     fn score_unit(

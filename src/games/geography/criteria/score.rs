@@ -84,7 +84,7 @@ pub struct CriteriaScore {
     pub vertex_states: u64,
     /// The states that the edge game can reach, summed over starts.
     pub edge_states: u64,
-    maximal_trails: BigUint,
+    pub(super) maximal_trails: BigUint,
     /// The most moves in a play of the edge game.
     pub longest_play: usize,
     /// The distinct profiles at level 0, within the group.
@@ -166,10 +166,6 @@ impl CriteriaScore {
                 .followed_by(NamedStart::fields("false_loss", score.smallest_false_loss.as_ref()));
         }
         row
-    }
-
-    pub(super) fn empty(group: Group, predicts: bool) -> Self {
-        Self { group, prediction: predicts.then(PredictionScore::default), ..Self::default() }
     }
 
     /// Counts one start. The fields about profiles are not sums, and are left alone.

@@ -27,7 +27,7 @@ impl FromStr for Graph {
                 "incremental sparse6 (`;`) is not read: convert it with `copyg -s`",
             ));
         }
-        if let Some((at, stray)) = body.char_indices().find(|&(_, c)| !is_data(c)) {
+        if let Some((at, stray)) = body.char_indices().find(|(_, c)| !('?'..='~').contains(c)) {
             let cause = format!(
                 "{stray:?} cannot occur in {format}, which uses the characters from `?` to `~`"
             );
@@ -88,10 +88,6 @@ pub(super) fn split_prefix(line: &str) -> (Format, &str) {
 /// Whether a line is a header with no graph after it, which is how nauty writes an empty list.
 pub(super) fn is_bare_header(line: &str) -> bool {
     HEADERS.contains(&line)
-}
-
-fn is_data(character: char) -> bool {
-    ('?'..='~').contains(&character)
 }
 
 /// Splits off the number of vertices: one byte, or `~` and three, or `~~` and six.

@@ -4,8 +4,6 @@
 //! the table holds from earlier stages; a shard or a resumed run finds those that it lacks as it
 //! needs them. So no stage depends on another, and all of them are split among shards.
 
-pub(super) mod fraction;
-
 use ahash::RandomState;
 use dashmap::DashMap;
 use serde::{Deserialize, Serialize};
@@ -19,7 +17,7 @@ use crate::game::{Outcome, Shortcuts};
 use crate::report::plot::Chart;
 use crate::report::{Cell, Row, Sink};
 use crate::run::Run;
-use crate::values::{Dyadic, Value, Values};
+use crate::values::{Dyadic, OUTCOMES, Value, Values, class};
 
 /// What it takes to remember that one size has a value, in a map with room to spare.
 const SEEN_BYTES: u64 = 2 * size_of::<(Value, Dyadic)>() as u64;
@@ -236,13 +234,10 @@ impl SizeStage<'_> {
     }
 }
 
-/// The outcomes that a value can have, in the order of their columns.
-const OUTCOMES: [Outcome; 4] = [Outcome::L, Outcome::R, Outcome::N, Outcome::P];
-
 /// The regions of the greatest temperature so far.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 struct Hottest {
-    #[serde(with = "fraction")]
+    #[serde(with = "Dyadic")]
     temperature: Dyadic,
     regions: u64,
     /// The greatest of their names.
@@ -270,9 +265,7 @@ impl CensusTotals {
     fn count(&mut self, region: Cropped, outcome: Outcome, temperature: Dyadic) {
         self.regions += 1;
         self.numbers += u64::from(temperature < Dyadic::ZERO);
-        for (count, kind) in self.outcomes.iter_mut().zip(OUTCOMES) {
-            *count += u64::from(kind == outcome);
-        }
+        self.outcomes[class(outcome)] += 1;
         if self.max_temperature() <= Some(temperature) {
             self.keep_hottest(Hottest { temperature, regions: 1, name: region.name() });
         }
