@@ -122,21 +122,3 @@ fn cgroup_limits() -> impl Iterator<Item = u64> {
     }
     files.into_iter().filter_map(|file| fs::read_to_string(file).ok()?.trim().parse().ok())
 }
-
-#[cfg(test)]
-mod tests {
-    use crate::Halt;
-    use crate::run::Run;
-
-    #[test]
-    fn a_dropped_reservation_returns_to_the_budget() {
-        let run = Run::new().with_memory(100 << 20);
-        let before = run.available_bytes();
-        let mut held = run.reserve(before - 10).unwrap();
-        assert_eq!(run.reserve(11).unwrap_err(), Halt::Memory { needed_bytes: (100 << 20) + 1 });
-        assert!(held.resize(u64::MAX).is_err());
-        assert_eq!(run.available_bytes(), 10);
-        drop(held);
-        assert_eq!(run.available_bytes(), before);
-    }
-}

@@ -4,6 +4,7 @@
 mod common;
 
 mod bits;
+mod budget;
 mod merging;
 mod outsider;
 mod own_orders;
