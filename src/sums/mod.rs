@@ -41,7 +41,7 @@ pub use reading::{Reading, Verdict};
 
 /// Every ordered pair with a first part from one pool and a second from another.
 ///
-/// Each study writes its rows to a sink: totals, or a row for each object if its [`Plan`] lists.
+/// Each study writes its rows to a sink: totals, or a row for each object if its plan lists.
 /// It runs on the threads of the context's run, and nothing that it reports depends on them.
 ///
 /// # Errors
