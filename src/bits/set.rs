@@ -1,5 +1,6 @@
 //! Sets of small numbers, packed one to a bit.
 
+use std::any::Any;
 use std::fmt::Debug;
 use std::hash::Hash;
 use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, BitXorAssign, Not, Shl, Shr};
@@ -105,6 +106,9 @@ pub struct Ones<B>(B);
 
 /// The same members in a set of another width, if they fit.
 pub(crate) fn resized<A: Bits, B: Bits>(set: A) -> Option<B> {
+    if let Some(&same) = (&set as &dyn Any).downcast_ref() {
+        return Some(same);
+    }
     let Some(last) = set.last() else { return Some(B::EMPTY) };
     let members = |word: u32| set.word(word as usize).ones().map(move |bit| 64 * word + bit);
     (last < B::CAPACITY).then(|| (0..=last / 64).flat_map(members).fold(B::EMPTY, B::with))

@@ -61,7 +61,12 @@ fn by_search<B: Bits + Key>(
     let game = FastDomineering::<B>::new(squeeze.board(), options.shortcuts, run);
     let game = if options.certificate.is_some() { game.citable() } else { game };
     let rules = || WidestRules::new(squeeze.board());
-    let solver = Solver::new(game, run).follow(options.order.as_ref(), rules, run)?;
+    let solver = Solver::new(game, run).follow(
+        options.order.as_ref(),
+        rules,
+        || None::<WidestRules>,
+        run,
+    )?;
     Ok(Box::new(BySearch { squeeze, solver }))
 }
 

@@ -119,7 +119,7 @@ impl<B: Bits> OwnedGeography<B> {
     }
 
     /// The same rules on sets of type `B`, if the graph fits.
-    pub(super) fn of(OwnedGeography { graph, rule, .. }: &OwnedGeography<Widest>) -> Result<Self> {
+    fn of(OwnedGeography { graph, rule, .. }: &OwnedGeography<Widest>) -> Result<Self> {
         Geography::<B>::new(graph, *rule)?;
         Ok(Self { graph: Arc::clone(graph), rule: *rule, width: PhantomData })
     }

@@ -39,19 +39,18 @@ pub struct SolverOrder<G: Game> {
 impl<G: Measurable + 'static> SolverOrder<G> {
     /// An order of your own. Each built-in game has a `solver_order` that takes any width of sets.
     pub fn new(order: impl MoveOrder<G> + Clone + Send + Sync + 'static) -> Self {
-        Self::made_by(None, true, move |_| order.clone())
+        Self::made_by(None, move |_| order.clone())
     }
 
     fn made_by<O: MoveOrder<G> + Send + 'static>(
         text: Option<String>,
-        learns: bool,
         make: impl Fn(&Run) -> O + Send + Sync + 'static,
     ) -> Self {
-        let make = Arc::new(make);
+        let (make, is_own) = (Arc::new(make), text.is_none());
         let prepare = move |_: &G, run: &Run| -> Result<MakeSorter<G>> {
             let (make, run) = (Arc::clone(&make), run.clone());
             Ok(Box::new(move || {
-                Box::new(OrderSorter { order: make(&run), learns, list: MovesOf::<G>::default() })
+                Box::new(OrderSorter { order: make(&run), is_own, list: MovesOf::<G>::default() })
             }))
         };
         Self { text, prepare: Arc::new(prepare) }
@@ -65,12 +64,6 @@ impl<G: Measurable + 'static> SolverOrder<G> {
         let text = self.text.clone();
         let prepare = move |wide: &W, run: &Run| self.translated(narrow(wide)?, run);
         SolverOrder { text, prepare: Arc::new(prepare) }
-    }
-
-    /// The same order, which if it is typed runs on the narrower and so faster rules `N`.
-    pub(crate) fn narrowed<N: Translates<G>>(&self, narrow: fn(&G) -> Result<N>) -> Result<Self> {
-        let typed = self.text.as_deref().map(str::parse::<SolverOrder<N>>).transpose()?;
-        Ok(typed.map_or_else(|| self.clone(), |typed| typed.widened(narrow)))
     }
 
     /// Whether the order finds the winning moves by a plain search of its own.
@@ -101,9 +94,8 @@ impl<G: Measurable + 'static> FromStr for SolverOrder<G> {
 
     fn from_str(text: &str) -> Result<Self> {
         let order = ParsedOrder::<G>::parse(text)?;
-        let learns = order.learns();
         let make = move |run: &Run| WithOracle(order.seeded(0), Oracle::new(run));
-        Ok(Self::made_by(Some(text.to_owned()), learns, make))
+        Ok(Self::made_by(Some(text.to_owned()), make))
     }
 }
 
@@ -120,16 +112,20 @@ impl<G: Game> fmt::Debug for SolverOrder<G> {
 }
 
 impl<K: Knowledge> Solver<K> {
-    /// Tries moves in `order`, if there is one, which reads the positions through `rules`.
-    pub(crate) fn follow<G: Translates<K>>(
+    /// Tries moves in `order`, if there is one, which reads the positions through `rules`. A typed
+    /// order takes the `narrow` rules if there are any, since it runs twice as fast on them.
+    pub(crate) fn follow<G: Translates<K>, N: Translates<K>>(
         mut self,
         order: Option<&SolverOrder<G>>,
         rules: impl FnOnce() -> Result<G>,
+        narrow: impl FnOnce() -> Option<N>,
         run: &Run,
     ) -> Result<Self> {
-        if let Some(order) = order {
-            self.sort_by(order.translated(rules()?, run)?);
-        }
+        let Some(order) = order else { return Ok(self) };
+        self.sort_by(match order.text.as_ref().and_then(|text| Some((text, narrow()?))) {
+            Some((text, narrow)) => text.parse::<SolverOrder<N>>()?.translated(narrow, run)?,
+            None => order.translated(rules()?, run)?,
+        });
         Ok(self)
     }
 }
@@ -137,7 +133,8 @@ impl<K: Knowledge> Solver<K> {
 /// One thread's order, on its own rules.
 struct OrderSorter<G: Game, O> {
     order: O,
-    learns: bool,
+    /// Only an order in Rust may read the legal moves when it learns.
+    is_own: bool,
     list: MovesOf<G>,
 }
 
@@ -166,10 +163,10 @@ impl<G: Game, O: MoveOrder<G> + Send> Sorter<G> for OrderSorter<G, O> {
     }
 
     fn won(&mut self, game: &G, at: &G::Position, ply: usize, last: Option<G::Move>, mv: G::Move) {
-        if self.learns {
+        if self.is_own {
             self.list.refill(game.moves(at));
-            self.order.learn(&Choice::new(game, at, ply, last, &mut self.list), mv, true);
         }
+        self.order.learn(&Choice::new(game, at, ply, last, &mut self.list), mv, true);
     }
 }
 

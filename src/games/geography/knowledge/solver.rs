@@ -1,11 +1,11 @@
 //! The solver of one graph, on the narrowest keys that fit.
 
 use super::FastGeography;
-use crate::bits::{Bits, Words, resized};
+use crate::bits::{Bits, Words};
 use crate::games::geography::orders::{OwnedGeography, Widest};
 use crate::games::geography::{Geography, Graph, Position, Rule, Step};
 use crate::run::Run;
-use crate::search::{Solver, SolverOrder};
+use crate::search::Solver;
 use crate::solve::{AnyWidth, Encoding, Options};
 use crate::table::Key;
 use crate::{Error, Result};
@@ -42,38 +42,34 @@ pub(crate) fn solver<'a>(
 ) -> Result<GraphSolver<'a>> {
     let rule = options.question.rule;
     check_size(graph.edge_count().max(rule.items(graph).saturating_sub(1)))?;
-    let order = match &options.order {
-        Some(order) if rule.items(graph) <= 128 => {
-            Some(order.narrowed(OwnedGeography::<u128>::of)?)
-        }
-        order => order.clone(),
-    };
     let of_width = match key_bits(graph, rule) + SPARE_BITS {
         0..=64 => of_width::<u64>,
         65..=128 => of_width::<u128>,
         129..=384 => of_width::<Words<6>>,
         _ => of_width::<Widest>,
     };
-    of_width(graph, options, order, run)
+    of_width(graph, options, run)
 }
 
 fn of_width<'a, B: Width>(
     graph: &'a Graph,
     options: &Options<Graph>,
-    order: Option<SolverOrder<OwnedGeography<Widest>>>,
     run: &Run,
 ) -> Result<GraphSolver<'a>> {
     let rule = options.question.rule;
     let game = FastGeography::<B>::new(Geography::new(graph, rule)?, options.shortcuts);
     let rules = || Ok(OwnedGeography::new(graph, rule));
-    Ok(Box::new(Solver::new(game, run).follow(order.as_ref(), rules, run)?))
+    let narrow = || Some(OwnedGeography::<B>::new(graph, rule));
+    Ok(Box::new(Solver::new(game, run).follow(options.order.as_ref(), rules, narrow, run)?))
 }
 
 /// The token's vertex counts as entered.
 impl<B: Width> Encoding<Position<Widest>, Step> for FastGeography<'_, B> {
     fn encode(&self, position: &Position<Widest>) -> Position<B> {
-        let used: B = resized(position.used()).expect("the width holds all that play can use up");
-        Position::new(position.token() as u32, used | self.rules.start(position.token()).used())
+        let (used, start) = (position.used(), self.rules.start(position.token()).used());
+        let members = |word: u32| used.word(word as usize).ones().map(move |bit| 64 * word + bit);
+        let used = (0..self.items.div_ceil(64)).flat_map(members).fold(start, B::with);
+        Position::new(position.token() as u32, used)
     }
 
     fn decode(&self, step: Step) -> Step {

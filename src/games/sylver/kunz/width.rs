@@ -5,12 +5,11 @@ use super::key::{LongRanks, Ranks64, Ranks128, rank_bits};
 use super::{Gap, KeyCode, Kunz};
 use crate::bits::Words;
 use crate::bits::lanes::{ArrayLanes, HeapLanes, Lanes, LanesTask, MOST_IN_BYTE, on_byte_lanes};
-use crate::game::{Game, Shortcuts};
+use crate::game::Game;
 use crate::games::sylver::certificate::FiniteProver;
-use crate::games::sylver::orders::Widest;
 use crate::games::sylver::{Position, Sylver};
 use crate::run::Run;
-use crate::search::{Solver, SolverOrder, Translates};
+use crate::search::{Solver, Translates};
 use crate::solve::{AnyWidth, Encoding, Options};
 use crate::table::fits_a_word;
 
@@ -38,12 +37,12 @@ impl<L: Lanes, K: KeyCode> Encoding<Position, u32> for Kunz<L, K> {
     }
 }
 
-impl<L: Lanes, K: KeyCode> Translates<Kunz<L, K>> for Sylver<Widest> {
-    fn position(&self, kunz: &Kunz<L, K>, lanes: &L::Vector) -> Option<Widest> {
+impl<L: Lanes, K: KeyCode, const N: usize> Translates<Kunz<L, K>> for Sylver<Words<N>> {
+    fn position(&self, kunz: &Kunz<L, K>, lanes: &L::Vector) -> Option<Words<N>> {
         let mut words = [0; _];
-        for number in kunz.moves(lanes).map(|gap| kunz.number(gap)).chain([1]) {
-            *words.get_mut(number as usize / 64)? |= 1 << (number % 64);
-        }
+        kunz.moves(lanes).map(|gap| kunz.number(gap)).chain([1]).try_for_each(|number| {
+            words.get_mut(number as usize / 64).map(|word| *word |= 1 << (number % 64))
+        })?;
         Some(words.into())
     }
 
@@ -58,12 +57,9 @@ pub(in crate::games::sylver) fn solver(
     options: &Options<Position>,
     run: &Run,
 ) -> Box<dyn FiniteSolver> {
-    let order = options.order.as_ref().map(|order| match root.frobenius() {
-        Some(..256) => order.narrowed(|_| Ok(Sylver::<Words<4>>::new())).expect(FITS),
-        _ => order.clone(),
-    });
+    let is_narrow = root.frobenius() < Some(256);
     let (root, backend) = (&*root.gaps_by_residue(root.multiplicity()), run.backend());
-    let setup = Setup { root, shortcuts: options.shortcuts, order, run };
+    let setup = Setup { root, is_narrow, options, run };
     let most = root.iter().copied().max().unwrap_or(0);
     match (root.len(), most, rank_bits(root)) {
         (..=16, ..=MOST_IN_BYTE, Some(bits)) if fits_a_word(bits, run) => {
@@ -85,14 +81,13 @@ pub(in crate::games::sylver) fn solver(
     }
 }
 
-const FITS: &str = "an order of Sylver Coinage suits every root, and skips what it cannot read";
-
 /// All that a solver needs but its lanes and keys.
 struct Setup<'a> {
     /// The Kunz coordinates of the root.
     root: &'a [u32],
-    shortcuts: Shortcuts,
-    order: Option<SolverOrder<Sylver<Widest>>>,
+    /// Whether its gaps fit in four words.
+    is_narrow: bool,
+    options: &'a Options<Position>,
     run: &'a Run,
 }
 
@@ -100,8 +95,10 @@ impl<K: KeyCode> LanesTask for (Setup<'_>, K) {
     type Output = Box<dyn FiniteSolver>;
 
     fn run<L: Lanes>(self, lanes: L) -> Self::Output {
-        let (Setup { root, shortcuts, order, run }, keys) = self;
-        let solver = Solver::new(Kunz::new(lanes, keys, root, shortcuts), run);
-        Box::new(solver.follow(order.as_ref(), || Ok(Sylver::new()), run).expect(FITS))
+        let (Setup { root, is_narrow, options, run }, keys) = self;
+        let solver = Solver::new(Kunz::new(lanes, keys, root, options.shortcuts), run);
+        let narrow = || is_narrow.then(Sylver::<Words<4>>::new);
+        let solver = solver.follow(options.order.as_ref(), || Ok(Sylver::new()), narrow, run);
+        Box::new(solver.expect("an order suits every root, and skips what it cannot read"))
     }
 }
