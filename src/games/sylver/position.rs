@@ -77,11 +77,14 @@ impl Position {
         self.generators.push(generator);
         let modulus = self.least.len();
         let cycles = gcd(generator, modulus as u32) as usize;
+        let step = generator as usize % modulus;
         for mut residue in 0..cycles {
+            let mut sum = self.least[residue];
             for _ in 0..2 * modulus / cycles {
-                let sum = self.least[residue].saturating_add(u64::from(generator));
-                residue = (residue + generator as usize % modulus) % modulus;
-                self.least[residue] = self.least[residue].min(sum);
+                residue += step;
+                residue = residue.checked_sub(modulus).unwrap_or(residue);
+                sum = self.least[residue].min(sum.saturating_add(u64::from(generator)));
+                self.least[residue] = sum;
             }
         }
     }
@@ -156,9 +159,10 @@ impl Position {
 
     /// How many gaps lie in each residue class of `modulus`, which is a member. The gcd is 1.
     pub(super) fn gaps_by_residue(&self, modulus: u32) -> Vec<u32> {
+        let largest_gap = self.frobenius().unwrap_or(MOST_NUMBER);
         let count = |residue: u32| {
             // A class is gaps and then members, so its first member is found by halving.
-            let (mut gaps, mut most) = (0, MOST_NUMBER / modulus + 1);
+            let (mut gaps, mut most) = (0, largest_gap / modulus + 1);
             while gaps < most {
                 let middle = gaps.midpoint(most);
                 if self.contains(middle * modulus + residue) {
