@@ -194,7 +194,7 @@ impl<'a> Driver<'a> {
     /// # Errors
     /// If the sink refuses it.
     pub fn total(&mut self, row: Row) -> Result<()> {
-        if self.plan.lists() { Ok(()) } else { self.sink.write(row) }
+        if self.plan.lists() || !self.plan.keeps(&row)? { Ok(()) } else { self.sink.write(row) }
     }
 
     /// Records that the census came to its end. Only then can its checkpoint be merged.

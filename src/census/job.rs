@@ -5,7 +5,7 @@ use std::fmt::Display;
 use super::{Driver, Plan};
 use crate::Result;
 use crate::game::Shortcuts;
-use crate::report::Sink;
+use crate::report::{Fields, Sink};
 use crate::run::Run;
 
 /// Stands in a stored command for graphs or values that a program made itself.
@@ -18,11 +18,24 @@ pub(crate) struct Job {
     name: String,
     /// The arguments of `lastmove` that give the same census.
     words: Vec<String>,
+    listed: Option<Fields>,
+    totals: Option<Fields>,
 }
 
 impl Job {
     pub(crate) fn new(name: impl Into<String>, command: &str) -> Self {
-        Self { name: name.into(), words: command.split(' ').map(String::from).collect() }
+        let words = command.split(' ').map(String::from).collect();
+        Self { name: name.into(), words, listed: None, totals: None }
+    }
+
+    /// The fields of a listing.
+    pub(crate) fn listing(self, fields: Fields) -> Self {
+        Self { listed: Some(fields), ..self }
+    }
+
+    /// The fields of the totals, for a census that may have no row of them.
+    pub(crate) fn totals(self, fields: Fields) -> Self {
+        Self { totals: Some(fields), ..self }
     }
 
     pub(crate) fn words(mut self, words: impl IntoIterator<Item: Display>) -> Self {
@@ -53,6 +66,10 @@ impl Job {
         sink: &'a mut (dyn Sink + Send),
     ) -> Result<Driver<'a>> {
         let (mut plan, condition) = (plan.clone(), plan.condition.as_ref().map(|(text, _)| text));
+        if let Some(fields) = if plan.lists() { &self.listed } else { &self.totals } {
+            plan = plan.for_fields(fields)?;
+            sink.announce(&fields.names());
+        }
         let job = self.flag("where", condition).switch("list", plan.lists());
         if plan.command.is_empty() {
             let words = job.words.into_iter().chain(["--checkpoint=.".to_owned()]);

@@ -36,10 +36,10 @@ impl<'a> Listing<'a> {
     }
 
     fn offer(&mut self, row: Row) {
-        match self.plan.condition().map_or(Ok(true), |condition| condition.holds(&row)) {
+        match self.plan.keeps(&row) {
             Ok(true) => self.rows.push(row),
             Ok(false) => {}
-            Err(fault) => self.fault = Some(fault.in_source("--where")),
+            Err(fault) => self.fault = Some(fault),
         }
     }
 

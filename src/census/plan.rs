@@ -8,12 +8,16 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::report::Condition;
+use crate::report::{Condition, Fields, Row};
 use crate::run::{Checkpoint, Run};
 use crate::{Error, Result};
 
 /// The most shards that a census can be cut into.
 const MOST_SHARDS: u32 = 1_000_000;
+
+/// Ends the name of a job whose condition depends on what its fields mean. Release 0.1.0 compared
+/// by spelling, so the rows that it stored for such a job cannot be resumed.
+pub(super) const BY_MEANING: &str = ", by meaning";
 
 /// One of several parts of a census, written `3/16` and counted from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -136,6 +140,31 @@ impl Plan {
         Ok(Self { condition, ..self.listing() })
     }
 
+    /// Gives only the rows, of totals or of a listing, that meet `condition`.
+    #[cfg(feature = "cli")]
+    pub(crate) fn keeping(self, condition: &str) -> Result<Self> {
+        Ok(Self { lists: self.lists, ..self.listing_where(condition)? })
+    }
+
+    /// The plan with its condition checked against the `fields` of its rows, and given their meanings.
+    pub(crate) fn for_fields(&self, fields: &Fields) -> Result<Self> {
+        let mut plan = self.clone();
+        // The shards of a listing have chosen their rows already.
+        if let Some((_, condition)) = &mut plan.condition
+            && (self.merged.is_empty() || !self.lists)
+        {
+            *condition =
+                condition.for_fields(fields).map_err(|error| error.in_source("--where"))?;
+        }
+        Ok(plan)
+    }
+
+    /// Whether `row` meets the condition, if there is one.
+    pub(super) fn keeps(&self, row: &Row) -> Result<bool> {
+        let holds = self.condition().map_or(Ok(true), |condition| condition.holds(row));
+        holds.map_err(|error| error.in_source("--where"))
+    }
+
     /// `run`, with its fast searches saving their tables in this plan's checkpoint, if it has one,
     /// and resuming from them. `job` says in words what the folder is for.
     ///
@@ -173,9 +202,12 @@ impl Plan {
     /// `job`, with the part of this plan that changes what a unit stores.
     pub(super) fn describe(&self, job: &str) -> String {
         match &self.condition {
+            _ if !self.lists => job.to_owned(),
+            Some((text, condition)) if condition.depends_on_meaning() => {
+                format!("{job}, listed where {text}{BY_MEANING}")
+            }
             Some((text, _)) => format!("{job}, listed where {text}"),
-            None if self.lists => format!("{job}, listed"),
-            None => job.to_owned(),
+            None => format!("{job}, listed"),
         }
     }
 }

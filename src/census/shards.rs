@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::Shard;
 use super::checkpoint::{Extent, Records, State};
+use super::plan::BY_MEANING;
 use crate::run::{Folder, expect_job};
 use crate::{Error, Result};
 
@@ -79,7 +80,8 @@ impl Shards {
     }
 
     pub(super) fn expect_job(&self, job: &str) -> Result<()> {
-        expect_job(&self.0[0].0, &self.0[0].1.job, job)
+        let (folder, State { job: stored, .. }) = &self.0[0];
+        expect_job(folder, stored.strip_suffix(BY_MEANING).unwrap_or(stored), job)
     }
 
     /// The extent of the stage called `name`, and each shard's results of it.

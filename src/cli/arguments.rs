@@ -17,7 +17,7 @@ use crate::{Error, Result};
 #[derive(clap::Args)]
 #[command(next_help_heading = "Options of every command")]
 pub(super) struct GlobalArgs {
-    /// How rows are written [default: table, or as the name of --output suggests]
+    /// How rows are written; spreadsheet is CSV whose values stay text [default: table, or as the name of --output suggests]
     #[arg(long, global = true, ignore_case = true, value_parser = one_of(FORMATS))]
     pub(super) format: Option<Format>,
     /// Write the rows to this file
@@ -44,8 +44,13 @@ pub(super) struct GlobalArgs {
     pub(super) flamegraph: Option<PathBuf>,
 }
 
-const FORMATS: [(&str, Format); 3] =
-    [("table", Format::Table), ("csv", Format::Csv), ("json", Format::Json)];
+const FORMATS: [(&str, Format); 5] = [
+    ("table", Format::Table),
+    ("csv", Format::Csv),
+    ("json", Format::Json),
+    ("tsv", Format::Tsv),
+    ("spreadsheet", Format::Spreadsheet),
+];
 
 /// Parses a flag that takes one of these names, which its help lists, to the value beside the name.
 pub(super) fn one_of<T: Copy + Send + Sync + 'static>(

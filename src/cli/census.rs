@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use clap::Parser;
 
 use super::arguments::{CheckpointArgs, ListArgs};
+use super::files::Files;
 use super::orders::LibraryStudy;
 use super::{Cli, Command, Session, manifest, shield_value};
 use crate::census::{OWN_INPUT, Plan, Shard, Shards};
@@ -24,15 +25,17 @@ pub(super) struct CensusArgs {
 
 impl CensusArgs {
     pub(super) fn plan(&self, session: &Session) -> Result<Plan> {
+        self.plan_listing_if(self.list.condition.is_some(), session)
+    }
+
+    /// The plan, which lists if `lists` or with `--list`. If it does not, `--where` chooses among totals.
+    pub(super) fn plan_listing_if(&self, lists: bool, session: &Session) -> Result<Plan> {
         let plan = match session.merged.get() {
             Some(folders) => Plan::new().merging(folders),
             None => self.plan_of_shard(session),
         };
-        match &self.list.condition {
-            Some((text, _)) => plan.listing_where(text),
-            None if self.list.list => Ok(plan.listing()),
-            None => Ok(plan),
-        }
+        let plan = if lists || self.list.list { plan.listing() } else { plan };
+        self.list.condition.iter().try_fold(plan, |plan, (text, _)| plan.keeping(text))
     }
 
     fn plan_of_shard(&self, session: &Session) -> Plan {
@@ -69,6 +72,12 @@ pub(super) struct Merge {
 }
 
 impl Merge {
+    /// The files that the shards' own command names, if they have one.
+    pub(super) fn files_of_shards(&self) -> Files {
+        let command = Shards::gather(&self.folders).map(|shards| shards.command().to_vec());
+        Files::named_in(command.into_iter().flatten().map(|word| shield_value(word.into())))
+    }
+
     /// Runs the shards' own command again, with a plan that takes every result from them.
     pub(super) fn execute(self, session: &Session) -> Result<()> {
         let shards = Shards::gather(&self.folders)?;

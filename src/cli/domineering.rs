@@ -1,7 +1,7 @@
 //! `lastmove domineering`: its commands, and how they are given their boards.
 
 use std::path::Path;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use super::Session;
 use super::arguments::{InputArgs, PlotArgs, ShortcutArgs, TimeoutArgs, one_of};
@@ -59,6 +59,13 @@ impl solve::GameArgs for SolveArgs {
 
     fn question(&self) -> Question {
         Question { first: self.first }
+    }
+
+    fn fields(&self) -> &'static str {
+        match self.first {
+            Some(_) => "board first winner winning_moves complete states seconds",
+            None => "board outcome winning_moves complete states seconds",
+        }
     }
 }
 
@@ -154,6 +161,16 @@ impl ValueArgs {
     fn execute(self, session: &Session) -> Result<()> {
         let shortcuts = self.shortcuts.shortcuts(Evaluator::SHORTCUTS)?;
         let boards = one_for(&[("--plot", self.plot.is_set())], self.boards.read(session)?)?;
+        let row = |name: String, described: Row, evaluator: &Evaluator, time: Duration| {
+            let row = Row::new().with("board", name).followed_by(described);
+            let row = row.with("states", evaluator.states()).with("seconds", time);
+            if self.shortcuts.stats { row.followed_by(evaluator.statistics()) } else { row }
+        };
+        let idle = Evaluator::new(&Values::new(session.run()));
+        session.expect_fields(
+            row(String::new(), Description::unknown_row(), &idle, Duration::ZERO).names(),
+        );
+        drop(idle);
         session.answer_each(boards, &|board, run, _| {
             let (started, values) = (Instant::now(), Values::new(&self.timeout.start(run)));
             let evaluator = Evaluator::new(&values).with_shortcuts(shortcuts);
@@ -163,9 +180,7 @@ impl ValueArgs {
             });
             let described =
                 session.unless_limited(described)?.unwrap_or_else(Description::unknown_row);
-            let row = Row::new().with("board", board.name()).followed_by(described);
-            let row = row.with("states", evaluator.states()).with("seconds", started.elapsed());
-            Ok(if self.shortcuts.stats { row.followed_by(evaluator.statistics()) } else { row })
+            Ok(row(board.name(), described, &evaluator, started.elapsed()))
         })
     }
 }

@@ -8,6 +8,8 @@ mod arguments;
 mod bench;
 mod census;
 mod domineering;
+mod extensions;
+mod files;
 mod geography;
 mod manifest;
 mod manual;
@@ -31,6 +33,7 @@ use clap::{Parser, Subcommand};
 use crate::Result;
 pub use allocator::Allocator;
 use arguments::GlobalArgs;
+use files::Files;
 use session::Session;
 
 /// An exact solver for combinatorial games
@@ -95,16 +98,21 @@ impl Command {
 
 /// Runs the command that the process was started with.
 pub fn main() -> ExitCode {
-    let Cli { command, global } = Cli::parse_from(std::env::args_os().map(shield_value));
+    let words = || std::env::args_os().map(shield_value);
+    let Cli { command, global } = Cli::parse_from(words());
+    let files = match &command {
+        Command::Merge(merge) => Files::named_in(words()).with_inputs_of(merge.files_of_shards()),
+        _ => Files::named_in(words()),
+    };
     #[cfg(all(feature = "profile", unix))]
     if let Some(path) = global.flamegraph.clone() {
         let sampled = |session: &Session| {
             let graph = crate::run::FlameGraph::start()?;
             command.execute(session).and(graph.save(&path))
         };
-        return Session::execute(global, sampled).code().into();
+        return Session::execute(global, files, sampled).code().into();
     }
-    Session::execute(global, |session| command.execute(session)).code().into()
+    Session::execute(global, files, |session| command.execute(session)).code().into()
 }
 
 /// Puts a space before an argument such as `-1/2` or `-{1|0}`, so that clap sees a value.

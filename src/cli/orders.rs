@@ -7,8 +7,11 @@ use super::positions::Positions;
 use super::session::Status;
 use crate::Result;
 use crate::census::Plan;
+use crate::games::domineering::Board;
+use crate::games::geography::Graph;
+use crate::games::sylver::Position;
 use crate::search::Search;
-use crate::study::{By, Findings, Studied, Study};
+use crate::study::{By, Findings, Naming, Studied, Study};
 
 /// A game's part of `orders`: its positions and its own flags.
 pub(super) trait GameArgs: clap::Args {
@@ -38,11 +41,14 @@ impl<G: GameArgs> Orders<G> {
         self.study.searches.sort_unstable();
         self.study.searches.dedup();
         self.study.run(self.game.pair_skip(), session, |study, plan| {
+            let orders = study.order_names::<<G::Position as Studied>::Rules>()?;
+            let naming = G::Position::naming(session.run());
             if plan.merged.is_empty() {
+                // A bad condition is refused before any position is made or read.
+                plan.for_fields(&study.fields(naming, &orders, plan))?;
                 return self.game.measure(study, plan, session);
             }
-            let orders = study.order_names::<<G::Position as Studied>::Rules>()?;
-            study.merge(G::Position::GAME, orders, plan, session.run(), &mut session)
+            study.merge((G::Position::GAME, naming), orders, plan, session.run(), &mut session)
         })
     }
 }
@@ -61,8 +67,20 @@ pub(super) struct LibraryStudy {
 
 impl LibraryStudy {
     pub(super) fn merge(self, mut session: &Session) -> Result<()> {
+        let naming = match &*self.game {
+            Position::GAME => Position::naming(session.run()),
+            Graph::GAME => Graph::naming(session.run()),
+            Board::GAME => Board::naming(session.run()),
+            _ => Naming::default(),
+        };
         self.study.run(self.pair_skip, session, |study, plan| {
-            study.merge(&self.game, study.orders.clone(), plan, session.run(), &mut session)
+            study.merge(
+                (&self.game, naming),
+                study.orders.clone(),
+                plan,
+                session.run(),
+                &mut session,
+            )
         })
     }
 }
@@ -81,8 +99,9 @@ struct StudyArgs {
     )]
     searches: Vec<Search>,
     /// What a row stands for; an exception is a position whose proof is the cheaper search
-    #[arg(long, default_value = "order", value_parser = one_of(BY))]
-    by: By,
+    /// [default: order, or position with --list or --where]
+    #[arg(long, value_parser = one_of(BY))]
+    by: Option<By>,
     /// Add states, seconds, how often the first move wins, and the share of the way to the oracle
     #[arg(long)]
     details: bool,
@@ -116,8 +135,16 @@ impl StudyArgs {
     ) -> Result<()> {
         let Self { orders, searches, by, details, sample, seed, .. } = self;
         _ = session.seed.set(seed);
-        let study = Study { orders, searches, by, details, sample, seed, pair_skip };
-        let findings = measure(&study, &self.census.plan(session)?)?;
+        let plan = match by {
+            None => self.census.plan(session)?,
+            Some(_) => self.census.plan_listing_if(false, session)?,
+        };
+        if matches!(by, Some(By::Order | By::Size)) && plan.lists() && plan.merged.is_empty() {
+            session.note("--list gives a row for each position, not the totals of --by");
+        }
+        let by = by.unwrap_or_default();
+        let findings =
+            measure(&Study { orders, searches, by, details, sample, seed, pair_skip }, &plan)?;
         if let count @ 1.. = findings.unknown() {
             session.note(format_args!("--memory is too small for {count} of the positions: the figures that need them are unknown"));
             session.raise(Status::Unknown);

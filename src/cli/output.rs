@@ -4,6 +4,7 @@ use std::fs::File;
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
+use super::extensions::format_of;
 use crate::report::{Format, Row, Sink, Writer};
 use crate::{Error, Result};
 
@@ -15,6 +16,8 @@ pub(super) struct Output {
     pub(super) format: Format,
     /// Opened at the first row, so that a command which is refused leaves an old file alone.
     writer: Option<Writer<Box<dyn Write + Send>>>,
+    /// The names of the fields, for a header in case there is no row.
+    pub(super) announced: Vec<String>,
     /// The rows, if they are to be kept and not written.
     pub(super) kept: Option<Vec<Row>>,
     pub(super) has_unflushed_rows: bool,
@@ -24,12 +27,7 @@ pub(super) struct Output {
 impl Output {
     pub(super) fn new(path: Option<PathBuf>, format: Option<Format>) -> Self {
         let path = path.filter(|path| path != Path::new("-"));
-        let extension = path.as_ref().and_then(|path| path.extension()?.to_str());
-        let format = format.unwrap_or(match extension.map(str::to_lowercase).as_deref() {
-            Some("csv") => Format::Csv,
-            Some("json" | "jsonl" | "ndjson") => Format::Json,
-            _ => Format::Table,
-        });
+        let format = format.or_else(|| format_of(path.as_ref()?)).unwrap_or_default();
         Self { path, format, ..Self::default() }
     }
 
@@ -44,16 +42,21 @@ impl Output {
         })
     }
 
+    fn open_writer(&self) -> Result<Writer<Box<dyn Write + Send>>> {
+        let is_terminal = self.path.is_none() && io::stdout().is_terminal();
+        let mut writer = Writer::new(self.open()?, self.format)
+            .named(self.name().display().to_string())
+            .with_colour(is_terminal && colour_is_welcome());
+        writer.announce(&Vec::from_iter(self.announced.iter().map(String::as_str)));
+        Ok(writer)
+    }
+
     pub(super) fn write(&mut self, row: Row) -> Result<()> {
         if let Some(kept) = &mut self.kept {
             return kept.write(row);
         }
         if self.writer.is_none() && !self.is_finished {
-            let is_terminal = self.path.is_none() && io::stdout().is_terminal();
-            let writer = Writer::new(self.open()?, self.format)
-                .named(self.name().display().to_string())
-                .with_colour(is_terminal && colour_is_welcome());
-            self.writer = Some(writer);
+            self.writer = Some(self.open_writer()?);
         }
         self.has_unflushed_rows = true;
         self.writer.as_mut().map_or(Ok(()), |writer| writer.write(row))
@@ -73,12 +76,12 @@ impl Output {
         self.writer.as_mut().map_or(Ok(()), Writer::flush)
     }
 
-    /// Delivers the last rows. A command that succeeded with none leaves an empty file.
+    /// Delivers the last rows. A command that succeeded with none leaves a header, or an empty file.
     pub(super) fn finish(&mut self, has_succeeded: bool) -> Result<()> {
         let was_finished = std::mem::replace(&mut self.is_finished, true);
         match self.writer.take() {
             Some(writer) => writer.finish(),
-            None if has_succeeded && !was_finished => self.open().map(drop),
+            None if has_succeeded && !was_finished => self.open_writer()?.finish(),
             None => Ok(()),
         }
     }
@@ -88,19 +91,4 @@ impl Output {
 fn colour_is_welcome() -> bool {
     std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
         && std::env::var_os("TERM").is_none_or(|terminal| terminal != "dumb")
-}
-
-/// Fails now if `path` could not be written later, when the work is done. It changes nothing.
-pub(super) fn check_writable(path: &Path) -> Result<()> {
-    let probe = match path.metadata() {
-        Ok(found) if found.is_file() || found.is_dir() => {
-            File::options().append(true).open(path).map(drop)
-        }
-        Ok(_) => Ok(()),
-        Err(_) => {
-            let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
-            tempfile::tempfile_in(folder.unwrap_or(Path::new("."))).map(drop)
-        }
-    };
-    probe.map_err(|cause| Error::io(path, cause))
 }

@@ -8,9 +8,10 @@ use std::sync::{Mutex, OnceLock};
 use std::time::Instant;
 
 use super::arguments::GlobalArgs;
+use super::files::Files;
 use super::manifest;
 use super::monitor::{ProgressDisplay, watch};
-use super::output::{Output, check_writable};
+use super::output::Output;
 use crate::input::Lines;
 use crate::report::{Cell, Condition, Format, Row, Sink};
 use crate::run::{Run, lock};
@@ -79,10 +80,13 @@ impl Session {
     }
 
     /// Runs `command` from start to end.
-    pub(super) fn execute(global: GlobalArgs, command: impl FnOnce(&Self) -> Result<()>) -> Status {
+    pub(super) fn execute(
+        global: GlobalArgs,
+        files: Files,
+        command: impl FnOnce(&Self) -> Result<()>,
+    ) -> Status {
         let output = Output::new(global.output.clone(), global.format);
-        let writable =
-            output.path.iter().chain(&global.manifest).try_for_each(|path| check_writable(path));
+        let writable = files.check();
         let mut session = Self::new(global.run(), output, global.progress);
         session.manifest = global.manifest.filter(|_| writable.is_ok());
         let result = writable.and_then(|()| watch(&session, || command(&session)));
@@ -102,7 +106,7 @@ impl Session {
     pub(super) fn end(&self, result: Result<()>) -> Status {
         self.display.clear();
         let has_succeeded =
-            result.is_ok() && self.run.check().is_ok() && *lock(&self.status) == Status::Done;
+            result.is_ok() && self.run.check().is_ok() && *lock(&self.status) <= Status::Unknown;
         let finished = lock(&self.output).finish(has_succeeded);
         _ = self.unless_output_is_lost(finished);
         result.unwrap_or_else(|error| self.report(&error));
@@ -134,12 +138,12 @@ impl Session {
             // A merge streams no input, so it can do without a file that only the shards had.
             return Ok(Lines::new(io::empty(), path.display().to_string()));
         }
-        let output = lock(&self.output).path.as_ref().and_then(|output| output.canonicalize().ok());
-        if path.is_file() && output.is_some() && output == path.canonicalize().ok() {
-            let error = Error::input("--output would overwrite this input");
-            return Err(error.in_source(path.display().to_string()));
-        }
         Lines::open(path)
+    }
+
+    /// Names the fields of the rows to come, so that CSV has its header even if none does.
+    pub(super) fn expect_fields<'a>(&self, names: impl IntoIterator<Item = &'a str>) {
+        lock(&self.output).announced = names.into_iter().map(str::to_owned).collect();
     }
 
     /// Writes a row. An `outcome` or `winner` that is `unknown` sets the exit status.
@@ -228,6 +232,10 @@ impl Session {
 
 /// `&mut &session` is the sink that library calls write to.
 impl Sink for &Session {
+    fn announce(&mut self, names: &[&str]) {
+        self.expect_fields(names.iter().copied());
+    }
+
     fn write(&mut self, row: Row) -> Result<()> {
         self.emit(row)
     }

@@ -4,12 +4,12 @@ use std::path::PathBuf;
 
 use super::Session;
 use super::arguments::{CheckpointArgs, PlotArgs, ShortcutArgs, TimeoutArgs};
-use super::output::check_writable;
 use super::positions::{ReadsPositions, one_for};
 use super::session::Status;
 use crate::Result;
 use crate::report::Row;
 use crate::run::Run;
+use crate::search::Stats;
 use crate::solve::{Attempt, Options, Solution, Solvable};
 
 type Position<G> = <<G as GameArgs>::Positions as ReadsPositions>::Position;
@@ -19,6 +19,9 @@ pub(super) trait GameArgs: clap::Args + Sync {
     type Positions: ReadsPositions<Position: Solvable>;
 
     fn question(&self) -> <Position<Self> as Solvable>::Question;
+
+    /// The names of the fields of a row, with spaces between them.
+    fn fields(&self) -> &'static str;
 
     /// The limits for one position, if the game adds any.
     fn limit(_position: &Position<Self>, _options: &Options<Position<Self>>, run: Run) -> Run {
@@ -68,8 +71,9 @@ impl<G: GameArgs> Solve<G> {
         };
         let flags = [("--certificate", self.certificate.is_some()), ("--plot", self.plot.is_set())];
         let positions = one_for(&flags, self.positions.read(session)?)?;
-        // The file is tried now, so that no search is wasted.
-        self.certificate.as_deref().map_or(Ok(()), check_writable)?;
+        let stats = self.shortcuts.stats.then(|| Stats::default().row(<Position<G>>::SHORTCUTS));
+        session
+            .expect_fields(self.game.fields().split(' ').chain(stats.iter().flat_map(Row::names)));
         let job = match self.positions.typed() {
             (_, Some(path)) => format!("{} solve --input {}", <Position<G>>::GAME, path.display()),
             (arguments, None) => format!("{} solve {}", <Position<G>>::GAME, arguments.join(" ")),

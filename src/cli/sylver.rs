@@ -84,6 +84,11 @@ impl solve::GameArgs for SolveArgs {
         Question { to: self.to }
     }
 
+    fn fields(&self) -> &'static str {
+        "generators frobenius genus outcome winning_moves complete states seconds \
+         theorems searched_to remaining ruled_out"
+    }
+
     fn limit(position: &Position, options: &Options<Position>, run: Run) -> Run {
         let has_limit = options.question.to.is_some() || options.timeout.is_some();
         if position.gcd() > 2 && !has_limit { run.with_timeout(DEFAULT_TIMEOUT) } else { run }
@@ -178,6 +183,7 @@ impl SweepArgs {
             shortcuts: self.shortcuts.shortcuts(SHORTCUTS)?,
             ..Sweep::new(self.from..=to)
         };
+        session.expect_fields(["move", "outcome", "winning_moves", "states", "seconds"]);
         let stats = sweep.run_by(&position, &self.checkpoint.plan(), session.run(), |swept| {
             session.emit(swept.row())
         })?;

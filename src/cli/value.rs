@@ -6,10 +6,11 @@ use std::cmp::Ordering;
 use super::arguments::{InputArgs, ListArgs, PlotArgs, ShortcutArgs, TimeoutArgs};
 use super::positions::{Given, one_for};
 use crate::cli::Session;
+use crate::game::Cutoffs;
 use crate::input::Column;
-use crate::report::{Cell, Row};
+use crate::report::{Cell, Fields, Kind, Row};
 use crate::run::Run;
-use crate::values::{Description, Dyadic, SHORTCUTS, Spelling, Value, Values};
+use crate::values::{Description, Dyadic, SHORTCUTS, Spelling, Value, Values, value_kind};
 use crate::{Error, Result};
 
 /// What a header calls a column of games.
@@ -80,8 +81,12 @@ fn parse_tax(text: &str) -> Result<Dyadic> {
 
 impl Arguments {
     pub(super) fn execute(self, session: &Session) -> Result<()> {
+        let fields = self.fields(session.run());
+        session.expect_fields(fields.names());
         if let Some((_, condition)) = &self.list.condition {
-            _ = session.condition.set(condition.clone());
+            let condition =
+                condition.for_fields(&fields).map_err(|error| error.in_source("--where"));
+            _ = session.condition.set(condition?);
         }
         // A fault in a flag is reported once, and not for each expression.
         let values = self.new_context(session.run())?.with_run(self.timeout.start(session.run()));
@@ -101,6 +106,20 @@ impl Arguments {
         };
         let texts = one_for(&[("--plot", self.plot.is_set())], texts)?;
         session.answer_each(texts, &|text: String, run, _| self.answer(&text, run, session))
+    }
+
+    fn fields(&self, run: &Run) -> Fields {
+        let value = value_kind(run, self.spelling.spelling());
+        let when = |is_given, names: &'static [&'static str]| if is_given { names } else { &[] };
+        let comparison = Kind::words(["less", "equal", "greater", "confused"]);
+        let cutoffs = self.shortcuts.stats.then(|| Cutoffs::default().row(SHORTCUTS));
+        Fields::new()
+            .with(when(self.day.is_none(), &["expression"]), Kind::label())
+            .followed_by(Description::fields(&value))
+            .with(when(self.compare.is_some(), &["comparison"]), comparison)
+            .with(when(self.options, &["left_options", "right_options"]), Kind::set(value))
+            .numbers(when(self.shortcuts.stats, &["values", "bytes"]))
+            .numbers_of(cutoffs.unwrap_or_default())
     }
 
     fn new_context(&self, run: &Run) -> Result<Values> {

@@ -114,6 +114,26 @@ impl Cell {
         }
     }
 
+    /// As [`Self::write_csv`], with the apostrophe before whatever a spreadsheet might change: all
+    /// text but plain words of this crate, and numbers with more digits than it keeps.
+    pub(super) fn write_for_spreadsheet(&self, out: &mut String) {
+        const KEPT_DIGITS: usize = 15;
+        out.clear();
+        self.write_plain(out);
+        let is_marked = match self {
+            Self::Null | Self::Bool(_) | Self::Ratio(_) | Self::Seconds(_) => false,
+            Self::Count(_) | Self::BigCount(_) | Self::Integer(_) => out.len() > KEPT_DIGITS,
+            Self::Text(text) => {
+                !text.bytes().all(|byte| byte.is_ascii_alphabetic() || byte == b'_')
+                    || ["true", "false"].iter().any(|word| text.eq_ignore_ascii_case(word))
+            }
+            Self::Label(_) | Self::List(_) => !out.is_empty(),
+        };
+        if is_marked {
+            out.insert(0, '\'');
+        }
+    }
+
     fn holds_label(&self) -> bool {
         match self {
             Self::List(items) => items.iter().any(Self::holds_label),

@@ -1,7 +1,7 @@
-//! Results as rows, and rows as a table, CSV or JSON.
+//! Results as rows, and rows as a table, CSV, TSV or JSON.
 //!
 //! Every result in the crate can make a [`Row`]: named [`Cell`]s in order. A [`Writer`] streams
-//! rows in one of the three [`Format`]s. This module knows rows, not games.
+//! rows in one of the [`Format`]s. This module knows rows, not games.
 //!
 //! ```
 //! use lastmove::report::{Format, Row, Sink, Writer};
@@ -16,6 +16,8 @@
 
 mod cell;
 pub(crate) mod expression;
+mod fields;
+mod kind;
 pub(crate) mod plot;
 mod released;
 mod row;
@@ -24,6 +26,8 @@ mod writer;
 
 pub use cell::Cell;
 pub use expression::Condition;
+pub(crate) use fields::Fields;
+pub(crate) use kind::Kind;
 pub use released::*;
 pub use row::Row;
 pub use writer::{Format, Sink, Writer};

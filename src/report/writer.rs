@@ -1,4 +1,4 @@
-//! Streams rows in one of the three formats.
+//! Streams rows in one of the formats.
 
 use std::io::{self, BufWriter, Write};
 
@@ -18,10 +18,18 @@ pub enum Format {
     Csv,
     /// One object on each line.
     Json,
+    /// As CSV, with tabs between the fields.
+    Tsv,
+    /// CSV whose text stays text in a spreadsheet: an apostrophe goes before a value, a fraction, a
+    /// list or a label, and a byte-order mark before the header.
+    Spreadsheet,
 }
 
 /// Somewhere for rows to go.
 pub trait Sink {
+    /// Hears the names of the fields before the first row, from a job that may have no rows.
+    fn announce(&mut self, _names: &[&str]) {}
+
     /// Takes the next row.
     ///
     /// # Errors
@@ -49,13 +57,50 @@ pub struct Writer<W: Write> {
     name: String,
     encoder: Encoder<W>,
     scratch: String,
+    announced: Vec<String>,
 }
 
 /// The destination, with what each format must remember between rows.
 enum Encoder<W: Write> {
     Table(TablePrinter, BufWriter<W>),
-    Csv { csv: Box<csv::Writer<W>>, header: Vec<String> },
+    Csv(Box<CsvEncoder<W>>),
     Json(BufWriter<W>),
+}
+
+struct CsvEncoder<W: Write> {
+    csv: csv::Writer<W>,
+    /// The last that was written.
+    header: Vec<String>,
+    is_for_spreadsheet: bool,
+}
+
+impl<W: Write> CsvEncoder<W> {
+    fn write_header(&mut self, names: Vec<String>) -> io::Result<()> {
+        // Excel reads UTF-8 only after a byte-order mark.
+        let mut mark =
+            if self.is_for_spreadsheet && self.header.is_empty() { "\u{feff}" } else { "" };
+        self.header = names;
+        let marked = self.header.iter().map(|name| [std::mem::take(&mut mark), name].concat());
+        self.csv.write_record(marked).map_err(system_error)
+    }
+
+    fn write_row(&mut self, row: &Row, text: &mut String) -> io::Result<()> {
+        let fits = row.names().eq(self.header.iter())
+            || row.names().all(|name| self.header.iter().any(|column| column == name));
+        if !fits {
+            self.write_header(row.names().map(str::to_owned).collect())?;
+        }
+        for column in &self.header {
+            let cell = row.get(column).unwrap_or(&Cell::Null);
+            if self.is_for_spreadsheet {
+                cell.write_for_spreadsheet(text)
+            } else {
+                cell.write_csv(text)
+            }
+            self.csv.write_field(&*text).map_err(system_error)?;
+        }
+        self.csv.write_record(None::<&[u8]>).map_err(system_error)
+    }
 }
 
 impl<W: Write> Writer<W> {
@@ -65,13 +110,15 @@ impl<W: Write> Writer<W> {
         let encoder = match format {
             Format::Table => Encoder::Table(TablePrinter::default(), BufWriter::new(out)),
             Format::Json => Encoder::Json(BufWriter::with_capacity(BUFFER_BYTES, out)),
-            Format::Csv => {
+            Format::Csv | Format::Tsv | Format::Spreadsheet => {
                 let mut builder = csv::WriterBuilder::new();
+                builder.delimiter(if format == Format::Tsv { b'\t' } else { b',' });
                 let csv = builder.flexible(true).buffer_capacity(BUFFER_BYTES).from_writer(out);
-                Encoder::Csv { csv: Box::new(csv), header: Vec::new() }
+                let is_for_spreadsheet = format == Format::Spreadsheet;
+                Encoder::Csv(Box::new(CsvEncoder { csv, header: Vec::new(), is_for_spreadsheet }))
             }
         };
-        Self { name: "output".to_owned(), encoder, scratch: String::new() }
+        Self { name: "output".to_owned(), encoder, scratch: String::new(), announced: Vec::new() }
     }
 
     /// Names the destination in error messages.
@@ -98,18 +145,26 @@ impl<W: Write> Writer<W> {
         self.deliver(false)
     }
 
-    /// Delivers the last rows.
+    /// Delivers the last rows. If there was none, CSV gets the header that was
+    /// [announced](Sink::announce).
     ///
     /// # Errors
     /// If the destination refuses them.
     pub fn finish(mut self) -> Result<()> {
+        if let Encoder::Csv(encoder) = &mut self.encoder
+            && encoder.header.is_empty()
+            && !self.announced.is_empty()
+        {
+            let written = encoder.write_header(std::mem::take(&mut self.announced));
+            written.map_err(|cause| Error::io(&self.name, cause))?;
+        }
         self.deliver(true)
     }
 
     fn deliver(&mut self, is_last: bool) -> Result<()> {
         let delivered = match &mut self.encoder {
             Encoder::Table(table, out) => table.print(out, is_last).and_then(|()| out.flush()),
-            Encoder::Csv { csv, .. } => csv.flush(),
+            Encoder::Csv(encoder) => encoder.csv.flush(),
             Encoder::Json(out) => out.flush(),
         };
         delivered.map_err(|cause| Error::io(&self.name, cause))
@@ -123,24 +178,16 @@ impl<W: Write> Writer<W> {
                 write_json_line(&row, text);
                 out.write_all(text.as_bytes())
             }
-            Encoder::Csv { csv, header } => {
-                let fits = row.names().eq(header.iter())
-                    || row.names().all(|name| header.iter().any(|column| column == name));
-                if !fits {
-                    *header = row.names().map(str::to_owned).collect();
-                    csv.write_record(&*header).map_err(system_error)?;
-                }
-                for column in header {
-                    row.get(column).unwrap_or(&Cell::Null).write_csv(text);
-                    csv.write_field(&*text).map_err(system_error)?;
-                }
-                csv.write_record(None::<&[u8]>).map_err(system_error)
-            }
+            Encoder::Csv(encoder) => encoder.write_row(&row, text),
         }
     }
 }
 
 impl<W: Write> Sink for Writer<W> {
+    fn announce(&mut self, names: &[&str]) {
+        self.announced = names.iter().map(|&name| name.to_owned()).collect();
+    }
+
     fn write(&mut self, row: Row) -> Result<()> {
         self.encode(row).map_err(|cause| Error::io(&self.name, cause))
     }

@@ -1,5 +1,6 @@
 //! What move orders cost over many positions: the rows and plots of `orders`.
 
+mod fields;
 mod findings;
 mod listing;
 mod measurement;
@@ -8,6 +9,7 @@ mod run;
 use std::borrow::Borrow;
 use std::{fmt, ptr};
 
+pub(crate) use fields::Naming;
 pub use findings::Findings;
 pub(crate) use measurement::Measurement;
 pub use measurement::Root;
@@ -133,7 +135,8 @@ impl Study {
                 Measurement::of_each(roots[0].0, roots.iter().map(WithRules::root), own, self, run)
             }))
         };
-        self.as_census(StudyInput { game, orders, groups, measure }, plan, run, sink)
+        let naming = Naming::default();
+        self.as_census(StudyInput { game, naming, orders, groups, measure }, plan, run, sink)
     }
 
     /// The named orders of a game and its features with their charges, as two lists for people.

@@ -10,7 +10,7 @@ use std::sync::Arc;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::findings::TotalsBySize;
-use super::{By, Findings, Measurement, Study};
+use super::{By, Findings, Measurement, Naming, Study};
 use crate::census::{Job, Listing, Plan};
 use crate::report::Sink;
 use crate::run::Run;
@@ -28,6 +28,9 @@ pub(crate) trait Studied: Sized + Send + Sync {
 
     /// The rules at any one width, for the names of their orders and features.
     type Rules: Measurable;
+
+    /// The fields that name a start in rows, and the kind of a move.
+    fn naming(run: &Run) -> Naming;
 
     /// How many starts there are, or why the position cannot be measured.
     fn starts(&self) -> Result<usize>;
@@ -95,6 +98,7 @@ impl<'a, I> Group<'a, I> {
 /// The positions of a study, and how their game measures them.
 pub(super) struct StudyInput<'a, 'i, I> {
     pub(super) game: &'a str,
+    pub(super) naming: Naming,
     /// The names of the orders.
     pub(super) orders: Vec<String>,
     pub(super) groups: &'a mut (dyn Iterator<Item = Group<'i, I>> + Send),
@@ -127,12 +131,13 @@ impl Study {
             concat(starts.chunk_by(same_rules).map(|starts| P::measure(starts, self, run)))
         };
         let orders = self.order_names::<P::Rules>()?;
-        self.as_census(StudyInput { game: P::GAME, orders, groups, measure }, plan, run, sink)
+        let (game, naming) = (P::GAME, P::naming(run));
+        self.as_census(StudyInput { game, naming, orders, groups, measure }, plan, run, sink)
     }
 
     pub(super) fn as_census<I: Display + Send>(
         &self,
-        StudyInput { game, orders, groups, measure }: StudyInput<I>,
+        StudyInput { game, naming, orders, groups, measure }: StudyInput<I>,
         plan: &Plan,
         run: &Run,
         sink: &mut (dyn Sink + Send),
@@ -143,12 +148,8 @@ impl Study {
                 "the shared search is one piece of work: it has no shards and no checkpoint",
             ));
         }
-        let gives_totals = self.gives_totals();
-        let study = Self {
-            by: if gives_totals && plan.lists() { By::Position } else { self.by },
-            ..self.clone()
-        };
-        let plan = if gives_totals { plan.clone() } else { plan.clone().listing() };
+        let study = Self { by: self.rows_by(plan), ..self.clone() };
+        let plan = if self.gives_totals() { plan.clone() } else { plan.clone().listing() };
 
         let compute = |items: Vec<I>, listing: &mut Listing| {
             let mut tallies = TotalsBySize::default();
@@ -162,7 +163,9 @@ impl Study {
             }
             Ok(tallies)
         };
-        let mut driver = self.job(game, &orders).start(&plan, run, sink)?;
+        let fields = self.fields(naming, &orders, &plan);
+        let job = self.job(game, &orders).listing(fields.clone()).totals(fields);
+        let mut driver = job.start(&plan, run, sink)?;
         let tallies = TotalsBySize::default();
         let mut findings = Findings { study: study.clone(), orders: orders.clone(), tallies };
         let groups: Box<dyn Iterator<Item = Group<I>>> = if is_shared || self.sample.is_some() {
@@ -199,7 +202,7 @@ impl Study {
     #[cfg(feature = "cli")]
     pub(crate) fn merge(
         &self,
-        game: &str,
+        (game, naming): (&str, Naming),
         orders: Vec<String>,
         plan: &Plan,
         run: &Run,
@@ -208,7 +211,7 @@ impl Study {
         let stages = crate::census::Shards::gather(&plan.merged)?.stages();
         let groups =
             &mut stages.into_iter().map(|name| Group::<u8>::counted(name, 0, [].into_iter()));
-        let positions = StudyInput { game, orders, groups, measure: &|_| Ok(Vec::new()) };
+        let positions = StudyInput { game, naming, orders, groups, measure: &|_| Ok(Vec::new()) };
         Self { sample: None, ..self.clone() }.as_census(positions, plan, run, sink)
     }
 

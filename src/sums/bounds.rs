@@ -7,7 +7,7 @@ use super::reading::{Part, Predictions, Verdict, entry};
 use crate::Result;
 use crate::census::{Listing, Plan, Stage};
 use crate::game::Outcome;
-use crate::report::{Row, Sink};
+use crate::report::{Fields, Kind, Row, Sink};
 use crate::values::{OUTCOMES, class};
 
 /// Counts of sums. Those from `settled` to `by_both` count only open sums.
@@ -138,8 +138,12 @@ impl Study {
     /// Reads every sum by the rules on stops, marks and weight. A listing gives the sums.
     pub fn bounds(&self, plan: &Plan, sink: &mut (dyn Sink + Send)) -> Result<Bounds> {
         let job = self.job("bounds", "sums bounds").words(self.both_pools());
-        let mut driver = job.start(plan, self.values.run(), sink)?;
         let mut bounds = Bounds::default();
+        let entries = bounds.entries().map(|(name, _)| name).filter(|name| name != "all");
+        let fields = Fields::new()
+            .with(&["first", "second"], self.value_kind())
+            .followed_by(Predictions::fields(Kind::words(entries), self.value_kind()));
+        let mut driver = job.listing(fields).start(plan, self.values.run(), sink)?;
         driver.stage(
             Stage::split("sums"),
             self.first.len(),

@@ -8,7 +8,7 @@ use bitvec::vec::BitVec;
 
 use super::{Class, Outcomes, Study};
 use crate::census::{Driver, Listing, Plan, Stage};
-use crate::report::{Cell, Row, Sink};
+use crate::report::{Cell, Fields, Kind, Row, Sink};
 use crate::values::OUTCOMES;
 use crate::{Error, Result};
 
@@ -71,7 +71,9 @@ impl Study {
             return Err(Error::input(format!("{count} companions pass the limit of 30")));
         }
         let job = self.job("companions", "sums companions").words(self.first_pool());
-        let mut driver = job.start(plan, self.values.run(), sink)?;
+        let fields =
+            Fields::new().numbers(&["size"]).with(&["companions"], Kind::set(self.value_kind()));
+        let mut driver = job.listing(fields).start(plan, self.values.run(), sink)?;
         let outcomes = self.outcomes(&mut driver)?;
         let _held = self.values.run().reserve((1 << count) / 8)?;
         let failing = self.failing_sets(&outcomes)?;
@@ -122,6 +124,8 @@ impl Study {
     pub fn words(&self, plan: &Plan, sink: &mut (dyn Sink + Send)) -> Result<Words> {
         let job = self.job("words", "sums companions").words(self.first_pool());
         let job = job.words(self.second.iter().map(|companion| &companion.text));
+        let fields = Fields::new().with(&["word"], Kind::letters("LRNP")).numbers(&["values"]);
+        let job = job.listing(fields.with(&["value"], self.value_kind()));
         let mut driver = job.start(plan, self.values.run(), sink)?;
         let outcomes = self.outcomes(&mut driver)?;
         let letter = |&class: &u8| OUTCOMES[usize::from(class)].name();

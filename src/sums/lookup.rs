@@ -12,7 +12,7 @@ use super::reading::{Part, expression};
 use super::{Class, Outcomes, Study};
 use crate::census::{Listing, Plan, Stage};
 use crate::game::Outcome;
-use crate::report::{Cell, Row, Sink};
+use crate::report::{Cell, Fields, Kind, Row, Sink};
 use crate::values::{OUTCOMES, Values};
 use crate::{Error, Result};
 
@@ -28,6 +28,21 @@ const MEASURES: [Measure; 7] = [
     ("marked_stops", |_, part| Ok(format!("({},{})", part.left, part.right))),
     ("value", |_, part| Ok(part.text.clone())),
 ];
+
+/// The text of any of the [`MEASURES`].
+fn measure_kind(value: Kind) -> Kind {
+    let word = Kind::words(OUTCOMES.map(Outcome::name).into_iter().chain(["none"]));
+    let stop = |text: &str| {
+        let number = text.trim().trim_end_matches(['+', '-']);
+        Some(Kind::number().respell(number).ok()? + &text.trim()[number.len()..])
+    };
+    Kind::simple("an outcome, a pair of stops, a game value or none", move |text| {
+        let pair = text.strip_prefix('(').and_then(|text| text.strip_suffix(')')?.split_once(','));
+        let stops =
+            pair.and_then(|(left, right)| Some(format!("({},{})", stop(left)?, stop(right)?)));
+        stops.or_else(|| word.respell(text).or_else(|_| value.respell(text)).ok())
+    })
+}
 
 /// A list of measures, written with `+` between them, as in `stops+outcome`.
 ///
@@ -158,7 +173,8 @@ impl Study {
         sink: &mut (dyn Sink + Send),
     ) -> Result<Lookup> {
         let job = self.job("lookup", "sums lookup").words(self.both_pools());
-        let mut driver = job.flag("summary", summaries).start(plan, self.values.run(), sink)?;
+        let job = job.flag("summary", summaries).listing(self.lookup_fields(summaries));
+        let mut driver = job.start(plan, self.values.run(), sink)?;
         let outcomes = self.outcomes(&mut driver)?;
         let mut resolutions = Vec::new();
         for (index, summary) in summaries.iter().enumerate() {
@@ -209,6 +225,18 @@ impl Study {
         let witness = witness.map(|pair| pair.map(|sum| (self.expression(sum), outcomes.get(sum))));
         let classes = labels.len() as u64;
         Ok(Resolution { summary: summary.clone(), classes, undecided, witness })
+    }
+
+    fn lookup_fields(&self, summaries: &[Summary]) -> Fields {
+        let (outcome, value) = (Kind::words(OUTCOMES), self.value_kind());
+        Fields::new()
+            .with(&["summary"], Kind::words(summaries))
+            .with(&["first", "second"], value.clone())
+            .with(&["first_class", "second_class"], Kind::sequence(measure_kind(value.clone())))
+            .with(&["outcome"], outcome.clone())
+            .with(&["undecided"], Kind::yes_or_no())
+            .with(&["rival"], value.with_many_spellings())
+            .with(&["rival_outcome"], outcome)
     }
 
     fn list_cell(

@@ -30,8 +30,9 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::census::{Driver, Job, OWN_INPUT, Stage};
 use crate::game::Outcome;
+use crate::report::Kind;
 use crate::run::Reservation;
-use crate::values::{MarkedStop, OUTCOMES, Value, Values, class};
+use crate::values::{MarkedStop, OUTCOMES, Spelling, Value, Values, class, value_kind};
 use crate::{Error, Result};
 pub use bounds::{Bounds, Tally};
 pub use companions::{Companions, SetSize, Words};
@@ -106,6 +107,10 @@ impl Study {
         let hash = texts.fold(0, |hash, text| xxh3_64_with_seed(text, hash));
         let (first, second) = (self.first.len(), self.second.len());
         Job::new(format!("sums {name} of {first} by {second} values ({hash:016x})"), command)
+    }
+
+    fn value_kind(&self) -> Kind {
+        value_kind(self.values.run(), Spelling::Display)
     }
 
     /// The day by which the values of `pool`, and no others, are born.

@@ -6,7 +6,7 @@
 use std::ops::RangeInclusive;
 
 use crate::game::Outcome;
-use crate::report::{Cell, Row};
+use crate::report::{Cell, Fields, Kind, Row};
 use crate::values::{Dyadic, MarkedStop, OUTCOMES, Value, Values, class};
 use crate::{Error, Result};
 
@@ -150,6 +150,22 @@ impl Predictions {
         [self.by_stops, self.by_marks, self.by_weight]
             .iter()
             .any(|rule| rule.contradicts(self.outcome))
+    }
+
+    /// The fields of [`Self::row`], whose entries and values are of these kinds.
+    pub(super) fn fields(entry: Kind, value: Kind) -> Fields {
+        use Verdict::{Forced, Level, Settled, Slack, Straddles};
+        Fields::new()
+            .with(&["entry"], entry)
+            .numbers(&["left_min", "left_max", "right_min", "right_max"])
+            .with(
+                &["reading"],
+                Kind::words([Forced, Settled, Level, Slack, Straddles].map(Verdict::name)),
+            )
+            .with(&["by_stops", "by_weight", "by_marks", "by_both"], Kind::words(OUTCOMES))
+            .with(&["value"], value)
+            .with(&["outcome"], Kind::words(OUTCOMES))
+            .numbers(&["left_stop", "right_stop"])
     }
 
     /// The fields that follow the parts. `value` is the text of the sum.

@@ -4,6 +4,8 @@ use super::{Dyadic, Spelling, Value, Values};
 use crate::Result;
 use crate::game::Outcome;
 use crate::report::{Cell, Row};
+#[cfg(feature = "cli")]
+use crate::report::{Fields, Kind};
 
 /// A value and its measures, ready to print. It does not depend on the context that made it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -39,6 +41,17 @@ impl Description {
             .with("temperature", Cell::text(self.temperature))
             .with("atomic_weight", self.atomic_weight.as_ref().map(Cell::text))
             .with("birthday", self.birthday)
+    }
+
+    /// Those fields, where values are of the kind `value`.
+    #[cfg(feature = "cli")]
+    pub(crate) fn fields(value: &Kind) -> Fields {
+        Fields::new()
+            .with(&["value"], value.clone())
+            .with(&["outcome"], Kind::words(super::OUTCOMES.into_iter().chain([Outcome::Unknown])))
+            .numbers(&["left_stop", "right_stop", "mean", "temperature"])
+            .with(&["atomic_weight"], value.clone())
+            .numbers(&["birthday"])
     }
 
     /// The same fields for a game that a limit left unknown: all but the outcome are empty.

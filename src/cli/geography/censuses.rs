@@ -99,7 +99,10 @@ impl CriteriaArgs {
             criteria =
                 criteria.predicting(conjecture).map_err(|error| error.in_source("--predict"))?;
         }
-        let (plan, graphs) = (self.census.plan(session)?, self.graphs.collect(session)?);
+        // Bad conditions are refused before any graph is made or read.
+        let plan = self.census.plan(session)?;
+        plan.for_fields(&criteria.fields(session.run())).and(criteria.conjecture(session.run()))?;
+        let graphs = self.graphs.collect(session)?;
         let scores = criteria.score(&graphs, &plan, session.run(), &mut session)?;
         self.plot.save(session, || criteria.plot(&scores));
         Ok(())
@@ -139,13 +142,16 @@ impl ProfilesArgs {
         }
         let shortcuts = self.shortcuts.shortcuts(Profiles::SHORTCUTS)?;
         let study = Profiles::new().with_shortcuts(shortcuts).with_stats(self.shortcuts.stats);
-        let (plan, graphs) = (self.census.plan(session)?, self.graphs.collect(session)?);
+        let plan = self.census.plan(session)?;
+        plan.for_fields(&Profiles::fields(session.run()))?;
+        let graphs = self.graphs.collect(session)?;
         let levels = study.score(&graphs, &plan, session.run(), &mut session)?;
         self.plot.save(session, || study.plot(&levels, session.run()));
         Ok(())
     }
 
     fn print_profiles(&self, argument: &str, session: &Session) -> Result<()> {
+        session.expect_fields(["graph6", "start", "outcome", "maximal_trails", "level", "profile"]);
         for given in self.graphs.read.arguments(&[argument.to_owned()], session)? {
             match given.and_then(|given| given.map(|graph| self.profile_rows(&graph, session))) {
                 Err(error @ Error::Input { .. }) => session.report(&error),

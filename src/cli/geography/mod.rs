@@ -59,6 +59,13 @@ impl solve::GameArgs for SolveArgs {
     fn question(&self) -> Question {
         Question { rule: self.rule, start: self.start.clone() }
     }
+
+    fn fields(&self) -> &'static str {
+        match self.start {
+            Some(_) => "graph start outcome winning_moves complete play states seconds",
+            None => "graph vertices edges winners states seconds",
+        }
+    }
 }
 
 #[derive(clap::Args)]

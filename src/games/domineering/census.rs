@@ -8,16 +8,16 @@ use ahash::RandomState;
 use dashmap::DashMap;
 use serde::{Deserialize, Serialize};
 
-use super::Evaluator;
 use super::gallery::{Figure, Gallery};
 use super::regions::{Cropped, Polyominoes};
+use super::{Evaluator, kinds};
 use crate::Result;
 use crate::census::{Job, Listing, Plan, Stage};
 use crate::game::{Outcome, Shortcuts};
 use crate::report::plot::Chart;
-use crate::report::{Cell, Row, Sink};
+use crate::report::{Cell, Fields, Kind, Row, Sink};
 use crate::run::Run;
-use crate::values::{Dyadic, OUTCOMES, Value, Values, class};
+use crate::values::{Dyadic, OUTCOMES, Spelling, Value, Values, class, value_kind};
 
 /// What it takes to remember that one size has a value, in a map with room to spare.
 const SEEN_BYTES: u64 = 2 * size_of::<(Value, Dyadic)>() as u64;
@@ -130,7 +130,8 @@ impl Census {
             self.listed_value.as_ref().map_or_else(String::new, |value| format!(" worth {value}"));
         let job = Job::new(format!("Domineering regions{worth}"), "domineering census")
             .flag("max-cells", [self.max_cells])
-            .flag("value", self.listed_value.as_ref().filter(|_| plan.lists()));
+            .flag("value", self.listed_value.as_ref().filter(|_| plan.lists()))
+            .listing(region_fields(run));
         let mut driver =
             job.shortcuts(self.shortcuts, self.has_statistics).start(plan, run, sink)?;
         let mut sizes = Vec::new();
@@ -324,6 +325,16 @@ impl CensusTotals {
             .into_iter()
             .fold(row, |row, outcome| row.with(outcome.name(), self.with_outcome(outcome)))
     }
+}
+
+/// The fields of [`region_row`].
+pub(super) fn region_fields(run: &Run) -> Fields {
+    Fields::new()
+        .with(&["grid"], kinds::region())
+        .numbers(&["cells"])
+        .with(&["value"], value_kind(run, Spelling::Display))
+        .with(&["outcome"], Kind::words(OUTCOMES))
+        .numbers(&["left_stop", "right_stop", "mean", "temperature"])
 }
 
 /// The row of one region in a listing.

@@ -3,6 +3,7 @@
 mod board;
 mod census;
 mod gallery;
+mod kinds;
 mod knowledge;
 mod notation;
 mod orders;

@@ -3,14 +3,14 @@
 use std::fmt;
 
 use super::rules::WidestRules;
-use super::{Board, Domineering, Move, Player};
+use super::{Board, Domineering, Move, Player, kinds};
 use crate::Result;
 use crate::bits::{Bits, Words};
 use crate::census::Plan;
-use crate::report::{Cell, Row, Sink};
+use crate::report::{Cell, Fields, Row, Sink};
 use crate::run::Run;
 use crate::search::{Choice, Feature, Measurable, MoveOrder, NamedOrder, SolverOrder};
-use crate::study::{Findings, Measurement, Root, Start, Studied, Study};
+use crate::study::{Findings, Measurement, Naming, Root, Start, Studied, Study};
 
 /// The cheapest order found. It is lazy: a domino in the second line from an edge reserves the
 /// cells of the first for its owner.
@@ -135,6 +135,11 @@ pub fn measure_orders(
 impl Studied for Board {
     const GAME: &'static str = "domineering";
     type Rules = Domineering<u64>;
+
+    fn naming(_: &Run) -> Naming {
+        let position = Fields::new().with(&["board"], kinds::board());
+        Naming { position: position.with(&["first"], kinds::player()), mv: kinds::domino() }
+    }
 
     fn starts(&self) -> Result<usize> {
         Ok(Player::BOTH.len())

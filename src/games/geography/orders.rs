@@ -5,16 +5,16 @@ use std::marker::PhantomData;
 use std::sync::Arc;
 
 use super::{
-    ConnectedGraphs, Geography, Graph, MAX_SEARCHED_EDGES, Position, Rule, SmallGraph, Step,
+    ConnectedGraphs, Geography, Graph, MAX_SEARCHED_EDGES, Position, Rule, SmallGraph, Step, kinds,
 };
 use crate::bits::{Bits, Words, resized};
 use crate::census::Plan;
 use crate::game::Game;
-use crate::report::{Cell, Row, Sink};
+use crate::report::{Cell, Fields, Kind, Row, Sink};
 use crate::run::Run;
 use crate::search::order::MoveList;
 use crate::search::{Choice, Feature, Measurable, MoveOrder, NamedOrder, SolverOrder, Translates};
-use crate::study::{Findings, Group, Measurement, Root, Start, Studied, Study};
+use crate::study::{Findings, Group, Measurement, Naming, Root, Start, Studied, Study};
 use crate::{Error, Result};
 
 /// The widest set of what play has used up, with room for the token in a key.
@@ -252,6 +252,11 @@ pub fn measure_connected(
 impl Studied for Graph {
     const GAME: &'static str = "geography";
     type Rules = Geography<'static, u64>;
+
+    fn naming(run: &Run) -> Naming {
+        let position = Fields::new().with(&["graph"], kinds::graph(run));
+        Naming { position: position.with(&["start"], Kind::label()), mv: Kind::label() }
+    }
 
     fn starts(&self) -> Result<usize> {
         match self.edge_count() {

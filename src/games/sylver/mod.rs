@@ -8,6 +8,7 @@ mod census;
 mod certificate;
 mod enders;
 mod infinite;
+mod kinds;
 mod kunz;
 mod orders;
 mod picture;

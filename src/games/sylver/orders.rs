@@ -3,16 +3,16 @@
 use std::fmt;
 use std::ops::RangeInclusive;
 
-use super::{Position, Sylver, enders};
+use super::{Position, Sylver, enders, kinds};
 use crate::bits::{Bits, Words, resized};
 use crate::census::Plan;
 use crate::game::Game;
-use crate::report::{Row, Sink};
+use crate::report::{Fields, Kind, Row, Sink};
 use crate::run::Run;
 use crate::search::{
     Choice, Feature, Measurable, MoveOrder, NamedOrder, Precedent, SolverOrder, Translates,
 };
-use crate::study::{Findings, Group, Measurement, Root, Start, Studied, Study};
+use crate::study::{Findings, Group, Measurement, Naming, Root, Start, Studied, Study};
 use crate::{Error, Result};
 
 /// The widest set of gaps that an order reads.
@@ -214,6 +214,11 @@ impl Studied for Position {
     const GAME: &'static str = "sylver";
     const HAS_FIXED_RULES: bool = true;
     type Rules = Sylver<u64>;
+
+    fn naming(_: &Run) -> Naming {
+        let position = Fields::new().with(&["generators"], kinds::generators());
+        Naming { position: position.numbers(&["frobenius", "genus"]), mv: Kind::number() }
+    }
 
     fn starts(&self) -> Result<usize> {
         let cause = match self.frobenius() {

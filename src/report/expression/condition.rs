@@ -1,18 +1,24 @@
 //! Expressions over the fields of a row, in exact arithmetic.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::str::FromStr;
 
 use num_traits::{Signed, Zero};
 
+use super::check::Checker;
 use super::{Binary, Fraction, Name, Op, Program, Unary, fraction};
-use crate::report::{Cell, Row};
+use crate::report::kind::Relation;
+use crate::report::{Cell, Fields, Row};
 use crate::{Error, Result};
 
 /// A yes-or-no question about a row, such as `outcome == P and genus % 2 == 0`.
 ///
 /// Arithmetic is exact, and text that spells a fraction is that fraction. Arithmetic on anything
 /// else, and division by zero, give `null`, which is neither less nor greater than any number.
+///
+/// On its own a condition compares text as it is spelt. The censuses and studies of this crate know
+/// what their fields hold, and there it compares values, boards, graphs and words by meaning.
 ///
 /// ```
 /// use lastmove::report::Row;
@@ -26,6 +32,9 @@ use crate::{Error, Result};
 #[derive(Clone, Debug)]
 pub struct Condition {
     program: Program,
+    /// What the comparison at an address asks, if its fields say so.
+    relations: BTreeMap<usize, Relation>,
+    has_respelt: bool,
 }
 
 /// What the evaluation stack holds.
@@ -44,6 +53,7 @@ enum Fault<'a> {
     NoField(&'a Name),
     Overflow,
     NotYesOrNo(&'a str),
+    Relation(Box<Error>),
 }
 
 impl Condition {
@@ -61,8 +71,23 @@ impl Condition {
             Some(name) => {
                 Err(name.unknown("function", &["abs", "floor", "if", "length", "max", "min"]))
             }
-            None => Ok(Self { program }),
+            None => Ok(Self { program, relations: BTreeMap::new(), has_respelt: false }),
         }
+    }
+
+    /// The condition for rows of `fields`, which compares by what those mean.
+    ///
+    /// # Errors
+    /// If it names a field that is not there, or compares one with what that can never hold.
+    pub(crate) fn for_fields(&self, fields: &Fields) -> Result<Self> {
+        let Checker { program, relations, has_respelt, .. } =
+            Checker::check(self.program.clone(), fields)?;
+        Ok(Self { program, relations, has_respelt })
+    }
+
+    /// Whether comparing by spelling alone might choose other rows.
+    pub(crate) fn depends_on_meaning(&self) -> bool {
+        self.has_respelt || !self.relations.is_empty()
     }
 
     /// Whether the condition may read the field `name`. A field that it does not need not be computed.
@@ -84,12 +109,13 @@ impl Condition {
             Fault::NotYesOrNo(text) => {
                 Error::input(format!("expected yes or no, and found the text `{text}`"))
             }
+            Fault::Relation(error) => *error,
         })
     }
 
     fn evaluate<'a>(&'a self, row: &'a Row) -> Result<bool, Fault<'a>> {
         let mut stack = Vec::new();
-        for op in &self.program.code {
+        for (address, op) in self.program.code.iter().enumerate() {
             let mut pop = || stack.pop().unwrap_or(Operand::Null);
             let value = match *op {
                 Op::Number(number, _) => Operand::Number(number),
@@ -99,7 +125,10 @@ impl Condition {
                 Op::Unary(operator) => pop().unary(operator)?,
                 Op::Binary(operator) => {
                     let right = pop();
-                    pop().binary(operator, &right)?
+                    match self.relations.get(&address) {
+                        Some(relation) => pop().related(operator, &right, relation)?,
+                        None => pop().binary(operator, &right)?,
+                    }
                 }
                 Op::Then(_) | Op::Else(_) => continue,
                 Op::Select => {
@@ -122,11 +151,9 @@ impl FromStr for Condition {
 }
 
 fn read<'a>(name: &'a Name, row: &'a Row) -> Result<Operand<'a>, Fault<'a>> {
-    let is_misspelt =
-        |field: &str| name.word.len() > 3 && strsim::osa_distance(field, &name.word) == 1;
     match row.get(&name.word) {
         Some(cell) => Operand::of_cell(cell),
-        None if row.names().any(is_misspelt) => Err(Fault::NoField(name)),
+        None if name.resembles(row.names()) => Err(Fault::NoField(name)),
         None => Ok(Operand::Word(name)),
     }
 }
@@ -147,7 +174,8 @@ impl<'a> Operand<'a> {
             Cell::Count(count) => Self::Number(Fraction::from_integer((*count).into())),
             Cell::Integer(integer) => Self::Number(Fraction::from_integer((*integer).into())),
             Cell::BigCount(digits) => Self::Number(fraction::parse(digits).ok_or(Fault::Overflow)?),
-            Cell::Ratio(number) | Cell::Seconds(number) => {
+            Cell::Ratio(number) => fraction::of_rounded(*number).map_or(Self::Null, Self::Number),
+            Cell::Seconds(number) => {
                 fraction::parse(&format!("{number:.12}")).map_or(Self::Null, Self::Number)
             }
             Cell::Text(text) | Cell::Label(text) => Self::of_text(text),
@@ -184,6 +212,14 @@ impl<'a> Operand<'a> {
                 Some(items.iter().map(Cell::for_people).collect::<Vec<_>>().join(" ").into())
             }
             Self::Null | Self::Number(_) => None,
+        }
+    }
+
+    /// The text of a number too.
+    fn spelling(&self) -> Option<Cow<'a, str>> {
+        match self {
+            Self::Number(number) => Some(number.to_string().into()),
+            _ => self.text(),
         }
     }
 
@@ -230,6 +266,27 @@ impl<'a> Operand<'a> {
         })
     }
 
+    /// Compares by `relation`, which is the operator itself, equality for `!=`, and "at most" for
+    /// the four operators of order.
+    fn related(
+        &self,
+        operator: Binary,
+        right: &Self,
+        relation: &Relation,
+    ) -> Result<Self, Fault<'a>> {
+        let Some((a, b)) = self.spelling().zip(right.spelling()) else {
+            return self.binary(operator, right);
+        };
+        let holds = |a, b| relation.holds(a, b).map_err(|error| Fault::Relation(error.into()));
+        Ok(Self::of_truth(match operator {
+            Binary::Unequal => !holds(&a, &b)?,
+            Binary::AtLeast => holds(&b, &a)?,
+            Binary::Less => holds(&a, &b)? && !holds(&b, &a)?,
+            Binary::Greater => holds(&b, &a)? && !holds(&a, &b)?,
+            _ => holds(&a, &b)?,
+        }))
+    }
+
     fn equals(&self, other: &Self) -> Result<bool, Fault<'a>> {
         match (self, other) {
             (Self::Word(name), Self::Word(_) | Self::Number(_))
@@ -248,9 +305,11 @@ impl<'a> Operand<'a> {
             Self::List(items) => items
                 .iter()
                 .try_fold(false, |found, item| Ok(found | Self::of_cell(item)?.equals(part)?)),
-            Self::Text(text) => Ok(part.text().is_some_and(|part| text.contains(&*part))),
             Self::Word(name) => Err(Fault::NoField(name)),
-            Self::Null | Self::Number(_) => Ok(false),
+            _ => Ok(self
+                .spelling()
+                .zip(part.spelling())
+                .is_some_and(|(text, part)| text.contains(&*part))),
         }
     }
 }

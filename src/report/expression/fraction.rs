@@ -7,7 +7,7 @@ use num_traits::{CheckedAdd, CheckedMul};
 pub(crate) type Fraction = Ratio<i128>;
 
 /// Reads `7`, `-3/2` or `0.25`.
-pub(super) fn parse(text: &str) -> Option<Fraction> {
+pub(crate) fn parse(text: &str) -> Option<Fraction> {
     let part = |digits: &str| digits.parse().ok().filter(|&part| part != i128::MIN);
     if let Some((numerator, denominator)) = text.split_once('/') {
         return Some(Ratio::new(part(numerator)?, part(denominator).filter(|&part| part != 0)?));
@@ -18,6 +18,16 @@ pub(super) fn parse(text: &str) -> Option<Fraction> {
     }
     let scale = 10_i128.checked_pow(decimals.len().try_into().ok()?)?;
     Some(Ratio::new(part(&format!("{whole}{decimals}"))?, scale))
+}
+
+pub(in crate::report) fn rounded(a: Fraction) -> f64 {
+    *a.numer() as f64 / *a.denom() as f64
+}
+
+/// The simple fraction that rounds to `number`, by its continued fraction.
+pub(in crate::report) fn of_rounded(number: f64) -> Option<Fraction> {
+    let simple = Ratio::<i64>::approximate_float(number)?;
+    Some(Ratio::new((*simple.numer()).into(), (*simple.denom()).into()))
 }
 
 /// Unlike [`Ratio::floor`], it cannot overflow.

@@ -4,8 +4,9 @@
 //! reads the fields of a row, in exact arithmetic, and a move order computes sort keys. Nothing
 //! recurses: deep nesting costs heap, not stack.
 
+mod check;
 mod condition;
-mod fraction;
+pub(crate) mod fraction;
 mod parse;
 
 pub use condition::Condition;
@@ -83,11 +84,17 @@ pub(crate) enum Binary {
 
 impl Op {
     fn number(exact: Fraction) -> Self {
-        Self::Number(exact, *exact.numer() as f64 / *exact.denom() as f64)
+        Self::Number(exact, fraction::rounded(exact))
     }
 }
 
 impl Name {
+    /// Whether it is one slip away from one of the `known` names.
+    fn resembles<'a>(&self, known: impl IntoIterator<Item = &'a str>) -> bool {
+        let is_near = |name| strsim::osa_distance(name, &self.word) == 1;
+        self.word.len() > 3 && known.into_iter().any(is_near)
+    }
+
     /// The error for a name that is none of the `known` ones, which are of this `kind`.
     pub(crate) fn unknown(&self, kind: &str, known: &[&str]) -> Error {
         let advice = nearest(&self.word, known).map_or_else(

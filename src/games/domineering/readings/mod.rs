@@ -13,12 +13,12 @@ use std::sync::Mutex;
 use ahash::AHashSet;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::census::region_row;
+use super::census::{region_fields, region_row};
 use super::regions::{Packed, Polyominoes};
-use super::{Evaluator, Player};
+use super::{Evaluator, Player, kinds};
 use crate::Result;
 use crate::census::{Job, Listing, Plan, Stage};
-use crate::report::{Cell, Row, Sink};
+use crate::report::{Cell, Fields, Kind, Row, Sink};
 use crate::run::{Reservation, Run, lock};
 use crate::values::{Dyadic, Values};
 pub use reading::Reading;
@@ -87,7 +87,7 @@ impl Readings {
     ) -> Result<Vec<ReadingTotals>> {
         let (largest, stored) = (self.max_cells, self.max_cells.saturating_sub(2));
         let evaluator = &Evaluator::for_census(run, largest, stored, bucket_bytes(largest))?;
-        let mut driver = self.job().start(plan, run, sink)?;
+        let mut driver = self.job().listing(member_fields(run)).start(plan, run, sink)?;
         let named = |reading: &Reading| ReadingTotals {
             reading: reading.to_string(),
             ..ReadingTotals::default()
@@ -192,6 +192,16 @@ impl Readings {
     }
 }
 
+fn member_fields(run: &Run) -> Fields {
+    region_fields(run)
+        .with(&["vertical_runs", "horizontal_runs"], Kind::set_of_numbers())
+        .numbers(&["packing_low", "packing_high"])
+        .with(&["inside"], Kind::yes_or_no())
+        .followed_by(reading::fields())
+        .with(&["left_over"], Kind::yes_or_no())
+        .with(&["mixed_class"], kinds::region())
+}
+
 fn member_row(member: &ValuedRegion, mixed_class: Option<String>, values: &Values) -> Result<Row> {
     let ValuedRegion { region, value, is_inside } = *member;
     let [low, high] = region.packing_interval();
@@ -201,7 +211,7 @@ fn member_row(member: &ValuedRegion, mixed_class: Option<String>, values: &Value
         .with("packing_low", low)
         .with("packing_high", high)
         .with("inside", is_inside)
-        .followed_by(reading::fields(region))
+        .followed_by(reading::row(region))
         .with("left_over", mixed_class.is_some())
         .with("mixed_class", mixed_class))
 }

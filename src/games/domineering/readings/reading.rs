@@ -7,7 +7,7 @@ use std::str::FromStr;
 use crate::bits::Bits;
 use crate::games::domineering::Player;
 use crate::games::domineering::regions::Cropped;
-use crate::report::{Cell, Row};
+use crate::report::{Cell, Fields, Kind, Row};
 use crate::{Error, Result};
 
 /// One thing to read off a region.
@@ -65,6 +65,20 @@ impl Invariant {
         }
     }
 
+    fn kind(self) -> Kind {
+        let (description, letters): (_, &[char]) = match self {
+            Self::Count(_) => return Kind::number(),
+            Self::Junctions => ("a junction, such as '(0,1,0,2)'", &[]),
+            Self::Joins => ("a word, such as 'v(0,0;0,1)'", &['v', 'h']),
+        };
+        Kind::set(Kind::simple(description, move |text| {
+            let text = text.to_lowercase().replace(' ', "");
+            let rest = if letters.is_empty() { &text } else { text.strip_prefix(letters)? };
+            let mut sides = rest.strip_prefix('(')?.strip_suffix(')')?.split([',', ';']);
+            sides.all(|side| side.parse::<u8>().is_ok()).then(|| text.clone())
+        }))
+    }
+
     fn cell(self, region: Cropped) -> Cell {
         let spell = |[fewer, more]: &Sides| format!("{fewer},{more}");
         match self {
@@ -89,10 +103,17 @@ impl Invariant {
 }
 
 /// Every invariant of a region as a field, but for `cells`, which every listing has.
-pub(super) fn fields(region: Cropped) -> Row {
+pub(super) fn row(region: Cropped) -> Row {
     INVARIANTS[1..]
         .iter()
         .fold(Row::new(), |row, (name, invariant)| row.with(*name, invariant.cell(region)))
+}
+
+/// The fields of [`row`].
+pub(super) fn fields() -> Fields {
+    let invariants = INVARIANTS[1..].iter();
+    invariants
+        .fold(Fields::new(), |fields, (name, invariant)| fields.with(&[name], invariant.kind()))
 }
 
 /// A way to tell apart regions that have the same run multisets.

@@ -7,11 +7,11 @@ use crate::Result;
 use crate::census::{Job, Listing, Plan, Stage};
 use crate::games::domineering::regions::{CellSet, Cropped, Packed, Polyominoes};
 use crate::games::domineering::value::ValueSearch;
-use crate::games::domineering::{Board, Cell, Evaluator};
+use crate::games::domineering::{Board, Cell, Evaluator, kinds};
 use crate::report::plot::Chart;
-use crate::report::{self, Row, Sink};
+use crate::report::{self, Fields, Kind, Row, Sink};
 use crate::run::Run;
-use crate::values::{Dyadic, Value, Values};
+use crate::values::{Dyadic, Spelling, Value, Values, value_kind};
 
 /// How the values of a sweep go: the first of these that holds.
 const PATTERNS: [&str; 5] = ["short", "constant", "parity", "monotone", "irregular"];
@@ -133,7 +133,7 @@ impl SweepCensus {
     ) -> Result<Vec<SweepTotals>> {
         let change_bytes = Polyominoes::estimate(self.max_cells) * CHANGE_BYTES;
         let evaluator = Evaluator::for_census(run, self.max_cells, self.max_cells, change_bytes)?;
-        let job = Job::new("Domineering sweeps", "domineering sweep");
+        let job = Job::new("Domineering sweeps", "domineering sweep").listing(fields(run));
         let mut driver = job.flag("max-cells", [self.max_cells]).start(plan, run, sink)?;
         let mut sizes = Vec::new();
         for cells in 1..=self.max_cells {
@@ -174,6 +174,17 @@ impl SweepCensus {
             .line("by two cells", shares(|size| (size.double_level, size.double_steps)))
             .to_svg()
     }
+}
+
+/// The fields of a listed sweep.
+fn fields(run: &Run) -> Fields {
+    Fields::new()
+        .with(&["grid"], kinds::region())
+        .numbers(&["cells"])
+        .with(&["at"], kinds::cell())
+        .with(&["pattern"], Kind::words(PATTERNS))
+        .with(&["offsets"], Kind::set_of_numbers())
+        .with(&["values"], Kind::sequence(value_kind(run, Spelling::Display)))
 }
 
 /// The greatest of the four images of a region with one cell marked, and the mark in that image.

@@ -7,12 +7,12 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::gallery::{Figure, Gallery};
-use super::{Board, Cell, Evaluator};
+use super::{Board, Cell, Evaluator, kinds};
 use crate::census::{Job, Listing, Plan, Stage};
 use crate::game::Outcome;
-use crate::report::{self, Row, Sink};
+use crate::report::{self, Fields, Kind, Row, Sink};
 use crate::run::Run;
-use crate::values::{Description, Spelling, Values};
+use crate::values::{Description, OUTCOMES, Spelling, Values, value_kind};
 use crate::{Error, Halt, Result};
 pub use census::{SweepCensus, SweepTotals};
 
@@ -129,7 +129,8 @@ impl Sweep {
         let job = Job::new(job, "domineering sweep")
             .words([given])
             .flag("at", [junction])
-            .flag("along", [along]);
+            .flag("along", [along])
+            .listing(fields(run));
         let visit = |unit: usize, listing: &mut Listing| {
             let (offset, board) = (offsets[unit], self.board(offsets[unit]).0);
             let known = match self.describe(&board, run) {
@@ -249,6 +250,15 @@ impl Sweep {
         let board = board.expect("a region is no longer than it has cells");
         (board.cropped(), cell((offset as isize, 0)))
     }
+}
+
+fn fields(run: &Run) -> Fields {
+    Fields::new()
+        .numbers(&["offset"])
+        .with(&["grid"], kinds::region().with_many_spellings())
+        .with(&["value"], value_kind(run, Spelling::Display))
+        .with(&["outcome"], Kind::words(OUTCOMES.into_iter().chain([Outcome::Unknown])))
+        .numbers(&["mean", "temperature"])
 }
 
 fn row(offset: usize, grid: &str, known: Option<&Description>) -> Row {

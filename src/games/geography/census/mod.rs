@@ -12,7 +12,7 @@ use super::{ConnectedGraphs, Graph, GraphReader, Placed, Question, Rule, SHORTCU
 use crate::Result;
 use crate::census::{Driver, Job, Listing, Plan, Stage};
 use crate::game::{Shortcut, Shortcuts};
-use crate::report::{Row, Sink};
+use crate::report::{Fields, Row, Sink};
 use crate::run::{Run, lock};
 use crate::search::Stats;
 use crate::solve::{Attempt, Options};
@@ -111,7 +111,7 @@ impl Census {
     ) -> Result<CensusTotals> {
         let is_swept = self.shortcuts == Self::shortcuts();
         let job = if is_swept { "geography census" } else { "geography census, graph by graph" };
-        let driver = family.name_in(self.job(job)).start(plan, run, sink)?;
+        let driver = family.name_in(self.job(job, run)).start(plan, run, sink)?;
         let mut census = CensusRun::new(self, driver, run);
         if is_swept { census.by_sweep(family) } else { census.one_by_one(family) }?;
         census.finish()
@@ -129,19 +129,41 @@ impl Census {
         run: &Run,
         sink: &mut (dyn Sink + Send),
     ) -> Result<CensusTotals> {
-        let driver =
-            self.job("geography census of input").flag("input", ["-"]).start(plan, run, sink)?;
+        let driver = self
+            .job("geography census of input", run)
+            .flag("input", ["-"])
+            .start(plan, run, sink)?;
         let mut census = CensusRun::new(self, driver, run);
         census.of_input(reader)?;
         census.finish()
     }
 
-    fn job(&self, name: &str) -> Job {
+    fn job(&self, name: &str, run: &Run) -> Job {
         let by =
             (self.rows != CensusRows::Whole).then(|| format!("{:?}", self.rows).to_lowercase());
         Job::new(name, "geography census")
             .flag("by", by)
             .shortcuts(self.shortcuts, self.shows_stats)
+            .listing(Winners::fields(run))
+            .totals(Fields::new().numbers_of(self.row(
+                (0, 0),
+                CensusTotals::default(),
+                &Stats::default(),
+            )))
+    }
+
+    /// A row of totals, for the graphs with these vertices and edges if rows tell them.
+    fn row(&self, (vertices, edges): (usize, usize), totals: CensusTotals, stats: &Stats) -> Row {
+        let size = match self.rows {
+            CensusRows::Whole => Row::new(),
+            CensusRows::Vertices => Row::new().with("vertices", vertices),
+            CensusRows::Edges => Row::new().with("vertices", vertices).with("edges", edges),
+        };
+        let row = size.followed_by(totals.row());
+        if !self.shows_stats {
+            return row;
+        }
+        row.with("states", stats.states).followed_by(stats.row(Self::shortcuts()))
     }
 }
 
@@ -184,11 +206,9 @@ impl CensusSolver<'_> {
         stats.cutoffs.add(SHORTCUT_LIST[SHORTCUT_LIST.len() - 1], lookups);
     }
 
-    fn take_stats(&self) -> Row {
-        let stats = std::mem::take(&mut *lock(&self.stats));
-        let row =
-            || Row::new().with("states", stats.states).followed_by(stats.row(Census::shortcuts()));
-        self.census.shows_stats.then(row).unwrap_or_default()
+    /// A row of totals, with the counters since the last.
+    fn take_row(&self, size: (usize, usize), totals: CensusTotals) -> Row {
+        self.census.row(size, totals, &std::mem::take(&mut *lock(&self.stats)))
     }
 }
 
@@ -288,13 +308,8 @@ impl<'a> CensusRun<'a> {
     }
 
     fn write_open_rows(&mut self) -> Result<()> {
-        for ((vertices, edges), totals) in std::mem::take(&mut self.totals.open) {
-            let mut row = Row::new().with("vertices", vertices);
-            if self.totals.rows == CensusRows::Edges {
-                row.push("edges", edges);
-            }
-            self.driver
-                .total(row.followed_by(totals.row()).followed_by(self.solver.take_stats()))?;
+        for (size, totals) in std::mem::take(&mut self.totals.open) {
+            self.driver.total(self.solver.take_row(size, totals))?;
         }
         Ok(())
     }
@@ -303,7 +318,7 @@ impl<'a> CensusRun<'a> {
         self.write_open_rows()?;
         let RunningTotals { rows, whole, .. } = self.totals;
         if rows == CensusRows::Whole {
-            self.driver.total(whole.row().followed_by(self.solver.take_stats()))?;
+            self.driver.total(self.solver.take_row((0, 0), whole))?;
         }
         self.driver.finish().map(|()| whole)
     }

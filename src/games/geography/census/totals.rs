@@ -6,8 +6,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::game::Outcome;
 use crate::games::geography::solve::letters;
-use crate::games::geography::{Graph, SmallGraph};
-use crate::report::Row;
+use crate::games::geography::{Graph, SmallGraph, kinds};
+use crate::report::{Fields, Kind, Row};
+use crate::run::Run;
 
 /// The counts of a census, or of a part of it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -90,6 +91,14 @@ impl Winners {
             criterion_right: self.edge.iter().zip(&self.vertex).filter(|(a, b)| a == b).count()
                 as u64,
         }
+    }
+
+    pub(super) fn fields(run: &Run) -> Fields {
+        Fields::new()
+            .with(&["graph6"], kinds::graph(run))
+            .numbers(&["vertices", "edges"])
+            .with(&["edge_winners", "vertex_winners"], Kind::letters("NP"))
+            .numbers_of(CensusTotals::default().start_fields())
     }
 
     pub(super) fn row(&self, graph: &Graph) -> Row {

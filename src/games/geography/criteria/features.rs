@@ -13,8 +13,8 @@ use crate::games::geography::solve::label_cells;
 use crate::games::geography::trails::counts::{MultisetSum, entries, total};
 use crate::games::geography::trails::{Lists, ProfileLevel, RECURRENCE, Trees};
 use crate::games::geography::unicyclic::Unicyclic;
-use crate::games::geography::{Graph, Matching, Rule};
-use crate::report::{Cell, Row};
+use crate::games::geography::{Graph, Matching, Rule, kinds};
+use crate::report::{Cell, Fields, Kind, Row};
 use crate::run::Run;
 
 /// A *fork* is a position with two moves or more. A multiset of forks counts who stands at each.
@@ -144,6 +144,24 @@ impl StartFeatures<'_> {
     /// `N` when the first player meets more forks per trail. With no choice, the one play decides.
     pub(super) fn forks_per_trail_reading(&self) -> bool {
         self.fork_depth.map_or(self.edge_wins, |_| self.forks[FIRST] > self.forks[SECOND])
+    }
+
+    pub(super) fn fields(run: &Run) -> Fields {
+        let classes = [Group::Tree, Group::EvenCycle, Group::OddCycle];
+        Fields::new()
+            .with(&["graph6"], kinds::graph(run))
+            .with(&["start"], Kind::label())
+            .with(&["vertex_winner", "edge_winner", "criterion"], kinds::winner())
+            .numbers(&["cycle_rank", "vertex_states", "edge_states", "maximal_trails"])
+            .numbers(&["vertices", "edges"])
+            .with(&["class"], Kind::words(classes.map(|class| Cell::from(class).for_people())))
+            .numbers(&["matching", "odd_vertices", "degree", "odd_neighbours"])
+            .numbers(&["min_neighbour_degree", "max_neighbour_degree"])
+            .with(&["certified"], Kind::yes_or_no())
+            .with(&["unicyclic"], kinds::winner())
+            .numbers(&["even_trails", "odd_trails", "shortest_play", "longest_play", "fork_depth"])
+            .numbers(&["first_player_forks", "second_player_forks"])
+            .with(&["first_fork", "forks_per_trail"], kinds::winner())
     }
 
     /// `name` is the graph as it displays.

@@ -7,14 +7,15 @@ mod states;
 use std::collections::BTreeMap;
 
 use super::collection::{Collection, Member};
+use super::kinds;
 use super::trails::{ProfileScore, RECURRENCE, SYMMETRY, make_room, stats_fields};
 use crate::Result;
 use crate::census::{Job, Listing, Plan, Stage};
 use crate::game::{Outcome, Shortcuts};
 use crate::report::plot::Chart;
-use crate::report::{Cell, Condition, Row, Sink};
+use crate::report::{Cell, Condition, Fields, Row, Sink};
 use crate::run::Run;
-use features::{CycleStructure, TreeFeatures};
+use features::{CycleStructure, StartFeatures, TreeFeatures};
 pub use score::{CriteriaScore, Group, Grouping, PredictionScore};
 
 /// A score, and for each of its starts the number of its profile and whether it is `N`.
@@ -92,6 +93,22 @@ impl Criteria {
         Ok(Self { prediction: Some((condition.trim().to_owned(), condition.parse()?)), ..self })
     }
 
+    /// The fields of a listed start.
+    pub(crate) fn fields(&self, run: &Run) -> Fields {
+        let predicted: &[_] = if self.prediction.is_some() { &["predicted"] } else { &[] };
+        StartFeatures::fields(run).with(predicted, kinds::winner())
+    }
+
+    /// The conjecture, checked against the fields of a start and given their meanings.
+    pub(crate) fn conjecture(&self, run: &Run) -> Result<Option<Condition>> {
+        let check = |(_, typed): &(_, Condition)| typed.for_fields(&StartFeatures::fields(run));
+        self.prediction
+            .as_ref()
+            .map(check)
+            .transpose()
+            .map_err(|error| error.in_source("--predict"))
+    }
+
     /// Scores each group that has a graph, and then all of them. The rows of the scores go to
     /// `sink`, or if the plan asks for a listing, a row for each start.
     ///
@@ -107,13 +124,19 @@ impl Criteria {
     ) -> Result<Vec<CriteriaScore>> {
         let (identity, stage) = graphs.identity();
         let prediction = self.prediction.as_ref().map(|(text, _)| text);
-        let predicting = prediction.map(|text| format!(", predicting {text}")).unwrap_or_default();
+        let conjecture = self.conjecture(run)?;
+        // Release 0.1.0 compared by spelling, so what it stored for such a conjecture is of no use.
+        let by_meaning = conjecture.as_ref().is_some_and(Condition::depends_on_meaning);
+        let how = if by_meaning { "by meaning " } else { "" };
+        let predicting =
+            prediction.map(|text| format!(", predicting {how}{text}")).unwrap_or_default();
         let (by, shortcuts) = (self.grouping.field(), self.shortcuts);
         // Units store the numbers of profiles, which depend on how the trees were found.
         let plain = if shortcuts.allows(SYMMETRY) { "" } else { ", without symmetry" };
         let job = format!("geography criteria of {identity} by {by}{plain}{predicting}");
         let job = Job::new(job, "geography criteria").flag("by", [by]).flag("predict", prediction);
-        let job = graphs.name_in(job.shortcuts(shortcuts, self.shows_stats));
+        let job =
+            graphs.name_in(job.shortcuts(shortcuts, self.shows_stats)).listing(self.fields(run));
         let (mut driver, stage) = (job.start(plan, run, sink)?, Stage::split(stage));
         let units = graphs.units();
         let trees = driver
@@ -125,7 +148,7 @@ impl Criteria {
         groups.insert(Group::All, self.empty(Group::All));
         let compute = |unit: usize, listing: &mut Listing| {
             let trees = trees.as_ref().expect("a stage with work has its trees");
-            self.score_unit(units[unit], trees, listing, run)
+            self.score_unit(units[unit], trees, conjecture.as_ref(), listing, run)
         };
         driver.stage(stage, units.len(), compute, |unit| {
             for (group, (score, profiles)) in unit {
@@ -186,6 +209,7 @@ impl Criteria {
         &self,
         members: &[Member],
         trees: &TreeFeatures,
+        conjecture: Option<&Condition>,
         listing: &mut Listing,
         run: &Run,
     ) -> Result<BTreeMap<Group, GroupScore>> {
@@ -201,7 +225,7 @@ impl Criteria {
             for start in trees.starts(&graph, cycles, member.first_start, run)? {
                 let mut predicted = None;
                 if let Some(mut row) = name.as_ref().map(|name| start.row(name)) {
-                    if let Some((_, condition)) = &self.prediction {
+                    if let Some(condition) = conjecture {
                         let holds = condition.holds(&row);
                         predicted = Some(holds.map_err(|error| error.in_source("--predict"))?);
                         row.push("predicted", Outcome::of_mover(predicted).name());

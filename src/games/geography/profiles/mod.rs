@@ -9,16 +9,17 @@ use num_bigint::BigUint;
 use serde::{Deserialize, Serialize};
 
 use super::collection::{Collection, Member, NamedStart};
+use super::kinds;
 use super::solve::label_cells;
 use super::trails::counts::total;
 use super::trails::{ProfileLevel, ProfileScore, SYMMETRY, Trees, make_room, stats_fields};
 use crate::Result;
 use crate::census::{Job, Listing, Plan, Stage};
 use crate::game::{Outcome, Shortcuts};
-use crate::report::{Cell, Row, Sink};
+use crate::report::{Cell, Fields, Kind, Row, Sink};
 use crate::run::{Reservation, Run, lock};
 pub use text::Profile;
-use text::lengths_text;
+use text::{lengths_kind, lengths_text};
 
 /// The study of profiles, level by level.
 ///
@@ -60,6 +61,17 @@ impl Profiles {
         Self { shows_stats, ..self }
     }
 
+    /// The fields of a listed start.
+    pub(crate) fn fields(run: &Run) -> Fields {
+        Fields::new()
+            .with(&["graph6"], kinds::graph(run))
+            .with(&["start"], Kind::label())
+            .numbers(&["vertices", "edges"])
+            .with(&["edge_winner"], kinds::winner())
+            .numbers(&["deciding_level", "maximal_trails"])
+            .with(&["profile_0"], lengths_kind())
+    }
+
     /// Scores each level from 0 to the first with nothing mixed. The rows of the scores go to
     /// `sink` as they are ready, or if the plan asks for a listing, a row for each start.
     ///
@@ -74,7 +86,8 @@ impl Profiles {
     ) -> Result<Vec<LevelScore>> {
         let ((identity, name), shortcuts) = (graphs.identity(), self.shortcuts);
         let job = Job::new(format!("geography profiles of {identity}"), "geography profiles");
-        let job = graphs.name_in(job.shortcuts(shortcuts, self.shows_stats));
+        let job =
+            graphs.name_in(job.shortcuts(shortcuts, self.shows_stats)).listing(Self::fields(run));
         let mut driver = job.start(plan, run, sink)?;
         let (mut scorer, mut scores) = (None, Vec::<LevelScore>::new());
         while scores.last().is_none_or(|score| score.mixed > 0) {

@@ -10,7 +10,7 @@ use crate::games::geography::solve::label_cells;
 use crate::games::geography::trails::counts::{entries, total};
 use crate::games::geography::trails::{PositionGraph, ProfileLevel, Trees};
 use crate::games::geography::{Graph, SmallGraph};
-use crate::report::{Cell, Row};
+use crate::report::{Cell, Kind, Row};
 use crate::run::{BudgetedMap, Run};
 use crate::{Error, Result};
 
@@ -99,6 +99,20 @@ pub(super) fn lengths_text(profile: &[u32]) -> String {
         entries(profile)
             .map(|(length, digits)| format!("{length}:{}", BigUint::from_slice(digits))),
     )
+}
+
+/// A profile at level 0, with its lengths in any order.
+pub(super) fn lengths_kind() -> Kind {
+    let entry = |entry: &str| {
+        let (length, count) = entry.split_once(':')?;
+        Some((length.trim().parse::<usize>().ok()?, count.trim().parse::<BigUint>().ok()?))
+    };
+    Kind::simple("the number of plays of each length, such as '{2:1, 3:4}'", move |text| {
+        let entries = text.strip_prefix('{')?.strip_suffix('}')?.split(',');
+        let mut entries: Vec<_> = entries.map(entry).collect::<Option<_>>()?;
+        entries.sort_unstable();
+        Some(braces(entries.iter().map(|(length, count)| format!("{length}:{count}"))))
+    })
 }
 
 fn braces(entries: impl Iterator<Item = String>) -> String {

@@ -15,9 +15,10 @@ use std::ops::AddAssign;
 
 use serde::{Deserialize, Serialize};
 
+use super::kinds;
 use crate::census::{Job, Plan};
-use crate::game::{Cutoffs, Shortcut, Shortcuts};
-use crate::report::{Row, Sink};
+use crate::game::{Cutoffs, Outcome, Shortcut, Shortcuts};
+use crate::report::{Fields, Kind, Row, Sink};
 use crate::run::Run;
 use crate::{Error, Result};
 
@@ -127,13 +128,26 @@ pub fn census(
     let job = if options.count_only { "sylver census, counts only" } else { "sylver census" };
     let job = Job::new(job, "sylver census")
         .flag("max-genus", [options.max_genus])
-        .switch("count-only", options.count_only);
+        .switch("count-only", options.count_only)
+        .listing(semigroup_fields(options));
     let mut driver = job.shortcuts(options.shortcuts, options.stats).start(plan, run, sink)?;
     let totals = match visits {
         true => by_genus::visit(options, plan, run, &mut driver)?,
         false => count::count(options, run, &mut driver)?,
     };
     driver.finish().map(|()| totals)
+}
+
+fn semigroup_fields(options: &CensusOptions) -> Fields {
+    let fields = Fields::new()
+        .with(&["generators"], kinds::generators())
+        .numbers(&["frobenius", "genus", "multiplicity"])
+        .with(&["irreducible"], Kind::yes_or_no());
+    if options.count_only {
+        return fields;
+    }
+    let fields = fields.with(&["outcome"], Kind::words([Outcome::N, Outcome::P]));
+    fields.with(&["winning_moves"], Kind::set_of_numbers())
 }
 
 /// The counters of `--stats`.
