@@ -1,6 +1,7 @@
 //! The flags of every census, and `lastmove merge`.
 
 use std::path::PathBuf;
+use std::sync::atomic::Ordering;
 
 use clap::Parser;
 
@@ -34,6 +35,7 @@ impl CensusArgs {
             Some(folders) => Plan::new().merging(folders),
             None => self.plan_of_shard(session),
         };
+        session.chooses_rows.store(self.list.condition.is_some(), Ordering::Relaxed);
         let plan = if lists || self.list.list { plan.listing() } else { plan };
         self.list.condition.iter().try_fold(plan, |plan, (text, _)| plan.keeping(text))
     }

@@ -51,6 +51,8 @@ pub(super) struct Session {
     status: Mutex<Status>,
     /// Rows that do not meet it are dropped.
     pub(super) condition: OnceLock<Condition>,
+    /// A condition chooses the rows, so to have none is a result even if some line was bad.
+    pub(super) chooses_rows: AtomicBool,
     /// The seed of the command's random choices, for the manifest.
     pub(super) seed: OnceLock<u64>,
     manifest: Option<PathBuf>,
@@ -71,6 +73,7 @@ impl Session {
             output_is_lost: AtomicBool::new(false),
             status: Mutex::new(Status::Done),
             condition: OnceLock::new(),
+            chooses_rows: AtomicBool::new(false),
             seed: OnceLock::new(),
             manifest: None,
             merged: OnceLock::new(),
@@ -105,8 +108,13 @@ impl Session {
     /// Delivers the last rows, reports how the command ended, and writes the manifest.
     pub(super) fn end(&self, result: Result<()>) -> Status {
         self.display.clear();
+        let worst = if self.chooses_rows.load(Ordering::Relaxed) {
+            Status::BadInput
+        } else {
+            Status::Unknown
+        };
         let has_succeeded =
-            result.is_ok() && self.run.check().is_ok() && *lock(&self.status) <= Status::Unknown;
+            result.is_ok() && self.run.check().is_ok() && *lock(&self.status) <= worst;
         let finished = lock(&self.output).finish(has_succeeded);
         _ = self.unless_output_is_lost(finished);
         result.unwrap_or_else(|error| self.report(&error));

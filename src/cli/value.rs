@@ -2,6 +2,7 @@
 
 use std::cell::Cell as Slot;
 use std::cmp::Ordering;
+use std::sync::atomic::Ordering::Relaxed;
 
 use super::arguments::{InputArgs, ListArgs, PlotArgs, ShortcutArgs, TimeoutArgs};
 use super::positions::{Given, one_for};
@@ -87,6 +88,7 @@ impl Arguments {
             let condition =
                 condition.for_fields(&fields).map_err(|error| error.in_source("--where"));
             _ = session.condition.set(condition?);
+            session.chooses_rows.store(true, Relaxed);
         }
         // A fault in a flag is reported once, and not for each expression.
         let values = self.new_context(session.run())?.with_run(self.timeout.start(session.run()));

@@ -20,6 +20,8 @@ pub(crate) struct Kind {
     pub(super) equals: Option<Relation>,
     /// Its order, if that is not just the order of numbers.
     pub(super) at_most: Option<Relation>,
+    /// Its subtraction, if that is not just that of numbers.
+    pub(super) difference: Option<Operation<String>>,
 }
 
 /// Kinds of one class can be compared with each other.
@@ -34,27 +36,29 @@ pub(super) enum Class {
 }
 
 type Respell = dyn Fn(&str) -> Result<String> + Send + Sync;
-type Test = dyn Fn(&str, &str) -> Result<bool> + Send + Sync + RefUnwindSafe;
+type Function<T> = dyn Fn(&str, &str) -> Result<T> + Send + Sync + RefUnwindSafe;
 
-/// A question about two texts.
+/// A function of two texts.
 #[derive(Clone)]
-pub(super) struct Relation(Arc<Test>);
+pub(super) struct Operation<T>(Arc<Function<T>>);
 
-impl Relation {
-    pub(super) fn new(test: impl Fn(&str, &str) -> Result<bool> + Send + Sync + 'static) -> Self {
-        // A test changes nothing but its caches.
-        let test = AssertUnwindSafe(test);
-        Self(Arc::new(move |left, right| (*test)(left, right)))
+pub(super) type Relation = Operation<bool>;
+
+impl<T> Operation<T> {
+    pub(super) fn new(function: impl Fn(&str, &str) -> Result<T> + Send + Sync + 'static) -> Self {
+        // It changes nothing but its caches.
+        let function = AssertUnwindSafe(function);
+        Self(Arc::new(move |left, right| (*function)(left, right)))
     }
 
-    pub(super) fn holds(&self, left: &str, right: &str) -> Result<bool> {
+    pub(super) fn of(&self, left: &str, right: &str) -> Result<T> {
         self.0(left, right)
     }
 }
 
-impl fmt::Debug for Relation {
+impl<T> fmt::Debug for Operation<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("Relation")
+        f.write_str("Operation")
     }
 }
 
@@ -73,6 +77,7 @@ impl Kind {
             part: None,
             equals: None,
             at_most: None,
+            difference: None,
         }
     }
 
@@ -149,11 +154,8 @@ impl Kind {
         let letters = Self::simple(format!("a string of the letters {alphabet}"), |text| {
             Some(text.to_uppercase()).filter(|text| text.chars().all(|c| alphabet.contains(c)))
         });
-        letters.of_class(Class::Word).with_part_like_itself()
-    }
-
-    fn with_part_like_itself(self) -> Self {
-        self.clone().with_part(self)
+        let letters = letters.of_class(Class::Word);
+        letters.clone().with_part(letters)
     }
 
     fn with_part(self, part: Self) -> Self {
@@ -204,12 +206,14 @@ impl Kind {
         Self { equals: Some(Relation::new(equals)), ..self }
     }
 
-    /// For things that include the numbers, and extend their order to a partial one.
-    pub(crate) fn with_order(
+    /// For a partially ordered group that includes the numbers.
+    pub(crate) fn with_arithmetic(
         self,
         at_most: impl Fn(&str, &str) -> Result<bool> + Send + Sync + 'static,
+        difference: impl Fn(&str, &str) -> Result<String> + Send + Sync + 'static,
     ) -> Self {
-        Self { class: Class::Number, at_most: Some(Relation::new(at_most)), ..self }
+        let (at_most, difference) = (Operation::new(at_most), Operation::new(difference));
+        Self { class: Class::Number, at_most: Some(at_most), difference: Some(difference), ..self }
     }
 
     /// `text` as rows spell it.

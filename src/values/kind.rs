@@ -1,6 +1,6 @@
-//! Values as fields of rows: a condition compares them as games, however they are spelt.
+//! Values as fields of rows: a condition compares and adds them as games, however they are spelt.
 
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 
 use super::{Dyadic, Spelling, Values};
 use crate::Result;
@@ -13,12 +13,17 @@ const KEPT_BYTES: u64 = 1 << 20;
 
 /// The kind of a field of canonical forms in `spelling`.
 pub(crate) fn value_kind(run: &Run, spelling: Spelling) -> Kind {
-    let [reading, ordering] =
-        [(); 2].map(|()| Scratch { run: run.clone(), kept: Mutex::default() });
+    let scratch = Arc::new(Scratch { run: run.clone(), kept: Mutex::default() });
+    let [reading, ordering, subtracting] = [(); 3].map(|()| Arc::clone(&scratch));
     let respell =
         move |text: &str| reading.with(|values| values.spell(values.parse(text)?, spelling));
+    let difference = move |g: &str, h: &str| {
+        subtracting.with(|values| {
+            values.spell(values.difference(values.parse(g)?, values.parse(h)?)?, spelling)
+        })
+    };
     Kind::notation("a game value, such as '{1|-1}'", respell)
-        .with_order(move |g, h| ordering.with(|values| at_most(values, g, h)))
+        .with_arithmetic(move |g, h| ordering.with(|values| at_most(values, g, h)), difference)
 }
 
 fn at_most(values: &Values, g: &str, h: &str) -> Result<bool> {

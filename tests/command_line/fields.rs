@@ -99,6 +99,16 @@ fn an_empty_input_or_range_has_the_header_of_one_with_rows() {
 }
 
 #[test]
+fn a_bad_line_does_not_cost_a_condition_its_header() {
+    for (words, lines) in [("value", "1\n{"), ("sylver orders", "4 5\n4 five")] {
+        let flags = ["--input", "-", "--where", "outcome == P", "--format", "csv"];
+        let ran = run_with_input(&Vec::from_iter(words.split(' ').chain(flags)), lines);
+        let printed = ran.expect_error(2, "line 2").stdout;
+        assert!(printed.contains(",outcome,") && printed.lines().count() == 1, "{words}");
+    }
+}
+
+#[test]
 fn a_merge_without_rows_has_its_header_too() {
     for words in ["sylver census --max-genus 3", "geography orders Bw --list"] {
         let folder = tempfile::tempdir().unwrap();
@@ -140,6 +150,7 @@ fn other_spellings_choose_the_same_rows() {
     let (moves, lookup) = ("domineering orders 2x3 2x2 --by move", "sums lookup --days 1,1");
     let (readings, sweeps) =
         ("domineering readings --max-cells 5", "domineering sweep --max-cells 5");
+    let ratios = "sylver orders --max-genus 7 --order smallest --details";
     for (words, typed, plain) in [
         (regions, "value == '{1|-1}'", "value == '+-1'"),
         (regions, "'{0|1}' != value", "value != 1/2"),
@@ -149,7 +160,7 @@ fn other_spellings_choose_the_same_rows() {
         (regions, "value < 1/3", "left_stop < 1/3"),
         (regions, "temperature == '−0.5'", "temperature == -1/2"),
         (regions, "grid == '#.|..'", "cells == 3 and outcome == N"),
-        (regions, "grid == '2x2' or grid == '##|.#|.#'", "grid == '..|..' or grid == '.|.'"),
+        (regions, "grid == 2x2 or grid == '##|.#|.#'", "grid == '..|..' or grid == '.|.'"),
         (regions, "outcome == p", "outcome == 'P'"),
         (regions, "outcome in 'lr'", "outcome == L or outcome == R"),
         (regions, "outcome == if(cells > 3, n, p)", "if(cells > 3, outcome == N, outcome == P)"),
@@ -176,12 +187,10 @@ fn other_spellings_choose_the_same_rows() {
         ),
         (moves, "board == '..|..' and first == V", "board == '2x2' and first == left"),
         (moves, "order == first and move == '1, 1H'", "order == 'first' and move == '1,1h'"),
-        ("sylver orders 4 5 --order smallest --details", "chance == 1/5", "chance == 0.2"),
-        (
-            "sylver orders 3 5 --order smallest --details",
-            "chance == 1/3",
-            "chance == 0.3333333333333333",
-        ),
+        (ratios, "chance == 1/3", "chance > 0.333 and chance < 0.334"),
+        (ratios, "chance == 0.3333333333333333", "chance == 1/3"),
+        (sums, "first == -second", "outcome == P"),
+        (sums, "first + second - '*' == 0", "value == '*'"),
         (sums, "entry == 'n + l' and second == '{0|1}'", "entry == 'L+N' and second == 1/2"),
         (
             lookup,

@@ -226,10 +226,10 @@ fn a_spreadsheet_gets_its_text_marked_and_the_file_reads_back() {
     let profiles = ["geography", "profiles", "-", "--format", "spreadsheet"];
     let labels = run_with_input(&profiles, "=1+1 007\n007 TRUE\n").expect_status(0).stdout;
     let starts = labels.lines().skip(1).map(|line| line.split(',').nth(1).unwrap());
-    assert_eq!(Vec::from_iter(starts), ["'=1+1", "'007", "'TRUE"]);
+    assert_eq!(Vec::from_iter(starts), ["'007", "'=1+1", "'TRUE"]);
 
-    let count = ["sylver", "solve", "4", "5", "--format", "spreadsheet"];
-    let solved = run(&count).expect_status(0).stdout;
+    let solve = ["sylver", "solve", "4", "5", "--format", "spreadsheet"];
+    let solved = run(&solve).expect_status(0).stdout;
     let again = run_with_input(&["sylver", "solve", "--input", "-", "--format", "csv"], solved);
     assert!(again.expect_status(0).stdout.contains("\n4 5,11,6,N,11,"));
 }

@@ -45,12 +45,15 @@ pub(super) struct Checker<'a> {
     pub(super) program: Program,
     /// By the address of its operator.
     pub(super) relations: BTreeMap<usize, Relation>,
+    /// The kind of each sum, difference and negative that may be no number, by its address.
+    pub(super) sums: BTreeMap<usize, Kind>,
     pub(super) has_respelt: bool,
 }
 
 impl<'a> Checker<'a> {
     pub(super) fn check(program: Program, fields: &'a Fields) -> Result<Self> {
-        let mut checker = Self { fields, program, relations: BTreeMap::new(), has_respelt: false };
+        let (relations, sums) = Default::default();
+        let mut checker = Self { fields, program, relations, sums, has_respelt: false };
         let mut stack: Vec<Sources> = Vec::new();
         for address in 0..checker.program.code.len() {
             let mut pop = || stack.pop().unwrap_or_default();
@@ -59,6 +62,7 @@ impl<'a> Checker<'a> {
                 Op::Then(_) | Op::Else(_) => continue,
                 Op::Unary(Unary::Not) => checker.truth(&pop())?,
                 Op::Unary(Unary::Length) => checker.conform(&pop(), None)?,
+                Op::Unary(Unary::Negate) => checker.sum(address, [&[], &pop()])?,
                 Op::Unary(_) => checker.number(&pop())?,
                 Op::Binary(operator) => {
                     let right = pop();
@@ -81,11 +85,12 @@ impl<'a> Checker<'a> {
     }
 
     fn binary(&mut self, address: usize, operator: Binary, sides: [&[usize]; 2]) -> Result<()> {
-        use Binary::{And, AtLeast, AtMost, Equal, Greater, In, Less, Or, Unequal};
+        use Binary::{Add, And, AtLeast, AtMost, Equal, Greater, In, Less, Or, Subtract, Unequal};
         let relation = match operator {
             Or | And => return sides.into_iter().try_for_each(|side| self.truth(side)),
             Equal | Unequal => self.equality(sides)?,
-            Less | AtMost | Greater | AtLeast => self.order(sides)?,
+            Less | AtMost | Greater | AtLeast => self.group(sides)?.and_then(|kind| kind.at_most),
+            Add | Subtract => return self.sum(address, sides),
             In => self.membership(sides)?,
             _ => return sides.into_iter().try_for_each(|side| self.number(side)),
         };
@@ -105,7 +110,14 @@ impl<'a> Checker<'a> {
         })
     }
 
-    fn order(&mut self, sides: [&[usize]; 2]) -> Result<Option<Relation>> {
+    fn sum(&mut self, address: usize, sides: [&[usize]; 2]) -> Result<()> {
+        let kind = self.group(sides)?;
+        self.sums.extend(kind.map(|kind| (address, kind)));
+        Ok(())
+    }
+
+    /// Requires operands that can be ordered and added, and gives their kind unless they are numbers.
+    fn group(&mut self, sides: [&[usize]; 2]) -> Result<Option<Kind>> {
         let mut variables = sides.into_iter().filter_map(|side| self.variable(side));
         let ordered = variables.find(|variable| variable.kind.at_most.is_some());
         for &address in sides.into_iter().flatten() {
@@ -116,7 +128,7 @@ impl<'a> Checker<'a> {
                 self.number(&[address])?;
             }
         }
-        Ok(ordered.and_then(|variable| variable.kind.at_most))
+        Ok(ordered.map(|variable| variable.kind))
     }
 
     fn membership(&mut self, [part, whole]: [&[usize]; 2]) -> Result<Option<Relation>> {
@@ -154,7 +166,7 @@ impl<'a> Checker<'a> {
             None => Ok(choices.iter().any(|choice| choice == text)),
             Some(equals) => choices
                 .iter()
-                .try_fold(false, |found, choice| Ok(found || equals.holds(text, choice)?)),
+                .try_fold(false, |found, choice| Ok(found || equals.of(text, choice)?)),
         }))
     }
 
@@ -242,6 +254,7 @@ impl<'a> Checker<'a> {
                 let kind = self.fields.kind(&name.word)?.clone();
                 Some(Variable { field: Some(name.clone()), kind })
             }
+            _ if self.sums.contains_key(&address) => result(self.sums[&address].clone()),
             Op::Unary(Unary::Not) => result(Kind::yes_or_no()),
             Op::Unary(_) | Op::Binary(Add | Subtract | Multiply | Divide | Modulo | Min | Max) => {
                 result(Kind::number())

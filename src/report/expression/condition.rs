@@ -8,7 +8,7 @@ use num_traits::{Signed, Zero};
 
 use super::check::Checker;
 use super::{Binary, Fraction, Name, Op, Program, Unary, fraction};
-use crate::report::kind::Relation;
+use crate::report::kind::{Operation, Relation};
 use crate::report::{Cell, Fields, Row};
 use crate::{Error, Result};
 
@@ -34,6 +34,8 @@ pub struct Condition {
     program: Program,
     /// What the comparison at an address asks, if its fields say so.
     relations: BTreeMap<usize, Relation>,
+    /// The subtraction for the sign at an address, if its operands may be no numbers.
+    differences: BTreeMap<usize, Operation<String>>,
     has_respelt: bool,
 }
 
@@ -42,7 +44,7 @@ pub struct Condition {
 enum Operand<'a> {
     Null,
     Number(Fraction),
-    Text(&'a str),
+    Text(Cow<'a, str>),
     List(&'a [Cell]),
     /// A name that is no field. It may be compared with text, as in `outcome == P`.
     Word(&'a Name),
@@ -52,8 +54,8 @@ enum Operand<'a> {
 enum Fault<'a> {
     NoField(&'a Name),
     Overflow,
-    NotYesOrNo(&'a str),
-    Relation(Box<Error>),
+    NotYesOrNo(String),
+    Operation(Box<Error>),
 }
 
 impl Condition {
@@ -71,7 +73,10 @@ impl Condition {
             Some(name) => {
                 Err(name.unknown("function", &["abs", "floor", "if", "length", "max", "min"]))
             }
-            None => Ok(Self { program, relations: BTreeMap::new(), has_respelt: false }),
+            None => {
+                let (relations, differences) = Default::default();
+                Ok(Self { program, relations, differences, has_respelt: false })
+            }
         }
     }
 
@@ -80,14 +85,16 @@ impl Condition {
     /// # Errors
     /// If it names a field that is not there, or compares one with what that can never hold.
     pub(crate) fn for_fields(&self, fields: &Fields) -> Result<Self> {
-        let Checker { program, relations, has_respelt, .. } =
+        let Checker { program, relations, sums, has_respelt, .. } =
             Checker::check(self.program.clone(), fields)?;
-        Ok(Self { program, relations, has_respelt })
+        let differences =
+            sums.into_iter().filter_map(|(at, kind)| Some((at, kind.difference?))).collect();
+        Ok(Self { program, relations, differences, has_respelt })
     }
 
     /// Whether comparing by spelling alone might choose other rows.
     pub(crate) fn depends_on_meaning(&self) -> bool {
-        self.has_respelt || !self.relations.is_empty()
+        self.has_respelt || !self.relations.is_empty() || !self.differences.is_empty()
     }
 
     /// Whether the condition may read the field `name`. A field that it does not need not be computed.
@@ -109,7 +116,7 @@ impl Condition {
             Fault::NotYesOrNo(text) => {
                 Error::input(format!("expected yes or no, and found the text `{text}`"))
             }
-            Fault::Relation(error) => *error,
+            Fault::Operation(error) => *error,
         })
     }
 
@@ -119,15 +126,21 @@ impl Condition {
             let mut pop = || stack.pop().unwrap_or(Operand::Null);
             let value = match *op {
                 Op::Number(number, _) => Operand::Number(number),
-                Op::Text(ref text) => Operand::of_text(text),
+                Op::Text(ref text) => Operand::of_text(text.into()),
                 Op::Null => Operand::Null,
                 Op::Read(index) | Op::Call(index) => read(&self.program.names[index], row)?,
-                Op::Unary(operator) => pop().unary(operator)?,
+                Op::Unary(operator) => match self.differences.get(&address) {
+                    Some(minus) => {
+                        Operand::Number(Fraction::ZERO).sum(Binary::Subtract, &pop(), minus)?
+                    }
+                    None => pop().unary(operator)?,
+                },
                 Op::Binary(operator) => {
                     let right = pop();
-                    match self.relations.get(&address) {
-                        Some(relation) => pop().related(operator, &right, relation)?,
-                        None => pop().binary(operator, &right)?,
+                    match (self.relations.get(&address), self.differences.get(&address)) {
+                        (Some(relation), _) => pop().related(operator, &right, relation)?,
+                        (_, Some(minus)) => pop().sum(operator, &right, minus)?,
+                        _ => pop().binary(operator, &right)?,
                     }
                 }
                 Op::Then(_) | Op::Else(_) => continue,
@@ -159,8 +172,8 @@ fn read<'a>(name: &'a Name, row: &'a Row) -> Result<Operand<'a>, Fault<'a>> {
 }
 
 impl<'a> Operand<'a> {
-    fn of_text(text: &'a str) -> Self {
-        fraction::parse(text).map_or(Self::Text(text), Self::Number)
+    fn of_text(text: Cow<'a, str>) -> Self {
+        fraction::parse(&text).map_or(Self::Text(text), Self::Number)
     }
 
     fn of_truth(truth: bool) -> Self {
@@ -178,7 +191,7 @@ impl<'a> Operand<'a> {
             Cell::Seconds(number) => {
                 fraction::parse(&format!("{number:.12}")).map_or(Self::Null, Self::Number)
             }
-            Cell::Text(text) | Cell::Label(text) => Self::of_text(text),
+            Cell::Text(text) | Cell::Label(text) => Self::of_text(text.into()),
             Cell::List(items) => Self::List(items),
         })
     }
@@ -188,10 +201,11 @@ impl<'a> Operand<'a> {
             Self::Null => Ok(false),
             Self::Number(number) => Ok(!number.is_zero()),
             Self::List(items) => Ok(!items.is_empty()),
-            Self::Text("N") => Ok(true),
-            Self::Text("P") => Ok(false),
-            Self::Text(text) => Err(Fault::NotYesOrNo(text)),
-            Self::Word(name) => Self::Text(&name.word).truth().map_err(|_| Fault::NoField(name)),
+            Self::Text(ref text) if text == "N" || text == "P" => Ok(text == "N"),
+            Self::Text(ref text) => Err(Fault::NotYesOrNo(text.to_string())),
+            Self::Word(name) => {
+                Self::Text(name.word.as_str().into()).truth().map_err(|_| Fault::NoField(name))
+            }
         }
     }
 
@@ -206,7 +220,7 @@ impl<'a> Operand<'a> {
     /// The text of a value that is not a number. A list reads as it does in CSV.
     fn text(&self) -> Option<Cow<'a, str>> {
         match *self {
-            Self::Text(text) => Some(text.into()),
+            Self::Text(ref text) => Some(text.clone()),
             Self::Word(name) => Some(name.word.as_str().into()),
             Self::List(items) => {
                 Some(items.iter().map(Cell::for_people).collect::<Vec<_>>().join(" ").into())
@@ -277,7 +291,7 @@ impl<'a> Operand<'a> {
         let Some((a, b)) = self.spelling().zip(right.spelling()) else {
             return self.binary(operator, right);
         };
-        let holds = |a, b| relation.holds(a, b).map_err(|error| Fault::Relation(error.into()));
+        let holds = |a, b| relation.of(a, b).map_err(|error| Fault::Operation(error.into()));
         Ok(Self::of_truth(match operator {
             Binary::Unequal => !holds(&a, &b)?,
             Binary::AtLeast => holds(&b, &a)?,
@@ -285,6 +299,26 @@ impl<'a> Operand<'a> {
             Binary::Greater => holds(&b, &a)? && !holds(&a, &b)?,
             _ => holds(&a, &b)?,
         }))
+    }
+
+    /// Adds or subtracts, by `minus` unless both are numbers.
+    fn sum(
+        &self,
+        operator: Binary,
+        right: &Self,
+        minus: &Operation<String>,
+    ) -> Result<Self, Fault<'a>> {
+        let are_numbers = matches!((self, right), (Self::Number(_), Self::Number(_)));
+        let Some((a, b)) = self.spelling().zip(right.spelling()).filter(|_| !are_numbers) else {
+            return self.binary(operator, right);
+        };
+        let result = match operator {
+            Binary::Subtract => minus.of(&a, &b),
+            _ => minus.of("0", &b).and_then(|negative| minus.of(&a, &negative)),
+        };
+        result
+            .map(|text| Self::of_text(text.into()))
+            .map_err(|error| Fault::Operation(error.into()))
     }
 
     fn equals(&self, other: &Self) -> Result<bool, Fault<'a>> {

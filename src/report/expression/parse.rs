@@ -300,6 +300,11 @@ impl<'a> Tokens<'a> {
     fn token(&mut self) -> Result<Token<'a>, String> {
         let Some(first) = self.rest.chars().next() else { return Ok(Token::End) };
         if first.is_ascii_digit() {
+            // A size such as 2x3 needs no quotes.
+            let after = self.rest.trim_start_matches(|c: char| c.is_ascii_digit()).as_bytes();
+            if matches!(after, [b'x', b'0'..=b'9', ..]) {
+                return Ok(Token::Text(self.take_while(|c| c.is_ascii_digit() || c == 'x')));
+            }
             let digits = self.take_while(|c| c.is_ascii_digit() || c == '.');
             return fraction::parse(digits)
                 .map(Token::Number)
