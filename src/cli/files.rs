@@ -147,7 +147,7 @@ fn open(path: &Path, made: &mut Vec<PathBuf>) -> io::Result<Option<Handle>> {
 fn stored_files(folder: &Path) -> impl Iterator<Item = PathBuf> {
     let is_stored = |name: &str| {
         let is_hash = |digits: &str| digits.len() == 16 && u64::from_str_radix(digits, 16).is_ok();
-        ["lastmove.job", "lastmove.lock", "census.state", "moves"].contains(&name)
+        ["lastmove.job", "lastmove.lock", "census.state", "moves", "answered"].contains(&name)
             || name.strip_prefix("table-").is_some_and(is_hash)
             || (name.starts_with("stage-") && name.contains(".part-"))
     };
