@@ -114,9 +114,10 @@ pub enum Halt {
     #[error("the time limit passed")]
     Timeout,
     /// The memory budget cannot hold what the work must keep.
-    #[error("the memory budget is too small: this needs at least {} MiB", needed_bytes.div_ceil(1 << 20))]
+    #[error("the memory budget is too small{}", forecast(*needed_bytes))]
     Memory {
-        /// A budget below this will not do.
+        /// A budget below this will not do. A whole number of MiB is a forecast of all that the job
+        /// needs. Any other is just the size at which work that was still growing had to stop.
         needed_bytes: u64,
     },
     /// The stop flag was raised, as by Ctrl-C.
@@ -125,4 +126,18 @@ pub enum Halt {
     /// A game gave the fast search a key that its [`Layout`](crate::table::Layout) has no room for.
     #[error("the game made a key that is wider than its layout")]
     WideKey,
+}
+
+impl Halt {
+    /// The halt of work that has passed `bytes`, and might have grown much further.
+    pub(crate) const fn past(bytes: u64) -> Self {
+        Self::Memory { needed_bytes: bytes | 1 }
+    }
+}
+
+fn forecast(needed_bytes: u64) -> String {
+    match (needed_bytes >> 20, needed_bytes % (1 << 20)) {
+        (mebibytes, 0) => format!(": this needs at least {mebibytes} MiB"),
+        _ => String::new(),
+    }
 }

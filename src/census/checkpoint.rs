@@ -7,10 +7,12 @@
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use super::rows::UnitRows;
 use super::{Plan, Shard};
-use crate::run::{FileKind, Folder, StoredReader, StoredWriter, expect_job};
+use crate::run::{FileKind, Folder, Run, StoredReader, StoredWriter, expect_job};
 use crate::{Error, Result};
 
 const STATE: FileKind = FileKind { name: "census-state", version: 1 };
@@ -101,20 +103,26 @@ impl Records {
         self.open.is_none() && self.unread.is_empty()
     }
 
-    /// Reads the next record, which must be that of `unit`: its fingerprint, and its content.
-    pub(super) fn read<T: for<'de> Deserialize<'de>>(&mut self, unit: usize) -> Result<(u64, T)> {
+    /// Reads the next record, which must be that of `unit`: its fingerprint, result and rows.
+    pub(super) fn read<'a, T: DeserializeOwned>(
+        &mut self,
+        unit: usize,
+        run: &'a Run,
+    ) -> Result<(u64, T, UnitRows<'a>)> {
         let mut part = self.current_part()?;
         let (found, fingerprint): (usize, u64) = part.read_value()?;
         if found != unit {
             return Err(part.damaged("its units are out of order"));
         }
-        let content = part.read_value()?;
+        let mut frame = part.open_frame()?;
+        let (result, rows) = (frame.next_value()?, UnitRows::read(&mut frame, run)?);
+        frame.finish()?;
         if part.is_at_end()? {
             part.finish()?
         } else {
             self.open = Some(part)
         }
-        Ok((fingerprint, content))
+        Ok((fingerprint, result, rows))
     }
 
     fn current_part(&mut self) -> Result<StoredReader> {
@@ -182,8 +190,14 @@ impl CensusFolder {
         records
     }
 
-    /// Stores the encoded result of the next unit, and saves if it is time to.
-    pub(super) fn append(&mut self, unit: usize, fingerprint: u64, content: &[u8]) -> Result<()> {
+    /// Stores the encoded result and the rows of the next unit, and saves if it is time to.
+    pub(super) fn append(
+        &mut self,
+        unit: usize,
+        fingerprint: u64,
+        result: Vec<u8>,
+        rows: &mut UnitRows,
+    ) -> Result<()> {
         // A part that fails is dropped with its units, so no later save can commit half a record.
         let (mut part, mut units) = match self.unsaved.take() {
             Some(unsaved) => unsaved,
@@ -194,7 +208,7 @@ impl CensusFolder {
             }
         };
         part.write_value(&(unit, fingerprint))?;
-        part.write_frame(content)?;
+        rows.store(result, &mut part)?;
         units.push(unit);
         self.unsaved = Some((part, units));
         if self.last_save.elapsed() >= self.save_every { self.save() } else { Ok(()) }

@@ -9,7 +9,7 @@ use serde::de::DeserializeOwned;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::checkpoint::{CensusFolder, Extent, Records};
-use super::listing::UnitRows;
+use super::rows::{LISTING_WINDOW, UnitRows};
 use super::shards::Shards;
 use super::{Listing, Plan, Shard};
 use crate::report::{Row, Sink};
@@ -18,8 +18,6 @@ use crate::{Error, Result};
 
 /// How many units each thread may be ahead of the oldest unfinished one.
 const WINDOW: usize = 256;
-/// The same while units hold their rows.
-const LISTING_WINDOW: usize = 4;
 
 /// One step of a census. Its name shows as progress, and finds its results in a checkpoint.
 #[derive(Clone, Debug)]
@@ -74,18 +72,18 @@ struct StageWork<'a> {
 }
 
 /// What is stored of a unit: its fingerprint, its result and its rows.
-type Record<'a> = (u64, AnyResult<'a>, UnitRows);
+type Record<'a> = (u64, AnyResult<'a>, UnitRows<'a>);
 
 /// The result of a unit, with the means to fold it.
 trait UnitResult: Send {
-    fn encode(&self, rows: &UnitRows) -> Result<Vec<u8>>;
+    fn encode(&self) -> Result<Vec<u8>>;
 
     fn fold(self: Box<Self>) -> Result<()>;
 }
 
 impl<T: Serialize + Send, F: FnMut(T) -> Result<()> + Send> UnitResult for (T, &Mutex<F>) {
-    fn encode(&self, rows: &UnitRows) -> Result<Vec<u8>> {
-        encode(&(&self.0, rows))
+    fn encode(&self) -> Result<Vec<u8>> {
+        encode(&self.0)
     }
 
     fn fold(self: Box<Self>) -> Result<()> {
@@ -221,8 +219,9 @@ impl<'a> Driver<'a> {
             let compute = move |listing: &mut Listing| compute(input, listing).map(boxed);
             Ok(Unit { index, fingerprint, compute: Box::new(compute) })
         });
+        let run = self.run;
         let read = |records: &mut Records, unit| {
-            let (fingerprint, (result, rows)) = records.read(unit)?;
+            let (fingerprint, result, rows) = records.read(unit, run)?;
             Ok((fingerprint, boxed(result), rows))
         };
         self.drive(&StageWork { stage, units: count, read: &read }, &mut units)
@@ -292,21 +291,21 @@ impl<'a> Driver<'a> {
 
     fn compute<'u>(&mut self, stage: &Stage, units: Units<'_, 'u>) -> Result<()> {
         let (plan, run, is_stored) = (&self.plan.clone(), self.run, self.checkpoint.is_some());
-        let compute_unit = |unit: Result<Unit<'u>>, _| {
+        let compute_unit = |unit: Result<Unit<'u>>| {
             let Unit { index, fingerprint, compute } = unit?;
             run.check()?;
-            let mut listing = Listing::new(plan);
+            let mut listing = Listing::new(plan, run);
             let (result, rows) = (compute(&mut listing)?, listing.close()?);
             // Work that was cut short may hold `unknown` where a resumed run would know.
             run.check()?;
-            let encoded = if is_stored { result.encode(&rows)? } else { Vec::new() };
+            let encoded = if is_stored { result.encode()? } else { Vec::new() };
             Ok((index, (fingerprint, result, rows), encoded))
         };
         let window = run.threads() * if plan.lists() { LISTING_WINDOW } else { WINDOW };
         run.map_in_order(units, window, &compute_unit, &mut |computed: Result<(_, Record, _)>| {
-            let (index, (fingerprint, result, rows), encoded) = computed?;
+            let (index, (fingerprint, result, mut rows), encoded) = computed?;
             if let Some(checkpoint) = &mut self.checkpoint {
-                checkpoint.append(index, fingerprint, &encoded)?;
+                checkpoint.append(index, fingerprint, encoded, &mut rows)?;
             }
             self.deliver(stage, index, rows)?;
             result.fold()

@@ -1,24 +1,22 @@
 //! The rows that a unit lists beside its result, and its errors about bad lines.
 
-use std::borrow::Cow;
-
-use serde::{Deserialize, Serialize};
-
 use super::Plan;
-use crate::report::{Cell, Row, Sink};
-use crate::{Error, Place, Result};
+use super::rows::UnitRows;
+use crate::report::Row;
+use crate::run::Run;
+use crate::{Error, Result};
 
 /// Collects the rows of one unit, which the driver writes when that unit's turn comes.
 pub struct Listing<'a> {
     plan: &'a Plan,
-    rows: UnitRows,
-    /// The first fault of the plan's condition, which ends the census.
+    rows: UnitRows<'a>,
+    /// The first fault of the plan's condition or of the temporary file, which ends the census.
     fault: Option<Error>,
 }
 
 impl<'a> Listing<'a> {
-    pub(super) fn new(plan: &'a Plan) -> Self {
-        Self { plan, rows: UnitRows::default(), fault: None }
+    pub(super) fn new(plan: &'a Plan, run: &'a Run) -> Self {
+        Self { plan, rows: UnitRows::new(run), fault: None }
     }
 
     /// Whether the plan asks for a row for each object.
@@ -37,7 +35,7 @@ impl<'a> Listing<'a> {
 
     fn offer(&mut self, row: Row) {
         match self.plan.condition().map_or(Ok(true), |condition| condition.holds(&row)) {
-            Ok(true) => self.rows.push(row),
+            Ok(true) => self.fault = self.rows.push(row).err(),
             Ok(false) => {}
             Err(fault) => self.fault = Some(fault.in_source("--where")),
         }
@@ -45,68 +43,14 @@ impl<'a> Listing<'a> {
 
     /// Reports a bad line, which is left out of the census.
     pub fn reject(&mut self, error: Error) {
-        match error {
-            Error::Input { place: Place { source, line, column }, cause } => {
-                self.rows.0.push(Listed::Rejection { source, line, column, cause });
-            }
-            error => self.fault = self.fault.take().or(Some(error)),
-        }
+        let fault = match error {
+            Error::Input { place, cause } => self.rows.reject(place, cause).err(),
+            error => Some(error),
+        };
+        self.fault = self.fault.take().or(fault);
     }
 
-    pub(super) fn close(self) -> Result<UnitRows> {
+    pub(super) fn close(self) -> Result<UnitRows<'a>> {
         self.fault.map_or(Ok(self.rows), Err)
-    }
-}
-
-/// A unit's rows and errors, in order, as they are stored.
-#[derive(Default, Serialize, Deserialize)]
-pub(super) struct UnitRows(Vec<Listed>);
-
-#[derive(Serialize, Deserialize)]
-enum Listed {
-    /// Rows of the same fields, which are named once.
-    Rows {
-        names: Vec<Cow<'static, str>>,
-        cells: Vec<Cell>,
-    },
-    Rejection {
-        source: Option<String>,
-        line: Option<usize>,
-        column: Option<usize>,
-        cause: String,
-    },
-}
-
-impl UnitRows {
-    fn push(&mut self, row: Row) {
-        match self.0.last_mut() {
-            Some(Listed::Rows { names, cells }) if row.names().eq(names.iter()) => {
-                cells.extend(row.into_fields().map(|(_, cell)| cell));
-            }
-            _ => {
-                let (names, cells) = row.into_fields().unzip();
-                self.0.push(Listed::Rows { names, cells });
-            }
-        }
-    }
-
-    pub(super) fn deliver(self, sink: &mut dyn Sink) -> Result<()> {
-        for listed in self.0 {
-            match listed {
-                Listed::Rows { names, cells } => {
-                    let mut cells = cells.into_iter();
-                    while cells.len() > 0 && !names.is_empty() {
-                        let fields = names.iter().cloned().zip(&mut cells);
-                        sink.write(
-                            fields.fold(Row::new(), |row, (name, cell)| row.with(name, cell)),
-                        )?;
-                    }
-                }
-                Listed::Rejection { source, line, column, cause } => {
-                    sink.reject(Error::Input { place: Place { source, line, column }, cause })?;
-                }
-            }
-        }
-        Ok(())
     }
 }

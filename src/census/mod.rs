@@ -35,6 +35,7 @@ mod job;
 mod layer;
 mod listing;
 mod plan;
+mod rows;
 mod shards;
 
 pub use driver::{Driver, Stage};

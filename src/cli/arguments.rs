@@ -71,7 +71,7 @@ impl GlobalArgs {
         if let Some(backend) = self.simd {
             run = run.with_backend(backend);
         }
-        run
+        run.of_process()
     }
 }
 

@@ -12,6 +12,9 @@ use crate::{Error, Result};
 /// Every workload gets this budget, so that its table is the same on every machine.
 const MEMORY_BYTES: u64 = 512 << 20;
 
+/// No workload takes more, so with this much none is held back by the budget of the process.
+const NEEDED_BYTES: u64 = 64 << 20;
+
 /// The name of each, its command, and the field whose sum over the rows is its signature.
 const WORKLOADS: &[(&str, &str, &str)] = &[
     ("sylver-solve", "sylver solve 16 23 36", "states"),
@@ -59,6 +62,7 @@ impl Arguments {
 fn measure(command: &str, counter: &str, session: &Session) -> Result<Row> {
     let words = ["lastmove"].into_iter().chain(command.split(' '));
     let parsed = Cli::try_parse_from(words).map_err(|error| Error::input(error.to_string()))?;
+    session.run().expect_room(NEEDED_BYTES)?;
     let run = session.run().clone().with_threads(1).with_memory(MEMORY_BYTES);
     let started = Instant::now();
     let rows = Session::collect(run, |session| parsed.command.execute(session))?;

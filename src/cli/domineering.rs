@@ -157,12 +157,12 @@ impl ValueArgs {
         session.answer_each(boards, &|board, run, _| {
             let (started, values) = (Instant::now(), Values::new(&self.timeout.start(run)));
             let evaluator = Evaluator::new(&values).with_shortcuts(shortcuts);
-            let described = evaluator.value(&board).and_then(|value| {
+            let described = evaluator.value(board).and_then(|value| {
                 self.plot.save(session, || values.thermograph(value)?.plot(&board.name()));
                 Ok(values.describe(value, self.spelling.spelling())?.row())
             });
             let described =
-                session.unless_limited(described)?.unwrap_or_else(Description::unknown_row);
+                session.unless_limited(run, described)?.unwrap_or_else(Description::unknown_row);
             let row = Row::new().with("board", board.name()).followed_by(described);
             let row = row.with("states", evaluator.states()).with("seconds", started.elapsed());
             Ok(if self.shortcuts.stats { row.followed_by(evaluator.statistics()) } else { row })

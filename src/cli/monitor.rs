@@ -11,7 +11,7 @@ use signal_hook::consts::{SIGINT, SIGTERM};
 
 use super::Session;
 use crate::Halt;
-use crate::run::{Snapshot, lock};
+use crate::run::{Snapshot, lock, resident};
 
 const TICK: Duration = Duration::from_millis(50);
 /// Work that is shorter than this shows no progress.
@@ -45,6 +45,10 @@ fn poll(session: &Session, ended: &Receiver<()>, signalled: &AtomicBool) {
     let mut next_log = QUIET;
     let mut stopped: Option<Instant> = None;
     while ended.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
+        if resident::is_exhausted() {
+            let halt = Halt::past(session.run().memory_bytes());
+            std::process::exit(session.end(Err(halt.into())).code().into());
+        }
         let elapsed = started.elapsed();
         if elapsed >= TABLE_WAIT || !session.shows_pictures() {
             session.flush();

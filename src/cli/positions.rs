@@ -100,7 +100,7 @@ impl Session {
     pub(super) fn answer_each<T: Send>(
         &self,
         mut positions: Positions<T>,
-        answer: &(dyn Fn(T, &Run, bool) -> Result<Row> + Sync),
+        answer: &(dyn Fn(&T, &Run, bool) -> Result<Row> + Sync),
     ) -> Result<()> {
         let most = positions.size_hint().1.unwrap_or(usize::MAX);
         let watched = std::iter::from_fn(|| {
@@ -109,8 +109,8 @@ impl Session {
             self.awaits_input.store(false, Ordering::Relaxed);
             position
         });
-        let located = |given: Given<T>, run: &Run, is_alone| {
-            answer(given.item, run, is_alone).map_err(given.locate)
+        let located = |given: &Given<T>, run: &Run, is_alone| {
+            answer(&given.item, run, is_alone).map_err(&given.locate)
         };
         batch::answer_each(&mut watched.take(most), self.run(), &located, &mut { self })
     }

@@ -84,6 +84,7 @@ impl Session {
         let writable =
             output.path.iter().chain(&global.manifest).try_for_each(|path| check_writable(path));
         let mut session = Self::new(global.run(), output, global.progress);
+        super::Allocator::confine(session.run());
         session.manifest = global.manifest.filter(|_| writable.is_ok());
         let result = writable.and_then(|()| watch(&session, || command(&session)));
         session.end(result)
@@ -197,9 +198,9 @@ impl Session {
     }
 
     /// `None`, with a note, if a limit on time or memory cut the work short.
-    pub(super) fn unless_limited<T>(&self, result: Result<T>) -> Result<Option<T>> {
+    pub(super) fn unless_limited<T>(&self, run: &Run, result: Result<T>) -> Result<Option<T>> {
         match result {
-            Err(Error::Halted(halt)) if halt != Halt::Interrupted => {
+            Err(Error::Halted(halt)) if run.is_final(halt) => {
                 self.note(halt);
                 Ok(None)
             }

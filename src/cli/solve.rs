@@ -77,8 +77,8 @@ impl<G: GameArgs> Solve<G> {
         let saving = self.checkpoint.plan().for_searches(&job, session.run())?;
         session.answer_each(positions, &|position, run, is_alone| {
             let run = run.clone().with_checkpoint(saving.checkpoint().cloned());
-            let solution = Attempt::make(&position, &options, &G::limit(&position, &options, run))?;
-            Ok(self.report(&position, &solution, is_alone, session))
+            let solution = Attempt::make(position, &options, &G::limit(position, &options, run))?;
+            Ok(self.report(position, &solution, is_alone, session))
         })
     }
 

@@ -100,7 +100,7 @@ impl Arguments {
             }
         };
         let texts = one_for(&[("--plot", self.plot.is_set())], texts)?;
-        session.answer_each(texts, &|text: String, run, _| self.answer(&text, run, session))
+        session.answer_each(texts, &|text: &String, run, _| self.answer(text, run, session))
     }
 
     fn new_context(&self, run: &Run) -> Result<Values> {
@@ -118,7 +118,7 @@ impl Arguments {
         let values = values.with_run(self.timeout.start(run));
         let unknown =
             || Description::unknown_row().followed_by(self.extras(None, [Cell::Null, Cell::Null]));
-        let described = session.unless_limited(self.describe(&values, text, session));
+        let described = session.unless_limited(run, self.describe(&values, text, session));
         let given =
             if self.day.is_none() { Row::new().with("expression", text) } else { Row::new() };
         let row = described.map(|described| given.followed_by(described.unwrap_or_else(unknown)));

@@ -80,7 +80,7 @@ impl<K: Eq + Hash, V> BudgetedMap<K, V> {
         let bytes = (capacity / 7 * 8 * (size_of::<(K, V)>() + 1)) as u64;
         // While the entries move, the old slots and the new ones both exist.
         self.reserve(bytes)?;
-        let refused = Halt::Memory { needed_bytes: self.memory.bytes() };
+        let refused = Halt::past(self.memory.bytes());
         let more = capacity - self.entries.len();
         self.entries.try_reserve(more).map_err(|_| refused)?;
         self.slot_bytes = bytes;

@@ -4,18 +4,20 @@ mod budget;
 mod checkpoint;
 #[cfg(all(feature = "profile", unix))]
 mod flame;
+mod machine;
 mod map;
 mod ordered;
+mod pool;
 mod progress;
+pub(crate) mod resident;
 mod stored;
+mod turns;
 
-use std::num::NonZero;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, LazyLock, OnceLock};
 use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
-use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::Halt;
 use crate::bits::Backend;
@@ -26,16 +28,14 @@ pub use checkpoint::Checkpoint;
 pub(crate) use checkpoint::{Folder, expect_job};
 #[cfg(all(feature = "profile", unix))]
 pub use flame::FlameGraph;
+pub(crate) use machine::address_space_bytes;
 pub(crate) use map::BudgetedMap;
 pub(crate) use ordered::lock;
+use pool::Pool;
 pub use progress::{Progress, Snapshot};
-pub(crate) use stored::{FileKind, StoredReader, StoredWriter, encode};
-
-/// The stack of each worker thread. Untouched pages cost nothing.
-const STACK_BYTES: usize = 16 << 20;
-
-static CORES: LazyLock<usize> =
-    LazyLock::new(|| std::thread::available_parallelism().map_or(1, NonZero::get));
+pub(crate) use stored::{FileKind, Frame, StoredReader, StoredWriter, encode};
+use turns::Activity;
+pub(crate) use turns::Turns;
 
 /// The means and limits of a job.
 ///
@@ -59,28 +59,46 @@ pub struct Run {
     stop: Arc<AtomicBool>,
     progress: Arc<Progress>,
     checkpoint: Option<Checkpoint>,
-    pool: Arc<OnceLock<Option<ThreadPool>>>,
+    pool: Arc<Pool>,
+    /// The work that goes on beside this, if the run is a share of another.
+    activity: Option<Arc<Activity>>,
 }
 
 impl Run {
     /// Every core, the best back end, half of the machine's memory, and no time limit.
+    ///
+    /// Where a control group, Slurm or `ulimit` allows the process less, that counts as the machine.
     pub fn new() -> Self {
         Self {
-            threads: *CORES,
+            threads: machine::cores(),
             backend: Backend::best(),
             deadline: None,
-            budget: Arc::new(Budget::new(budget::default_bytes())),
+            budget: Arc::new(Budget::new(machine::default_bytes())),
             stop: Arc::default(),
             progress: Arc::default(),
             checkpoint: None,
-            pool: Arc::default(),
+            pool: Arc::new(Pool::new(machine::cores())),
+            activity: None,
         }
+    }
+
+    /// Makes this the run of a whole process, which gets no more threads and memory than it can hold.
+    #[cfg(feature = "cli")]
+    pub(crate) fn of_process(self) -> Self {
+        // Half of the address space is for the budget, and a quarter for two pools of stacks.
+        let addresses = address_space_bytes().unwrap_or(u64::MAX);
+        let bytes = self.memory_bytes().min(addresses / 2);
+        let most = (bytes / 8 / budget::THREAD_BYTES).min(addresses / 8 / pool::STACK_BYTES as u64);
+        let threads = most.clamp(1, self.threads as u64) as usize;
+        let budget = Arc::new(Budget::of_process(bytes, threads, self.threads));
+        Self { budget, ..self }.with_threads(threads)
     }
 
     /// Uses this many threads, and at least one.
     #[must_use]
     pub fn with_threads(self, threads: usize) -> Self {
-        Self { threads: threads.max(1), pool: Arc::default(), ..self }
+        let threads = threads.max(1);
+        Self { threads, pool: Arc::new(Pool::new(threads)), ..self }
     }
 
     /// Starts a new budget of this many bytes, for the whole process.
@@ -108,13 +126,9 @@ impl Run {
         Self { checkpoint: checkpoint.into(), ..self }
     }
 
-    /// One thread, with a budget of its own that is its part of this one. Under one budget between
-    /// them, the table of a hard position would starve the other threads.
-    pub(crate) fn share_of_thread(&self) -> Self {
-        match self.threads as u64 {
-            1 => self.clone(),
-            threads => self.clone().with_threads(1).with_memory(self.memory_bytes() / threads),
-        }
+    /// Offers tables half of the memory, so that the rest stays for other work.
+    pub(crate) fn with_half_of_memory(self) -> Self {
+        Self { budget: Arc::new(self.budget.half()), ..self }
     }
 
     pub(crate) fn checkpoint(&self) -> Option<&Checkpoint> {
@@ -134,6 +148,11 @@ impl Run {
         self.threads
     }
 
+    /// How many threads are free for this run's work just now. A share gets those that are idle.
+    pub(crate) fn free_threads(&self) -> usize {
+        self.activity.as_deref().map_or(self.threads, Activity::threads_of_share)
+    }
+
     /// The back end for vector code.
     pub fn backend(&self) -> Backend {
         self.backend
@@ -141,7 +160,7 @@ impl Run {
 
     /// The whole budget.
     pub fn memory_bytes(&self) -> u64 {
-        self.budget.total_bytes
+        self.budget.total_bytes()
     }
 
     /// The part of the budget that nobody has reserved.
@@ -157,6 +176,19 @@ impl Run {
         let mut reservation = self.reservation();
         reservation.resize(bytes)?;
         Ok(reservation)
+    }
+
+    /// Refuses at once a job that will need `bytes` at its peak and cannot have them, and says what
+    /// budget would do.
+    pub(crate) fn expect_room(&self, bytes: u64) -> Result<(), Halt> {
+        self.reserve(bytes).map(drop).map_err(|_| self.budget.forecast(bytes))
+    }
+
+    /// Says whether the process is within its budget. A search asks as it goes, since not all that
+    /// it holds is reserved.
+    #[inline]
+    pub(crate) fn check_memory(&self) -> Result<(), Halt> {
+        if resident::is_short() { Err(self.budget.shortage()) } else { Ok(()) }
     }
 
     /// An empty reservation, to be resized as its holder grows.
@@ -205,14 +237,8 @@ impl Run {
     }
 
     /// Runs `work` so that rayon's parallel calls inside it use this run's threads.
-    ///
-    /// The threads start at the first call. If the system refuses them, rayon's global pool serves.
     pub(crate) fn in_pool<R: Send>(&self, work: impl FnOnce() -> R + Send) -> R {
-        let builder = || ThreadPoolBuilder::new().num_threads(self.threads).stack_size(STACK_BYTES);
-        match self.pool.get_or_init(|| builder().build().ok()) {
-            Some(pool) => pool.install(work),
-            None => work(),
-        }
+        self.pool.install(work)
     }
 }
 

@@ -2,17 +2,18 @@
 //!
 //! Each thread takes the next item, works on it, and leaves the result in a queue at the item's
 //! place. Whoever completes the head of the queue delivers it, and whatever is ready behind it. No
-//! thread starts an item more than a window ahead of the head, which bounds the memory.
+//! thread starts an item more than a window ahead of the head, which bounds the memory, nor any
+//! but the head while the process is short of memory.
 
 use std::collections::VecDeque;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
-use super::Run;
+use super::{Run, resident};
 use crate::{Error, Result};
 
-/// The work on one item, given the index of its thread. Items and results travel inside closures,
+/// The work on one item. Items and results travel inside closures,
 /// so that the pipeline is compiled once and not for each of their types.
-type WorkItem<'a> = Box<dyn FnOnce(usize) -> Delivery<'a> + 'a>;
+type WorkItem<'a> = Box<dyn FnOnce() -> Delivery<'a> + 'a>;
 type Delivery<'a> = Box<dyn FnOnce() -> Result<()> + Send + 'a>;
 type WorkItems<'a> = dyn Iterator<Item = WorkItem<'a>> + Send + 'a;
 
@@ -38,23 +39,22 @@ struct Pipeline<'a> {
 
 impl Run {
     /// Calls `work` on each item, on this run's threads, and `deliver` on each result in order.
-    /// `work` is also given the index of its thread.
     ///
     /// Ends at the first error of `deliver`, once the items in hand are done.
     pub(crate) fn map_in_order<T, R: Send>(
         &self,
         items: &mut (dyn Iterator<Item = T> + Send),
         window: usize,
-        work: &(dyn Fn(T, usize) -> R + Sync),
+        work: &(dyn Fn(T) -> R + Sync),
         deliver: &mut (dyn FnMut(R) -> Result<()> + Send),
     ) -> Result<()> {
         if self.threads() == 1 || items.size_hint().1.is_some_and(|most| most <= 1) {
-            return items.map(|item| work(item, 0)).try_for_each(deliver);
+            return items.map(work).try_for_each(deliver);
         }
         let deliver = &Mutex::new(deliver);
         let job = |item| -> WorkItem {
-            Box::new(move |thread| {
-                let result = work(item, thread);
+            Box::new(move || {
+                let result = work(item);
                 Box::new(move || lock(deliver)(result))
             })
         };
@@ -65,10 +65,10 @@ impl Run {
         let (jobs, queue) = (Mutex::new((0, jobs)), Mutex::default());
         let pipeline = Pipeline { jobs, queue, has_room: Condvar::new(), window };
         self.in_pool(|| {
-            rayon::broadcast(|thread| {
+            rayon::broadcast(|_| {
                 let _closes_on_panic = CloseOnPanic(&pipeline);
                 while let Some((index, job)) = pipeline.take() {
-                    pipeline.complete(index, job(thread.index() % self.threads()));
+                    pipeline.complete(index, job());
                 }
             })
         });
@@ -81,7 +81,9 @@ impl<'a> Pipeline<'a> {
         let mut jobs = lock(&self.jobs);
         let index = jobs.0;
         let mut queue = lock(&self.queue);
-        while index >= queue.head + self.window && !queue.is_closed {
+        let must_wait =
+            |head| index >= head + self.window || (index > head && resident::is_short());
+        while must_wait(queue.head) && !queue.is_closed {
             queue.waiting_threads += 1;
             queue = self.has_room.wait(queue).unwrap_or_else(PoisonError::into_inner);
             queue.waiting_threads -= 1;
@@ -149,7 +151,7 @@ mod tests {
     #[test]
     fn results_come_in_order_and_work_stays_within_the_window() {
         let delivered = AtomicUsize::new(0);
-        let work = |item: usize, _| {
+        let work = |item: usize| {
             assert!(item <= delivered.load(Ordering::SeqCst) + 3);
             if item.is_multiple_of(97) {
                 std::thread::yield_now();
@@ -168,7 +170,7 @@ mod tests {
     fn an_error_ends_an_endless_stream() {
         let mut deliver = |item| if item == 50 { Err(Error::input("enough")) } else { Ok(()) };
         let run = Run::new().with_threads(3);
-        let ended = run.map_in_order(&mut (0..), 8, &|item: u64, _| item, &mut deliver);
+        let ended = run.map_in_order(&mut (0..), 8, &|item: u64| item, &mut deliver);
         assert_eq!(ended.unwrap_err().to_string(), "enough");
     }
 }

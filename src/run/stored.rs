@@ -16,7 +16,9 @@ use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use crate::{Error, Result};
 
-const BLOCK_BYTES: usize = 1 << 20;
+const MOST_BLOCK_BYTES: usize = 1 << 20;
+/// The blocks that are written. They are small, since a merge holds one of every shard.
+const BLOCK_BYTES: usize = 64 << 10;
 /// How the name of a file starts until it is committed.
 pub(super) const PARTIAL_PREFIX: &str = ".lastmove-partial-";
 
@@ -68,7 +70,8 @@ impl StoredWriter {
         Ok(Self { path: path.into(), file, block: Vec::new(), checksum: xxh3_64(line.as_bytes()) })
     }
 
-    fn write_bytes(&mut self, mut bytes: &[u8]) -> Result<()> {
+    /// Writes a part of the frame that was begun.
+    pub(crate) fn write_bytes(&mut self, mut bytes: &[u8]) -> Result<()> {
         while let Some((filling, rest)) = bytes.split_at_checked(BLOCK_BYTES - self.block.len()) {
             self.block.extend_from_slice(filling);
             self.write_block().map_err(|cause| Error::io(&self.path, cause))?;
@@ -80,8 +83,12 @@ impl StoredWriter {
 
     /// Writes the length of `bytes` (8 bytes), then them.
     pub(crate) fn write_frame(&mut self, bytes: &[u8]) -> Result<()> {
-        self.write_bytes(&(bytes.len() as u64).to_le_bytes())?;
+        self.begin_frame(bytes.len())?;
         self.write_bytes(bytes)
+    }
+
+    pub(crate) fn begin_frame(&mut self, length: usize) -> Result<()> {
+        self.write_bytes(&(length as u64).to_le_bytes())
     }
 
     /// Writes `value` as a frame, in the postcard format.
@@ -195,7 +202,7 @@ impl StoredReader {
         let (mut length, mut checksum) = ([0; 4], [0; 8]);
         let read = self.file.read_exact(&mut length).and_then(|()| {
             self.file.read_exact(&mut checksum)?;
-            self.block.resize((u32::from_le_bytes(length) as usize).min(BLOCK_BYTES + 1), 0);
+            self.block.resize((u32::from_le_bytes(length) as usize).min(MOST_BLOCK_BYTES + 1), 0);
             self.file.read_exact(&mut self.block)
         });
         read.map_err(|cause| match cause.kind() {
@@ -226,16 +233,21 @@ impl StoredReader {
 
     /// Reads what [`StoredWriter::write_frame`] wrote.
     pub(crate) fn read_frame(&mut self) -> Result<Vec<u8>> {
+        let length = self.open_frame()?.unread;
+        self.read_bytes(length)
+    }
+
+    /// Begins to read a frame that holds several values, and may be large.
+    pub(crate) fn open_frame(&mut self) -> Result<Frame<'_>> {
         let length = self.read_bytes(8)?.try_into().expect("eight bytes were read");
-        self.read_bytes(u64::from_le_bytes(length))
+        Ok(Frame { file: self, unread: u64::from_le_bytes(length), bytes: Vec::new(), used: 0 })
     }
 
     /// Reads what [`StoredWriter::write_value`] wrote.
     pub(crate) fn read_value<T: DeserializeOwned>(&mut self) -> Result<T> {
-        match postcard::take_from_bytes(&self.read_frame()?) {
-            Ok((value, [])) => Ok(value),
-            _ => Err(self.damaged("its content has the wrong shape")),
-        }
+        let mut frame = self.open_frame()?;
+        let value = frame.next_value()?;
+        frame.finish().map(|()| value)
     }
 
     /// Checks that nothing is left.
@@ -243,6 +255,48 @@ impl StoredReader {
         let is_whole = self.is_at_end()?
             && self.file.fill_buf().map_err(|cause| Error::io(&self.path, cause))?.is_empty();
         if is_whole { Ok(()) } else { Err(self.damaged("it holds too much")) }
+    }
+}
+
+/// The values of one frame, of which only a little more than the current one is in memory.
+pub(crate) struct Frame<'a> {
+    file: &'a mut StoredReader,
+    /// How much of the frame is still in the file.
+    unread: u64,
+    bytes: Vec<u8>,
+    used: usize,
+}
+
+impl Frame<'_> {
+    pub(crate) fn next_value<T: DeserializeOwned>(&mut self) -> Result<T> {
+        loop {
+            match postcard::take_from_bytes(&self.bytes[self.used..]) {
+                Ok((value, rest)) => {
+                    self.used = self.bytes.len() - rest.len();
+                    return Ok(value);
+                }
+                Err(_) if self.unread > 0 => {
+                    self.bytes.drain(..std::mem::take(&mut self.used));
+                    let more = self.unread.min(MOST_BLOCK_BYTES.max(self.bytes.len()) as u64);
+                    self.bytes.extend(self.file.read_bytes(more)?);
+                    self.unread -= more;
+                }
+                Err(_) => return Err(self.misshapen()),
+            }
+        }
+    }
+
+    /// Checks that no value is left.
+    pub(crate) fn finish(self) -> Result<()> {
+        if self.unread == 0 && self.used == self.bytes.len() {
+            Ok(())
+        } else {
+            Err(self.misshapen())
+        }
+    }
+
+    fn misshapen(&self) -> Error {
+        self.file.damaged("its content has the wrong shape")
     }
 }
 
@@ -256,7 +310,7 @@ mod tests {
     fn content_survives_at_every_size_round_a_block() {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("file");
-        for length in (BLOCK_BYTES - 13..BLOCK_BYTES - 9).chain([0, 2 * BLOCK_BYTES + 5]) {
+        for length in (BLOCK_BYTES - 13..BLOCK_BYTES - 9).chain([0, 2 * MOST_BLOCK_BYTES + 5]) {
             let text: String = ('a'..='w').cycle().take(length).collect();
             KIND.save(&path, &text).unwrap();
             assert!(KIND.load::<String>(&path).unwrap() == text, "{length} bytes");

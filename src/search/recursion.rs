@@ -16,7 +16,7 @@ pub(super) fn tick(expansions: &mut u64, run: &Run) -> Result<(), Halt> {
         run.progress().add_states(EXPANSIONS_PER_CHECK);
         run.check()?;
     }
-    Ok(())
+    run.check_memory()
 }
 
 /// Makes a recursive call at this `ply`, on a new segment of stack if the old one is nearly used.

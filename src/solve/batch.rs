@@ -1,10 +1,10 @@
-//! Answers one position with every thread, or many with one thread each, in the order given.
+//! Answers one position with every thread, or many side by side, in the order given.
 
 use std::sync::mpsc;
 use std::time::Duration;
 
 use crate::report::{Row, Sink};
-use crate::run::Run;
+use crate::run::{Run, Turns};
 use crate::{Error, Result};
 
 /// How many rows may wait behind a slow position.
@@ -15,16 +15,17 @@ const LONE_AFTER: Duration = Duration::from_millis(100);
 /// Writes to `sink` the row that `answer` gives for each item. Bad input goes to [`Sink::reject`],
 /// and so does a limit that leaves an item without a row.
 ///
-/// `answer` is told its run, and whether the item is alone and so has every thread and the whole budget.
+/// `answer` is told its run, and whether the item is the only one. It is called again for an item
+/// that [needs more memory](Turns::take).
 pub(crate) fn answer_each<T: Send>(
     items: &mut (dyn Iterator<Item = Result<T>> + Send),
     run: &Run,
-    answer: &(dyn Fn(T, &Run, bool) -> Result<Row> + Sync),
+    answer: &(dyn Fn(&T, &Run, bool) -> Result<Row> + Sync),
     sink: &mut (dyn Sink + Send),
 ) -> Result<()> {
     let is_short = items.size_hint().1.is_some_and(|most| most <= 1);
     let mut items = std::iter::from_fn(|| run.check().ok().and_then(|()| items.next())).fuse();
-    let work = |item: Result<T>, run, is_alone| answer(item?, run, is_alone);
+    let alone = |item: Result<T>| answer(&item?, run, true);
     let mut deliver = |answered| {
         run.progress().advance(1);
         match answered {
@@ -32,26 +33,25 @@ pub(crate) fn answer_each<T: Send>(
             answered => sink.write(answered?),
         }
     };
-    let shares: Vec<Run> = (0..run.threads()).map(|_| run.share_of_thread()).collect();
 
     let Some(first) = items.next() else { return Ok(()) };
     if is_short {
-        return deliver(work(first, run, true));
+        return deliver(alone(first));
     }
     let opening = std::thread::scope(|scope| {
         let (sender, second) = mpsc::channel();
         let items = &mut items;
-        scope.spawn(move || items.next().map(|item| sender.send(item).is_ok()));
+        let read = move || items.next().map(|item| sender.send(item).is_ok());
+        if std::thread::Builder::new().spawn_scoped(scope, read).is_err() {
+            return Ok([Some(first), None]);
+        }
         match second.recv_timeout(LONE_AFTER) {
             Ok(second) => Ok([Some(first), Some(second)]),
-            Err(_) => deliver(work(first, run, true)).map(|()| [second.recv().ok(), None]),
+            Err(_) => deliver(alone(first)).map(|()| [second.recv().ok(), None]),
         }
     })?;
     let items = &mut opening.into_iter().flatten().chain(items);
-    run.map_in_order(
-        items,
-        WINDOW,
-        &|item, thread| work(item, &shares[thread], false),
-        &mut deliver,
-    )
+    let turns = Turns::new(run);
+    let work = |item: Result<T>| item.and_then(|item| turns.take(|run| answer(&item, run, false)));
+    run.map_in_order(items, WINDOW, &work, &mut deliver)
 }

@@ -34,7 +34,7 @@ pub(crate) use width::{AnyWidth, Encoding};
 use crate::census::Plan;
 use crate::game::{Game, Outcome, Shortcuts};
 use crate::report::{Cell, Row, Sink};
-use crate::run::{Reservation, Run};
+use crate::run::Run;
 use crate::search::{Answer, Knowledge, Measurable, Solver, SolverOrder, Stats};
 use crate::{Error, Halt, Result};
 
@@ -158,6 +158,7 @@ impl<P: Solvable> Solution<P> {
 }
 
 /// What [`Solvable::solve`] is handed.
+#[non_exhaustive]
 pub struct Attempt<'a, P: Solvable> {
     /// What is asked.
     pub options: &'a Options<P>,
@@ -165,8 +166,6 @@ pub struct Attempt<'a, P: Solvable> {
     pub solution: Solution<P>,
     /// The limits, with the time limit of the options.
     pub run: &'a Run,
-    /// The part of the budget that is set aside for solvers.
-    solver_memory: Option<Reservation>,
 }
 
 impl<'a, P: Solvable> Attempt<'a, P> {
@@ -184,7 +183,7 @@ impl<'a, P: Solvable> Attempt<'a, P> {
         let (started, solution) = (Instant::now(), Solution::default());
         let limited = |timeout| Cow::Owned(run.clone().with_timeout(timeout));
         let run = &*options.timeout.map_or(Cow::Borrowed(run), limited);
-        let mut attempt = Attempt { options, solution, run, solver_memory: None };
+        let mut attempt = Attempt { options, solution, run };
         match work(&mut attempt) {
             Err(Error::Halted(halt)) => attempt.solution.halt = Some(halt),
             worked => worked?,
@@ -193,6 +192,7 @@ impl<'a, P: Solvable> Attempt<'a, P> {
         run.check_checkpoint()?;
         match attempt.solution.halt {
             Some(fault @ Halt::WideKey) => Err(fault.into()),
+            Some(halt @ Halt::Memory { .. }) if !run.is_final(halt) => Err(halt.into()),
             _ => Ok(Solution { time: started.elapsed(), ..attempt.solution }),
         }
     }
@@ -229,13 +229,11 @@ impl<'a, P: Solvable> Attempt<'a, P> {
 
     /// The limits for a solver that lasts until the certificate is written. If one is wanted the
     /// solver gets half of the budget, since its table would otherwise leave none.
-    pub(crate) fn solver_run(&mut self) -> Cow<'a, Run> {
-        if self.options.certificate.is_none() {
-            return Cow::Borrowed(self.run);
+    pub(crate) fn solver_run(&self) -> Cow<'a, Run> {
+        match self.options.certificate {
+            Some(_) => Cow::Owned(self.run.clone().with_half_of_memory()),
+            None => Cow::Borrowed(self.run),
         }
-        let half = self.run.clone().with_memory(self.run.memory_bytes() / 2);
-        self.solver_memory = self.run.reserve(half.available_bytes()).ok();
-        Cow::Owned(half)
     }
 
     /// Makes `answer`, which is about the root, the solution.
@@ -275,8 +273,11 @@ pub fn solve<P: Solvable>(
     Attempt::make(position, options, &plan.for_searches(&format!("{} solve", P::GAME), run)?)
 }
 
-/// Solves `positions` side by side, a thread and its share of the memory to each, and writes their
-/// rows to `sink` in order. Bad input among them goes to [`Sink::reject`].
+/// Solves `positions` side by side, and writes their rows to `sink` in order. Bad input among them
+/// goes to [`Sink::reject`].
+///
+/// Each has one thread and its share of the memory, and more of both once other threads are idle.
+/// One that runs out of memory is tried again alone.
 ///
 /// # Errors
 /// If a certificate is asked for, the sink or the checkpoint fails, or the run is stopped.
@@ -292,7 +293,7 @@ pub fn solve_each<P: Solvable>(
     }
     let run = plan.for_searches(&format!("{} solve", P::GAME), run)?;
     let answer =
-        |position: P, run: &Run, _| Ok(position.row(&Attempt::make(&position, options, run)?));
+        |position: &P, run: &Run, _| Ok(position.row(&Attempt::make(position, options, run)?));
     batch::answer_each(&mut positions, &run, &answer, sink)?;
     Ok(run.check()?)
 }

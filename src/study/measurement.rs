@@ -261,9 +261,11 @@ impl<'a, G: Measurable> RootSearches<'a, G> {
         self.game.moves(self.root).map(result_of).collect()
     }
 
-    /// A want of memory leaves one figure unknown. Any other halt ends the study.
+    /// A want of memory that is final leaves one figure unknown. Any other halt ends the work.
     fn unless_out_of_memory<T>(&mut self, result: Result<T, Halt>) -> Result<Option<T>, Halt> {
-        if let Err(halt @ Halt::Memory { .. }) = result {
+        if let Err(halt @ Halt::Memory { .. }) = result
+            && self.run.is_final(halt)
+        {
             self.cut_offs = BudgetedMap::new(self.run);
             self.result.halt = Some(halt);
             return Ok(None);

@@ -128,7 +128,7 @@ impl Study {
         let mut orders = self.order_names::<G>()?;
         orders.extend(own.iter().map(|order| order.name().to_owned()));
         let groups = &mut Group::only(roots.map(|(rules, root)| Ok(WithRules(rules, root))));
-        let measure = &|roots: Vec<WithRules<G, _>>| {
+        let measure = &|roots: &[WithRules<G, _>], run: &Run| {
             run::concat(roots.chunk_by(|one, next| ptr::eq(one.0, next.0)).map(|roots| {
                 Measurement::of_each(roots[0].0, roots.iter().map(WithRules::root), own, self, run)
             }))

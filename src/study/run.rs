@@ -13,7 +13,7 @@ use super::findings::TotalsBySize;
 use super::{By, Findings, Measurement, Study};
 use crate::census::{Job, Listing, Plan};
 use crate::report::Sink;
-use crate::run::Run;
+use crate::run::{Run, Turns};
 use crate::search::{Measurable, Search};
 use crate::{Error, Result};
 
@@ -98,7 +98,7 @@ pub(super) struct StudyInput<'a, 'i, I> {
     /// The names of the orders.
     pub(super) orders: Vec<String>,
     pub(super) groups: &'a mut (dyn Iterator<Item = Group<'i, I>> + Send),
-    pub(super) measure: &'a (dyn Fn(Vec<I>) -> Result<Vec<Measurement>> + Sync),
+    pub(super) measure: &'a (dyn Fn(&[I], &Run) -> Result<Vec<Measurement>> + Sync),
 }
 
 impl Study {
@@ -123,7 +123,7 @@ impl Study {
         let same_rules = |one: &Start<P>, next: &Start<P>| {
             P::HAS_FIXED_RULES || Arc::ptr_eq(&one.position, &next.position)
         };
-        let measure = &|starts: Vec<Start<P>>| {
+        let measure = &|starts: &[Start<P>], run: &Run| {
             concat(starts.chunk_by(same_rules).map(|starts| P::measure(starts, self, run)))
         };
         let orders = self.order_names::<P::Rules>()?;
@@ -150,9 +150,10 @@ impl Study {
         };
         let plan = if gives_totals { plan.clone() } else { plan.clone().listing() };
 
+        let turns = Turns::new(run);
         let compute = |items: Vec<I>, listing: &mut Listing| {
             let mut tallies = TotalsBySize::default();
-            for measured in measure(items)? {
+            for measured in turns.take(|run| measure(&items, run))? {
                 // A checkpoint must not keep an unknown that a larger budget would settle.
                 if let Some(halt) = measured.halt.filter(|_| plan.is_stored()) {
                     return Err(halt.into());
@@ -208,7 +209,7 @@ impl Study {
         let stages = crate::census::Shards::gather(&plan.merged)?.stages();
         let groups =
             &mut stages.into_iter().map(|name| Group::<u8>::counted(name, 0, [].into_iter()));
-        let positions = StudyInput { game, orders, groups, measure: &|_| Ok(Vec::new()) };
+        let positions = StudyInput { game, orders, groups, measure: &|_, _| Ok(Vec::new()) };
         Self { sample: None, ..self.clone() }.as_census(positions, plan, run, sink)
     }
 

@@ -134,7 +134,8 @@ impl Study {
 
     /// Solves every sum.
     fn outcomes(&self, driver: &mut Driver) -> Result<Outcomes> {
-        let held = self.values.run().reserve(self.first.len() as u64 * self.second.len() as u64)?;
+        let (run, sums) = (self.values.run(), self.first.len() as u64 * self.second.len() as u64);
+        let held = run.expect_room(sums).and_then(|()| run.reserve(sums))?;
         let solve =
             |first, second| Ok(class(MarkedStop::outcome(self.stops_of(first, second)?)) as u8);
         let mut rows = Vec::new();

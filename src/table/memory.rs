@@ -4,7 +4,7 @@ use std::cell::UnsafeCell;
 use std::ptr::NonNull;
 use std::{ptr, slice};
 
-use memmap2::MmapOptions;
+use memmap2::{MmapMut, MmapOptions};
 
 use super::bucket::Word;
 use crate::bits::scaled;
@@ -16,6 +16,9 @@ const HEAP_BYTES: usize = 256 << 10;
 
 const HUGE_PAGE_BYTES: usize = 2 << 20;
 
+/// The capacity from which a huge page that is only partly used does not matter.
+const ROOMY_BYTES: usize = 128 << 20;
+
 #[repr(C, align(64))]
 struct Line(UnsafeCell<[u8; LINE_BYTES]>);
 
@@ -23,14 +26,20 @@ struct Line(UnsafeCell<[u8; LINE_BYTES]>);
 pub(super) struct Memory {
     start: NonNull<Line>,
     lines: usize,
-    /// How many lines from `start` belong to `_owner`. Those past `lines` are zero.
+    /// How many lines from `start` belong to `owner`. Those past `lines` are zero.
     capacity: usize,
-    /// A vector, or a mapping of address space for the largest size, of which only the pages that
-    /// are touched cost memory.
-    _owner: Box<dyn Send>,
+    owner: Owner,
 }
 
-// SAFETY: `start` points into `_owner`, which moves with it and may be freed on any thread.
+enum Owner {
+    Heap {
+        _lines: Vec<Line>,
+    },
+    /// Address space for the largest size, of which only the pages that are touched cost memory.
+    Mapping(MmapMut),
+}
+
+// SAFETY: `start` points into `owner`, which moves with it and may be freed on any thread.
 unsafe impl Send for Memory {}
 // SAFETY: a shared `Memory` hands out nothing but atomics.
 unsafe impl Sync for Memory {}
@@ -44,20 +53,55 @@ impl Memory {
     fn on_heap(lines: usize) -> Self {
         let mut heap: Vec<Line> = (0..lines).map(|_| Line([0; LINE_BYTES].into())).collect();
         let start = NonNull::new(heap.as_mut_ptr()).unwrap_or(NonNull::dangling());
-        Self { start, lines, capacity: lines, _owner: Box::new(heap) }
+        Self { start, lines, capacity: lines, owner: Owner::Heap { _lines: heap } }
     }
 
     fn mapped(lines: usize, capacity: usize) -> Option<Self> {
         let bytes = capacity.checked_mul(LINE_BYTES)?.checked_add(HUGE_PAGE_BYTES)?;
         let mut map = MmapOptions::new().len(bytes).no_reserve_swap().map_anon().ok()?;
-        // Huge pages are a hint: without them the table is only slower.
-        #[cfg(target_os = "linux")]
-        if capacity * LINE_BYTES >= HUGE_PAGE_BYTES {
-            _ = map.advise(memmap2::Advice::HugePage);
-        }
         let skipped = map.as_ptr().addr().wrapping_neg() % HUGE_PAGE_BYTES;
         let start = NonNull::from(&mut map[skipped..]).cast();
-        Some(Self { start, lines, capacity, _owner: Box::new(map) })
+        let memory = Self { start, lines, capacity, owner: Owner::Mapping(map) };
+        memory.ask_for_huge_pages();
+        Some(memory)
+    }
+
+    /// The mapping, if there is one, and where the lines start in it.
+    fn mapping(&self) -> Option<(&MmapMut, usize)> {
+        let Owner::Mapping(map) = &self.owner else { return None };
+        Some((map, self.start.addr().get() - map.as_ptr().addr()))
+    }
+
+    /// Huge pages are a hint: without them the table is only slower.
+    fn ask_for_huge_pages(&self) {
+        let is_roomy = self.capacity * LINE_BYTES >= ROOMY_BYTES;
+        let bytes = LINE_BYTES * if is_roomy { self.capacity } else { self.lines };
+        let _whole_pages = self.mapping().zip(Some(bytes - bytes % HUGE_PAGE_BYTES));
+        #[cfg(target_os = "linux")]
+        if let Some(((map, start), bytes @ 1..)) = _whole_pages {
+            _ = map.advise_range(memmap2::Advice::HugePage, start, bytes);
+        }
+    }
+
+    /// Moves the lines to `larger`, a huge page at a time, so that they are never resident twice.
+    fn move_to(&mut self, larger: Self) {
+        let bytes = self.lines * LINE_BYTES;
+        for done in (0..bytes).step_by(HUGE_PAGE_BYTES) {
+            let length = HUGE_PAGE_BYTES.min(bytes - done);
+            // SAFETY: the two own separate memory of at least `bytes`, and `&mut self` rules out
+            // any other access. What is copied is not read again, so it may be discarded.
+            unsafe {
+                let [from, to] =
+                    [&*self, &larger].map(|memory| memory.start.cast::<u8>().add(done));
+                ptr::copy_nonoverlapping(from.as_ptr(), to.as_ptr(), length);
+                #[cfg(unix)]
+                if let Some((map, start)) = self.mapping() {
+                    let discard = memmap2::UncheckedAdvice::DontNeed;
+                    _ = map.unchecked_advise_range(discard, start + done, length);
+                }
+            }
+        }
+        *self = larger;
     }
 
     #[inline(always)]
@@ -78,14 +122,11 @@ impl Memory {
                 capacities.find_map(|capacity| Self::mapped(lines, capacity))
             };
             let Some(larger) = larger else { return false };
-            // SAFETY: the two own separate memory of at least `self.lines` lines, and `&mut self`
-            // rules out any other access.
-            unsafe {
-                ptr::copy_nonoverlapping(self.start.as_ptr(), larger.start.as_ptr(), self.lines)
-            };
-            *self = larger;
+            self.move_to(larger);
+        } else if lines > self.lines {
+            self.lines = lines;
+            self.ask_for_huge_pages();
         }
-        self.lines = self.lines.max(lines);
         true
     }
 

@@ -21,7 +21,7 @@ mod saved;
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use crate::run::{Reservation, Run};
+use crate::run::{Reservation, Run, address_space_bytes};
 pub use entry::{Entry, Layout};
 pub use key::Key;
 use key::{Sizing, Store};
@@ -62,8 +62,8 @@ pub struct Table<K: Key> {
     layout: Layout,
     /// How many slots the entries stored so far ask for, as far as writers have reported.
     demand: AtomicU64,
-    /// Whether the system has refused memory that the budget allows.
-    refused: bool,
+    /// The size that it may not pass, once the system or a search has been short of memory.
+    most_bytes: u64,
 }
 
 impl<K: Key> Table<K> {
@@ -74,7 +74,7 @@ impl<K: Key> Table<K> {
         if bytes >= SMALL_BYTES {
             _ = reservation.resize(bytes);
         }
-        Self { store, reservation, layout, demand: AtomicU64::new(0), refused: false }
+        Self { store, reservation, layout, demand: AtomicU64::new(0), most_bytes: u64::MAX }
     }
 
     /// What is stored under `key`. Nothing is, under a key wider than the layout.
@@ -113,19 +113,36 @@ impl<K: Key> Table<K> {
     pub(crate) fn enlarge(&mut self, run: &Run) {
         let Some(buckets) = self.next_buckets(run) else { return };
         let (before, bucket_bytes) = (self.reservation.bytes(), self.store.bucket_bytes());
+        // Address space for the largest size spares the copies, unless that is limited too.
+        let limit = address_space_bytes().map_or(run.memory_bytes() / bucket_bytes, |_| buckets);
         if self.reservation.resize(buckets * bucket_bytes).is_ok()
-            && self.store.grow(buckets, run.memory_bytes() / bucket_bytes).is_none()
+            && self.store.grow(buckets, limit).is_none()
         {
-            self.refused = self.reservation.resize(before).is_ok();
+            self.most_bytes = self.bytes();
+            _ = self.reservation.resize(before);
         }
     }
 
+    /// Forgets every entry, and from now on keeps to half the present size. Returns `false`, and
+    /// changes nothing, if that would free next to nothing.
+    pub(crate) fn halve(&mut self) -> bool {
+        let smallest = K::Store::new(self.layout);
+        let least_bytes = smallest.buckets() * smallest.bucket_bytes();
+        let is_worth_it = self.bytes() / 2 >= least_bytes.max(SMALL_BYTES / 4);
+        if is_worth_it {
+            (self.most_bytes, self.store) = (self.bytes() / 2, smallest);
+            _ = self.reservation.resize(least_bytes);
+        }
+        is_worth_it
+    }
+
     fn next_buckets(&self, run: &Run) -> Option<u64> {
-        if self.refused || self.demand.load(Ordering::Relaxed) * 8 < self.slots() * 5 {
+        if self.demand.load(Ordering::Relaxed) * 8 < self.slots() * 5 {
             return None;
         }
         let room = (run.available_bytes() + self.reservation.bytes())
-            .saturating_sub(run.memory_bytes() / K::Store::PARTS);
+            .saturating_sub(run.memory_bytes() / K::Store::PARTS)
+            .min(self.most_bytes);
         let wanted = self.bytes() * if self.bytes() < SMALL_BYTES { 4 } else { 2 };
         let buckets = wanted.min(room) / self.store.bucket_bytes();
         (buckets > self.store.buckets() / 8 * 9).then_some(buckets)

@@ -68,7 +68,7 @@ impl Arena {
     #[cold]
     fn open(&self, chunk: usize, length: usize, memory: &SharedReservation) -> Result<(), Halt> {
         let _alone = lock(&self.growing);
-        let slot = self.chunks.get(chunk).ok_or(Halt::Memory { needed_bytes: u64::MAX })?;
+        let slot = self.chunks.get(chunk).ok_or(Halt::past(u64::MAX))?;
         if slot.get().is_none() {
             let words = length.max(1 << (FIRST_CHUNK_BITS + chunk).min(OFFSET_BITS as usize));
             memory.grow(words as u64 * BYTES_FOR_A_WORD)?;

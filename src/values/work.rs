@@ -87,7 +87,7 @@ impl<'a> Work<'a> {
 
     #[cold]
     fn check(&self) -> Fallible<()> {
-        Ok(self.run.check().map_err(Error::from)?)
+        Ok(self.run.check().and_then(|()| self.run.check_memory()).map_err(Error::from)?)
     }
 
     /// Runs a level of recursion. Every recursion passes here, so none can overflow the stack.

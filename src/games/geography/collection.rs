@@ -5,7 +5,6 @@ use std::borrow::Cow;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::Xxh3;
 
-use super::trails::make_room;
 use super::{ConnectedGraphs, Graph, GraphReader, SmallGraph};
 use crate::census::{Job, OWN_INPUT};
 use crate::report::{Row, Sink};
@@ -95,10 +94,10 @@ impl Collection {
     pub fn generate(family: &ConnectedGraphs, run: &Run) -> Result<Self> {
         let layers = family.layers().zip(family.layer_counts());
         let starts: u64 = layers.map(|((vertices, _), graphs)| vertices as u64 * graphs).sum();
-        drop(run.reserve(LEAST_BYTES_PER_START * starts)?);
+        run.expect_room(LEAST_BYTES_PER_START * starts)?;
         let mut all = Self { family: Some(family.clone()), ..Self::new(run) };
         let graphs = family.generate(run)?;
-        make_room(&mut all.members, graphs.len(), &mut all.memory)?;
+        all.memory.make_room(&mut all.members, graphs.len())?;
         graphs.into_iter().try_for_each(|graph| all.store(StoredGraph::Small(graph)))?;
         Ok(all)
     }
@@ -150,7 +149,7 @@ impl Collection {
     }
 
     fn store(&mut self, stored: StoredGraph) -> Result<()> {
-        make_room(&mut self.members, 1, &mut self.memory)?;
+        self.memory.make_room(&mut self.members, 1)?;
         let member = Member { first_start: self.starts, stored };
         self.starts += member.size().0;
         self.members.push(member);

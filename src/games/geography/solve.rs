@@ -109,7 +109,9 @@ pub(super) fn from_vertex(graph: &Graph, start: usize, attempt: &mut Attempt<Gra
 }
 
 fn reserve(graph: &Graph, run: &Run) -> Result<Reservation, Halt> {
-    run.reserve(graph.bytes() + graph.vertex_count() as u64 * WORK_BYTES_PER_VERTEX)
+    let mut memory = run.reservation();
+    memory.cover(graph.bytes())?;
+    memory.grow(graph.vertex_count() as u64 * WORK_BYTES_PER_VERTEX).map(|()| memory)
 }
 
 pub(super) fn is_matching_game(graph: &Graph, options: &Options<Graph>) -> bool {

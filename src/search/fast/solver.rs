@@ -166,7 +166,7 @@ impl<K: Knowledge> Solver<K> {
 
     /// The positions expanded so far.
     pub fn states(&self) -> u64 {
-        self.threads.workers.iter().map(|worker| worker.stats.states).sum()
+        self.threads.states()
     }
 
     /// The counters of every search so far.

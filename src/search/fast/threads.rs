@@ -1,6 +1,10 @@
 //! The threads that search one position, a slice of expansions at a time.
 //!
 //! Between slices a thread looks at the clock and the stop flag, grows the table, and saves it.
+//!
+//! The search goes in rounds, each with a fixed number of threads. A round ends when threads become
+//! free or are taken away, or when a stack finds no memory. The search then goes on with fewer
+//! threads, or else with a smaller table.
 
 use std::path::PathBuf;
 use std::sync::{Mutex, OnceLock, PoisonError, RwLock, RwLockReadGuard};
@@ -23,9 +27,6 @@ const SLICE_BYTES: usize = 64 << 10;
 /// The states that the first thread searches alone. Most searches end before threads would pay.
 const SOLO_STATES: u64 = 4096;
 
-/// The stack that each worker may hold without a reservation.
-const FREE_STACK_BYTES: u64 = 512 << 10;
-
 /// Makes the sorter of each thread.
 pub(crate) type MakeSorter<K> = Box<dyn Fn() -> Box<dyn Sorter<K>> + Send + Sync>;
 
@@ -43,6 +44,8 @@ pub(super) struct SearchThreads<K: Knowledge> {
     /// Set by the first search, if the run has a checkpoint.
     saving: Option<TableFile>,
     was_stopped: bool,
+    /// How many threads the memory has room for, once it has been too little.
+    most_threads: usize,
 }
 
 impl<K: Knowledge> SearchThreads<K> {
@@ -56,6 +59,7 @@ impl<K: Knowledge> SearchThreads<K> {
             make_sorter: None,
             saving: None,
             was_stopped: false,
+            most_threads: usize::MAX,
         }
     }
 
@@ -73,25 +77,61 @@ impl<K: Knowledge> SearchThreads<K> {
     ) -> Ending<K::Move> {
         self.resume(game)?;
         let hashed = self.table_mut().hash(game.key(root)).ok_or(Halt::WideKey)?;
-        let Self { run, table, workers, make_sorter, saving, .. } = self;
-        let (saving, turnstile, ending) = (saving.as_ref(), Mutex::new(()), OnceLock::new());
-        let shared = SharedSearch { game, table, turnstile, run, saving, needs_move, ending };
-        let threads = run.threads();
-        let solo_states = if threads == 1 { states } else { states.min(SOLO_STATES) };
-        workers[0].start(root.clone(), hashed.clone());
-        shared.work(&mut workers[0], None, solo_states);
-        if shared.ending.get().is_none() && states > solo_states {
+        self.workers[0].start(root.clone(), hashed.clone());
+        let (busy, before, mut started) = (OnceLock::new(), self.states(), 1);
+        loop {
+            let spent = self.states() - before;
+            if spent >= states {
+                return Ok(None);
+            }
+            let is_solo = spent < SOLO_STATES;
+            let free = (!is_solo).then(|| self.run.free_threads());
+            let threads = free.unwrap_or(1).min(self.most_threads);
+            let Self { run, table, workers, make_sorter, saving, .. } = self;
             let new_worker = || Worker::new(make_sorter.as_ref().map(|make| make()));
             workers.resize_with(threads.max(workers.len()), new_worker);
-            for worker in &mut workers[1..threads] {
+            for worker in workers.iter_mut().take(threads).skip(started) {
                 worker.start(root.clone(), hashed.clone());
             }
-            shared
-                .work_in_parallel(&mut workers[..threads], (states - solo_states) / threads as u64);
+            started = started.max(threads);
+            let left = if is_solo { states.min(SOLO_STATES) } else { states } - spent;
+            let round = Round {
+                game,
+                table,
+                turnstile: Mutex::new(()),
+                run,
+                saving: saving.as_ref(),
+                needs_move,
+                busy: (threads > 1).then(|| busy.get_or_init(BusySet::new)),
+                free_threads: free,
+                ending: OnceLock::new(),
+            };
+            match round.work_in_parallel(&mut workers[..threads], left.div_ceil(threads as u64)) {
+                Ok(None) => {}
+                Err(halt @ Halt::Memory { .. }) if self.frees_memory(halt, &mut started) => {}
+                ending => {
+                    self.was_stopped |= ending.is_err();
+                    return ending;
+                }
+            }
         }
-        let ending = shared.ending.into_inner().transpose();
-        self.was_stopped |= ending.is_err();
-        ending
+    }
+
+    /// The positions expanded so far.
+    pub(super) fn states(&self) -> u64 {
+        self.workers.iter().map(|worker| worker.stats.states).sum()
+    }
+
+    /// Stops half of the `started` workers, or else halves the table. Returns whether the search can
+    /// go on. A share keeps its table, since it will have more memory in its turn.
+    fn frees_memory(&mut self, halt: Halt, started: &mut usize) -> bool {
+        if *started > 1 {
+            *started /= 2;
+            self.most_threads = *started;
+            self.workers[*started..].iter_mut().for_each(Worker::release);
+            return true;
+        }
+        self.run.is_final(halt) && self.table_mut().halve()
     }
 
     /// Searches with no limit on states.
@@ -125,8 +165,8 @@ impl<K: Knowledge> Drop for SearchThreads<K> {
     }
 }
 
-/// What the workers share while they search one root.
-struct SharedSearch<'a, K: Knowledge> {
+/// What the workers share while a fixed number of them search one root.
+struct Round<'a, K: Knowledge> {
     game: &'a K,
     table: &'a RwLock<Table<K::Key>>,
     /// Readers pass through it, and a writer holds it, so that the writer does not starve.
@@ -135,54 +175,60 @@ struct SharedSearch<'a, K: Knowledge> {
     run: &'a Run,
     saving: Option<&'a TableFile>,
     needs_move: bool,
-    /// Set by the first worker that finishes or meets a limit.
-    ending: OnceLock<Result<Decision<K::Move>, Halt>>,
+    /// Present if there are several workers.
+    busy: Option<&'a BusySet>,
+    /// What [`Run::free_threads`] was at the start, if a change is to end the round.
+    free_threads: Option<usize>,
+    /// Set by the first worker that finishes, meets a limit or sees such a change.
+    ending: OnceLock<Ending<K::Move>>,
 }
 
-impl<'a, K: Knowledge> SharedSearch<'a, K> {
-    fn work_in_parallel(&self, workers: &mut [Worker<K>], states_each: u64) {
-        let (busy, called) = (&BusySet::new(), Instant::now());
+impl<'a, K: Knowledge> Round<'a, K> {
+    fn work_in_parallel(self, workers: &mut [Worker<K>], states_each: u64) -> Ending<K::Move> {
         let (first, others) = workers.split_at_mut(1);
-        thread::scope(|scope| {
-            for worker in others {
-                // If the system refuses a thread, the others do its share.
-                _ = thread::Builder::new().spawn_scoped(scope, move || {
-                    worker.stats.idle += called.elapsed();
-                    self.work(worker, Some(busy), states_each);
-                });
-            }
-            self.work(&mut first[0], Some(busy), states_each);
-        });
+        if others.is_empty() {
+            self.work(&mut first[0], states_each);
+        } else {
+            let (round, called) = (&self, Instant::now());
+            thread::scope(|scope| {
+                for worker in others {
+                    // If the system refuses a thread, the others do its share.
+                    _ = thread::Builder::new().spawn_scoped(scope, move || {
+                        worker.stats.idle += called.elapsed();
+                        round.work(worker, states_each);
+                    });
+                }
+                round.work(&mut first[0], states_each);
+            });
+        }
+        self.ending.into_inner().unwrap_or(Ok(None))
     }
 
-    /// Works until the search has ended or this worker has spent `states`.
-    fn work(&self, worker: &mut Worker<K>, busy: Option<&BusySet>, states: u64) {
-        let (mut stack, spent) = (None, worker.stats.states.saturating_add(states));
+    /// Works until the round has ended or this worker has spent `states`.
+    fn work(&self, worker: &mut Worker<K>, states: u64) {
+        let spent = worker.stats.states.saturating_add(states);
         while self.ending.get().is_none() && worker.stats.states < spent {
-            let decision = self.run.check().and_then(|()| {
-                let bytes = worker.stack_bytes(self.game);
-                if bytes > FREE_STACK_BYTES {
-                    stack.get_or_insert_with(|| self.run.reservation()).resize(bytes)?;
-                }
-                if let Some(saving) = self.saving {
-                    let table = self.read_table(&mut worker.stats.idle);
-                    saving.save_after(saving.checkpoint.interval(), &table)?;
-                }
-                self.slice(worker, busy)
-            });
-            if let Some(ending) = decision.transpose() {
+            let ending = self.run.check().and_then(|()| self.slice(worker));
+            if !matches!(ending, Ok(None))
+                || self.free_threads.is_some_and(|free| free != self.run.free_threads())
+            {
                 _ = self.ending.set(ending);
             }
         }
     }
 
-    fn slice(&self, worker: &mut Worker<K>, busy: Option<&BusySet>) -> Ending<K::Move> {
+    fn slice(&self, worker: &mut Worker<K>) -> Ending<K::Move> {
+        let Self { game, busy, needs_move, .. } = *self;
         let table = self.read_table(&mut worker.stats.idle);
-        let cx = Slice { game: self.game, table: &*table, busy, needs_move: self.needs_move };
-        let affordable = SLICE_BYTES.div_ceil(self.game.heap_bytes().max(1)) as u64;
-        let steps = SLICE.min(table.slots() / 4).min(affordable);
+        if let Some(saving) = self.saving {
+            saving.save_after(saving.checkpoint.interval(), &table)?;
+        }
+        let affordable = SLICE_BYTES.div_ceil(game.heap_bytes().max(1)) as u64;
+        let steps = SLICE.min(table.slots() / 4).min(affordable) as u32;
+        worker.prepare(game, self.run, steps)?;
         let states_before = worker.stats.states;
-        let decision = worker.advance(&cx, self.run.backend(), steps as u32);
+        let cx = Slice { game, table: &*table, busy, needs_move };
+        let decision = worker.advance(&cx, self.run.backend(), steps);
         self.run.progress().add_states(worker.stats.states - states_before);
         if table.wants_to_grow(self.run) {
             drop(table);

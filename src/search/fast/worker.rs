@@ -8,7 +8,14 @@ use super::knowledge::Child;
 use super::order::arrange;
 use super::{Knowledge, Node, Sorter, Stats, Step};
 use crate::Halt;
+use crate::run::{Reservation, Run};
 use crate::table::{Entry, Hashed, Table};
+
+/// The stack that a worker may hold without a reservation.
+const FREE_STACK_BYTES: u64 = 512 << 10;
+
+/// A slice ends early once it has added this much to the list of children.
+const SLICE_CHILD_BYTES: usize = 128 << 10;
 
 /// What a frame does when its batch runs out.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -73,6 +80,8 @@ pub(super) struct Worker<K: Knowledge> {
     pub(super) stats: Stats,
     /// The demand for slots that the table has not been told about.
     demand: u64,
+    /// What the stack holds beyond [`FREE_STACK_BYTES`].
+    memory: Option<Reservation>,
 }
 
 impl<K: Knowledge> Worker<K> {
@@ -87,6 +96,7 @@ impl<K: Knowledge> Worker<K> {
             sorter,
             stats: Stats::default(),
             demand: 0,
+            memory: None,
         }
     }
 
@@ -97,8 +107,27 @@ impl<K: Knowledge> Worker<K> {
         self.enter(None, root, hashed);
     }
 
+    /// Gives up the search under way, and the memory of its stack.
+    pub(super) fn release(&mut self) {
+        (self.frames, self.children, self.height) = (Vec::new(), Vec::new(), 0);
+        self.memory = None;
+    }
+
+    /// Reserves the stack, if it is large, with room for a slice of `steps` expansions.
+    #[inline]
+    pub(super) fn prepare(&mut self, game: &K, run: &Run, steps: u32) -> Result<(), Halt> {
+        let Some(bytes) = self.stack_bytes(game).checked_sub(FREE_STACK_BYTES) else {
+            return Ok(());
+        };
+        let memory = self.memory.get_or_insert_with(|| run.reservation());
+        memory.cover(bytes)?;
+        memory.make_room(&mut self.frames, steps as usize + 1)?;
+        memory.make_room(&mut self.children, 2 * SLICE_CHILD_BYTES / size_of::<Child<K>>())?;
+        run.check_memory()
+    }
+
     /// The memory that the stack holds.
-    pub(super) fn stack_bytes(&self, game: &K) -> u64 {
+    fn stack_bytes(&self, game: &K) -> u64 {
         let frames = self.frames.capacity() * (size_of::<Frame<K>>() + size_of::<u64>());
         let children = self.children.capacity() * size_of::<Child<K>>();
         let positions = (self.frames.len() + self.children.len()) * game.heap_bytes();
@@ -131,13 +160,17 @@ impl<K: Knowledge> Worker<K> {
         cx: &Slice<'_, K>,
         mut steps: u32,
     ) -> Result<Option<Decision<K::Move>>, Halt> {
+        let child_bytes = size_of::<Child<K>>() + cx.game.heap_bytes();
+        let most_children = self.children.len() + SLICE_CHILD_BYTES / child_bytes;
         loop {
             let frame = &mut self.frames[self.height - 1];
             let decided = if frame.next < self.children.len() {
                 self.try_next_child(cx)
             } else if matches!(frame.phase, Phase::Fresh | Phase::More) {
-                let Some(left) = steps.checked_sub(1) else { return Ok(None) };
-                steps = left;
+                if steps == 0 || self.children.len() > most_children {
+                    return Ok(None);
+                }
+                steps -= 1;
                 self.expand(cx)?
             } else if frame.deferred > frame.first {
                 self.children.truncate(frame.deferred);
@@ -170,7 +203,9 @@ impl<K: Knowledge> Worker<K> {
 
     #[cold]
     fn deepen(&mut self, position: &K::Position, hashed: &Hashed<K::Key>) {
-        self.stats.states_by_depth.push(0);
+        if self.stats.states_by_depth.len() == self.frames.len() {
+            self.stats.states_by_depth.push(0);
+        }
         self.frames.push(Frame {
             position: position.clone(),
             hashed: hashed.clone(),

@@ -70,7 +70,7 @@ impl StripCache {
             };
             // The table needs the memory more.
             let bytes = Strips::bytes(height * view.columns());
-            if bytes <= run.share_of_thread().memory_bytes() / 4
+            if bytes <= run.memory_bytes() / run.threads() as u64 / 4
                 && let Ok(reservation) = run.reserve(bytes)
             {
                 strips.heighten(view, height);

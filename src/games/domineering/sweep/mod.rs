@@ -11,9 +11,9 @@ use super::{Board, Cell, Evaluator};
 use crate::census::{Job, Listing, Plan, Stage};
 use crate::game::Outcome;
 use crate::report::{self, Row, Sink};
-use crate::run::Run;
+use crate::run::{Run, Turns};
 use crate::values::{Description, Spelling, Values};
-use crate::{Error, Halt, Result};
+use crate::{Error, Result};
 pub use census::{SweepCensus, SweepTotals};
 
 /// The direction of the run along which a junction slides.
@@ -130,10 +130,11 @@ impl Sweep {
             .words([given])
             .flag("at", [junction])
             .flag("along", [along]);
+        let turns = Turns::new(run);
         let visit = |unit: usize, listing: &mut Listing| {
             let (offset, board) = (offsets[unit], self.board(offsets[unit]).0);
-            let known = match self.describe(&board, run) {
-                Err(Error::Halted(halt)) if halt != Halt::Interrupted && !plan.is_stored() => None,
+            let known = match turns.take(|run| self.describe(&board, run)) {
+                Err(Error::Halted(halt)) if run.is_final(halt) && !plan.is_stored() => None,
                 described => Some(described?),
             };
             let grid = board.to_string();
@@ -149,10 +150,8 @@ impl Sweep {
         Ok(stations)
     }
 
-    /// Values one board on one thread, with that thread's share of the memory.
     fn describe(&self, board: &Board, run: &Run) -> Result<Description> {
-        let share = run.share_of_thread();
-        let values = Values::new(&self.timeout.into_iter().fold(share, Run::with_timeout));
+        let values = Values::new(&self.timeout.into_iter().fold(run.clone(), Run::with_timeout));
         values.describe(Evaluator::new(&values).value(board)?, Spelling::Display)
     }
 

@@ -17,8 +17,8 @@ use crate::game::{Shortcut, Shortcuts};
 use crate::report::Row;
 use crate::run::{Run, lock};
 use crate::values::{Value, Values};
+use search::Counters;
 pub(super) use search::ValueSearch;
-use search::{Counters, SHARED_CELLS};
 use table::RegionTable;
 
 const SYMMETRY: Shortcut =
@@ -104,7 +104,7 @@ impl Evaluator {
         let table_bytes =
             RegionTable::bytes_for((1..=stored_cells).map(Polyominoes::estimate).sum());
         let value_bytes = Self::estimate_values(max_cells) * VALUE_BYTES;
-        run.reserve(table_bytes + value_bytes + other_bytes)?;
+        run.expect_room(table_bytes + value_bytes + other_bytes)?;
         Ok(Self { small_cells: u32::MAX, stored_cells, ..Self::new(&Values::new(run)) })
     }
 
@@ -118,9 +118,7 @@ impl Evaluator {
     /// # Errors
     /// [`Error::Halted`](crate::Error::Halted) if time, memory or the stop flag ends the search.
     pub fn value(&self, board: &Board) -> Result<Value> {
-        let (run, cells) = (self.values.run(), CellSet::of(board));
-        let total = || self.search().total(&cells);
-        if run.threads() > 1 && cells.size() >= SHARED_CELLS { run.in_pool(total) } else { total() }
+        self.search().total(&CellSet::of(board))
     }
 
     pub(super) fn search(&self) -> ValueSearch<'_> {

@@ -102,6 +102,7 @@ impl<'a> ValueSearch<'a> {
         let is_listed = matches!(region, CellSet::Listed(_));
         if is_listed || self.counters.states() % STATES_BETWEEN_CHECKS == 1 {
             self.values.run().check()?;
+            self.values.run().check_memory()?;
         }
         if self.counters.states().is_multiple_of(STATES_BETWEEN_CHECKS) {
             self.values.run().progress().add_states(STATES_BETWEEN_CHECKS);
@@ -123,24 +124,23 @@ impl<'a> ValueSearch<'a> {
         places: &[u32],
         test: &(dyn Fn(&mut Self, u32) -> Result<bool> + Sync),
     ) -> Result<Option<usize>> {
-        let is_shared = self.values.run().threads() > 1 && region.size() >= SHARED_CELLS;
-        let alone = if is_shared { places.len().min(1) } else { places.len() };
-        for (index, &place) in places[..alone].iter().enumerate() {
-            if test(self, place)? {
-                return Ok(Some(index));
+        let (evaluator, mut next) = (self.evaluator, 0);
+        let run = evaluator.values.run();
+        let is_shared = || region.size() >= SHARED_CELLS && run.free_threads() > 1;
+        while next < places.len() && (next == 0 || !is_shared()) {
+            if test(self, places[next])? {
+                return Ok(Some(next));
             }
+            next += 1;
         }
-        if alone == places.len() {
+        if next == places.len() {
             return Ok(None);
         }
-        let evaluator = self.evaluator;
         let verdict = |index| {
             test(&mut Self::new(evaluator), places[index]).map(|passes| passes.then_some(index))
         };
-        (alone..places.len())
-            .into_par_iter()
-            .find_map_first(|index| verdict(index).transpose())
-            .transpose()
+        let rest = (next..places.len()).into_par_iter();
+        run.in_pool(|| rest.find_map_first(|index| verdict(index).transpose())).transpose()
     }
 }
 

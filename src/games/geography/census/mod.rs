@@ -9,13 +9,13 @@ use std::sync::{LazyLock, Mutex};
 
 use super::generator::{GraphLayer, part_count};
 use super::{ConnectedGraphs, Graph, GraphReader, Placed, Question, Rule, SHORTCUTS};
-use crate::Result;
 use crate::census::{Driver, Job, Listing, Plan, Stage};
 use crate::game::{Shortcut, Shortcuts};
 use crate::report::{Row, Sink};
-use crate::run::{Run, lock};
+use crate::run::{Run, Turns, lock};
 use crate::search::Stats;
 use crate::solve::{Attempt, Options};
+use crate::{Error, Result};
 use sweep::SolvedPart;
 pub use totals::CensusTotals;
 use totals::Winners;
@@ -111,6 +111,9 @@ impl Census {
     ) -> Result<CensusTotals> {
         let is_swept = self.shortcuts == Self::shortcuts();
         let job = if is_swept { "geography census" } else { "geography census, graph by graph" };
+        let (layer_bytes, thread_bytes) = if is_swept { sweep_bytes(family) } else { (0, 0) };
+        let fitting = run.available_bytes().saturating_sub(layer_bytes) / thread_bytes.max(1);
+        let run = &run.clone().with_threads(fitting.min(run.threads() as u64) as usize);
         let driver = family.name_in(self.job(job)).start(plan, run, sink)?;
         let mut census = CensusRun::new(self, driver, run);
         if is_swept { census.by_sweep(family) } else { census.one_by_one(family) }?;
@@ -155,25 +158,36 @@ impl Default for Census {
 struct CensusSolver<'a> {
     census: &'a Census,
     run: &'a Run,
+    turns: Turns,
     stats: Mutex<Stats>,
 }
 
 impl CensusSolver<'_> {
-    /// Solves, lists and counts one graph.
-    fn solve(&self, graph: &Graph, listing: &mut Listing) -> Result<CensusTotals> {
-        let alone = self.run.share_of_thread();
+    /// The winners of each graph, or what is wrong with it.
+    fn solve<'g>(
+        &self,
+        graphs: impl Iterator<Item = &'g Graph> + Clone,
+    ) -> Result<Vec<Result<Winners>>> {
+        self.turns.take(|run| {
+            let solve = |graph| match self.winners(graph, run) {
+                Err(halted @ Error::Halted(_)) => Err(halted),
+                winners => Ok(winners),
+            };
+            graphs.clone().map(solve).collect()
+        })
+    }
+
+    fn winners(&self, graph: &Graph, run: &Run) -> Result<Winners> {
         let winners = |rule| -> Result<_> {
             let (shortcuts, question) = (self.census.shortcuts, Question { rule, start: None });
             let options = Options { shortcuts, question, ..Options::default() };
-            let solution = Attempt::make(graph, &options, &alone)?;
+            let solution = Attempt::make(graph, &options, run)?;
             if self.census.shows_stats {
                 *lock(&self.stats) += &solution.stats;
             }
             solution.halt.map_or(Ok(solution.details.winners), |halt| Err(halt.into()))
         };
-        let winners = Winners { edge: winners(Rule::Edge)?, vertex: winners(Rule::Vertex)? };
-        listing.add(|| winners.row(graph));
-        Ok(winners.totals())
+        Ok(Winners { edge: winners(Rule::Edge)?, vertex: winners(Rule::Vertex)? })
     }
 
     /// Counts each graph of the sweep as a state, and each lookup as a use of the shortcut.
@@ -202,17 +216,19 @@ struct CensusRun<'a> {
 impl<'a> CensusRun<'a> {
     fn new(census: &'a Census, driver: Driver<'a>, run: &'a Run) -> Self {
         let totals = RunningTotals { rows: census.rows, ..RunningTotals::default() };
-        Self { driver, solver: CensusSolver { census, run, stats: Mutex::default() }, totals }
+        Self {
+            driver,
+            solver: CensusSolver { census, run, turns: Turns::new(run), stats: Mutex::default() },
+            totals,
+        }
     }
 
     /// Solves each layer from the one below. Every shard needs every layer, so none is split.
     fn by_sweep(&mut self, family: &ConnectedGraphs) -> Result<()> {
         let (run, counts) = (self.solver.run, Vec::from_iter(family.layer_counts()));
-        let largest_part = counts.iter().map(|&graphs| graphs / part_count(graphs) as u64).max();
-        let thread_bytes = largest_part.unwrap_or(0) * WORK_BYTES_PER_GRAPH;
+        let (layer_bytes, thread_bytes) = sweep_bytes(family);
+        run.expect_room(layer_bytes + thread_bytes)?;
         let _work = run.reserve(thread_bytes * run.threads() as u64)?;
-        let peak = |two: &[u64]| SolvedPart::bytes(two[0] + two[1]) + GraphLayer::bytes(two[1]);
-        drop(run.reserve(counts.windows(2).map(peak).max().unwrap_or(0))?);
 
         let (mut below, mut _memory) = (Vec::<SolvedPart>::new(), run.reservation());
         for (size @ (vertices, _), graphs) in family.layers().zip(counts) {
@@ -246,8 +262,10 @@ impl<'a> CensusRun<'a> {
             let solve = |unit: usize, listing: &mut Listing| {
                 let (mut totals, part) = (CensusTotals::default(), layer.part(unit / SLICES));
                 let [first, end] = [0, 1].map(|next| (unit % SLICES + next) * part.len() / SLICES);
-                for graph in part[first..end].iter().filter(|graph| graph.is_connected()) {
-                    totals += self.solver.solve(&graph.to_graph(), listing)?;
+                let connected = part[first..end].iter().filter(|graph| graph.is_connected());
+                let graphs = Vec::from_iter(connected.map(|graph| graph.to_graph()));
+                for (graph, winners) in graphs.iter().zip(self.solver.solve(graphs.iter())?) {
+                    totals += winners?.count(graph, listing);
                 }
                 Ok(totals)
             };
@@ -265,9 +283,10 @@ impl<'a> CensusRun<'a> {
     fn of_input(&mut self, reader: GraphReader) -> Result<()> {
         let count = |graphs: Vec<Placed>, listing: &mut Listing| {
             let mut sizes = BTreeMap::<_, CensusTotals>::new();
-            for placed in graphs {
+            let solved = self.solver.solve(graphs.iter().map(|placed| &placed.graph))?;
+            for (placed, winners) in graphs.into_iter().zip(solved) {
                 let size = (placed.graph.vertex_count(), placed.graph.edge_count());
-                match self.solver.solve(&placed.graph, listing) {
+                match winners.map(|winners| winners.count(&placed.graph, listing)) {
                     Ok(totals) => *sizes.entry(size).or_default() += totals,
                     Err(error) => listing.reject(placed.locate(error)),
                 }
@@ -307,6 +326,15 @@ impl<'a> CensusRun<'a> {
         }
         self.driver.finish().map(|()| whole)
     }
+}
+
+/// What the sweep of `family` takes at its peak: for the layers, and for each thread.
+fn sweep_bytes(family: &ConnectedGraphs) -> (u64, u64) {
+    let counts = Vec::from_iter(family.layer_counts());
+    let peak = |two: &[u64]| SolvedPart::bytes(two[0] + two[1]) + GraphLayer::bytes(two[1]);
+    let largest_part = counts.iter().map(|&graphs| graphs / part_count(graphs) as u64).max();
+    let layer_bytes = counts.windows(2).map(peak).max().unwrap_or(0);
+    (layer_bytes, largest_part.unwrap_or(0) * WORK_BYTES_PER_GRAPH)
 }
 
 fn stage_name((vertices, edges): (usize, usize)) -> String {

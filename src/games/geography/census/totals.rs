@@ -4,6 +4,7 @@ use std::ops::AddAssign;
 
 use serde::{Deserialize, Serialize};
 
+use crate::census::Listing;
 use crate::game::Outcome;
 use crate::games::geography::solve::letters;
 use crate::games::geography::{Graph, SmallGraph};
@@ -76,6 +77,12 @@ impl Winners {
             (0..graph.vertex_count()).map(|v| Outcome::of_mover(wins >> v & 1 == 1)).collect()
         };
         Self { edge: spread(edge_wins), vertex: spread(vertex_wins) }
+    }
+
+    /// Lists `graph`, and returns what it adds to the totals.
+    pub(super) fn count(&self, graph: &Graph, listing: &mut Listing) -> CensusTotals {
+        listing.add(|| self.row(graph));
+        self.totals()
     }
 
     pub(super) fn totals(&self) -> CensusTotals {

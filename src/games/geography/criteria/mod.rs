@@ -7,7 +7,7 @@ mod states;
 use std::collections::BTreeMap;
 
 use super::collection::{Collection, Member};
-use super::trails::{ProfileScore, RECURRENCE, SYMMETRY, make_room, stats_fields};
+use super::trails::{ProfileScore, RECURRENCE, SYMMETRY, stats_fields};
 use crate::Result;
 use crate::census::{Job, Listing, Plan, Stage};
 use crate::game::{Outcome, Shortcuts};
@@ -132,7 +132,7 @@ impl Criteria {
                 for group in [group, Group::All] {
                     let total = groups.entry(group).or_insert_with(|| self.empty(group));
                     total.0.add(&score);
-                    make_room(&mut total.1, profiles.len(), &mut memory)?;
+                    memory.make_room(&mut total.1, profiles.len())?;
                     total.1.extend(&profiles);
                 }
             }

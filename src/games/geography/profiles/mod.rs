@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::collection::{Collection, Member, NamedStart};
 use super::solve::label_cells;
 use super::trails::counts::total;
-use super::trails::{ProfileLevel, ProfileScore, SYMMETRY, Trees, make_room, stats_fields};
+use super::trails::{ProfileLevel, ProfileScore, SYMMETRY, Trees, stats_fields};
 use crate::Result;
 use crate::census::{Job, Listing, Plan, Stage};
 use crate::game::{Outcome, Shortcuts};
@@ -213,7 +213,7 @@ impl<'a> LevelScorer<'a> {
             if is_mixed[profile as usize] {
                 self.mixed_levels[start] += 1;
                 let (vertices, edges) = self.graphs.start(start).0.size();
-                make_room(&mut mixed_starts, 1, &mut memory)?;
+                memory.make_room(&mut mixed_starts, 1)?;
                 mixed_starts.push(MixedStart { profile, wins, edges, vertices, start });
             }
         }

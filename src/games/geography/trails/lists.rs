@@ -29,10 +29,10 @@ impl Lists {
     pub(crate) fn push(&mut self, list: &[u32]) -> Result<u32, Halt> {
         let number = self.len();
         if number == u32::MAX - 1 {
-            return Err(Halt::Memory { needed_bytes: u64::MAX });
+            return Err(Halt::past(u64::MAX));
         }
-        make_room(&mut self.words, list.len(), &mut self.memory)?;
-        make_room(&mut self.bounds, 1, &mut self.memory)?;
+        self.memory.make_room(&mut self.words, list.len())?;
+        self.memory.make_room(&mut self.bounds, 1)?;
         self.words.extend_from_slice(list);
         self.bounds.push(self.words.len());
         Ok(number)
@@ -49,23 +49,6 @@ impl Index<u32> for Lists {
     fn index(&self, number: u32) -> &[u32] {
         &self.words[self.bounds[number as usize]..self.bounds[number as usize + 1]]
     }
-}
-
-/// Makes room in `items` for `more`, paying for any growth out of `memory`.
-pub(crate) fn make_room<T>(
-    items: &mut Vec<T>,
-    more: usize,
-    memory: &mut Reservation,
-) -> Result<(), Halt> {
-    if items.capacity() - items.len() < more {
-        // While the items move, the old buffer and the new one both exist.
-        let (old, new) = (items.capacity(), (items.len() + more) * 3 / 2);
-        let bytes = |items: usize| (items * size_of::<T>()) as u64;
-        memory.grow(bytes(new))?;
-        items.reserve_exact(new - items.len());
-        memory.resize(memory.bytes().saturating_sub(bytes(old)))?;
-    }
-    Ok(())
 }
 
 /// Gives equal lists one number, and unequal lists different ones: lists are compared in full.

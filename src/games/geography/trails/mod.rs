@@ -12,10 +12,10 @@ use super::MAX_SMALL_VERTICES;
 use super::collection::{Collection, Member};
 use crate::game::{Shortcut, Shortcuts};
 use crate::report::Row;
-use crate::run::{Reservation, Run};
+use crate::run::{Reservation, Run, Turns};
 use crate::search::Stats;
 use crate::{Halt, Result};
-pub(super) use lists::{Interner, Lists, make_room};
+pub(super) use lists::{Interner, Lists};
 pub(super) use positions::PositionGraph;
 pub(super) use profile::{ProfileLevel, ProfileScore};
 
@@ -71,9 +71,10 @@ impl Trees {
             trees.add_starts(&members, &positions, run)?;
             trees.stats.cutoffs.add(SYMMETRY, members.len() as u64);
         }
-        let explore = |member: &'a Member, _| {
+        let turns = Turns::new(run);
+        let explore = |member: &'a Member| {
             let starts = Vec::from_iter(0..member.size().0);
-            (member, PositionGraph::of_graph(&member.graph(), &starts, run))
+            (member, turns.take(|run| Ok(PositionGraph::of_graph(&member.graph(), &starts, run)?)))
         };
         let window = 2 * run.threads();
         run.map_in_order(&mut others.into_iter(), window, &explore, &mut |(member, positions)| {
@@ -116,7 +117,7 @@ impl Trees {
                 subtrees.sort_unstable();
                 tree_of[position as usize] = self.subtrees.intern(&subtrees)?;
                 if self.wins.len() < self.subtrees().len() as usize {
-                    make_room(&mut self.wins, 1, &mut self.memory)?;
+                    self.memory.make_room(&mut self.wins, 1)?;
                     self.wins.push(subtrees.iter().any(|&subtree| !self.wins(subtree)));
                 }
             }

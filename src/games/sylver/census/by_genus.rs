@@ -57,7 +57,7 @@ pub(super) fn visit(
         let is_kept = solves && genus < options.max_genus;
         if solves {
             let needed = estimated_bytes(bytes_by_genus.clone(), options.max_genus);
-            drop(run.reserve(needed.saturating_sub(memory.bytes()))?);
+            run.expect_room(needed.saturating_sub(memory.bytes()))?;
         }
         let stage = match is_kept {
             true => Stage::whole(format!("genus {genus}")),

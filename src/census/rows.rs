@@ -1,0 +1,183 @@
+//! The rows of a unit, while they wait for the units before it.
+//!
+//! They are held in pieces. Those that the budget has no room for wait in a temporary file.
+
+use std::borrow::Cow;
+use std::fs::File;
+use std::io::{self, Read, Seek, Write};
+
+use serde::{Deserialize, Serialize};
+
+use crate::report::{Cell, Row, Sink};
+use crate::run::{Frame, Reservation, Run, StoredWriter, encode};
+use crate::{Error, Place, Result};
+
+/// The size at which a piece is closed.
+const PIECE_BYTES: usize = 64 << 10;
+
+/// The rows of all the units that may wait at once get one part in so many of the budget.
+const BUDGET_PARTS: u64 = 4;
+
+/// How many units each thread may be ahead of the oldest unfinished one, while units hold rows.
+pub(super) const LISTING_WINDOW: usize = 4;
+
+/// What a checkpoint stores of a unit's rows is a list of these.
+#[derive(Serialize, Deserialize)]
+enum Piece {
+    /// Rows of the same fields, which are named once.
+    Rows {
+        names: Vec<Cow<'static, str>>,
+        cells: Vec<Cell>,
+    },
+    Rejection {
+        source: Option<String>,
+        line: Option<usize>,
+        column: Option<usize>,
+        cause: String,
+    },
+}
+
+impl Piece {
+    fn bytes(&self) -> usize {
+        size_of::<Self>()
+            + match self {
+                Self::Rows { cells, .. } => cells.iter().map(cell_bytes).sum(),
+                Self::Rejection { source, cause, .. } => {
+                    cause.capacity() + source.as_ref().map_or(0, String::capacity)
+                }
+            }
+    }
+
+    fn deliver(self, sink: &mut dyn Sink) -> Result<()> {
+        match self {
+            Self::Rows { names, cells } => {
+                let mut cells = cells.into_iter();
+                while cells.len() > 0 && !names.is_empty() {
+                    let fields = names.iter().cloned().zip(&mut cells);
+                    sink.write(fields.fold(Row::new(), |row, (name, cell)| row.with(name, cell)))?;
+                }
+                Ok(())
+            }
+            Self::Rejection { source, line, column, cause } => {
+                sink.reject(Error::Input { place: Place { source, line, column }, cause })
+            }
+        }
+    }
+}
+
+fn cell_bytes(cell: &Cell) -> usize {
+    size_of::<Cell>()
+        + match cell {
+            Cell::BigCount(text) | Cell::Text(text) | Cell::Label(text) => text.capacity(),
+            Cell::List(cells) => cells.iter().map(cell_bytes).sum(),
+            _ => 0,
+        }
+}
+
+/// A unit's rows and errors, in order: those `held`, those `spilled`, and the `open` piece.
+pub(super) struct UnitRows<'a> {
+    run: &'a Run,
+    held: Vec<Piece>,
+    memory: Option<Reservation>,
+    /// Encoded pieces, and the length of each.
+    spilled: Option<(File, Vec<usize>)>,
+    /// The last piece, and its size.
+    open: Option<(Piece, usize)>,
+}
+
+impl<'a> UnitRows<'a> {
+    pub(super) fn new(run: &'a Run) -> Self {
+        Self { run, held: Vec::new(), memory: None, spilled: None, open: None }
+    }
+
+    pub(super) fn push(&mut self, row: Row) -> Result<()> {
+        if let Some((Piece::Rows { names, cells }, bytes @ ..PIECE_BYTES)) = &mut self.open
+            && row.names().eq(names.iter())
+        {
+            let counted = row.into_fields().inspect(|(_, cell)| *bytes += cell_bytes(cell));
+            cells.extend(counted.map(|(_, cell)| cell));
+            return Ok(());
+        }
+        let (names, cells) = row.into_fields().unzip();
+        self.begin(Piece::Rows { names, cells })
+    }
+
+    pub(super) fn reject(&mut self, place: Place, cause: String) -> Result<()> {
+        let Place { source, line, column } = place;
+        self.begin(Piece::Rejection { source, line, column, cause })
+    }
+
+    fn begin(&mut self, piece: Piece) -> Result<()> {
+        let bytes = piece.bytes();
+        let Some((mut closed, bytes)) = self.open.replace((piece, bytes)) else { return Ok(()) };
+        if self.spilled.is_none() && self.can_hold(bytes as u64) {
+            if let Piece::Rows { cells, .. } = &mut closed {
+                cells.shrink_to_fit();
+            }
+            self.held.push(closed);
+            return Ok(());
+        }
+        let (file, lengths) = match &mut self.spilled {
+            Some(spilled) => spilled,
+            none => none.insert((tempfile::tempfile().map_err(refused)?, Vec::new())),
+        };
+        let encoded = encode(&closed)?;
+        lengths.push(encoded.len());
+        file.write_all(&encoded).map_err(refused)
+    }
+
+    /// Whether the rows may take `bytes` more, and leave the census itself room to grow.
+    fn can_hold(&mut self, bytes: u64) -> bool {
+        let units = (LISTING_WINDOW * self.run.threads()) as u64;
+        let memory = self.memory.get_or_insert_with(|| self.run.reservation());
+        let most = self.run.available_bytes() / BUDGET_PARTS / units;
+        memory.bytes() + bytes <= most.max(PIECE_BYTES as u64)
+            && memory.cover(memory.bytes() + bytes).is_ok()
+    }
+
+    /// Reads the rest of `frame`, as [`Self::store`] wrote it.
+    pub(super) fn read(frame: &mut Frame, run: &'a Run) -> Result<Self> {
+        let mut rows = Self::new(run);
+        for _ in 0..frame.next_value::<u64>()? {
+            rows.begin(frame.next_value()?)?;
+        }
+        Ok(rows)
+    }
+
+    /// Writes one frame: the encoded `result`, and the list of pieces.
+    pub(super) fn store(&mut self, mut result: Vec<u8>, part: &mut StoredWriter) -> Result<()> {
+        let lengths = self.spilled.as_ref().map_or(&[][..], |(_, lengths)| lengths);
+        result.extend(encode(&(self.held.len() + lengths.len() + self.open.iter().len()))?);
+        let held = self.held.iter().map(encode).collect::<Result<Vec<_>>>()?;
+        let open = self.open.as_ref().map_or(Ok(Vec::new()), |(piece, _)| encode(piece))?;
+        let others = held.iter().chain([&result, &open]).map(Vec::len);
+        part.begin_frame(others.chain(lengths.iter().copied()).sum())?;
+        [&result].into_iter().chain(&held).try_for_each(|bytes| part.write_bytes(bytes))?;
+        self.for_each_spilled(|bytes| part.write_bytes(bytes))?;
+        part.write_bytes(&open)
+    }
+
+    pub(super) fn deliver(mut self, sink: &mut dyn Sink) -> Result<()> {
+        self.held.drain(..).try_for_each(|piece| piece.deliver(sink))?;
+        self.for_each_spilled(|bytes| {
+            let piece = postcard::from_bytes::<Piece>(bytes);
+            piece.map_err(|cause| refused(io::Error::other(cause)))?.deliver(sink)
+        })?;
+        self.open.map_or(Ok(()), |(piece, _)| piece.deliver(sink))
+    }
+
+    fn for_each_spilled(&mut self, mut visit: impl FnMut(&[u8]) -> Result<()>) -> Result<()> {
+        let Some((file, lengths)) = &mut self.spilled else { return Ok(()) };
+        file.rewind().map_err(refused)?;
+        let mut bytes = Vec::new();
+        lengths.iter().try_for_each(|&length| {
+            bytes.resize(length, 0);
+            file.read_exact(&mut bytes).map_err(refused)?;
+            visit(&bytes)
+        })
+    }
+}
+
+fn refused(cause: io::Error) -> Error {
+    Error::io(tempfile::env::temp_dir(), cause)
+}

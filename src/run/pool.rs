@@ -1,0 +1,36 @@
+//! The worker threads of a run.
+
+use std::sync::OnceLock;
+
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+/// The stack of each worker thread. Untouched pages cost nothing but address space.
+pub(super) const STACK_BYTES: usize = 8 << 20;
+
+/// Threads that start when they are first needed.
+#[derive(Debug)]
+pub(super) struct Pool {
+    threads: usize,
+    started: OnceLock<Option<ThreadPool>>,
+}
+
+impl Pool {
+    pub(super) fn new(threads: usize) -> Self {
+        Self { threads, started: OnceLock::new() }
+    }
+
+    /// Runs `work` so that rayon's parallel calls inside it use these threads: as many of them as
+    /// the system will start, or else the caller's own.
+    pub(super) fn install<R: Send>(&self, work: impl FnOnce() -> R + Send) -> R {
+        let builder =
+            |threads| ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES);
+        let mut counts = std::iter::successors(Some(self.threads), |&n| (n > 1).then_some(n / 2));
+        let start = || counts.find_map(|threads| builder(threads).build().ok());
+        if let Some(pool) = self.started.get_or_init(start) {
+            return pool.install(work);
+        }
+        // This makes the thread a pool of one for good, and fails only if it is in a pool already.
+        std::mem::forget(builder(1).use_current_thread().build());
+        work()
+    }
+}
