@@ -21,6 +21,7 @@ mod saved;
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use crate::Halt;
 use crate::run::{Reservation, Run, address_space_bytes};
 pub use entry::{Entry, Layout};
 pub use key::Key;
@@ -69,12 +70,17 @@ pub struct Table<K: Key> {
 impl<K: Key> Table<K> {
     /// The smallest table for such keys. It is granted even if the budget is spent.
     pub fn new(layout: Layout, run: &Run) -> Self {
-        let (store, mut reservation) = (K::Store::new(layout), run.reservation());
-        let bytes = store.buckets() * store.bucket_bytes();
-        if bytes >= SMALL_BYTES {
-            _ = reservation.resize(bytes);
-        }
-        Self { store, reservation, layout, demand: AtomicU64::new(0), most_bytes: u64::MAX }
+        let (store, reservation) = (K::Store::new(layout), run.reservation());
+        let mut table =
+            Self { store, reservation, layout, demand: AtomicU64::new(0), most_bytes: u64::MAX };
+        _ = table.reserve();
+        table
+    }
+
+    /// Reserves the present size, unless it is small or reserved already.
+    pub(crate) fn reserve(&mut self) -> Result<(), Halt> {
+        let is_due = self.bytes() >= SMALL_BYTES && self.reservation.bytes() == 0;
+        if is_due { self.reservation.resize(self.bytes()) } else { Ok(()) }
     }
 
     /// What is stored under `key`. Nothing is, under a key wider than the layout.

@@ -67,6 +67,31 @@ fn a_census_resumes_from_any_point_and_to_a_larger_bound() {
 }
 
 #[test]
+fn rows_that_the_budget_cannot_hold_come_whole_from_a_run_a_checkpoint_and_a_merge() {
+    let row = |unit: usize, n: usize| Row::new().with("unit", unit).with("text", "x".repeat(n % 200));
+    let listed = |plan: Plan, bytes, computes: bool| {
+        let (run, mut rows) = (Run::new().with_threads(2).with_memory(bytes), Vec::new());
+        let mut driver = Driver::new("long", &plan.listing(), &run, &mut rows).unwrap();
+        let compute = |unit, listing: &mut lastmove::census::Listing| {
+            assert!(computes);
+            (0..15_000).for_each(|n| listing.add(|| row(unit, n)));
+            Ok(())
+        };
+        driver.stage(Stage::split("all"), 3, compute, Ok).unwrap();
+        driver.finish().unwrap();
+        rows
+    };
+    let expected = Vec::from_iter((0..45_000).map(|n| row(n / 15_000, n % 15_000)));
+    for [first, second] in [[1 << 20, 1 << 30], [1 << 30, 1 << 20]] {
+        let folder = tempfile::tempdir().unwrap();
+        let stored = Plan::new().with_checkpoint(folder.path());
+        assert!(listed(stored.clone(), first, true) == expected);
+        assert!(listed(stored, second, false) == expected);
+        assert!(listed(Plan::new().merging([folder.path()]), second, false) == expected);
+    }
+}
+
+#[test]
 fn merged_shards_give_the_rows_of_the_whole() {
     for (plan, count) in [(Plan::new(), 3), (Plan::new().listing(), 3), (Plan::new(), 23)] {
         let folders: Vec<_> = (0..count).map(|_| tempfile::tempdir().unwrap()).collect();

@@ -5,6 +5,8 @@ mod common;
 mod files;
 mod formats;
 #[cfg(feature = "cli")]
+mod memory;
+#[cfg(feature = "cli")]
 mod program;
 #[cfg(all(feature = "cli", unix))]
 mod signals;

@@ -125,6 +125,24 @@ fn a_deep_game_uses_the_budget_and_not_the_call_stack() {
 }
 
 #[test]
+fn a_stack_that_finds_no_room_costs_threads_and_then_the_table_but_not_the_answer() {
+    for seed in 0..4 {
+        // A wide game fills the table, and then a long chain needs the memory.
+        let Dag(mut moves) = Dag::random(seed, 400_000, 30_000);
+        moves.extend((400_000..412_000).map(|from| vec![from - 1]));
+        let (expected, threads) = (Dag(moves.clone()).winning_moves(), 1 + seed as usize);
+        let run = Run::new().with_threads(threads).with_memory(16 << 20);
+        let mut solver = Solver::new(Dag(moves), &run);
+        for position in (0..400_000).rev().step_by(3) {
+            assert_eq!(solver.wins(&position), Ok(!expected[position as usize].is_empty()));
+        }
+        let (full_bytes, _others) = (solver.stats().table_bytes, run.reserve(run.available_bytes()));
+        assert_eq!(solver.wins(&411_999), Ok(!expected[411_999].is_empty()), "seed {seed}");
+        assert!(solver.stats().table_bytes < full_bytes, "seed {seed}");
+    }
+}
+
+#[test]
 fn a_search_within_an_allowance_goes_on_where_it_stopped() {
     let dag = Dag::random(1, 40_000, 3000);
     let wins = !dag.winning_moves()[39_999].is_empty();

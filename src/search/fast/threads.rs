@@ -76,6 +76,12 @@ impl<K: Knowledge> SearchThreads<K> {
         states: u64,
     ) -> Ending<K::Move> {
         self.resume(game)?;
+        // The smallest table for keys that nearly fill a slot is large, and may need its turn.
+        if let Err(halt) = self.table_mut().reserve()
+            && !self.run.is_final(halt)
+        {
+            return Err(halt);
+        }
         let hashed = self.table_mut().hash(game.key(root)).ok_or(Halt::WideKey)?;
         self.workers[0].start(root.clone(), hashed.clone());
         let (busy, before, mut started) = (OnceLock::new(), self.states(), 1);
