@@ -6,6 +6,8 @@ mod damage;
 mod driver;
 #[cfg(all(feature = "cli", unix))]
 mod kills;
+#[cfg(all(feature = "cli", target_os = "linux"))]
+mod scripts;
 mod semigroups;
 #[cfg(feature = "cli")]
 mod shards;
