@@ -15,6 +15,8 @@ const JOB: FileKind = FileKind { name: "job", version: 1 };
 const JOB_FILE: &str = "lastmove.job";
 const LOCK_FILE: &str = "lastmove.lock";
 
+type TryLock = fn(&File) -> Result<(), TryLockError>;
+
 /// The sole use of a checkpoint folder. The system ends it with the process, however that dies.
 #[derive(Debug)]
 pub(crate) struct Folder {
@@ -27,19 +29,20 @@ impl Folder {
     ///
     /// `job` is for people too: it says, in words, all that decides what is stored.
     pub(crate) fn claim(path: &Path, job: &str) -> Result<Self> {
+        Self::claim_by(File::try_lock, path, job)
+    }
+
+    fn claim_by(try_lock: TryLock, path: &Path, job: &str) -> Result<Self> {
         let refused = |cause| Error::io(path, cause);
         fs::create_dir_all(path).map_err(refused)?;
-        let lock = File::options().append(true).create(true).open(path.join(LOCK_FILE));
+        // Windows cannot lock a file that is open only for appending.
+        let lock =
+            File::options().write(true).create(true).truncate(false).open(path.join(LOCK_FILE));
         let lock = lock.map_err(refused)?;
-        match lock.try_lock() {
-            Err(TryLockError::WouldBlock) => {
-                return Err(Error::stored(path, "this checkpoint is in use by another run"));
-            }
-            // Some cluster file systems have no locks; their schedulers run a shard once at a time.
-            Err(TryLockError::Error(cause)) if cause.kind() != std::io::ErrorKind::Unsupported => {
-                return Err(refused(cause));
-            }
-            _ => {}
+        // Any other failure means that there are no locks, which cluster file systems say in many
+        // ways: ENOLCK, ENOSYS, EOPNOTSUPP, 524. Their schedulers run a shard once at a time.
+        if let Err(TryLockError::WouldBlock) = try_lock(&lock) {
+            return Err(Error::stored(path, "this checkpoint is in use by another run"));
         }
         let job_file = path.join(JOB_FILE);
         if job_file.try_exists().map_err(refused)? {
@@ -120,5 +123,24 @@ impl Checkpoint {
 
     pub(super) fn take_fault(&self) -> Option<Error> {
         lock(&self.0.fault).take()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_folder_serves_where_the_file_system_has_no_locks() {
+        fn fails_with<const CODE: i32>(_: &File) -> Result<(), TryLockError> {
+            Err(TryLockError::Error(std::io::Error::from_raw_os_error(CODE)))
+        }
+        // Linux's ENOLCK, ENOSYS, EOPNOTSUPP and ENOTSUPP.
+        for try_lock in [fails_with::<37>, fails_with::<38>, fails_with::<95>, fails_with::<524>] {
+            let folder = tempfile::tempdir().unwrap();
+            Folder::claim_by(try_lock, folder.path(), "one").unwrap();
+            let refusal = Folder::claim_by(try_lock, folder.path(), "two").unwrap_err();
+            assert!(refusal.to_string().contains("of another job"), "{refusal}");
+        }
     }
 }
