@@ -125,6 +125,11 @@ impl Solvable for Bar {
         let spell = |bite: &Bite| format!("{},{}", bite.row, bite.column);
         Row::new().with("bar", self.name()).followed_by(solution.row(spell))
     }
+
+    /// With this, a batch can keep its rows in a checkpoint.
+    fn identity(&self, (): &()) -> Option<impl std::fmt::Display> {
+        Some(format!("{:?}", self.0))
+    }
 }
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {

@@ -53,8 +53,9 @@ impl Error {
         Self::Stored { path: path.into(), cause: cause.into() }
     }
 
+    /// A [`Halt`] that ended a read or a write comes out as itself.
     pub(crate) fn io(path: impl Into<PathBuf>, cause: io::Error) -> Self {
-        Self::Io { path: path.into(), cause }
+        cause.downcast().map_or_else(|cause| Self::Io { path: path.into(), cause }, Self::Halted)
     }
 
     /// Names the column of bad input, counted in characters from 1, unless one is named already.

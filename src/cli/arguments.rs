@@ -7,12 +7,12 @@ use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
 use super::Session;
 use super::quantities::{parse_bytes, parse_duration};
+use crate::Result;
 use crate::bits::Backend;
 use crate::census::Plan;
 use crate::game::Shortcuts;
 use crate::report::{Condition, Format};
 use crate::run::Run;
-use crate::{Error, Result};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Options of every command")]
@@ -144,7 +144,7 @@ impl PlotArgs {
     /// no row.
     pub(super) fn save(&self, session: &Session, draw: impl FnOnce() -> Result<String>) {
         let Some(path) = &self.plot else { return };
-        let write = |svg| std::fs::write(path, svg).map_err(|cause| Error::io(path, cause));
+        let write = |svg: String| super::streams::write(path, &svg, session.run().stop_flag());
         draw().and_then(write).unwrap_or_else(|error| session.report(&error));
     }
 }

@@ -38,9 +38,8 @@ pub(super) fn write(path: &Path, session: &Session, exit_status: u8) -> Result<(
         exit_status,
     };
     serde_json::to_string_pretty(&manifest)
-        .map_err(std::io::Error::from)
-        .and_then(|text| std::fs::write(path, text + "\n"))
-        .map_err(|cause| Error::io(path, cause))
+        .map_err(|cause| Error::io(path, cause.into()))
+        .and_then(|text| super::streams::write(path, &(text + "\n"), run.stop_flag()))
 }
 
 /// The command as it was typed, without the path to the program.

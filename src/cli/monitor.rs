@@ -1,15 +1,14 @@
 //! The thread that watches a command: it delivers waiting rows, shows progress and hears signals.
 
 use std::io::{self, IsTerminal};
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use indicatif::{HumanCount, HumanDuration, ProgressBar, ProgressStyle};
-use signal_hook::consts::{SIGINT, SIGTERM};
 
 use super::Session;
+use super::signals::Signals;
 use crate::Halt;
 use crate::run::{Snapshot, lock};
 
@@ -19,31 +18,23 @@ const QUIET: Duration = Duration::from_secs(1);
 /// A table's first rows wait this long for others that may need wider columns.
 const TABLE_WAIT: Duration = Duration::from_millis(400);
 const LONGEST_LOG_PAUSE: Duration = Duration::from_secs(30);
-/// A signal so soon after the first is its echo: `timeout` sends one to the process, one to its group.
-const ECHO: Duration = Duration::from_millis(500);
 
 /// Runs `command` while another thread watches it.
 pub(super) fn watch<R>(session: &Session, command: impl FnOnce() -> R) -> R {
-    let signalled = Arc::new(AtomicBool::new(false));
-    for signal in [SIGINT, SIGTERM] {
-        for flag in [session.run().stop_flag(), Arc::clone(&signalled)] {
-            // Without a handler the signal ends the process at once, which every file survives.
-            _ = signal_hook::flag::register(signal, flag);
-        }
-    }
+    let signals =
+        Signals::register(&[Arc::clone(&session.is_signalled), session.run().stop_flag()]);
     std::thread::scope(|scope| {
         let (_running, ended) = mpsc::channel();
-        let watcher = move || poll(session, &ended, &signalled);
+        let watcher = move || poll(session, &ended, signals);
         _ = std::thread::Builder::new().spawn_scoped(scope, watcher);
         command()
     })
 }
 
-fn poll(session: &Session, ended: &Receiver<()>, signalled: &AtomicBool) {
+fn poll(session: &Session, ended: &Receiver<()>, mut signals: Signals) {
     let started = Instant::now();
     let mut clock = StageClock::default();
     let mut next_log = QUIET;
-    let mut stopped: Option<Instant> = None;
     while ended.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
         let elapsed = started.elapsed();
         if elapsed >= TABLE_WAIT || !session.shows_pictures() {
@@ -57,14 +48,8 @@ fn poll(session: &Session, ended: &Receiver<()>, signalled: &AtomicBool) {
             session.note(describe(&snapshot, elapsed, remaining));
             next_log = elapsed + elapsed.min(LONGEST_LOG_PAUSE);
         }
-        if session.run().check().is_err() {
-            let is_repeated = signalled.swap(false, Ordering::Relaxed);
-            let is_stuck = session.awaits_input.load(Ordering::Relaxed);
-            if stopped.get_or_insert_with(Instant::now).elapsed() > ECHO
-                && (is_repeated || is_stuck)
-            {
-                std::process::exit(session.end(Err(Halt::Interrupted.into())).code().into());
-            }
+        if signals.is_repeated() {
+            std::process::exit(session.end(Err(Halt::Interrupted.into())).code().into());
         }
     }
 }

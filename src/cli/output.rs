@@ -3,8 +3,12 @@
 use std::fs::File;
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
+use super::streams;
 use crate::report::{Format, Row, Sink, Writer};
+use crate::run::pipe;
 use crate::{Error, Result};
 
 const STANDARD_OUTPUT: &str = "standard output";
@@ -19,6 +23,8 @@ pub(super) struct Output {
     pub(super) kept: Option<Vec<Row>>,
     pub(super) has_unflushed_rows: bool,
     is_finished: bool,
+    /// The flag that ends the wait for a reader.
+    pub(super) stop: Arc<AtomicBool>,
 }
 
 impl Output {
@@ -38,9 +44,10 @@ impl Output {
     }
 
     fn open(&self) -> Result<Box<dyn Write + Send>> {
+        let stop = Arc::clone(&self.stop);
         Ok(match &self.path {
-            Some(path) => Box::new(File::create(path).map_err(|cause| Error::io(path, cause))?),
-            None => Box::new(io::stdout()),
+            Some(path) => pipe::create(path, stop).map_err(|cause| Error::io(path, cause))?,
+            None => streams::stdout(stop),
         })
     }
 

@@ -2,14 +2,13 @@
 
 use std::path::Path;
 use std::sync::Arc;
-use std::sync::atomic::Ordering;
 
 use super::Session;
 use crate::input::{Column, Line};
 use crate::report::Row;
 use crate::run::Run;
 use crate::solve::batch;
-use crate::{Error, Result};
+use crate::{Error, Halt, Result};
 
 /// A position, or the text of one, with the means to say where it stands.
 pub(super) struct Given<T> {
@@ -48,6 +47,9 @@ pub(super) fn one_for<'a, T: Send + 'a>(
 ) -> Result<Positions<'a, T>> {
     let Some((flag, _)) = flags.iter().find(|(_, is_set)| *is_set) else { return Ok(positions) };
     let first = Vec::from_iter(positions.take(2));
+    if first.iter().any(|item| matches!(item, Err(Error::Halted(Halt::Interrupted)))) {
+        return Err(Halt::Interrupted.into());
+    }
     let found = match first.len() {
         1 => return Ok(Box::new(first.into_iter())),
         0 => "is none",
@@ -102,16 +104,9 @@ impl Session {
         mut positions: Positions<T>,
         answer: &(dyn Fn(T, &Run, bool) -> Result<Row> + Sync),
     ) -> Result<()> {
-        let most = positions.size_hint().1.unwrap_or(usize::MAX);
-        let watched = std::iter::from_fn(|| {
-            self.awaits_input.store(true, Ordering::Relaxed);
-            let position = positions.next();
-            self.awaits_input.store(false, Ordering::Relaxed);
-            position
-        });
         let located = |given: Given<T>, run: &Run, is_alone| {
             answer(given.item, run, is_alone).map_err(given.locate)
         };
-        batch::answer_each(&mut watched.take(most), self.run(), &located, &mut { self })
+        batch::answer_each(&mut positions, self.run(), &located, &mut { self })
     }
 }

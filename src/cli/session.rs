@@ -4,13 +4,13 @@ use std::fmt::Display;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Mutex, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Instant;
 
 use super::arguments::GlobalArgs;
-use super::manifest;
 use super::monitor::{ProgressDisplay, watch};
 use super::output::{Output, check_writable};
+use super::{manifest, streams};
 use crate::input::Lines;
 use crate::report::{Cell, Condition, Format, Row, Sink};
 use crate::run::{Run, lock};
@@ -56,12 +56,15 @@ pub(super) struct Session {
     /// The shards that `lastmove merge` takes its results from.
     pub(super) merged: OnceLock<Vec<PathBuf>>,
     pub(super) display: ProgressDisplay,
-    /// A thread is reading a position, and may be blocked where no stop flag reaches it.
-    pub(super) awaits_input: AtomicBool,
+    /// A signal has stopped the command.
+    pub(super) is_signalled: Arc<AtomicBool>,
+    /// Standard error, from the first note on.
+    notes: Mutex<Option<Box<dyn Write + Send>>>,
 }
 
 impl Session {
-    fn new(run: Run, output: Output, logs_progress: bool) -> Self {
+    fn new(run: Run, mut output: Output, logs_progress: bool) -> Self {
+        output.stop = run.stop_flag();
         Self {
             run,
             started: Instant::now(),
@@ -74,7 +77,8 @@ impl Session {
             manifest: None,
             merged: OnceLock::new(),
             display: ProgressDisplay::new(logs_progress),
-            awaits_input: AtomicBool::new(false),
+            is_signalled: Arc::default(),
+            notes: Mutex::default(),
         }
     }
 
@@ -106,13 +110,16 @@ impl Session {
         let finished = lock(&self.output).finish(has_succeeded);
         _ = self.unless_output_is_lost(finished);
         result.unwrap_or_else(|error| self.report(&error));
-        if self.run.check().is_err() && !self.output_is_lost.load(Ordering::Relaxed) {
+        if self.is_signalled.load(Ordering::Relaxed) {
             self.note(Halt::Interrupted);
             self.raise(Status::Interrupted);
         }
         if let Some(path) = &self.manifest {
             let status = *lock(&self.status);
             let written = manifest::write(path, self, status.code());
+            if matches!(written, Err(Error::Halted(_))) {
+                self.raise(Status::Interrupted);
+            }
             written.unwrap_or_else(|error| self.report(&error));
         }
         *lock(&self.status)
@@ -139,7 +146,7 @@ impl Session {
             let error = Error::input("--output would overwrite this input");
             return Err(error.in_source(path.display().to_string()));
         }
-        Lines::open(path)
+        streams::lines(path, self.run.stop_flag())
     }
 
     /// Writes a row. An `outcome` or `winner` that is `unknown` sets the exit status.
@@ -222,7 +229,9 @@ impl Session {
     pub(super) fn note(&self, message: impl Display) {
         let is_unsafe = |c: char| c.is_control() && !matches!(c, '\n' | '\t');
         let line = format!("lastmove: {message}\n").replace(is_unsafe, "\u{fffd}");
-        self.display.hidden_during(|| _ = io::stderr().write_all(line.as_bytes()));
+        let open = || streams::stderr(self.run.stop_flag());
+        let print = || _ = lock(&self.notes).get_or_insert_with(open).write_all(line.as_bytes());
+        self.display.hidden_during(print);
     }
 }
 

@@ -10,7 +10,7 @@ use super::session::Status;
 use crate::Result;
 use crate::report::Row;
 use crate::run::Run;
-use crate::solve::{Attempt, Options, Solution, Solvable};
+use crate::solve::{AnsweredRows, Attempt, Options, Solution, Solvable};
 
 type Position<G> = <<G as GameArgs>::Positions as ReadsPositions>::Position;
 
@@ -23,11 +23,6 @@ pub(super) trait GameArgs: clap::Args + Sync {
     /// The limits for one position, if the game adds any.
     fn limit(_position: &Position<Self>, _options: &Options<Position<Self>>, run: Run) -> Run {
         run
-    }
-
-    /// Whether the question is left open, though no limit of the run was met.
-    fn is_open(_solution: &Solution<Position<Self>>) -> bool {
-        false
     }
 }
 
@@ -75,11 +70,19 @@ impl<G: GameArgs> Solve<G> {
             (arguments, None) => format!("{} solve {}", <Position<G>>::GAME, arguments.join(" ")),
         };
         let saving = self.checkpoint.plan().for_searches(&job, session.run())?;
-        session.answer_each(positions, &|position, run, is_alone| {
-            let run = run.clone().with_checkpoint(saving.checkpoint().cloned());
-            let solution = Attempt::make(&position, &options, &G::limit(&position, &options, run))?;
-            Ok(self.report(&position, &solution, is_alone, session))
-        })
+        // Where there can be only one position it resumes from its tables, and so can be proved or drawn.
+        let is_batch = positions.size_hint().1 != Some(1);
+        let keeping = if is_batch { &saving } else { session.run() };
+        let answered = AnsweredRows::open(&options, self.shortcuts.stats, keeping)?;
+        let ended = session.answer_each(positions, &|position, run, is_alone| {
+            answered.row(&position, is_alone, || {
+                let run = run.clone().with_checkpoint(saving.checkpoint().cloned());
+                let solution =
+                    Attempt::make(&position, &options, &G::limit(&position, &options, run))?;
+                Ok((self.report(&position, &solution, is_alone, session), solution))
+            })
+        });
+        answered.close(ended)
     }
 
     /// Says what the solution lacks, draws it, and returns its row.
@@ -96,7 +99,7 @@ impl<G: GameArgs> Solve<G> {
                 solution.halt.map_or("the outcome is unknown".into(), |halt| halt.to_string());
             session.note(format_args!("no certificate was written: {cause}"));
         }
-        if lacks_certificate || G::is_open(solution) {
+        if lacks_certificate || <Position<G>>::is_open(solution) {
             session.raise(Status::Unknown);
         }
         if let Some(halt) = solution.halt.filter(|_| session.run().check().is_ok()) {
@@ -108,7 +111,8 @@ impl<G: GameArgs> Solve<G> {
         if self.shortcuts.stats {
             row = row.followed_by(solution.stats.row(<Position<G>>::SHORTCUTS));
         }
-        let picture = (is_alone && session.shows_pictures()).then(|| position.picture(solution));
+        // Only a table shows the picture, but a kept row may later be printed as one.
+        let picture = is_alone.then(|| position.picture(solution));
         picture.flatten().into_iter().fold(row, Row::with_picture)
     }
 }

@@ -15,7 +15,7 @@ use crate::games::sylver::{
 };
 use crate::input::Column;
 use crate::run::Run;
-use crate::solve::{Options, Solution};
+use crate::solve::Options;
 use crate::study::{Findings, Studied, Study};
 use crate::{Error, Result};
 
@@ -87,10 +87,6 @@ impl solve::GameArgs for SolveArgs {
     fn limit(position: &Position, options: &Options<Position>, run: Run) -> Run {
         let has_limit = options.question.to.is_some() || options.timeout.is_some();
         if position.gcd() > 2 && !has_limit { run.with_timeout(DEFAULT_TIMEOUT) } else { run }
-    }
-
-    fn is_open(solution: &Solution<Position>) -> bool {
-        solution.details.open.is_some()
     }
 }
 

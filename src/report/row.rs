@@ -74,7 +74,7 @@ impl Row {
         self.fields.into_iter()
     }
 
-    pub(super) fn picture(&self) -> Option<&str> {
+    pub(crate) fn picture(&self) -> Option<&str> {
         self.picture.as_deref()
     }
 }

@@ -4,8 +4,10 @@ mod budget;
 mod checkpoint;
 #[cfg(all(feature = "profile", unix))]
 mod flame;
+mod journal;
 mod map;
 mod ordered;
+pub(crate) mod pipe;
 mod progress;
 mod stored;
 
@@ -26,6 +28,7 @@ pub use checkpoint::Checkpoint;
 pub(crate) use checkpoint::{Folder, expect_job};
 #[cfg(all(feature = "profile", unix))]
 pub use flame::FlameGraph;
+pub(crate) use journal::Journal;
 pub(crate) use map::BudgetedMap;
 pub(crate) use ordered::lock;
 pub use progress::{Progress, Snapshot};

@@ -33,6 +33,30 @@ impl FileKind {
         format!("lastmove {} {}\n", self.name, self.version)
     }
 
+    /// Reads the opening line of the file at `path`, and refuses any other kind or version.
+    pub(super) fn read_opening_line(self, file: &mut dyn BufRead, path: &Path) -> Result<Vec<u8>> {
+        let mut line = Vec::new();
+        file.take(80).read_until(b'\n', &mut line).map_err(|cause| Error::io(path, cause))?;
+        if line == self.opening_line().as_bytes() {
+            return Ok(line);
+        }
+        let Self { name, version } = self;
+        let text = String::from_utf8_lossy(&line);
+        let found = text.strip_prefix(&format!("lastmove {name} "));
+        let cause = match found.and_then(|found| found.strip_suffix('\n')?.parse::<u32>().ok()) {
+            Some(found) => {
+                format!("its format has version {found}, and this program reads {version}")
+            }
+            None => format!("it is damaged, or is not a {name} file"),
+        };
+        Err(Error::stored(path, cause))
+    }
+
+    /// Replaces the file at `path` with one that holds the opening line alone.
+    pub(super) fn create(self, path: &Path) -> Result<()> {
+        StoredWriter::create(path, self)?.persist().map_err(|cause| Error::io(path, cause))
+    }
+
     /// Replaces the file at `path` with one that holds `value`.
     pub(crate) fn save(self, path: &Path, value: &impl Serialize) -> Result<()> {
         let mut file = StoredWriter::create(path, self)?;
@@ -110,16 +134,21 @@ impl StoredWriter {
             self.write_block()?;
         }
         self.write_block()?;
+        let checksum = self.checksum;
+        self.persist().map(|()| checksum)
+    }
+
+    fn persist(self) -> io::Result<()> {
         self.file.as_file().sync_all()?;
         self.file.persist(&self.path)?;
         // The new name must be on the disk before any file that refers to it. Not every system can
         // sync a folder.
         _ = File::open(folder_of(&self.path)).and_then(|folder| folder.sync_all());
-        Ok(self.checksum)
+        Ok(())
     }
 }
 
-fn folder_of(path: &Path) -> &Path {
+pub(super) fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
@@ -141,24 +170,8 @@ pub(crate) struct StoredReader {
 
 impl StoredReader {
     pub(crate) fn open(path: &Path, kind: FileKind) -> Result<Self> {
-        let refused = |cause| Error::io(path, cause);
-        let mut file = BufReader::new(File::open(path).map_err(refused)?);
-        let mut line = Vec::new();
-        file.by_ref().take(80).read_until(b'\n', &mut line).map_err(refused)?;
-        if line != kind.opening_line().as_bytes() {
-            let FileKind { name, version } = kind;
-            let text = String::from_utf8_lossy(&line);
-            let found = text.strip_prefix(&format!("lastmove {name} "));
-            let cause = match found.and_then(|found| found.strip_suffix('\n')?.parse::<u32>().ok())
-            {
-                Some(found) => {
-                    format!("its format has version {found}, and this program reads {version}")
-                }
-                None => format!("it is damaged, or is not a {name} file"),
-            };
-            return Err(Error::stored(path, cause));
-        }
-        let checksum = xxh3_64(&line);
+        let mut file = BufReader::new(File::open(path).map_err(|cause| Error::io(path, cause))?);
+        let checksum = xxh3_64(&kind.read_opening_line(&mut file, path)?);
         Ok(Self { path: path.into(), file, block: Vec::new(), used: 0, checksum, has_ended: false })
     }
 

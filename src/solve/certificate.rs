@@ -5,13 +5,13 @@
 //! it does not matter what the table has dropped, or which thread found what.
 
 use std::fmt::Display;
-use std::fs::{self, File};
+use std::fs;
 use std::hash::Hash;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use crate::game::certificate::{Checksum, LISTED, NEW, NO_WORDS, TITLE, VERSION};
-use crate::run::{BudgetedMap, Run};
+use crate::run::{BudgetedMap, Run, pipe};
 use crate::search::{Knowledge, Solver};
 use crate::{Error, Halt, Result};
 
@@ -21,7 +21,7 @@ const BLOCK_BYTES: usize = 1 << 16;
 /// The lines and words of a certificate, on their way to its file.
 pub(crate) struct Text {
     path: PathBuf,
-    file: File,
+    file: Box<dyn Write + Send>,
     /// The lines that are not in the file yet, then the words of this one, each with a space after it.
     bytes: Vec<u8>,
     checksum: Checksum,
@@ -37,7 +37,7 @@ impl Text {
         body: impl FnOnce(&mut Self) -> Result<()>,
     ) -> Result<()> {
         run.progress().begin("certificate", None);
-        let file = File::create(path).map_err(|cause| Error::io(path, cause))?;
+        let file = pipe::create(path, run.stop_flag()).map_err(|cause| Error::io(path, cause))?;
         let mut text =
             Self { path: path.into(), file, bytes: Vec::new(), checksum: Checksum::default() };
         let written = (|| {

@@ -18,6 +18,7 @@
 //! # Ok::<(), lastmove::Error>(())
 //! ```
 
+mod answered;
 pub(crate) mod batch;
 pub(crate) mod certificate;
 mod width;
@@ -27,6 +28,7 @@ use std::fmt::{Debug, Display};
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
+pub(crate) use answered::AnsweredRows;
 use certificate::Proof;
 pub(crate) use certificate::Text;
 pub(crate) use width::{AnyWidth, Encoding};
@@ -66,6 +68,17 @@ pub trait Solvable: Sized + Send + Sync {
 
     /// The row of a solution of this position.
     fn row(&self, solution: &Solution<Self>) -> Row;
+
+    /// Whether the solution leaves some of the question open, though no limit of the run was met.
+    fn is_open(_solution: &Solution<Self>) -> bool {
+        false
+    }
+
+    /// Text that differs for any two positions or questions whose rows may differ. With it, a batch
+    /// keeps its rows in its checkpoint.
+    fn identity(&self, _question: &Self::Question) -> Option<impl Display> {
+        None::<&str>
+    }
 
     /// The solution drawn for a terminal, if it is small enough.
     fn picture(&self, _solution: &Solution<Self>) -> Option<String> {
@@ -278,6 +291,9 @@ pub fn solve<P: Solvable>(
 /// Solves `positions` side by side, a thread and its share of the memory to each, and writes their
 /// rows to `sink` in order. Bad input among them goes to [`Sink::reject`].
 ///
+/// A checkpoint keeps the row of each position that is settled and has an [`identity`](Solvable::identity), and
+/// a later batch with the same options takes it from there. Orders written in Rust count as one.
+///
 /// # Errors
 /// If a certificate is asked for, the sink or the checkpoint fails, or the run is stopped.
 pub fn solve_each<P: Solvable>(
@@ -291,8 +307,14 @@ pub fn solve_each<P: Solvable>(
         return Err(Error::input("a certificate proves one position, so a batch has none"));
     }
     let run = plan.for_searches(&format!("{} solve", P::GAME), run)?;
-    let answer =
-        |position: P, run: &Run, _| Ok(position.row(&Attempt::make(&position, options, run)?));
-    batch::answer_each(&mut positions, &run, &answer, sink)?;
+    let answered = AnsweredRows::open(options, false, &run)?;
+    let answer = |position: P, run: &Run, is_alone| {
+        answered.row(&position, is_alone, || {
+            Attempt::make(&position, options, run)
+                .map(|solution| (position.row(&solution), solution))
+        })
+    };
+    let ended = batch::answer_each(&mut positions, &run, &answer, sink);
+    answered.close(ended)?;
     Ok(run.check()?)
 }

@@ -1,5 +1,7 @@
 //! What every command shares: reading files, writing rows, flags, signals and exit statuses.
 
+#[cfg(feature = "cli")]
+mod answered;
 #[path = "../common/mod.rs"]
 mod common;
 mod files;

@@ -91,6 +91,24 @@ fn a_plan_gives_a_solve_its_checkpoint() -> Result<()> {
 }
 
 #[test]
+fn a_batch_takes_its_settled_rows_from_its_checkpoint() -> Result<()> {
+    let folder = tempfile::tempdir().unwrap();
+    let (plan, run) = (Plan::new().with_checkpoint(folder.path()), Run::new().with_threads(2));
+    let batch = |texts: &[&str], options: &Options<Bar>| {
+        let mut rows = Vec::<Row>::new();
+        let bars = texts.iter().map(|text| text.parse());
+        solve_each(bars, options, &plan, &run, &mut rows).map(|()| rows)
+    };
+    let mut options = Options::default();
+    let first = batch(&["3x4", "2x5"], &options)?;
+    options.timeout = Some(Duration::ZERO);
+    let second = batch(&["2x5", "9x10", "3x4"], &options)?;
+    assert_eq!([&second[2], &second[0]], [&first[0], &first[1]]);
+    assert_eq!(second[1].get("outcome"), Some(&"unknown".into()));
+    Ok(())
+}
+
+#[test]
 fn a_certificate_proves_its_own_position_and_no_other() -> Result<()> {
     let folder = tempfile::tempdir().unwrap();
     let (path, plan, run) = (folder.path().join("proof"), Plan::new(), Run::new());

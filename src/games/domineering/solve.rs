@@ -1,5 +1,7 @@
 //! Who wins a board, and with which moves.
 
+use std::fmt::Display;
+
 use super::rules::WidestRules;
 use super::solver::solver;
 use super::{Board, Move, Player, SHORTCUTS, picture};
@@ -98,6 +100,10 @@ impl Solvable for Board {
             solution.details.winner(first).map_or(Cell::text(Outcome::Unknown), Cell::text);
         let row = row.with("first", Cell::text(first)).with("winner", winner);
         row.followed_by(solution.move_fields(spell)).followed_by(solution.cost_fields())
+    }
+
+    fn identity(&self, Question { first }: &Question) -> Option<impl Display> {
+        Some(first.map_or_else(|| self.name(), |first| format!("{}, {first} first", self.name())))
     }
 
     fn picture(&self, solution: &Solution<Self>) -> Option<String> {

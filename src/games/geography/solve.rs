@@ -1,5 +1,7 @@
 //! Who wins on a graph: from every start, or from one with its moves.
 
+use std::fmt::{self, Display};
+
 use super::analysis::Analysis;
 use super::orders::{OwnedGeography, Widest};
 use super::shortcuts::{MATCHING, SHORTCUTS};
@@ -63,6 +65,17 @@ impl Solvable for Graph {
 
     fn row(&self, solution: &Solution<Self>) -> Row {
         Row::new().with("graph", self.short_text()).followed_by(self.solution_fields(solution))
+    }
+
+    fn identity(&self, Question { rule, start }: &Question) -> Option<impl Display> {
+        Some(fmt::from_fn(move |f| {
+            let kind = if self.is_directed() { "arcs" } else { "edges" };
+            write!(f, "{rule} rule, {} vertices, {kind}", self.vertex_count())?;
+            self.edges().try_for_each(|(a, b)| write!(f, " {a}-{b}"))?;
+            // A label may hold any text, so its length marks its end.
+            self.labels().iter().try_for_each(|label| write!(f, ", {}:{label}", label.len()))?;
+            start.iter().try_for_each(|label| write!(f, ", from {label}"))
+        }))
     }
 
     fn picture(&self, solution: &Solution<Self>) -> Option<String> {

@@ -1,5 +1,7 @@
 //! Who wins a position, and with which moves.
 
+use std::fmt::Display;
+
 use super::orders::Widest;
 use super::shortcuts::ENDERS;
 use super::{
@@ -70,6 +72,15 @@ impl Solvable for Position {
             .with("searched_to", open.map(|open| open.searched_to))
             .with("remaining", open.map(|open| open.remaining.clone()))
             .with("ruled_out", open.map(|open| open.ruled_out.clone()))
+    }
+
+    fn is_open(solution: &Solution<Self>) -> bool {
+        solution.details.open.is_some()
+    }
+
+    fn identity(&self, Question { to }: &Question) -> Option<impl Display> {
+        let to = to.filter(|_| self.gcd() > 1);
+        Some(to.map_or_else(|| self.to_string(), |to| format!("{self} to {to}")))
     }
 
     fn picture(&self, solution: &Solution<Self>) -> Option<String> {

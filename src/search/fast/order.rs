@@ -66,6 +66,11 @@ impl<G: Measurable + 'static> SolverOrder<G> {
         SolverOrder { text, prepare: Arc::new(prepare) }
     }
 
+    /// The name or the expression, unless the order is written in Rust.
+    pub(crate) fn text(&self) -> Option<&str> {
+        self.text.as_deref()
+    }
+
     /// Whether the order finds the winning moves by a plain search of its own.
     pub(crate) fn is_oracle(&self) -> bool {
         let parsed = self.text.as_deref().map(ParsedOrder::<G>::parse);

@@ -1,0 +1,91 @@
+//! The rows of a batch that its checkpoint keeps, so that a later run solves only what is missing.
+//!
+//! A row is kept under the 128-bit XXH3 of its position, its question and every option that can
+//! change it, and not under its line. So the input may be edited between runs, and a row is never
+//! given for another question. Limits are no part of the key, since a row that met one is not kept.
+
+use std::borrow::Cow;
+use std::fmt::{self, Write};
+use std::sync::Mutex;
+
+use xxhash_rust::xxh3::Xxh3Default;
+
+use super::{Options, Solution, Solvable};
+use crate::Result;
+use crate::report::{Cell, Row};
+use crate::run::{FileKind, Journal, Run, encode, lock};
+
+const KIND: FileKind = FileKind { name: "answered", version: 1 };
+const FILE: &str = "answered";
+
+/// The fields of a row, and its picture.
+type Record = (Vec<(Cow<'static, str>, Cell)>, Option<String>);
+
+pub(crate) struct AnsweredRows<'a, P: Solvable> {
+    /// `None` if no rows are kept.
+    journal: Option<Mutex<Journal>>,
+    question: &'a P::Question,
+    /// The options in words, which start every key.
+    options: String,
+}
+
+impl<'a, P: Solvable> AnsweredRows<'a, P> {
+    /// The rows in the checkpoint of `run`, if it has one. `has_stats` says whether rows end with
+    /// the counters.
+    pub(crate) fn open(options: &'a Options<P>, has_stats: bool, run: &Run) -> Result<Self> {
+        let Options { all, shortcuts, order, question, timeout: _, certificate: _ } = options;
+        let without = shortcuts.iter().filter(|&shortcut| !shortcuts.allows(shortcut));
+        let without = Vec::from_iter(without.map(|shortcut| shortcut.name())).join(",");
+        let order = order.as_ref().map_or("", |order| order.text().unwrap_or("(in Rust)"));
+        let options = format!("all {all}\0stats {has_stats}\0without {without}\0order {order}\0");
+        let journal = run.checkpoint().map(|checkpoint| {
+            Journal::open(&checkpoint.folder().join(FILE), KIND, checkpoint.interval(), run)
+        });
+        Ok(Self { journal: journal.transpose()?.map(Mutex::new), question, options })
+    }
+
+    /// The row that is kept for `position`, or else the one that `answer` gives with its solution.
+    /// Only a position that `is_alone` gets its picture back.
+    pub(crate) fn row(
+        &self,
+        position: &P,
+        is_alone: bool,
+        answer: impl FnOnce() -> Result<(Row, Solution<P>)>,
+    ) -> Result<Row> {
+        let place = self.journal.as_ref().and_then(|journal| Some((journal, self.key(position)?)));
+        let Some((journal, key)) = place else { return Ok(answer()?.0) };
+        let kept: Option<Record> = lock(journal).get(key)?;
+        if let Some((fields, picture)) = kept {
+            let row = fields.into_iter().fold(Row::new(), |row, (name, cell)| row.with(name, cell));
+            return Ok(picture.filter(|_| is_alone).into_iter().fold(row, Row::with_picture));
+        }
+        let (row, solution) = answer()?;
+        if solution.halt.is_none() && !P::is_open(&solution) {
+            let record = encode(&(Vec::from_iter(row.fields()), row.picture()))?;
+            lock(journal).append(key, &record)?;
+        }
+        Ok(row)
+    }
+
+    /// Puts the rows on the disk, however the batch `ended`, and returns the first error.
+    pub(crate) fn close(self, ended: Result<()>) -> Result<()> {
+        let synced = self.journal.map_or(Ok(()), |journal| lock(&journal).sync());
+        ended.and(synced)
+    }
+
+    fn key(&self, position: &P) -> Option<u128> {
+        let mut hash = TextHash(Xxh3Default::new());
+        write!(hash, "{}{}", self.options, position.identity(self.question)?).ok()?;
+        Some(hash.0.digest128())
+    }
+}
+
+/// Hashes text as it is written: that of a large graph is too long to hold.
+struct TextHash(Xxh3Default);
+
+impl Write for TextHash {
+    fn write_str(&mut self, text: &str) -> fmt::Result {
+        self.0.update(text.as_bytes());
+        Ok(())
+    }
+}
