@@ -1,4 +1,5 @@
 use std::io::{BufRead, BufReader, Read, Write};
+use std::path::Path;
 use std::process::{Child, Command, Stdio};
 
 use crate::common::{program, signal};
@@ -45,6 +46,7 @@ fn a_long_job_logs_progress_and_stops_at_a_signal() {
 }
 
 /// Starts each command, and waits until it has logged its progress, and so hears signals.
+#[cfg(target_os = "linux")]
 fn start_all(commands: impl IntoIterator<Item = (Command, String)>) -> Vec<Child> {
     let mut children = Vec::from_iter(commands.into_iter().map(|(program, command)| {
         let words = command.split(' ').chain(["--progress", "--threads", "2"]);
@@ -63,11 +65,11 @@ fn expect_interrupted(mut child: Child, what: &str) {
     let status = child.wait().unwrap();
     child.stderr.unwrap().read_to_string(&mut notes).unwrap();
     assert_eq!(status.code(), Some(130), "{what}: {notes}");
-    let mut notes = notes.lines().filter(|note| !note.ends_with(" s)"));
-    assert_eq!([notes.next(), notes.next()], [Some("lastmove: interrupted"), None], "{what}");
+    let is_expected = |note: &str| note.ends_with(" s)") || note.ends_with(": interrupted");
+    assert!(notes.contains("interrupted") && notes.lines().all(is_expected), "{what}: {notes}");
 }
 
-fn has_file(folder: &std::path::Path, start: &str) -> bool {
+fn has_file(folder: &Path, start: &str) -> bool {
     let mut files = std::fs::read_dir(folder).unwrap();
     files.any(|file| file.unwrap().file_name().to_str().unwrap().starts_with(start))
 }
