@@ -4,9 +4,11 @@ mod budget;
 mod checkpoint;
 #[cfg(all(feature = "profile", unix))]
 mod flame;
+mod journal;
 mod machine;
 mod map;
 mod ordered;
+pub(crate) mod pipe;
 mod pool;
 mod progress;
 pub(crate) mod resident;
@@ -28,6 +30,7 @@ pub use checkpoint::Checkpoint;
 pub(crate) use checkpoint::{Folder, expect_job};
 #[cfg(all(feature = "profile", unix))]
 pub use flame::FlameGraph;
+pub(crate) use journal::Journal;
 pub(crate) use machine::address_space_bytes;
 pub(crate) use map::BudgetedMap;
 pub(crate) use ordered::lock;

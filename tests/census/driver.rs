@@ -68,7 +68,8 @@ fn a_census_resumes_from_any_point_and_to_a_larger_bound() {
 
 #[test]
 fn rows_that_the_budget_cannot_hold_come_whole_from_a_run_a_checkpoint_and_a_merge() {
-    let row = |unit: usize, n: usize| Row::new().with("unit", unit).with("text", "x".repeat(n % 200));
+    let row =
+        |unit: usize, n: usize| Row::new().with("unit", unit).with("text", "x".repeat(n % 200));
     let listed = |plan: Plan, bytes, computes: bool| {
         let (run, mut rows) = (Run::new().with_threads(2).with_memory(bytes), Vec::new());
         let mut driver = Driver::new("long", &plan.listing(), &run, &mut rows).unwrap();

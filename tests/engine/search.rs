@@ -136,7 +136,8 @@ fn a_stack_that_finds_no_room_costs_threads_and_then_the_table_but_not_the_answe
         for position in (0..400_000).rev().step_by(3) {
             assert_eq!(solver.wins(&position), Ok(!expected[position as usize].is_empty()));
         }
-        let (full_bytes, _others) = (solver.stats().table_bytes, run.reserve(run.available_bytes()));
+        let (full_bytes, _others) =
+            (solver.stats().table_bytes, run.reserve(run.available_bytes()));
         assert_eq!(solver.wins(&411_999), Ok(!expected[411_999].is_empty()), "seed {seed}");
         assert!(solver.stats().table_bytes < full_bytes, "seed {seed}");
     }
