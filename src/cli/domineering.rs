@@ -174,12 +174,12 @@ impl ValueArgs {
         session.answer_each(boards, &|board, run, _| {
             let (started, values) = (Instant::now(), Values::new(&self.timeout.start(run)));
             let evaluator = Evaluator::new(&values).with_shortcuts(shortcuts);
-            let described = evaluator.value(&board).and_then(|value| {
+            let described = evaluator.value(board).and_then(|value| {
                 self.plot.save(session, || values.thermograph(value)?.plot(&board.name()));
                 Ok(values.describe(value, self.spelling.spelling())?.row())
             });
             let described =
-                session.unless_limited(described)?.unwrap_or_else(Description::unknown_row);
+                session.unless_limited(run, described)?.unwrap_or_else(Description::unknown_row);
             Ok(row(board.name(), described, &evaluator, started.elapsed()))
         })
     }

@@ -18,6 +18,7 @@
 //! # Ok::<(), lastmove::Error>(())
 //! ```
 
+mod answered;
 pub(crate) mod batch;
 pub(crate) mod certificate;
 mod width;
@@ -27,6 +28,7 @@ use std::fmt::{Debug, Display};
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
+pub(crate) use answered::AnsweredRows;
 use certificate::Proof;
 pub(crate) use certificate::Text;
 pub(crate) use width::{AnyWidth, Encoding};
@@ -34,7 +36,7 @@ pub(crate) use width::{AnyWidth, Encoding};
 use crate::census::Plan;
 use crate::game::{Game, Outcome, Shortcuts};
 use crate::report::{Cell, Row, Sink};
-use crate::run::{Reservation, Run};
+use crate::run::Run;
 use crate::search::{Answer, Knowledge, Measurable, Solver, SolverOrder, Stats};
 use crate::{Error, Halt, Result};
 
@@ -66,6 +68,17 @@ pub trait Solvable: Sized + Send + Sync {
 
     /// The row of a solution of this position.
     fn row(&self, solution: &Solution<Self>) -> Row;
+
+    /// Whether the solution leaves some of the question open, though no limit of the run was met.
+    fn is_open(_solution: &Solution<Self>) -> bool {
+        false
+    }
+
+    /// Text that differs for any two positions or questions whose rows may differ. With it, a batch
+    /// keeps its rows in its checkpoint.
+    fn identity(&self, _question: &Self::Question) -> Option<impl Display> {
+        None::<&str>
+    }
 
     /// The solution drawn for a terminal, if it is small enough.
     fn picture(&self, _solution: &Solution<Self>) -> Option<String> {
@@ -158,6 +171,7 @@ impl<P: Solvable> Solution<P> {
 }
 
 /// What [`Solvable::solve`] is handed.
+#[non_exhaustive]
 pub struct Attempt<'a, P: Solvable> {
     /// What is asked.
     pub options: &'a Options<P>,
@@ -165,8 +179,6 @@ pub struct Attempt<'a, P: Solvable> {
     pub solution: Solution<P>,
     /// The limits, with the time limit of the options.
     pub run: &'a Run,
-    /// The part of the budget that is set aside for solvers.
-    solver_memory: Option<Reservation>,
 }
 
 impl<'a, P: Solvable> Attempt<'a, P> {
@@ -184,7 +196,7 @@ impl<'a, P: Solvable> Attempt<'a, P> {
         let (started, solution) = (Instant::now(), Solution::default());
         let limited = |timeout| Cow::Owned(run.clone().with_timeout(timeout));
         let run = &*options.timeout.map_or(Cow::Borrowed(run), limited);
-        let mut attempt = Attempt { options, solution, run, solver_memory: None };
+        let mut attempt = Attempt { options, solution, run };
         match work(&mut attempt) {
             Err(Error::Halted(halt)) => attempt.solution.halt = Some(halt),
             worked => worked?,
@@ -193,6 +205,7 @@ impl<'a, P: Solvable> Attempt<'a, P> {
         run.check_checkpoint()?;
         match attempt.solution.halt {
             Some(fault @ Halt::WideKey) => Err(fault.into()),
+            Some(halt @ Halt::Memory { .. }) if !run.is_final(halt) => Err(halt.into()),
             _ => Ok(Solution { time: started.elapsed(), ..attempt.solution }),
         }
     }
@@ -229,13 +242,11 @@ impl<'a, P: Solvable> Attempt<'a, P> {
 
     /// The limits for a solver that lasts until the certificate is written. If one is wanted the
     /// solver gets half of the budget, since its table would otherwise leave none.
-    pub(crate) fn solver_run(&mut self) -> Cow<'a, Run> {
-        if self.options.certificate.is_none() {
-            return Cow::Borrowed(self.run);
+    pub(crate) fn solver_run(&self) -> Cow<'a, Run> {
+        match self.options.certificate {
+            Some(_) => Cow::Owned(self.run.clone().with_half_of_memory()),
+            None => Cow::Borrowed(self.run),
         }
-        let half = self.run.clone().with_memory(self.run.memory_bytes() / 2);
-        self.solver_memory = self.run.reserve(half.available_bytes()).ok();
-        Cow::Owned(half)
     }
 
     /// Makes `answer`, which is about the root, the solution.
@@ -275,8 +286,14 @@ pub fn solve<P: Solvable>(
     Attempt::make(position, options, &plan.for_searches(&format!("{} solve", P::GAME), run)?)
 }
 
-/// Solves `positions` side by side, a thread and its share of the memory to each, and writes their
-/// rows to `sink` in order. Bad input among them goes to [`Sink::reject`].
+/// Solves `positions` side by side, and writes their rows to `sink` in order. Bad input among them
+/// goes to [`Sink::reject`].
+///
+/// Each has one thread and its share of the memory, and more of both once other threads are idle.
+/// One that runs out of memory is tried again alone.
+///
+/// A checkpoint keeps the row of each position that is settled and has an [`identity`](Solvable::identity), and
+/// a later batch with the same options takes it from there. Orders written in Rust count as one.
 ///
 /// # Errors
 /// If a certificate is asked for, the sink or the checkpoint fails, or the run is stopped.
@@ -291,8 +308,14 @@ pub fn solve_each<P: Solvable>(
         return Err(Error::input("a certificate proves one position, so a batch has none"));
     }
     let run = plan.for_searches(&format!("{} solve", P::GAME), run)?;
-    let answer =
-        |position: P, run: &Run, _| Ok(position.row(&Attempt::make(&position, options, run)?));
-    batch::answer_each(&mut positions, &run, &answer, sink)?;
+    let answered = AnsweredRows::open(options, false, &run)?;
+    let answer = |position: &P, run: &Run, is_alone| {
+        answered.row(position, is_alone, || {
+            Attempt::make(position, options, run)
+                .map(|solution| (position.row(&solution), solution))
+        })
+    };
+    let ended = batch::answer_each(&mut positions, &run, &answer, sink);
+    answered.close(ended)?;
     Ok(run.check()?)
 }

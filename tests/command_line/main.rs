@@ -1,11 +1,15 @@
 //! What every command shares: reading files, writing rows, flags, signals and exit statuses.
 
+#[cfg(feature = "cli")]
+mod answered;
 #[path = "../common/mod.rs"]
 mod common;
 #[cfg(feature = "cli")]
 mod fields;
 mod files;
 mod formats;
+#[cfg(feature = "cli")]
+mod memory;
 #[cfg(feature = "cli")]
 mod outputs;
 #[cfg(feature = "cli")]

@@ -1,5 +1,7 @@
 //! Who wins on a graph: from every start, or from one with its moves.
 
+use std::fmt::{self, Display};
+
 use super::analysis::Analysis;
 use super::orders::{OwnedGeography, Widest};
 use super::shortcuts::{MATCHING, SHORTCUTS};
@@ -65,6 +67,17 @@ impl Solvable for Graph {
         Row::new().with("graph", self.short_text()).followed_by(self.solution_fields(solution))
     }
 
+    fn identity(&self, Question { rule, start }: &Question) -> Option<impl Display> {
+        Some(fmt::from_fn(move |f| {
+            let kind = if self.is_directed() { "arcs" } else { "edges" };
+            write!(f, "{rule} rule, {} vertices, {kind}", self.vertex_count())?;
+            self.edges().try_for_each(|(a, b)| write!(f, " {a}-{b}"))?;
+            // A label may hold any text, so its length marks its end.
+            self.labels().iter().try_for_each(|label| write!(f, ", {}:{label}", label.len()))?;
+            start.iter().try_for_each(|label| write!(f, ", from {label}"))
+        }))
+    }
+
     fn picture(&self, solution: &Solution<Self>) -> Option<String> {
         picture::text(self, solution)
     }
@@ -109,7 +122,9 @@ pub(super) fn from_vertex(graph: &Graph, start: usize, attempt: &mut Attempt<Gra
 }
 
 fn reserve(graph: &Graph, run: &Run) -> Result<Reservation, Halt> {
-    run.reserve(graph.bytes() + graph.vertex_count() as u64 * WORK_BYTES_PER_VERTEX)
+    let mut memory = run.reservation();
+    memory.cover(graph.bytes())?;
+    memory.grow(graph.vertex_count() as u64 * WORK_BYTES_PER_VERTEX).map(|()| memory)
 }
 
 pub(super) fn is_matching_game(graph: &Graph, options: &Options<Graph>) -> bool {
