@@ -20,7 +20,7 @@ use crate::study::{Findings, Studied, Study};
 use crate::{Error, Result};
 
 /// What a header calls a column of positions.
-pub(super) const COLUMN: Column = Column::named(&["generators", "position"]);
+pub(super) const COLUMN: Column = Position::COLUMN;
 
 /// The time limit of a search that might never end, unless the user sets a limit.
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(60);

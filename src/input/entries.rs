@@ -9,7 +9,9 @@ use std::collections::VecDeque;
 use std::{io, iter, mem};
 
 use super::fields::broken_quotes;
-use super::{DELIMITERS, Line, Lines, split_line};
+use super::lists::{ListOfLists, join_wrapped};
+use super::titles::{is_header, is_title, is_wordy};
+use super::{DELIMITERS, Line, Lines, json_field, split_line};
 use crate::{Error, Result};
 
 /// The longest line. A row of this crate's own CSV may hold the longest position several times.
@@ -25,13 +27,15 @@ pub struct Column {
     names: &'static [&'static str],
     /// Whether a line that starts with `#` is a position, not a comment.
     is_position: fn(&str) -> bool,
+    /// Whether a position may be a list in brackets.
+    has_lists: bool,
 }
 
 impl Column {
     /// A column that a header calls by one of `names` (best first), or `position`. Letter case and a
     /// plural `s` are free.
     pub const fn named(names: &'static [&'static str]) -> Self {
-        Self { names, is_position: |_| false }
+        Self { names, is_position: |_| false, has_lists: false }
     }
 
     /// Lets a position start with `#`. Such a line is a comment unless `is_position` accepts it.
@@ -41,6 +45,15 @@ impl Column {
     #[must_use]
     pub const fn with_hash_positions(self, is_position: fn(&str) -> bool) -> Self {
         Self { is_position, ..self }
+    }
+
+    /// Lets a position in brackets span lines, and a list of such lists hold many positions.
+    pub(crate) const fn with_lists(self) -> Self {
+        Self { has_lists: true, ..self }
+    }
+
+    fn name(&self) -> &'static str {
+        self.names.first().unwrap_or(&"position")
     }
 
     /// The index of this column among the fields of a header.
@@ -65,11 +78,14 @@ struct HeaderRow {
     delimiter: char,
     columns: usize,
     wanted: usize,
+    /// Whether its names are in quotes, as R writes them.
+    is_quoted: bool,
 }
 
 /// The positions of a file, each as a [`Line`] that holds its text alone.
 ///
-/// A line that is ambiguous comes as an [`Error::Input`], and the next follows.
+/// A line that is ambiguous comes as an [`Error::Input`], and the next follows. A file that has
+/// text but no position gives one too.
 pub struct Entries<'a> {
     lines: Lines<'a>,
     column: Column,
@@ -78,6 +94,8 @@ pub struct Entries<'a> {
     /// The header as written: files that were joined end to end repeat it.
     header_text: String,
     titles: Vec<Line>,
+    /// The list of lists that is being read.
+    list: Option<ListOfLists>,
 }
 
 impl<'a> Lines<'a> {
@@ -90,6 +108,7 @@ impl<'a> Lines<'a> {
             header: None,
             header_text: String::new(),
             titles: Vec::new(),
+            list: None,
         }
     }
 }
@@ -111,6 +130,10 @@ impl Entries<'_> {
         let mut wordy = VecDeque::new();
         while let Some(next) = self.lines.next() {
             match next {
+                Ok(line) if self.is_json(&line)? => {
+                    self.lines.unread(iter::once(Ok(line)));
+                    break;
+                }
                 Ok(line) if self.take_header(&line) => return Ok(()),
                 Ok(line) if self.is_skipped(&line.text) || line.text.starts_with("sep=") => {}
                 Ok(line) if is_wordy(&line.text) && wordy.len() < MOST_LINES => {
@@ -132,32 +155,89 @@ impl Entries<'_> {
         Ok(())
     }
 
+    /// Whether `line` is an object of JSON Lines. It refuses the start of any other JSON with objects.
+    fn is_json(&mut self, line: &Line) -> Result<bool> {
+        let is_opening = |text: &str| text.chars().all(|c| matches!(c, '[' | '{' | ' '));
+        let (mut text, mut taken) = (line.text.clone(), Vec::new());
+        while is_opening(&text)
+            && taken.len() < 2
+            && let Some(next) = self.lines.next()
+        {
+            text.push_str(next.as_ref().map_or("?", |next| &next.text));
+            taken.push(next);
+        }
+        let is_one_line = taken.is_empty() && !text.starts_with('[');
+        self.lines.unread(taken.into_iter());
+        match json_field(text.trim_start_matches(['[', ' ']), &[]) {
+            Some(_) if !is_one_line => {
+                let cause = "JSON is read only with one object on each line: convert it, as with \
+                             `jq -c '.[]'`, or save it as CSV";
+                Err(line.locate(Error::input(cause), self.source()))
+            }
+            field => Ok(field.is_some()),
+        }
+    }
+
     /// Adopts `line` as the header if it names the column, with the delimiter that gives most fields.
     fn take_header(&mut self, line: &Line) -> bool {
         if line.text.starts_with('#') && line.text.contains(", ") {
             return false;
         }
-        let splits = DELIMITERS.iter().filter_map(|&delimiter| {
-            let mut fields = split_line(&line.text, delimiter).ok()?;
-            let lead = line.trimmed_fields(delimiter);
-            let wanted = lead + self.column.find(&fields)?;
-            while fields.pop_if(|field| field.is_empty()).is_some() {}
-            Some(HeaderRow { delimiter, columns: lead + fields.len(), wanted })
-        });
+        let is_quoted = line.text.starts_with('"');
+        let splits =
+            is_quoted.then_some(&' ').into_iter().chain(&DELIMITERS).filter_map(|&delimiter| {
+                let mut fields = split_line(&line.text, delimiter).ok()?;
+                let lead = line.trimmed_fields(delimiter);
+                let wanted = lead + self.column.find(&fields)?;
+                while fields.pop_if(|field| field.is_empty()).is_some() {}
+                Some(HeaderRow { delimiter, columns: lead + fields.len(), wanted, is_quoted })
+            });
         let Some(header) = splits.max_by_key(|header| header.columns) else { return false };
         if header.columns == 1 && line.text.starts_with('#') {
             return false;
         }
-        self.header = (header.columns > 1).then_some(header);
+        self.header = Some(self.with_row_names(header)).filter(|header| header.columns > 1);
         self.header_text.clone_from(&line.text);
         true
     }
 
+    /// Provides for the first column of R's `write.table`, which numbers the rows and has no name.
+    fn with_row_names(&mut self, header: HeaderRow) -> HeaderRow {
+        let Some(next) = header.is_quoted.then(|| self.lines.next()).flatten() else {
+            return header;
+        };
+        let is_named_row = |&delimiter: &char| {
+            let Ok(Line { text, .. }) = &next else { return false };
+            let name = text.strip_prefix('"').and_then(|text| text.split('"').next());
+            name.is_some_and(|name| name.parse::<u64>().is_ok())
+                && (header.columns == 1 || delimiter == header.delimiter)
+                && split_line(text, delimiter).is_ok_and(|fields| {
+                    // Under one name, `"16" "23"` is a position.
+                    let is_part = header.columns == 1
+                        && name != Some("1")
+                        && fields[fields.len() - 1].parse::<u64>().is_ok();
+                    fields.len() == header.columns + 1 && !is_part
+                })
+        };
+        let delimiter = [' ', '\t'].into_iter().find(is_named_row);
+        self.lines.unread(iter::once(next));
+        match delimiter {
+            Some(delimiter) => HeaderRow {
+                delimiter,
+                columns: header.columns + 1,
+                wanted: header.wanted + 1,
+                ..header
+            },
+            None => header,
+        }
+    }
+
     /// Why a line of words cannot be skipped as a title, if it looks like a header that is of no use.
     fn fault_of_title(&self, text: &str) -> Option<String> {
-        let name = self.column.names.first().unwrap_or(&"position");
+        let name = self.column.name();
         let text = text.trim_end_matches(DELIMITERS);
-        if text.replace(", ", " ").replace("; ", " ").contains(DELIMITERS) {
+        let is_quoted_header = text.starts_with('"') && is_header(text);
+        if is_quoted_header || text.replace(", ", " ").replace("; ", " ").contains(DELIMITERS) {
             return Some(format!("this header has no column `{name}`: give one that name"));
         }
         let aligned: Vec<&str> = text.split("  ").collect();
@@ -198,6 +278,34 @@ impl Entries<'_> {
         self.lines.unread(taken.into_iter());
     }
 
+    fn next_entry(&mut self) -> Option<Result<Line>> {
+        loop {
+            if let Some(mut list) = self.list.take() {
+                match list.next(&mut self.lines) {
+                    Ok(None) => {}
+                    Ok(Some(item)) => {
+                        self.list = Some(list);
+                        return Some(Ok(item));
+                    }
+                    Err(error) => return Some(Err(error.in_source(self.source()))),
+                }
+            }
+            let mut line = match self.lines.next()? {
+                Ok(line) if self.is_skipped(&line.text) => continue,
+                Ok(line) => line,
+                error => return Some(error),
+            };
+            if self.column.has_lists && self.header.is_none() {
+                self.list = ListOfLists::starting_at(&line, &mut self.lines);
+                if self.list.is_some() {
+                    continue;
+                }
+                join_wrapped(&mut line, &mut self.lines);
+            }
+            return Some(self.entry(line));
+        }
+    }
+
     fn entry(&mut self, mut line: Line) -> Result<Line> {
         if let Some(HeaderRow { delimiter, .. }) = self.header
             && line.text.matches('"').count() % 2 == 1
@@ -207,7 +315,9 @@ impl Entries<'_> {
         }
         let text = match &self.header {
             Some(header) => header.field(&line),
-            None => whole_line(&line.text),
+            None => {
+                json_field(&line.text, self.column.names).unwrap_or_else(|| whole_line(&line.text))
+            }
         };
         let text = text.map_err(|error| line.locate(error, self.source()))?;
         let text = without_quotes(&text);
@@ -278,48 +388,26 @@ fn without_quotes(text: &str) -> &str {
     quoted.or_else(|| text.strip_prefix('\'')).unwrap_or(text).trim()
 }
 
-/// How many words of prose `text` has. Single letters, `vvv`, `Tiny` and `Miny` are notation.
-fn words(text: &str) -> usize {
-    let is_word = |piece: &&str| {
-        let letters = piece.trim_end_matches(|c: char| !c.is_alphabetic());
-        letters.chars().count() >= 2
-            && !letters.chars().all(|c| c == 'v')
-            && !["tiny", "miny"].iter().any(|name| letters.to_lowercase().ends_with(name))
-    };
-    text.split_inclusive(|c: char| !c.is_alphabetic()).filter(is_word).count()
-}
-
-/// Whether `text` may be a title, or a header whose columns have short names such as `n,a,b`.
-fn is_wordy(text: &str) -> bool {
-    let is_name = |field: &str| {
-        field.trim_matches(['"', ' ']).starts_with(|c: char| c.is_alphabetic() && c != 'v')
-    };
-    words(text) > 0 || (text.contains(DELIMITERS) && text.split(DELIMITERS).all(is_name))
-}
-
-/// Whether `text` is prose or a header, and not a position with a mistake in it.
-fn is_title(text: &str) -> bool {
-    text.trim_start_matches('"').starts_with(char::is_alphabetic)
-        && (words(text) >= 2 || text.trim_end_matches(DELIMITERS).contains(DELIMITERS))
-        && !text.contains(['{', '|', '+', '*', '^'])
-}
-
 impl Iterator for Entries<'_> {
     type Item = Result<Line>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        if mem::take(&mut self.is_in_preamble)
-            && let Err(error) = self.read_preamble()
-        {
+        if !mem::take(&mut self.is_in_preamble) {
+            return self.next_entry();
+        }
+        let first = self.lines.next()?;
+        self.lines.unread(iter::once(first));
+        if let Err(error) = self.read_preamble() {
             // No line can be understood under a header that was refused.
             self.lines = Lines::new(io::empty(), self.source());
             return Some(Err(error));
         }
-        loop {
-            match self.lines.next()? {
-                Ok(line) if self.is_skipped(&line.text) => {}
-                line => return Some(line.and_then(|line| self.entry(line))),
-            }
-        }
+        self.next_entry().or_else(|| {
+            let cause = format!(
+                "this file holds no {}, only a header, titles, comments or empty rows",
+                self.column.name()
+            );
+            Some(Err(Error::input(cause).in_source(self.source())))
+        })
     }
 }

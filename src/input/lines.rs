@@ -34,11 +34,16 @@ pub struct Line {
 
 impl Line {
     /// Places an error that was found in [`Line::text`] in the file called `source`.
-    pub fn locate(&self, mut error: Error, source: &str) -> Error {
+    pub fn locate(&self, error: Error, source: &str) -> Error {
+        self.place(error).in_source(source)
+    }
+
+    /// As [`Line::locate`], for a caller that names the file later.
+    pub(crate) fn place(&self, mut error: Error) -> Error {
         if let Error::Input { place, .. } = &mut error {
             place.column = place.column.map(|column| column + self.indent);
         }
-        error.at_line(self.number).in_source(source)
+        error.at_line(self.number)
     }
 
     /// How many empty fields were trimmed from the start of the line, if `delimiter` splits it.
@@ -185,6 +190,11 @@ impl<'a> Lines<'a> {
                 reader.consume(length);
                 continue;
             };
+            if self.number == 0
+                && let Some(cause) = super::binary::refusal(&line)
+            {
+                return Err(self.refuse(&cause));
+            }
             if buffer[end] == 0 {
                 return Err(self.refuse(NOT_TEXT));
             }

@@ -1,8 +1,9 @@
 //! Files as people save them, turned into numbered lines.
 //!
 //! [`Lines`] deals with bytes: encodings, byte-order marks, line ends and blank lines. [`Entries`]
-//! goes on from there for files of one position a line: comments, titles, headers, quotes and the
-//! columns of a spreadsheet. Both stream, in bounded memory, and both go on after a bad line.
+//! goes on from there for files of one position a line: comments, titles, headers, quotes, the
+//! columns of a spreadsheet and JSON Lines. Both stream, in bounded memory, and both go on after a
+//! bad line.
 //!
 //! ```
 //! use lastmove::input::{Column, Lines};
@@ -14,12 +15,17 @@
 //! # Ok::<(), lastmove::Error>(())
 //! ```
 
+mod binary;
 mod entries;
 mod fields;
+mod json;
 mod lines;
+mod lists;
 mod released;
+mod titles;
 
 pub use entries::{Column, Entries};
 pub(crate) use fields::{DELIMITERS, split_line};
+pub(crate) use json::json_field;
 pub use lines::{Line, Lines};
 pub use released::*;

@@ -98,10 +98,10 @@ impl orders::GameArgs for OrdersArgs {
 
 #[derive(clap::Args)]
 pub(super) struct ReadArgs {
-    /// graph6, sparse6, digraph6 or edge-list [default: recognised]
+    /// graph6, sparse6, digraph6, edge-list, adjacency-list, dimacs or matrix-market [default: recognised]
     #[arg(long, value_name = "NAME")]
     input_format: Option<Format>,
-    /// Read each line of an edge list as an arc, from its first label to its second
+    /// Read each pair of vertices in a file as an arc, from the first to the second
     #[arg(long)]
     directed: bool,
     /// Count a repeated edge once
@@ -164,7 +164,7 @@ fn given(
 
 #[derive(clap::Args)]
 pub(super) struct GivenGraphs {
-    /// A file of graphs or an edge list, or one graph in graph6, sparse6 or digraph6
+    /// A file of one or more graphs, or one graph in graph6, sparse6 or digraph6
     #[arg(value_name = "GRAPH")]
     graphs: Vec<String>,
     #[command(flatten)]

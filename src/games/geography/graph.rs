@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use unicode_normalization::UnicodeNormalization;
+
 use crate::{Error, Result};
 
 /// The most vertices that a [`Graph`] may have.
@@ -214,19 +216,26 @@ impl Graph {
                 .all(|vertex| self.steps(vertex).is_sorted_by(|a, b| a.to < b.to))
     }
 
-    /// What a vertex is called: its label in an edge list, and otherwise its number.
+    /// What a vertex is called: its label in a file, and otherwise its number.
     pub fn label(&self, vertex: usize) -> Cow<'_, str> {
         self.labels
             .get(vertex)
             .map_or_else(|| vertex.to_string().into(), |label| Cow::Borrowed(&**label))
     }
 
-    /// The vertex with this [`label`](Graph::label).
+    /// The vertex with this [`label`](Graph::label), however its accents are encoded.
     pub fn vertex(&self, label: &str) -> Option<usize> {
         if self.labels.is_empty() {
             label.parse().ok().filter(|&vertex| vertex < self.vertex_count())
         } else {
-            self.labels.iter().position(|known| **known == *label)
+            let is_same = |known: &str| {
+                if known.is_ascii() && label.is_ascii() {
+                    known == label
+                } else {
+                    known.nfc().eq(label.nfc())
+                }
+            };
+            self.labels.iter().position(|known| is_same(known))
         }
     }
 }
@@ -243,11 +252,17 @@ pub(super) fn check_vertex_count(vertices: u64) -> Result<()> {
     Ok(())
 }
 
-/// Appends an edge, unless that would pass the limit.
-pub(super) fn push_edge(edges: &mut Vec<[u32; 2]>, a: usize, b: usize) -> Result<()> {
-    if edges.len() == MAX_EDGES {
+/// Refuses a count of edges past the limit.
+pub(super) fn check_edge_count(edges: u64) -> Result<()> {
+    if edges > MAX_EDGES as u64 {
         return Err(Error::input("the graph has more edges than the limit of 10,000,000"));
     }
+    Ok(())
+}
+
+/// Appends an edge, unless that would pass the limit.
+pub(super) fn push_edge(edges: &mut Vec<[u32; 2]>, a: usize, b: usize) -> Result<()> {
+    check_edge_count(edges.len() as u64 + 1)?;
     edges.push([a as u32, b as u32]);
     Ok(())
 }

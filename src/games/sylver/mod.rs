@@ -7,8 +7,10 @@
 mod census;
 mod certificate;
 mod enders;
+mod gap;
 mod infinite;
 mod kunz;
+mod notation;
 mod orders;
 mod picture;
 mod position;

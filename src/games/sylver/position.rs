@@ -1,13 +1,12 @@
-//! A position, as its minimal generators and as text: `16 23`, `16,23`, `{16, 23}` or `<16,23>`.
+//! A position, as its minimal generators.
 
 use std::fmt;
-use std::str::FromStr;
 
 use crate::bits::{Bits, Words};
 use crate::{Error, Result};
 
 /// The limit on the smallest generator.
-const MOST_MULTIPLICITY: u32 = 4096;
+pub(super) const MOST_MULTIPLICITY: u32 = 4096;
 
 /// The limit on every generator, and on the Frobenius number.
 pub(super) const MOST_NUMBER: u32 = 1 << 31;
@@ -203,61 +202,4 @@ pub(super) fn too_large(generator: impl fmt::Display) -> Error {
 
 pub(super) fn gcd(a: u32, b: u32) -> u32 {
     if b == 0 { a } else { gcd(b, a % b) }
-}
-
-const BRACKETS: [(char, char); 5] = [('{', '}'), ('<', '>'), ('⟨', '⟩'), ('[', ']'), ('(', ')')];
-
-/// The most characters of a faulty word that a message repeats.
-const QUOTED_CHARS: usize = 24;
-
-impl FromStr for Position {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        let column =
-            |part: &str| text[..part.as_ptr().addr() - text.as_ptr().addr()].chars().count() + 1;
-        let mut list = text.trim();
-        if let Some(&(open, close)) = BRACKETS.iter().find(|(open, _)| list.starts_with(*open)) {
-            let unclosed =
-                || Error::input(format!("`{open}` is never closed")).at_column(column(list));
-            list = list[open.len_utf8()..].strip_suffix(close).ok_or_else(unclosed)?;
-        }
-        let numbers = list
-            .split(|c: char| c.is_whitespace() || c == ',' || c == ';')
-            .filter(|word| !word.is_empty())
-            .map(|word| generator(word).map_err(|error| error.at_column(column(word))));
-        Self::new(numbers.collect::<Result<Vec<u32>>>()?)
-    }
-}
-
-fn generator(word: &str) -> Result<u32> {
-    let is_digits = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
-    let quoted = || match word.char_indices().nth(QUOTED_CHARS) {
-        Some((end, _)) => format!("{}…", &word[..end]),
-        None => word.to_owned(),
-    };
-    let refuse = |cause: &str| Err(Error::input(format!("`{}` {cause}", quoted())));
-    if word.strip_prefix(['-', '−', '–']).is_some_and(is_digits) {
-        return refuse("is negative: generators are positive");
-    }
-    if !is_digits(word) {
-        return refuse("is not a whole number");
-    }
-    match word.parse() {
-        Ok(0) => refuse("is not a move: generators are positive"),
-        // `1,024` would otherwise be read, without a word, as 1 and 24.
-        Ok(_) if word.len() == 3 && word.starts_with('0') => {
-            refuse("starts with 0: write a large number without separators")
-        }
-        Ok(number) if number <= MOST_NUMBER => Ok(number),
-        _ => Err(too_large(quoted())),
-    }
-}
-
-/// Writes the minimal generators, as `{16,23}`.
-impl fmt::Display for Position {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let generators: Vec<String> = self.generators().iter().map(u32::to_string).collect();
-        write!(f, "{{{}}}", generators.join(","))
-    }
 }

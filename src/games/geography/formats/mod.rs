@@ -1,8 +1,16 @@
-//! Graphs as text: nauty's three formats, and edge lists.
+//! Graphs as text: nauty's three formats, edge lists, adjacency lists, DIMACS and Matrix Market.
 
+mod adjacency_list;
+mod dimacs;
 mod edge_list;
+mod foreign;
+mod labels;
+mod matrix_market;
 mod nauty;
+mod numbered;
+mod pairs;
 mod reader;
+mod recognise;
 
 use std::fmt;
 use std::str::FromStr;
@@ -26,6 +34,12 @@ pub enum Format {
     Digraph6,
     /// One graph, with the two labels of an edge on each line.
     EdgeList,
+    /// A line for each vertex, such as `1: 2 3`. A blank line parts two graphs.
+    AdjacencyList,
+    /// One graph: `p edge 5 4`, and then a line such as `e 1 2` for each edge.
+    Dimacs,
+    /// One graph, as the coordinates of the entries of its adjacency matrix.
+    MatrixMarket,
 }
 
 impl fmt::Display for Format {
@@ -35,6 +49,9 @@ impl fmt::Display for Format {
             Self::Sparse6 => "sparse6",
             Self::Digraph6 => "digraph6",
             Self::EdgeList => "edge-list",
+            Self::AdjacencyList => "adjacency-list",
+            Self::Dimacs => "dimacs",
+            Self::MatrixMarket => "matrix-market",
         })
     }
 }
@@ -49,8 +66,12 @@ impl FromStr for Format {
             "sparse6" | "s6" => Ok(Self::Sparse6),
             "digraph6" | "d6" => Ok(Self::Digraph6),
             "edgelist" | "edges" => Ok(Self::EdgeList),
+            "adjacencylist" | "adjlist" | "lst" => Ok(Self::AdjacencyList),
+            "dimacs" | "col" => Ok(Self::Dimacs),
+            "matrixmarket" | "mtx" => Ok(Self::MatrixMarket),
             _ => Err(Error::input(format!(
-                "`{name}` is no format; try graph6, sparse6, digraph6 or edge-list"
+                "`{name}` is no format; try graph6, sparse6, digraph6, edge-list, \
+                 adjacency-list, dimacs or matrix-market"
             ))),
         }
     }
@@ -60,12 +81,13 @@ impl FromStr for Format {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct ReadOptions {
-    /// The format, if it is not to be recognised.
+    /// The format, if it is not to be recognised. A named edge list is not checked for signs that
+    /// it is something else.
     pub format: Option<Format>,
-    /// Whether each line of an edge list is an arc, from its first label to its second.
+    /// Whether each pair of vertices that a file lists is an arc, from the first to the second.
     pub directed: bool,
     /// What a repeated edge means. With `None` it is a parallel edge, and an undirected list in
-    /// which every edge comes once in each direction is refused as ambiguous.
+    /// which every edge comes once in each direction is refused as ambiguous, as is a file of arcs.
     pub repeats: Option<Repeats>,
 }
 
@@ -105,7 +127,42 @@ pub enum Repeats {
 }
 
 /// Whether a line is a comment, or a spreadsheet's empty row or its `sep=` line.
+///
+/// A quoted field that starts with `#` is a label, unless it is alone or a space follows the `#`.
 fn is_comment(line: &str) -> bool {
-    let line = line.trim_start_matches(|c| DELIMITERS.contains(&c) || c == '"' || c == ' ');
-    line.is_empty() || line.starts_with(['#', '%']) || line.starts_with("sep=")
+    let is_padding = |c| is_gap(c) || c == '"';
+    let text = line.trim_start_matches(is_padding);
+    if !text.starts_with(['#', '%']) {
+        return text.is_empty() || text.starts_with("sep=");
+    }
+    let is_quoted = line[..line.len() - text.len()].ends_with('"');
+    let is_alone = || {
+        let text = text.replace("\"\"", "");
+        text.split_once('"').is_none_or(|(_, rest)| rest.chars().all(is_padding))
+    };
+    !is_quoted || text[1..].starts_with([' ', '#', '%']) || is_alone()
+}
+
+/// Whether a character may stand between two fields.
+fn is_gap(character: char) -> bool {
+    character.is_whitespace() || DELIMITERS.contains(&character)
+}
+
+/// The words of a line in a format that has no labels, and so no use for quotes.
+fn words(line: &str) -> impl Iterator<Item = &str> {
+    line.split(|c| is_gap(c) || c == '"').filter(|word| !word.is_empty())
+}
+
+fn is_digits(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+/// The number that a field spells, perhaps with a decimal comma or a true minus sign.
+fn number(field: &str) -> Option<f64> {
+    let has_digit = field.contains(|c: char| c.is_ascii_digit());
+    has_digit.then(|| field.replace(',', ".").replace('\u{2212}', "-").parse().ok())?
+}
+
+fn is_number(field: &str) -> bool {
+    is_digits(field) || number(field).is_some()
 }

@@ -85,6 +85,11 @@ pub(super) fn split_prefix(line: &str) -> (Format, &str) {
     }
 }
 
+/// Whether `text` is a graph, or begins with a header that promises one.
+pub(super) fn is_graph(text: &str) -> bool {
+    HEADERS.iter().any(|header| text.starts_with(header)) || text.parse::<Graph>().is_ok()
+}
+
 /// Whether a line is a header with no graph after it, which is how nauty writes an empty list.
 pub(super) fn is_bare_header(line: &str) -> bool {
     HEADERS.contains(&line)
@@ -154,15 +159,23 @@ fn sparse_edges(vertices: usize, data: &[u8]) -> Result<Vec<[u32; 2]>> {
         Some((advance, other))
     };
     let (mut edges, mut current) = (Vec::new(), 0);
+    let mut unread_bits = 6 * data.len();
     while let Some((advance, other)) = pair() {
         current += usize::from(advance);
         if current.max(other) >= vertices {
+            // Only padding names a vertex past the last, and it fills at most one character.
+            if unread_bits > 6 {
+                return Err(Error::input(
+                    "bytes follow the end of the graph: put each graph on a line of its own",
+                ));
+            }
             break;
         } else if other > current {
             current = other;
         } else {
             push_edge(&mut edges, other, current)?;
         }
+        unread_bits -= 1 + width as usize;
     }
     Ok(edges)
 }
