@@ -21,6 +21,11 @@ const MOST_LINES: usize = 20;
 /// What a spreadsheet writes for a formula that failed. Such a row is an error, not a comment.
 const SPREADSHEET_ERRORS: [&str; 6] = ["#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!"];
 
+/// Whether `text` starts with one of [`SPREADSHEET_ERRORS`].
+pub(crate) fn is_spreadsheet_error(text: &str) -> bool {
+    SPREADSHEET_ERRORS.iter().any(|error| text.starts_with(error))
+}
+
 /// What the positions of a file are, and what a header calls them.
 #[derive(Clone, Copy, Debug)]
 pub struct Column {
@@ -67,9 +72,7 @@ impl Column {
     }
 
     fn is_comment(&self, text: &str) -> bool {
-        text.starts_with('#')
-            && !(self.is_position)(text)
-            && !SPREADSHEET_ERRORS.iter().any(|error| text.starts_with(error))
+        text.starts_with('#') && !(self.is_position)(text) && !is_spreadsheet_error(text)
     }
 }
 

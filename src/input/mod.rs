@@ -24,6 +24,7 @@ mod lists;
 mod released;
 mod titles;
 
+pub(crate) use entries::is_spreadsheet_error;
 pub use entries::{Column, Entries};
 pub(crate) use fields::{DELIMITERS, split_line};
 pub(crate) use json::json_field;

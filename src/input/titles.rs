@@ -41,6 +41,12 @@ pub(super) fn is_wordy(text: &str) -> bool {
 pub(super) fn is_title(text: &str) -> bool {
     let is_prose = text.trim_start_matches('"').starts_with(char::is_alphabetic)
         && (words(text) >= 2 || text.trim_end_matches(DELIMITERS).contains(DELIMITERS));
-    let is_code = text.contains(OPERATORS) || (text.contains('=') && text.contains('['));
+    // In `Name (x) - Name (x)` every word is a function's.
+    let functions = text.split('(').rev().skip(1).filter(|before| {
+        words(before.trim_end().rsplit(|c: char| !c.is_alphabetic()).next().unwrap_or_default()) > 0
+    });
+    let is_formula = text.contains('(') && functions.count() == words(text);
+    let is_code =
+        is_formula || text.contains(OPERATORS) || (text.contains('=') && text.contains('['));
     (is_prose || is_header(text)) && !is_code
 }

@@ -89,7 +89,8 @@ impl Cell {
                         out.push(' ');
                     }
                     match item {
-                        Self::Label(name) if name.contains(' ') => _ = write!(out, "{name:?}"),
+                        // In JSON's quotes, which leave combining marks as they are.
+                        Self::Label(name) if name.contains(' ') => item.write_json(out),
                         _ => item.write_plain(out),
                     }
                 }

@@ -113,6 +113,9 @@ fn without_a_header_separators_stay_inside_the_position() {
     assert_eq!(read("16,23\n16;23\n\"16\",\"23\"\n\"16\"\t\"23\"\n", GENERATORS), ["16,23"; 4]);
     assert_eq!(read("generators\n16,23\n", GENERATORS), ["16,23"]);
     assert_eq!(read("Tiny(2) + Miny(2)\nvvv\n", EXPRESSIONS), ["Tiny(2) + Miny(2)", "vvv"]);
+    for formula in ["Tiny (2) - Miny (2)", "Tiny(v) - Miny(v)", "vv - vvv"] {
+        assert_eq!(read(formula, EXPRESSIONS), [formula]);
+    }
 }
 
 #[test]
@@ -144,6 +147,9 @@ fn what_is_ambiguous_is_refused_with_its_line() {
         ("id,generators\n7,\"16\" \"23\"\n", "line 2: a quote is not closed, or text follows it"),
         ("id,generators\n7,\"16\"\"\n", "line 2: a quote is not closed"),
         ("PK\x03\x04\x14\0rest", "save it as CSV"),
+        ("BZh91AY&SY\n", "compressed with bzip2: unpack it"),
+        ("id,generators\n,\n", "holds no generators"),
+        ("# a note\nSome hard positions\n", "holds no generators"),
         ("45\0\0\n6 7\n", "line 1: this is not text"),
     ] {
         let found = read(file, GENERATORS);

@@ -4,6 +4,7 @@
 mod common;
 mod files;
 mod formats;
+mod inputs;
 #[cfg(feature = "cli")]
 mod program;
 #[cfg(all(feature = "cli", unix))]

@@ -7,18 +7,22 @@ use lastmove::input::Lines;
 use crate::common::{Random, seeded};
 use crate::plain::random_graphs;
 
-fn read_with(text: impl AsRef<[u8]>, options: ReadOptions) -> Vec<Result<Graph>> {
+pub fn read_with(text: impl AsRef<[u8]>, options: ReadOptions) -> Vec<Result<Graph>> {
     GraphReader::new(Lines::new(text.as_ref(), "file"), options).collect()
 }
 
 /// Each graph as its edges with their labels, or the error in its place.
-fn read(text: &str) -> Vec<String> {
+pub fn read(text: &str) -> Vec<String> {
+    read_as(text, ReadOptions::default())
+}
+
+pub fn read_as(text: &str, options: ReadOptions) -> Vec<String> {
     let spell = |graph: Graph| {
         let edges: Vec<_> =
             graph.edges().map(|(a, b)| format!("{}-{}", graph.label(a), graph.label(b))).collect();
         edges.join(" ")
     };
-    read_with(text, ReadOptions::default())
+    read_with(text, options)
         .into_iter()
         .map(|graph| graph.map_or_else(|error| error.to_string(), spell))
         .collect()
@@ -105,7 +109,7 @@ fn a_list_of_graphs_may_have_a_title_a_header_and_quotes() {
     ] {
         assert_eq!(read(text), ["0-1", "0-2 1-2"], "{text:?}");
     }
-    assert!(read(">>graph6<<").is_empty() && read("graph6,vertices,edges,winners").is_empty());
+    assert!(read(">>graph6<<").is_empty() && read("\n \n").is_empty());
 }
 
 #[test]
@@ -125,7 +129,7 @@ fn a_fault_is_named_with_its_line() {
         ("1,2.0\n2,3.0", "`2.0` and `2` may be one vertex or two"),
         ("1,2\n3,,4", "line 2: field 2 holds no label"),
         ("0 1 1 0\n1 0 0 1", "line 1: there are more than three fields"),
-        ("%%MatrixMarket matrix coordinate\n3 3 2\n1 2\n2 3", "line 1: Matrix Market"),
+        ("%%MatrixMarket matrix coordinate\n3 3 2\n1 2\n2 3", "line 1: Matrix Market starts with"),
         (
             "1 2\n2 1\n2 3\n3 2",
             "`--directed` for two arcs, `--simple` for one edge, or `--multigraph`",
@@ -150,15 +154,21 @@ fn an_option_settles_a_mirrored_list() {
 
 #[test]
 fn damaged_files_are_read_or_refused_with_their_name() {
-    const SAMPLES: [&str; 6] = [
+    const SAMPLES: [&str; 12] = [
         ">>graph6<<Bw\nE?ow\n~?@?",
         ":DAHCYg~\n:FaXJ\n&COhC",
         "source,target\n\"a b\",ø,1.5\n",
         "1 2 {'w': 1}\n2\t3 # x\n3;1",
         "A title\n\tfrom\tto\n0\t1.0\t−2\n\t3,\t4",
         "graph,winners\nBw,NNN\n",
+        "c x\np edge 3 2\ne 1 2\ne 2 3",
+        "%%MatrixMarket matrix coordinate real general\n2 2 2\n1 2 1\n2 1 1",
+        "Graph 1, order 2.\n0 : 1;\n1 : 0;\n\n0: ['é']",
+        ",0,1\n0,1,1\n1,é,a\n2,0,1",
+        "\"é1\" \"é2\"\n\"1\" 1 2\n(1, 2)\n1->0",
+        "e = [{\"graph\":\"A_\"},\n{1: [0]}]",
     ];
-    const BYTES: &[u8] = b"\n\r\t \"',;:&~?@#%{}>01a\xc3\xff";
+    const BYTES: &[u8] = b"\n\r\t \"',;:&~?@#%{}[]()<>-=01a\xc3\xff";
     let (mut random, mut counts) = (Random::new(7), [0, 0]);
     for sample in SAMPLES.iter().cycle().take(seeded(20_000).cases as usize) {
         let mut bytes = sample.as_bytes().to_vec();

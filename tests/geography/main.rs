@@ -8,5 +8,6 @@ mod common;
 mod command;
 mod formats;
 mod large;
+mod layouts;
 mod plain;
 mod solving;

@@ -22,8 +22,10 @@ pub(super) fn split_at_colon(line: &str) -> Option<(&str, &str)> {
     let (vertex, rest) = line.split_once(':')?;
     let is_apart = rest.is_empty() || rest.starts_with(is_gap) || is_digits(vertex);
     let vertex = vertex.trim_end();
-    (is_apart && !vertex.is_empty() && !vertex.contains(DELIMITERS) && !rest.contains(':'))
-        .then_some((vertex, rest))
+    // What comes before the colon in `1 2 {'weight': 3}` or `1 2 # note: x` is no label.
+    let is_label =
+        !vertex.is_empty() && !vertex.contains(DELIMITERS) && !vertex.contains(['{', '#']);
+    (is_apart && is_label && !rest.contains(':')).then_some((vertex, rest))
 }
 
 /// The number of vertices, if `line` is a heading of `listg` such as `Graph 1, order 4.`

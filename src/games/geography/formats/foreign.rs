@@ -161,8 +161,8 @@ pub(super) fn check_matrix(lines: &[&Line]) -> Result<()> {
                 .map(|bit| Some((bit - b'0').into()))
                 .collect();
         }
-        let words = words(&line.text).map(|word| word.trim_matches(['[', ']', '{', '}', '(', ')']));
-        words.filter(|word| !word.is_empty()).take(MOST_COLUMNS).map(number).collect()
+        let row = line.text.trim_matches(['[', ']', '{', '}', '(', ')', ',']);
+        words(row).take(MOST_COLUMNS).map(number).collect()
     };
     let grid = Vec::from_iter(lines.iter().map(entries));
     let is_matrix = |(above, before): (usize, usize)| {
@@ -190,7 +190,7 @@ pub(super) fn check_matrix(lines: &[&Line]) -> Result<()> {
 ///
 /// Short labels such as `Bo` and `Cy` are graph6 too, but labels come again.
 pub(super) fn check_unnamed_graphs(lines: &[&Line]) -> Result<()> {
-    let split = |line: &&'_ Line| Vec::from_iter(words(&line.text).take(64).map(str::to_owned));
+    let split = |line: &&Line| Vec::from_iter(words(&line.text).take(64).map(str::to_owned));
     let table = Vec::from_iter(lines.iter().filter(|line| line.text.contains(is_gap)).map(split));
     let is_graph = |field: &String| {
         nauty::is_graph(field)

@@ -19,7 +19,7 @@ pub use reader::GraphReader;
 pub(crate) use reader::Placed;
 
 use super::Graph;
-use crate::input::DELIMITERS;
+use crate::input::{DELIMITERS, is_spreadsheet_error};
 use crate::{Error, Result};
 
 /// How a file spells its graphs.
@@ -132,7 +132,7 @@ pub enum Repeats {
 fn is_comment(line: &str) -> bool {
     let is_padding = |c| is_gap(c) || c == '"';
     let text = line.trim_start_matches(is_padding);
-    if !text.starts_with(['#', '%']) {
+    if !text.starts_with(['#', '%']) || is_spreadsheet_error(text) {
         return text.is_empty() || text.starts_with("sep=");
     }
     let is_quoted = line[..line.len() - text.len()].ends_with('"');

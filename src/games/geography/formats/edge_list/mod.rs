@@ -111,6 +111,7 @@ impl EdgeList {
         let are_integers = self.sample.has_only_integers();
         let verdict = header.as_ref().map(|header| header.verdict(&self.labels, are_integers));
         let verdict = verdict.transpose()?;
+
         if !self.is_named() {
             let is_header = matches!(verdict, Some(Verdict::Header));
             let is_narrow = is_header && header.as_ref().is_some_and(|header| header.width() == 2);
@@ -143,7 +144,7 @@ impl EdgeList {
             && !self.is_named()
         {
             let edge = self.dialect.edge(line)?;
-            self.sample.check_lone_edge(line, &edge, are_names, &self.labels, &self.edges)?;
+            self.sample.check_lone_edge(line, &edge, are_names, &self.edges)?;
         }
         self.push(line)?;
         self.edges.rotate_right(1);
