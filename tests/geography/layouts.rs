@@ -64,6 +64,9 @@ fn edges_that_only_resemble_another_layout_are_edges() {
         ("1 2 5\n2 3 4\n3 4 2", "1-2 2-3 3-4"),
         ("from to\n1 2 5\n2 3 3\n3 4 1", "1-2 2-3 3-4"),
         ("0 1 1\n0 2 1\n0 3 2", "0-1 0-2 0-3"),
+        ("3 2 7\n2 1 7\n1 3 7", "3-2 2-1 1-3"),
+        ("source,target,x,y\np,q,1,2", "p-q"),
+        ("source,sink\n1,2", "1-2"),
         ("1 2\n2 3\n3 1", "1-2 2-3 3-1"),
     ] {
         assert_eq!(read(text), [edges], "{text:?}");

@@ -54,9 +54,11 @@ pub(super) fn recognise(lines: &mut Lines, named: Option<Format>) -> Result<Layo
                     ))
                     .at_line(*number));
                 }
-                found = layout_of_line(text, has_header);
+                let opens_dimacs = counted == 0 && dimacs::is_problem_line(text);
+                found = layout_of_line(text, has_header).or(opens_dimacs.then_some(Layout::Dimacs));
                 has_header |= is_header;
-                counted += usize::from(!has_room || !dimacs::is_dimacs_comment(text));
+                let is_dimacs_comment = counted == 0 && dimacs::is_dimacs_comment(text);
+                counted += usize::from(!is_dimacs_comment || !has_room);
             }
         }
         held.push(line);
@@ -99,10 +101,8 @@ fn layout_of_line(text: &str, has_header: bool) -> Option<Layout> {
         || (has_header && has_field(text, nauty::is_graph))
     {
         Some(Layout::Table)
-    } else if nauty::is_graph(unquoted(text)) {
-        Some(Layout::List)
     } else {
-        dimacs::is_problem_line(text).then_some(Layout::Dimacs)
+        nauty::is_graph(unquoted(text)).then_some(Layout::List)
     }
 }
 

@@ -4,6 +4,7 @@ mod ambiguity;
 mod columns;
 mod fields;
 mod header;
+mod names;
 
 use ambiguity::{Sample, check_labels};
 use columns::Dialect;

@@ -60,7 +60,9 @@ impl Sample {
         // The second count is half the lines if each edge is listed from both its ends.
         let counts_edges =
             b == below || is_narrower || (b.checked_mul(2) == Some(below) && is_first_odd(edges));
-        let are_counts = (counts_edges && fit(a)) || (a == below && is_first_odd(edges) && fit(b));
+        let is_weighted = first.weight.is_some() && self.rows[1].weight.is_some();
+        let are_counts = !is_weighted
+            && ((counts_edges && fit(a)) || (a == below && is_first_odd(edges) && fit(b)));
         if are_sizes && fit(a.max(b)) {
             doubt(first.line, SIZES)
         } else if are_counts && (a == b || !is_mirrored(edges)) {
