@@ -8,6 +8,7 @@ mod common;
 mod fields;
 mod files;
 mod formats;
+mod inputs;
 #[cfg(feature = "cli")]
 mod memory;
 #[cfg(feature = "cli")]

@@ -7,9 +7,11 @@
 mod census;
 mod certificate;
 mod enders;
+mod gap;
 mod infinite;
 mod kinds;
 mod kunz;
+mod notation;
 mod orders;
 mod picture;
 mod position;
