@@ -10,6 +10,7 @@ use std::time::{Duration, Instant};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use super::plan::released_name;
 use super::rows::UnitRows;
 use super::{Plan, Shard};
 use crate::run::{FileKind, Folder, Run, StoredReader, StoredWriter, expect_job};
@@ -150,14 +151,15 @@ pub(super) struct CensusFolder {
 impl CensusFolder {
     pub(super) fn open(path: &Path, job: &str, plan: &Plan) -> Result<Self> {
         let with_shard = |job: &str, shard| match shard {
-            Shard::WHOLE => job.to_owned(),
-            shard => format!("{job}, shard {shard}"),
+            Shard::WHOLE => released_name(job),
+            shard => format!("{}, shard {shard}", released_name(job)),
         };
         let folder = Folder::claim(path, &with_shard(job, plan.shard))?;
         let stages = if State::is_in(path) {
             let state = State::load(path)?;
             expect_job(path, &with_shard(&state.job, state.shard), &with_shard(job, plan.shard))?;
-            state.stages
+            // What was chosen by spelling is computed again.
+            if state.job == job { state.stages } else { Vec::new() }
         } else if part_path(path, 0, 0).exists() {
             return Err(Error::stored(path, format!("it is damaged: {STATE_FILE} is missing")));
         } else {

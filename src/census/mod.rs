@@ -42,6 +42,7 @@ pub use driver::{Driver, Stage};
 pub(crate) use job::{Job, OWN_INPUT};
 pub(crate) use layer::{LayerSlot, LayerTable};
 pub use listing::Listing;
+pub(crate) use plan::BY_MEANING;
 pub use plan::{Plan, Shard};
 #[cfg(feature = "cli")]
 pub(crate) use shards::Shards;

@@ -15,9 +15,14 @@ use crate::{Error, Result};
 /// The most shards that a census can be cut into.
 const MOST_SHARDS: u32 = 1_000_000;
 
-/// Ends the name of a job whose condition depends on what its fields mean. Release 0.1.0 compared
-/// by spelling, so the rows that it stored for such a job cannot be resumed.
-pub(super) const BY_MEANING: &str = ", by meaning";
+/// Stands in the name of a job whose condition depends on what its fields mean. Release 0.1.0
+/// compared by spelling, so the results that it stored for such a job may be wrong.
+pub(crate) const BY_MEANING: &str = ", by meaning";
+
+/// The name of `job` as that release has it.
+pub(super) fn released_name(job: &str) -> String {
+    job.replace(BY_MEANING, "")
+}
 
 /// One of several parts of a census, written `3/16` and counted from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

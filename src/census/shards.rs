@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::Shard;
 use super::checkpoint::{Extent, Records, State};
-use super::plan::BY_MEANING;
+use super::plan::released_name;
 use crate::run::{Folder, expect_job};
 use crate::{Error, Result};
 
@@ -79,9 +79,15 @@ impl Shards {
         &self.0[0].1.command
     }
 
+    /// Whether they hold the rows of a listing.
+    #[cfg(feature = "cli")]
+    pub(crate) fn are_listed(&self) -> bool {
+        self.0[0].1.job.ends_with(", listed") || self.0[0].1.job.contains(", listed where ")
+    }
+
     pub(super) fn expect_job(&self, job: &str) -> Result<()> {
         let (folder, State { job: stored, .. }) = &self.0[0];
-        expect_job(folder, stored.strip_suffix(BY_MEANING).unwrap_or(stored), job)
+        expect_job(folder, &released_name(stored), &released_name(job))
     }
 
     /// The extent of the stage called `name`, and each shard's results of it.

@@ -6,7 +6,7 @@ use super::census::CensusArgs;
 use super::positions::Positions;
 use super::session::Status;
 use crate::Result;
-use crate::census::Plan;
+use crate::census::{Plan, Shards};
 use crate::games::domineering::Board;
 use crate::games::geography::Graph;
 use crate::games::sylver::Position;
@@ -135,9 +135,13 @@ impl StudyArgs {
     ) -> Result<()> {
         let Self { orders, searches, by, details, sample, seed, .. } = self;
         _ = session.seed.set(seed);
-        let plan = match by {
-            None => self.census.plan(session)?,
-            Some(_) => self.census.plan_listing_if(false, session)?,
+        let plan = match (by, session.merged.get()) {
+            (None, _) => self.census.plan(session)?,
+            (_, None) => self.census.plan_listing_if(false, session)?,
+            // Release 0.1.0 listed positions under every `--where`.
+            (_, Some(folders)) => {
+                self.census.plan_listing_if(Shards::gather(folders)?.are_listed(), session)?
+            }
         };
         if matches!(by, Some(By::Order | By::Size)) && plan.lists() && plan.merged.is_empty() {
             session.note("--list gives a row for each position, not the totals of --by");

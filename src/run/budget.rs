@@ -123,13 +123,15 @@ impl Budget {
         self.parent().map_or_else(|| Halt::past(self.total_bytes()), Self::shortage)
     }
 
-    /// The halt of work that needs `bytes` more than is reserved, and then no more.
+    /// The halt of work that needs `bytes` more than is held now, and then no more. What is held
+    /// includes input that nobody has reserved, and room for the program to grow.
     pub(super) fn forecast(&self, bytes: u64) -> Halt {
         let Size::Whole { total_bytes, overhead_bytes, threads } = self.size else {
             return self.shortage();
         };
-        let work = (self.used_bytes.load(Ordering::Relaxed) - overhead_bytes).saturating_add(bytes);
-        let mut needed = work.saturating_add(PROGRAM_BYTES);
+        let reserved = self.used_bytes.load(Ordering::Relaxed) - overhead_bytes;
+        let held = (reserved + PROGRAM_BYTES).max(resident::bytes() + PROGRAM_BYTES / 2);
+        let mut needed = held.saturating_add(bytes);
         if let Some(threads) = threads {
             needed = needed.saturating_add((threads as u64 * THREAD_BYTES).min(needed / 6));
             needed = needed.saturating_add(needed / (SLACK_PARTS - 1));

@@ -130,6 +130,11 @@ pub(super) fn is_short() -> bool {
     })
 }
 
+/// The size of the process, or 0 if it has no ceiling.
+pub(super) fn bytes() -> u64 {
+    LIMITS.get().map_or(0, |limits| limits.measure(0, |room| limits.soft_bytes - room) as u64)
+}
+
 /// Takes note of all the memory that has been freed.
 pub(super) fn purge() {
     LIMITS.get().inspect(|limits| limits.measure(i64::MAX, drop));

@@ -168,3 +168,16 @@ fn a_released_shard_merges_with_one_of_this_build() {
         }
     }
 }
+
+/// Release 0.1.0 compared fields by spelling, and listed positions under every `--where` of `orders`.
+#[test]
+fn released_jobs_whose_condition_now_means_more_still_open() {
+    let (name, copy) = ("conditions".to_owned(), tempfile::tempdir().unwrap());
+    copy_folder(&data("releases/0.1.0/conditions"), &copy.path().join(&name));
+    let sample = Sample { name, command: String::new(), larger: String::new(), copy };
+    sample.expect_rows(sample.merge(), "rows.csv");
+
+    let census = "domineering census --max-cells 4 --where value=='{1|-1}'";
+    let resumed = sample.run(&format!("{census} --checkpoint conditions/by-spelling"));
+    assert!(resumed.expect_status(0).stdout.contains("\n..|..,4,+-1,"));
+}

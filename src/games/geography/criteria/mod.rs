@@ -10,7 +10,7 @@ use super::collection::{Collection, Member};
 use super::kinds;
 use super::trails::{ProfileScore, RECURRENCE, SYMMETRY, stats_fields};
 use crate::Result;
-use crate::census::{Job, Listing, Plan, Stage};
+use crate::census::{BY_MEANING, Job, Listing, Plan, Stage};
 use crate::game::{Outcome, Shortcuts};
 use crate::report::plot::Chart;
 use crate::report::{Cell, Condition, Fields, Row, Sink};
@@ -125,11 +125,10 @@ impl Criteria {
         let (identity, stage) = graphs.identity();
         let prediction = self.prediction.as_ref().map(|(text, _)| text);
         let conjecture = self.conjecture(run)?;
-        // Release 0.1.0 compared by spelling, so what it stored for such a conjecture is of no use.
         let by_meaning = conjecture.as_ref().is_some_and(Condition::depends_on_meaning);
-        let how = if by_meaning { "by meaning " } else { "" };
+        let how = if by_meaning { BY_MEANING } else { "" };
         let predicting =
-            prediction.map(|text| format!(", predicting {how}{text}")).unwrap_or_default();
+            prediction.map(|text| format!(", predicting {text}{how}")).unwrap_or_default();
         let (by, shortcuts) = (self.grouping.field(), self.shortcuts);
         // Units store the numbers of profiles, which depend on how the trees were found.
         let plain = if shortcuts.allows(SYMMETRY) { "" } else { ", without symmetry" };
