@@ -1,6 +1,5 @@
 //! Where the rows go: standard output, or the file of `--output`.
 
-use std::fs::File;
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;

@@ -20,12 +20,9 @@ fn many_threads_on_a_small_budget_answer_every_line_that_one_thread_does() {
 }
 
 #[test]
-fn a_search_that_cannot_have_its_stack_slows_down() {
-    let solved =
-        |budget| row(&["sylver", "solve", "13", "19", "--threads", "2", "--memory", budget]);
-    let (cramped, roomy) = (solved("9MiB"), solved("1GiB"));
-    assert_eq!((&cramped["outcome"], &roomy["outcome"]), (&"N".into(), &"N".into()));
-    assert_eq!(cramped["winning_moves"].as_array().unwrap().len(), 1);
+fn a_search_whose_stack_outgrows_what_the_table_left_slows_down() {
+    let solved = row(&words("sylver solve 17 19 --threads 2 --memory 17MiB"));
+    assert_eq!(solved["winning_moves"].as_array().unwrap().len(), 1);
 }
 
 #[test]

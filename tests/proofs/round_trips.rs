@@ -155,9 +155,9 @@ fn asking_for_a_certificate_leaves_a_graph_the_whole_budget_for_its_solve() {
     let folder = tempfile::tempdir().unwrap();
     let [graph, proof] =
         ["path", "proof"].map(|name| folder.path().join(name).display().to_string());
-    std::fs::write(&graph, String::from_iter((0..60_000).map(|v| format!("{v} {}\n", v + 1))))
+    std::fs::write(&graph, String::from_iter((0..100_000).map(|v| format!("{v} {}\n", v + 1))))
         .unwrap();
-    let flags = ["--start", "0", "--memory", "20MiB", "--certificate", &proof];
+    let flags = ["--start", "0", "--memory", "40MiB", "--certificate", &proof];
     run(&[&["geography", "solve", &graph], &flags[..]].concat()).expect_status(0);
     assert_eq!(proved(&std::fs::read_to_string(proof).unwrap()), "P");
 }

@@ -121,14 +121,17 @@ impl<K: Knowledge> Worker<K> {
         };
         let memory = self.memory.get_or_insert_with(|| run.reservation());
         memory.cover(bytes)?;
-        memory.make_room(&mut self.frames, steps as usize + 1)?;
+        // A shallow stack, whose frames may be large, seldom grows by a whole slice.
+        if self.frames.len() > 4 * steps as usize {
+            memory.make_room(&mut self.frames, steps as usize + 1)?;
+        }
         memory.make_room(&mut self.children, 2 * SLICE_CHILD_BYTES / size_of::<Child<K>>())?;
         run.check_memory()
     }
 
     /// The memory that the stack holds.
     fn stack_bytes(&self, game: &K) -> u64 {
-        let frames = self.frames.capacity() * (size_of::<Frame<K>>() + size_of::<u64>());
+        let frames = self.frames.len() * (size_of::<Frame<K>>() + size_of::<u64>());
         let children = self.children.capacity() * size_of::<Child<K>>();
         let positions = (self.frames.len() + self.children.len()) * game.heap_bytes();
         (frames + children + positions + self.frames.len() * game.scratch_bytes()) as u64
