@@ -110,6 +110,7 @@ impl<'a> UnitRows<'a> {
     fn begin(&mut self, piece: Piece) -> Result<()> {
         let bytes = piece.bytes();
         let Some((mut closed, bytes)) = self.open.replace((piece, bytes)) else { return Ok(()) };
+        self.run.check()?;
         if self.spilled.is_none() && self.can_hold(bytes as u64) {
             if let Piece::Rows { cells, .. } = &mut closed {
                 cells.shrink_to_fit();
@@ -128,11 +129,13 @@ impl<'a> UnitRows<'a> {
 
     /// Whether the rows may take `bytes` more, and leave the census itself room to grow.
     fn can_hold(&mut self, bytes: u64) -> bool {
-        let units = (LISTING_WINDOW * self.run.threads()) as u64;
-        let memory = self.memory.get_or_insert_with(|| self.run.reservation());
-        let most = self.run.available_bytes() / BUDGET_PARTS / units;
-        memory.bytes() + bytes <= most.max(PIECE_BYTES as u64)
-            && memory.cover(memory.bytes() + bytes).is_ok()
+        let (run, threads) = (self.run, self.run.threads());
+        let units = if threads == 1 { 1 } else { LISTING_WINDOW * threads } as u64;
+        let memory = self.memory.get_or_insert_with(|| run.reservation());
+        let (wanted, available) = (memory.bytes() + bytes, run.available_bytes());
+        let is_plenty = available > run.memory_bytes() - run.memory_bytes() / BUDGET_PARTS;
+        let own_bytes = (available / BUDGET_PARTS / units).max(PIECE_BYTES as u64);
+        (is_plenty || wanted <= own_bytes) && memory.cover(wanted).is_ok()
     }
 
     /// Reads the rest of `frame`, as [`Self::store`] wrote it.
@@ -158,10 +161,13 @@ impl<'a> UnitRows<'a> {
     }
 
     pub(super) fn deliver(mut self, sink: &mut dyn Sink) -> Result<()> {
-        self.held.drain(..).try_for_each(|piece| piece.deliver(sink))?;
+        let run = self.run;
+        let mut deliver =
+            |piece: Piece| run.check().map_err(Error::from).and_then(|()| piece.deliver(sink));
+        self.held.drain(..).try_for_each(&mut deliver)?;
         self.for_each_spilled(|bytes| {
             let piece = postcard::from_bytes::<Piece>(bytes);
-            piece.map_err(|cause| refused(io::Error::other(cause)))?.deliver(sink)
+            deliver(piece.map_err(|cause| refused(io::Error::other(cause)))?)
         })?;
         self.open.map_or(Ok(()), |(piece, _)| piece.deliver(sink))
     }
@@ -179,5 +185,6 @@ impl<'a> UnitRows<'a> {
 }
 
 fn refused(cause: io::Error) -> Error {
-    Error::io(tempfile::env::temp_dir(), cause)
+    let folder = tempfile::env::temp_dir();
+    Error::io(format!("a temporary file for rows, in {} (TMPDIR)", folder.display()), cause)
 }

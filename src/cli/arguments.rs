@@ -23,10 +23,10 @@ pub(super) struct GlobalArgs {
     /// Write the rows to this file
     #[arg(long, global = true, value_name = "FILE")]
     pub(super) output: Option<PathBuf>,
-    /// How many threads work [default: all cores]
+    /// How many threads work [default: all the cores that the process may use]
     #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=4096))]
     threads: Option<u16>,
-    /// The memory budget of the whole process, such as 4GiB [default: half of the machine's]
+    /// The memory budget of the whole process, such as 4GiB [default: half of what it may use]
     #[arg(long, global = true, value_name = "SIZE", value_parser = parse_bytes)]
     memory: Option<u64>,
     /// The vector instructions: portable, avx2 or avx512 [default: the best there is]

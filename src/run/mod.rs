@@ -184,7 +184,12 @@ impl Run {
     /// Refuses at once a job that will need `bytes` at its peak and cannot have them, and says what
     /// budget would do.
     pub(crate) fn expect_room(&self, bytes: u64) -> Result<(), Halt> {
-        self.reserve(bytes).map(drop).map_err(|_| self.budget.forecast(bytes))
+        self.expect_room_between(bytes, bytes)
+    }
+
+    /// The same for a job that will need from `least` to `most` bytes.
+    pub(crate) fn expect_room_between(&self, least: u64, most: u64) -> Result<(), Halt> {
+        self.reserve(least).map(drop).map_err(|_| self.budget.forecast(most))
     }
 
     /// Says whether the process is within its budget. A search asks as it goes, since not all that

@@ -1,15 +1,23 @@
 //! Work on a stream of items in parallel, with the results delivered in the items' order.
 //!
 //! Each thread takes the next item, works on it, and leaves the result in a queue at the item's
-//! place. Whoever completes the head of the queue delivers it, and whatever is ready behind it. No
-//! thread starts an item more than a window ahead of the head, which bounds the memory, nor any
-//! but the head while the process is short of memory.
+//! place. Whoever completes the head of the queue delivers it, and whatever is ready behind it.
+//!
+//! To bound the memory, any item but the head waits while it is a whole window ahead, while the
+//! process is short of memory, or while the items under way are too large. What an item will take is
+//! judged by what it took to read it.
 
 use std::collections::VecDeque;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
 use super::{Run, resident};
 use crate::{Error, Result};
+
+/// The work on an item and its result are taken to need this many times what reading it allocated.
+const WORK_FACTOR: u64 = 16;
+
+/// Work that allocates one part in so many of the budget is worth the calls that return its pages.
+const LARGE_WORK_PARTS: u64 = 32;
 
 /// The work on one item. Items and results travel inside closures,
 /// so that the pipeline is compiled once and not for each of their types.
@@ -23,8 +31,11 @@ struct Queue<'a> {
     results: VecDeque<Option<Delivery<'a>>>,
     /// The index of `results[0]` among all the items.
     head: usize,
+    /// What each item from the head on is judged to take, and their sum.
+    item_bytes: VecDeque<u64>,
+    bytes: u64,
     is_delivering: bool,
-    waiting_threads: usize,
+    is_awaited: bool,
     is_closed: bool,
     error: Option<Error>,
 }
@@ -35,6 +46,8 @@ struct Pipeline<'a> {
     queue: Mutex<Queue<'a>>,
     has_room: Condvar,
     window: usize,
+    /// What the items under way may take.
+    most_bytes: u64,
 }
 
 impl Run {
@@ -63,12 +76,19 @@ impl Run {
 
     fn run_in_order<'a>(&self, jobs: Box<WorkItems<'a>>, window: usize) -> Result<()> {
         let (jobs, queue) = (Mutex::new((0, jobs)), Mutex::default());
-        let pipeline = Pipeline { jobs, queue, has_room: Condvar::new(), window };
+        let most_bytes = self.available_bytes() / 2;
+        let large_bytes = self.memory_bytes() / LARGE_WORK_PARTS;
+        let pipeline = Pipeline { jobs, queue, has_room: Condvar::new(), window, most_bytes };
         self.in_pool(|| {
             rayon::broadcast(|_| {
                 let _closes_on_panic = CloseOnPanic(&pipeline);
                 while let Some((index, job)) = pipeline.take() {
+                    let before = resident::allocated_bytes();
                     pipeline.complete(index, job());
+                    // The thread may now wait long for its next item.
+                    if resident::allocated_bytes().wrapping_sub(before) > large_bytes {
+                        resident::release();
+                    }
                 }
             })
         });
@@ -80,21 +100,31 @@ impl<'a> Pipeline<'a> {
     fn take(&self) -> Option<(usize, WorkItem<'a>)> {
         let mut jobs = lock(&self.jobs);
         let index = jobs.0;
-        let mut queue = lock(&self.queue);
-        let must_wait =
-            |head| index >= head + self.window || (index > head && resident::is_short());
-        while must_wait(queue.head) && !queue.is_closed {
-            queue.waiting_threads += 1;
-            queue = self.has_room.wait(queue).unwrap_or_else(PoisonError::into_inner);
-            queue.waiting_threads -= 1;
-        }
-        if queue.is_closed {
-            return None;
-        }
-        drop(queue);
+        drop(self.wait(index, &|queue| index >= queue.head + self.window || resident::is_short())?);
+        let before = resident::allocated_bytes();
         let job = jobs.1.next()?;
         jobs.0 += 1;
+        let bytes = resident::allocated_bytes().wrapping_sub(before).saturating_mul(WORK_FACTOR);
+        let bytes = bytes.min(self.most_bytes);
+        let mut queue = self.wait(index, &|queue| bytes > self.most_bytes - queue.bytes)?;
+        queue.bytes += bytes;
+        queue.item_bytes.push_back(bytes);
         Some((index, job))
+    }
+
+    /// Holds the item at `index` back while it `must_wait` and is not the head. `None` if the queue closes.
+    fn wait(
+        &self,
+        index: usize,
+        must_wait: &dyn Fn(&Queue) -> bool,
+    ) -> Option<MutexGuard<'_, Queue<'a>>> {
+        let mut queue = lock(&self.queue);
+        while index > queue.head && !queue.is_closed && must_wait(&queue) {
+            queue.is_awaited = true;
+            queue = self.has_room.wait(queue).unwrap_or_else(PoisonError::into_inner);
+        }
+        queue.is_awaited = false;
+        (!queue.is_closed).then_some(queue)
     }
 
     fn complete(&self, index: usize, result: Delivery<'a>) {
@@ -111,13 +141,14 @@ impl<'a> Pipeline<'a> {
             && let Some(Some(deliver)) = queue.results.pop_front_if(|head| head.is_some())
         {
             queue.head += 1;
+            queue.bytes -= queue.item_bytes.pop_front().unwrap_or(0);
             drop(queue);
             let delivered = deliver();
             queue = lock(&self.queue);
             if let Err(error) = delivered {
                 (queue.is_closed, queue.error) = (true, Some(error));
             }
-            if queue.waiting_threads > 0 {
+            if queue.is_awaited {
                 self.has_room.notify_all();
             }
         }

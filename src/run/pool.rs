@@ -19,6 +19,13 @@ impl Pool {
         Self { threads, started: OnceLock::new() }
     }
 
+    /// Runs `work` on each thread, unless they have not been needed yet.
+    pub(super) fn on_each_started(&self, work: fn()) {
+        if let Some(Some(pool)) = self.started.get() {
+            pool.broadcast(|_| work());
+        }
+    }
+
     /// Runs `work` so that rayon's parallel calls inside it use these threads: as many of them as
     /// the system will start, or else the caller's own.
     pub(super) fn install<R: Send>(&self, work: impl FnOnce() -> R + Send) -> R {

@@ -31,6 +31,7 @@ static LIMITS: OnceLock<Limits> = OnceLock::new();
 
 thread_local! {
     static UNREPORTED_BYTES: Cell<usize> = const { Cell::new(0) };
+    static REPORTED_BYTES: Cell<u64> = const { Cell::new(0) };
     static IS_EXEMPT: Cell<bool> = const { Cell::new(false) };
 }
 
@@ -135,9 +136,19 @@ pub(super) fn bytes() -> u64 {
     LIMITS.get().map_or(0, |limits| limits.measure(0, |room| limits.soft_bytes - room) as u64)
 }
 
-/// Takes note of all the memory that has been freed.
-pub(super) fn purge() {
-    LIMITS.get().inspect(|limits| limits.measure(i64::MAX, drop));
+/// Returns this thread's free pages to the system if the process is large. No other thread can, so
+/// each does it before it waits for others.
+pub(super) fn release() {
+    if let Some(limits) = LIMITS.get()
+        && limits.room_bytes.load(Relaxed) < limits.soft_bytes / 4 * 3
+    {
+        limits.measure(i64::MAX, drop);
+    }
+}
+
+/// All that this thread has ever allocated, where the allocator counts.
+pub(super) fn allocated_bytes() -> u64 {
+    REPORTED_BYTES.get().wrapping_add(UNREPORTED_BYTES.get() as u64)
 }
 
 /// Counts an allocation, and returns whether it may go ahead without [`admit`].
@@ -155,6 +166,7 @@ pub(crate) fn count(bytes: usize) -> bool {
 /// be missed by later measurements, and could then fill up unseen.
 pub(crate) fn admit(bytes: usize, allocate: &mut dyn FnMut(bool) -> bool) -> bool {
     let (bytes, unreported) = (signed(bytes as u64), signed(UNREPORTED_BYTES.take() as u64));
+    REPORTED_BYTES.set(REPORTED_BYTES.get().wrapping_add(unreported as u64));
     let Some(limits) = LIMITS.get().filter(|_| !IS_EXEMPT.get()) else { return allocate(false) };
     let is_large = bytes >= STEP_BYTES.max(limits.room_bytes.load(Relaxed) / 16);
     if !is_large && limits.allows(unreported) && allocate(false) {

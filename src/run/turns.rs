@@ -76,7 +76,10 @@ impl Turns {
         else {
             return work(&self.whole);
         };
-        let beside_others = self.gate.read().unwrap_or_else(PoisonError::into_inner);
+        let beside_others = self.gate.try_read().unwrap_or_else(|_| {
+            resident::release();
+            self.gate.read().unwrap_or_else(PoisonError::into_inner)
+        });
         self.activity.latest_start.store(self.activity.now(), Relaxed);
         self.activity.pieces.fetch_add(1, Relaxed);
         let result = work(&self.shares[thread]);
@@ -85,8 +88,10 @@ impl Turns {
         if !matches!(result, Err(Error::Halted(Halt::Memory { .. }))) {
             return result;
         }
+        resident::release();
         let _alone = self.gate.write().unwrap_or_else(PoisonError::into_inner);
-        resident::purge();
+        self.whole.pool.on_each_started(resident::release);
+        resident::release();
         work(&self.whole)
     }
 }

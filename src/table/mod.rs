@@ -136,8 +136,11 @@ impl<K: Key> Table<K> {
         let least_bytes = smallest.buckets() * smallest.bucket_bytes();
         let is_worth_it = self.bytes() / 2 >= least_bytes.max(SMALL_BYTES / 4);
         if is_worth_it {
-            (self.most_bytes, self.store) = (self.bytes() / 2, smallest);
-            _ = self.reservation.resize(least_bytes);
+            let buckets = self.store.buckets() / 2;
+            self.store = smallest;
+            self.store.grow(buckets, buckets);
+            self.most_bytes = self.bytes();
+            _ = self.reservation.resize(self.reservation.bytes().min(self.most_bytes));
         }
         is_worth_it
     }

@@ -20,6 +20,23 @@ fn many_threads_on_a_small_budget_answer_every_line_that_one_thread_does() {
 }
 
 #[test]
+fn a_board_that_outgrows_the_budget_costs_only_its_own_row() {
+    let ran =
+        run(&words("domineering solve 2x2 24x24 3x3 --memory 32MiB --threads 1 --format json"));
+    let outcomes =
+        Vec::from_iter(ran.expect_status(3).rows().into_iter().map(|row| row["outcome"].clone()));
+    assert_eq!(outcomes, ["N", "unknown", "N"]);
+}
+
+#[test]
+fn large_graphs_take_their_turns() {
+    // 300,000 vertices without edges.
+    let graphs = ":~~??@HN_\n".repeat(6);
+    let command = words("geography solve --input - --memory 64MiB --threads 8 --format csv");
+    assert_eq!(run_with_input(&command, graphs).expect_status(0).stdout.lines().count(), 7);
+}
+
+#[test]
 fn a_search_whose_stack_outgrows_what_the_table_left_slows_down() {
     let solved = row(&words("sylver solve 17 19 --threads 2 --memory 17MiB"));
     assert_eq!(solved["winning_moves"].as_array().unwrap().len(), 1);

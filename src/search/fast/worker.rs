@@ -80,6 +80,8 @@ pub(super) struct Worker<K: Knowledge> {
     pub(super) stats: Stats,
     /// The demand for slots that the table has not been told about.
     demand: u64,
+    /// The most that one slice has added to `children`.
+    most_added: usize,
     /// What the stack holds beyond [`FREE_STACK_BYTES`].
     memory: Option<Reservation>,
 }
@@ -96,6 +98,7 @@ impl<K: Knowledge> Worker<K> {
             sorter,
             stats: Stats::default(),
             demand: 0,
+            most_added: 0,
             memory: None,
         }
     }
@@ -125,7 +128,7 @@ impl<K: Knowledge> Worker<K> {
         if self.frames.len() > 4 * steps as usize {
             memory.make_room(&mut self.frames, steps as usize + 1)?;
         }
-        memory.make_room(&mut self.children, 2 * SLICE_CHILD_BYTES / size_of::<Child<K>>())?;
+        memory.make_room(&mut self.children, 2 * self.most_added)?;
         run.check_memory()
     }
 
@@ -148,11 +151,13 @@ impl<K: Knowledge> Worker<K> {
         if let Some(busy) = cx.busy {
             self.catch_up(cx.table, busy);
         }
+        let children = self.children.len();
         let decision = cx.game.dispatch(
             backend,
             #[inline(always)]
             || self.search(cx, steps),
         );
+        self.most_added = self.most_added.max(self.children.len().saturating_sub(children));
         cx.table.add_demand(std::mem::take(&mut self.demand));
         decision
     }

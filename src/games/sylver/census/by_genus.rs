@@ -17,9 +17,9 @@ use crate::{Halt, Result};
 /// The most semigroups in a unit, and in one that holds its rows.
 const UNIT: f64 = (1 << 24) as f64;
 const LISTED_UNIT: f64 = (1 << 13) as f64;
-/// A little less than the factor by which the P-positions grow over two steps of the genus, which is
-/// 2.5 to 2.7 from genus 20 to 42. It serves only to estimate memory.
-const GROWTH: f64 = 2.5;
+/// Bounds on the factor by which the P-positions grow over two steps of the genus, on average from
+/// genus 20 to 42. They serve only to estimate memory.
+const GROWTH: [f64; 2] = [2.5, 2.66];
 const STEADY_GENUS: usize = 20;
 
 /// What a unit, or a whole genus, holds.
@@ -56,8 +56,11 @@ pub(super) fn visit(
     for genus in 1..=options.max_genus {
         let is_kept = solves && genus < options.max_genus;
         if solves {
-            let needed = estimated_bytes(bytes_by_genus.clone(), options.max_genus);
-            run.expect_room(needed.saturating_sub(memory.bytes()))?;
+            let estimate =
+                |growth| estimated_bytes(bytes_by_genus.clone(), options.max_genus, growth);
+            let [least, most] =
+                GROWTH.map(|growth| estimate(growth).saturating_sub(memory.bytes()));
+            run.expect_room_between(least, most + most / 16)?;
         }
         let stage = match is_kept {
             true => Stage::whole(format!("genus {genus}")),
@@ -95,15 +98,15 @@ pub(super) fn visit(
     Ok(totals)
 }
 
-/// The least memory that a census to `max_genus` can be expected to need, from the bytes of the
+/// The memory that a census to `max_genus` needs at this `growth`, from the bytes of the
 /// P-positions of each genus so far. It peaks while the last layer is made from its positions.
-fn estimated_bytes(mut bytes_by_genus: Vec<u64>, max_genus: u32) -> u64 {
+fn estimated_bytes(mut bytes_by_genus: Vec<u64>, max_genus: u32, growth: f64) -> u64 {
     let done = bytes_by_genus.len();
     if done <= STEADY_GENUS || done >= max_genus as usize {
         return 0;
     }
     for genus in done..max_genus as usize {
-        bytes_by_genus.push((bytes_by_genus[genus - 2] as f64 * GROWTH) as u64);
+        bytes_by_genus.push((bytes_by_genus[genus - 2] as f64 * growth) as u64);
     }
     PPositions::bytes_for(bytes_by_genus.iter().sum()) + bytes_by_genus[max_genus as usize - 1]
 }
