@@ -31,7 +31,7 @@ struct Queue<'a> {
     results: VecDeque<Option<Delivery<'a>>>,
     /// The index of `results[0]` among all the items.
     head: usize,
-    /// What each item from the head on is judged to take, and their sum.
+    /// What each undelivered item is judged to take, and their sum.
     item_bytes: VecDeque<u64>,
     bytes: u64,
     is_delivering: bool,
@@ -100,26 +100,23 @@ impl<'a> Pipeline<'a> {
     fn take(&self) -> Option<(usize, WorkItem<'a>)> {
         let mut jobs = lock(&self.jobs);
         let index = jobs.0;
-        drop(self.wait(index, &|queue| index >= queue.head + self.window || resident::is_short())?);
+        let is_ahead = |head| index >= head + self.window || (index > head && resident::is_short());
+        drop(self.wait_while(&|queue| is_ahead(queue.head))?);
         let before = resident::allocated_bytes();
         let job = jobs.1.next()?;
         jobs.0 += 1;
         let bytes = resident::allocated_bytes().wrapping_sub(before).saturating_mul(WORK_FACTOR);
         let bytes = bytes.min(self.most_bytes);
-        let mut queue = self.wait(index, &|queue| bytes > self.most_bytes - queue.bytes)?;
+        let mut queue = self.wait_while(&|queue| bytes > self.most_bytes - queue.bytes)?;
         queue.bytes += bytes;
         queue.item_bytes.push_back(bytes);
         Some((index, job))
     }
 
-    /// Holds the item at `index` back while it `must_wait` and is not the head. `None` if the queue closes.
-    fn wait(
-        &self,
-        index: usize,
-        must_wait: &dyn Fn(&Queue) -> bool,
-    ) -> Option<MutexGuard<'_, Queue<'a>>> {
+    /// The queue, once it no longer says to wait, unless it closes first.
+    fn wait_while(&self, must_wait: &dyn Fn(&Queue) -> bool) -> Option<MutexGuard<'_, Queue<'a>>> {
         let mut queue = lock(&self.queue);
-        while index > queue.head && !queue.is_closed && must_wait(&queue) {
+        while !queue.is_closed && must_wait(&queue) {
             queue.is_awaited = true;
             queue = self.has_room.wait(queue).unwrap_or_else(PoisonError::into_inner);
         }
@@ -141,10 +138,10 @@ impl<'a> Pipeline<'a> {
             && let Some(Some(deliver)) = queue.results.pop_front_if(|head| head.is_some())
         {
             queue.head += 1;
-            queue.bytes -= queue.item_bytes.pop_front().unwrap_or(0);
             drop(queue);
             let delivered = deliver();
             queue = lock(&self.queue);
+            queue.bytes -= queue.item_bytes.pop_front().unwrap_or(0);
             if let Err(error) = delivered {
                 (queue.is_closed, queue.error) = (true, Some(error));
             }
