@@ -68,6 +68,15 @@ fn edges_that_only_resemble_another_layout_are_edges() {
         ("source,target,x,y\np,q,1,2", "p-q"),
         ("source,sink\n1,2", "1-2"),
         ("1 2\n2 3\n3 1", "1-2 2-3 3-1"),
+        ("CA,NV\nCO,UT\nCT,NY", "CA-NV CO-UT CT-NY"),
+        ("v 1\nv 2\ne 1\ne 2", "v-1 v-2 e-1 e-2"),
+        ("a 1 2\na 2 1\nb 1 1\nb 2 2", "a-1 a-2 b-1 b-2"),
+        ("1,2\t2,3\n2,3\t3", "1,2-2,3 2,3-3"),
+        ("\"1,2\" \"2,3\"\n\"2,3\" \"3,4\"", "1,2-2,3 2,3-3,4"),
+        ("3 1\n3 2\n4 1\n4 2", "3-1 3-2 4-1 4-2"),
+        ("1 0\n2 0\n3 0\n4 0", "1-0 2-0 3-0 4-0"),
+        ("1 ann\n2 bo\n3 cy\n1 bo", "1-ann 2-bo 3-cy 1-bo"),
+        ("% sym unweighted\n# Undirected graph\n1 2\n# directed\n2 3", "1-2 2-3"),
     ] {
         assert_eq!(read(text), [edges], "{text:?}");
     }
@@ -97,7 +106,26 @@ fn lines_that_may_be_something_else_are_edges_only_on_request() {
         ("1 2\n2 3\n0 0", "line 3: this line may mark the end"),
         ("(1, 2)\t5\n(2, 3)\t6", "line 1: one field may be a whole edge"),
         ("0.1 0.2\n0.3 0.4\n0.5 0.6", "line 1: fractions that never come twice"),
-        ("n,code\n3,Bw\n4,CV", "line 2: `Bw` is a graph"),
+        ("n,code\n3,Bw\n4,CV", "line 2: `Bw` may be a graph"),
+        ("Bw,NNN\nCV,PPNN", "line 1: `Bw` may be a graph"),
+        ("v 1\nv 2\nv 3\ne 1 2\ne 2 3", "line 4: the first word may say"),
+        ("v 0 7\nv 1 7\ne 0 1", "line 3: the first word may say"),
+        ("town 1\ntown 2\nroad 1 2", "line 3: the first word may say"),
+        ("1,2 2,3\n2,3 3,4", "line 1: `2 2` is several numbers"),
+        ("0 0;0 1\n0 1;1 1", "line 1: `0;0` is several numbers"),
+        ("source target\n1,2 2,3", "line 2: `2 2` is several numbers"),
+        ("3 2\n1 2\n2 3\n3 3\n1 2\n2 3\n3 1", "line 1: this line may be the counts of the first"),
+        ("3 2\n0 1 5\n1 2 5\n2 1\n0 1 5\n0 0", "line 1: this line may be the counts of the first"),
+        (
+            "1 Alice\n2 Bobby\n3 Cyril\n\n1 2\n2 3",
+            "line 1: the 3 lines from here on may be a table",
+        ),
+        ("ann,1\nbob,2\ncyd,3\nann,bob", "line 1: the 3 lines from here on may be a table"),
+        (
+            "% bip unweighted\n1 1\n1 2\n2 2",
+            "line 1: this comment says that the graph is bipartite",
+        ),
+        ("1 2 3\n2 3 4\n3 4 5", "line 1: this may be an adjacency matrix"),
     ];
     assert_refused(&cases);
     for (text, _) in cases {
@@ -115,7 +143,7 @@ fn a_table_that_lacks_a_column_is_no_edge_list() {
         (",u\n0,21\n1,22", "line 1: this header does not name both ends"),
         ("from to\nNew York Boston", "line 2: 3 fields under a header of 2"),
         ("u v weight\n0 21 22 5\n1 22 23 5", "line 2: 4 fields under a header of 3"),
-        ("graph6,vertices,edges,winners", "holds no graph6"),
+        ("# a note\ngraph6,vertices,edges,winners", "holds no graph"),
         ("% a note\n,,", "holds no graph"),
     ]);
 }
@@ -135,6 +163,10 @@ fn other_formats_are_refused_by_name() {
         ("[ [ 1, 2 ],\n  [ 2, 3 ] ]", "nested list"),
         (",a,b,c\na,0,1,0\nb,1,0,1\nc,0,1,0", "adjacency matrix"),
         ("0 2 0\n0 0 3\n4 0 0", "adjacency matrix"),
+        (",a,b\na,0,1\nb,1,0", "adjacency matrix"),
+        ("a b\na 2 5\nb 1 0", "adjacency matrix"),
+        (",0,1\n0,0,1\n1,1,0", "adjacency matrix"),
+        ("t # 0\nv 0 1\nv 1 1\ne 0 1 1", "gSpan"),
         ("p cnf 2 1\n1 2 0", "`cnf` holds no graph"),
         ("%%MatrixMarket matrix array real general\n1 1\n0", "`array`"),
     ]);
@@ -164,6 +196,8 @@ fn arcs_are_never_made_edges_without_a_flag() {
         "1 -> 2\n3 <- 2",
         "Source,Target,Type\n1,2,Directed\n2,3,Directed",
         "1: 2\n2: 3\n3:",
+        "% asym unweighted\n% 2 3 3\n1 2\n2 3",
+        "# Directed graph (each unordered pair of nodes is saved once): a.txt\n1\t2\n2\t3",
         "p sp 3 2\na 1 2 5\na 2 3 5",
         &format!("{GENERAL}3 3 2\n1 2 1\n2 3 1"),
     ] {
@@ -191,4 +225,13 @@ fn a_label_is_one_vertex_however_its_accent_is_encoded() {
     let graph = read_with("a e\u{301}\ne\u{301} b", ReadOptions::default()).remove(0).unwrap();
     assert_eq!((graph.vertex("\u{e9}"), &*graph.label(1)), (Some(1), "e\u{301}"));
     assert_eq!(read("a e\u{301}\n\u{e9} b"), ["a-\u{e9} \u{e9}-b"]);
+}
+
+#[test]
+fn a_long_part_of_vertices_does_not_hide_the_edges_below_it() {
+    let part = |line: fn(u32) -> String| String::from_iter((1..=1500).map(line));
+    assert_refused(&[
+        (&(part(|n| format!("v {n}\n")) + "e 1 2"), "line 1501: the first word may say"),
+        (&(part(|n| format!("{n} name{n}\n")) + "1 2"), "line 1: the 1500 lines from here on"),
+    ]);
 }

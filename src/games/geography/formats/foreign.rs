@@ -2,7 +2,7 @@
 
 use super::adjacency_list::{order_in_heading, split_at_colon};
 use super::{is_digits, is_gap, nauty, number, words};
-use crate::input::Line;
+use crate::input::{DELIMITERS, Line, split_line};
 use crate::{Error, Result};
 
 /// The refusal of a format, with the way to one that is read.
@@ -76,6 +76,8 @@ fn by_keyword(text: &str) -> Option<Error> {
         ("LEDA's format", by_networkx("read_leda"))
     } else if starts(&[">>planar_code", ">>multi_code", ">>edge_code"]) {
         ("one of plantri's binary codes", "ask for graph6, as with `plantri -g`".into())
+    } else if starts(&["t # "]) && has_line("v ") {
+        ("gSpan's format", "keep only the two ends of each `e` line, for one graph".into())
     } else if starts(&["nodedef>"]) {
         ("GDF", "keep only the lines under `edgedef>`, below a header `source,target`".into())
     } else if starts(&["(tlp "]) {
@@ -178,17 +180,51 @@ pub(super) fn check_matrix(lines: &[&Line]) -> Result<()> {
         let is_hollow = || (0..height).all(|a| rows[a][a] == Some(0.0));
         is_binary || (height <= width && (is_symmetric() || is_hollow()))
     };
-    if [(0, 0), (1, 0), (0, 1), (1, 1)].into_iter().any(is_matrix) {
-        let way_out = "convert it to graph6 with nauty's `amtog`, or list its edges. If these lines \
-                       are edges, say `--input-format edge-list`";
-        return Err(refusal("an adjacency matrix", way_out).at_line(lines[0].number));
+    if [(0, 0), (1, 0), (0, 1), (1, 1)].into_iter().any(is_matrix) || is_labelled_matrix(lines) {
+        let cause = "this may be an adjacency matrix, which is not read: convert it to graph6 with \
+                     nauty's `amtog`, or list its edges. If these lines are edges, say \
+                     `--input-format edge-list`";
+        return Err(Error::input(cause).at_line(lines[0].number));
     }
     Ok(())
 }
 
+/// Whether `lines` are a square of numbers whose rows have the names of its columns.
+fn is_labelled_matrix(lines: &[&Line]) -> bool {
+    let Some((header, rows)) = lines.split_first().filter(|_| lines.len() > 2) else {
+        return false;
+    };
+    let is_matrix = |delimiter: char| {
+        let fields = |line: &Line| {
+            let fields = split_line(&line.text, delimiter).unwrap_or_default().into_iter();
+            Vec::from_iter(fields.filter(|field| !field.is_empty()).map(String::from))
+        };
+        // The corner may have a name of its own.
+        let header = fields(header);
+        let Some(corner @ 0..=1) = header.len().checked_sub(rows.len()) else { return false };
+        header[corner..].iter().zip(rows).enumerate().all(|(at, (name, row))| {
+            let row = fields(row);
+            // pandas numbers the rows and columns of a list of edges too.
+            row.len() == rows.len() + 1
+                && row[0] == *name
+                && row[1..].iter().all(|entry| number(entry).is_some())
+                && (!is_digits(name) || number(&row[at + 1]) == Some(0.0))
+        })
+    };
+    DELIMITERS.into_iter().chain([' ']).any(is_matrix)
+}
+
+/// Whether a row starts with two short words of one length and case, as `CA,NV` and `Bo,Al` do.
+fn starts_with_two_codes(row: &[String]) -> bool {
+    let is_code = |word: &str| word.len() <= 4 && word.bytes().all(|b| b.is_ascii_alphabetic());
+    let case = |word: &str| Vec::from_iter(word.bytes().map(|byte| byte.is_ascii_uppercase()));
+    matches!(row, [a, b, ..] if is_code(a) && is_code(b) && case(a) == case(b))
+}
+
 /// Refuses `lines` that are a table with a column of graphs which no header names.
 ///
-/// Short labels such as `Bo` and `Cy` are graph6 too, but labels come again.
+/// Short labels such as `Bo` and `Cy` are graph6 too, but labels come again, or stand beside
+/// others like them.
 pub(super) fn check_unnamed_graphs(lines: &[&Line]) -> Result<()> {
     let split = |line: &&Line| Vec::from_iter(words(&line.text).take(64).map(str::to_owned));
     let table = Vec::from_iter(lines.iter().filter(|line| line.text.contains(is_gap)).map(split));
@@ -212,9 +248,10 @@ pub(super) fn check_unnamed_graphs(lines: &[&Line]) -> Result<()> {
     };
     let holds_graphs =
         |&column: &usize| rows.iter().all(|row| row.get(column).is_some_and(is_graph));
-    match (0..rows[0].len()).find(holds_graphs) {
+    let ends = if rows.iter().all(|row| starts_with_two_codes(row)) { 2 } else { 0 };
+    match (ends..rows[0].len()).find(holds_graphs) {
         Some(column) => Err(Error::input(format!(
-            "`{}` is a graph, in a table that does not say so: call its column `graph6` in a header, \
+            "`{}` may be a graph, in a table that does not say so: call its column `graph6` in a header, \
              with commas or tabs between the columns. If it is a label, say `--input-format edge-list`",
             String::from_iter(rows[0][column].chars().take(40))
         ))

@@ -10,7 +10,7 @@ use crate::input::{Column, Line, Lines};
 use crate::{Error, Result};
 
 /// The graphs of a file, in order. After a bad line in one of nauty's formats, the next follows.
-/// A file that has text but no graph gives an error.
+/// A file that has text but no graph gives an error, unless it is just the header of a table of graphs.
 ///
 /// ```
 /// use lastmove::games::geography::{GraphReader, ReadOptions};

@@ -16,6 +16,8 @@ const LOOKAHEAD_LINES: usize = 20;
 /// How many lines are held meanwhile, with comments and what may be comments of DIMACS.
 const MOST_HELD_LINES: usize = 1000;
 
+const NO_GRAPH: &str = "this file holds no graph: comments and empty rows are skipped";
+
 /// How a file holds its graphs.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Layout {
@@ -67,7 +69,7 @@ pub(super) fn recognise(lines: &mut Lines, named: Option<Format>) -> Result<Layo
     if held.is_empty() {
         return Ok(Layout::Empty);
     } else if found.is_none() && !held.iter().any(is_data) {
-        return Err(Error::input("this file holds no graph, only comments or empty rows"));
+        return Err(Error::input(NO_GRAPH));
     }
     let data = Vec::from_iter(held.iter().filter(|line| is_data(line)).flatten());
     let layout = match (named, found) {
@@ -83,6 +85,10 @@ pub(super) fn recognise(lines: &mut Lines, named: Option<Format>) -> Result<Layo
         (Some(_), _) => foreign::check_unnamed_graphs(&data).map(|()| Layout::List)?,
         (None, _) => layout_of_lines(&data)?,
     };
+    let is_header_alone = layout == Layout::Table && found.is_none() && is_one_line(&data);
+    if is_header_alone && !held.iter().all(is_data) {
+        return Err(Error::input(NO_GRAPH));
+    }
     if matches!(layout, Layout::List | Layout::Table) {
         held.retain(is_data);
     }
@@ -123,7 +129,7 @@ fn layout_of_lines(lines: &[&Line]) -> Result<Layout> {
     foreign::check_unnamed_graphs(lines)?;
     // `graph` may be the label of a vertex too, but the other names are a header's.
     let names_column =
-        |field: &str| is_column_name(field) && (lines.len() == 1 || field.contains('6'));
+        |field: &str| is_column_name(field) && (is_one_line(lines) || field.contains('6'));
     let may_be_edge = |line: &&Line| {
         let text = unquoted(&line.text).trim_start_matches(';');
         text.contains(is_gap) || is_digits(text) || edge_list::is_joined_pair(text)
@@ -135,6 +141,11 @@ fn layout_of_lines(lines: &[&Line]) -> Result<Layout> {
     } else {
         Layout::List
     })
+}
+
+/// Whether `lines` are all the same, as the headers of empty tables are when those are joined.
+fn is_one_line(lines: &[&Line]) -> bool {
+    lines.iter().all(|line| line.text == lines[0].text)
 }
 
 /// A line's only field, without the quotes and empty columns that a spreadsheet puts round it.

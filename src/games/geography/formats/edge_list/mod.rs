@@ -2,11 +2,12 @@
 
 mod ambiguity;
 mod columns;
+mod declarations;
 mod fields;
 mod header;
 mod names;
 
-use ambiguity::{Sample, check_labels};
+use ambiguity::{Sample, check_labels, check_split};
 use columns::Dialect;
 use fields::Direction;
 pub(super) use header::names_source_and_target;
@@ -40,6 +41,9 @@ pub(super) fn read(mut lines: Lines, options: ReadOptions) -> Result<Graph> {
             // What this comment means depends on the edges above it.
             comments.push(line);
         } else {
+            if opening.is_empty() {
+                declarations::check(&line.text, options).map_err(|error| line.place(error))?;
+            }
             list.push_comment(&line)?;
         }
     }
@@ -92,6 +96,10 @@ impl EdgeList {
         let edge = self.dialect.edge(line)?;
         if !self.has_certain_header && !self.is_named() {
             check_labels(line, &edge)?;
+        }
+        // A header vouches only for the columns that it names.
+        if (!self.has_certain_header || edge.weight.is_some()) && !self.is_named() {
+            check_split(line, &edge)?;
         }
         if let Some(direction) = edge.direction {
             let is_arc = direction != Direction::None;

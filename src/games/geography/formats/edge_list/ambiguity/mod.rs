@@ -5,13 +5,16 @@
 //! switches them all off.
 
 mod first_line;
+mod sections;
 mod stray_lines;
 mod third_field;
+
+use sections::Keyword;
 
 use super::columns::Edge;
 use super::fields::{inside_brackets, is_notation, split_joined};
 use crate::games::geography::formats::labels::{Labels, integer};
-use crate::games::geography::formats::{is_gap, is_number};
+use crate::games::geography::formats::{is_gap, is_number, words};
 use crate::input::Line;
 use crate::{Error, Result};
 
@@ -31,6 +34,8 @@ pub(super) struct Sample {
     worded: Vec<Row>,
     /// The first words of comments such as `#ann,bo`, which may be labels, with their lines.
     marked: Vec<(usize, String)>,
+    /// The first few words that lines start with.
+    keywords: Vec<Keyword>,
     last_line: usize,
 }
 
@@ -48,6 +53,30 @@ fn doubt(line: usize, cause: &str) -> Result<()> {
 
 fn shortened(text: &str) -> String {
     text.chars().take(SAMPLE_CHARS).collect()
+}
+
+fn is_one_of(known: &str, label: &str) -> bool {
+    let word = label.trim_matches(|c: char| !c.is_alphanumeric());
+    known.split(' ').any(|known| known.eq_ignore_ascii_case(word))
+}
+
+/// Refuses `1,2 2,3` and `1 2,2 3`, where the split has left several numbers in the second label.
+pub(super) fn check_split(line: &Line, edge: &Edge) -> Result<()> {
+    let is_numbers = |label: &str| label.contains(is_gap) && words(label).all(is_number);
+    let [tail, head] = &edge.labels;
+    // `1<tab>1,2` has only one reading.
+    let has_two_readings = || {
+        head.contains(' ')
+            || line.text.strip_prefix(&**tail).is_some_and(|rest| rest.starts_with(' '))
+    };
+    if is_numbers(head) && has_two_readings() && !line.text.contains('"') {
+        let cause = format!(
+            "`{}` is several numbers, so it is not plain where a label ends: put quotes round each label",
+            shortened(head)
+        );
+        return doubt(line.number, &cause);
+    }
+    Ok(())
 }
 
 /// Refuses a line whose unquoted labels are pieces of another notation.
@@ -78,6 +107,7 @@ impl Sample {
         {
             self.worded.push(row());
         }
+        self.push_keyword(line, edge);
         self.last_line = line;
     }
 
@@ -99,6 +129,9 @@ impl Sample {
             return Ok(());
         }
         self.check_counts(labels, edges)?;
+        self.check_several_graphs(labels, edges)?;
+        self.check_keywords(labels)?;
+        self.check_table_of_names(labels, edges)?;
         self.check_notes(labels, edges)?;
         self.check_neighbours(labels)?;
         self.check_values(labels, edges)

@@ -1,6 +1,6 @@
 //! A comment that may be an edge, and an edge that may be a note or a gap in the data.
 
-use super::{MOST_NOTES, Row, SAMPLE_LINES, Sample, doubt, shortened};
+use super::{MOST_NOTES, Row, SAMPLE_LINES, Sample, doubt, is_one_of, shortened};
 use crate::games::geography::formats::labels::{Labels, integer};
 use crate::games::geography::formats::{is_digits, is_number, words};
 use crate::input::{Line, is_spreadsheet_error};
@@ -12,11 +12,6 @@ const NOTE_WORDS: &str = "n m order size nodes vertices edges graph count end";
 const LEGEND_WORDS: &str = "nodes vertices n source from src u node1";
 /// What stands in a column of numbers where there is none, less its punctuation.
 const PLACEHOLDERS: &str = "na n/a nan null none total sum";
-
-fn is_one_of(known: &str, label: &str) -> bool {
-    let word = label.trim_matches(|c: char| !c.is_alphanumeric());
-    known.split(' ').any(|known| known.eq_ignore_ascii_case(word))
-}
 
 fn marked_label(line: usize, label: &str) -> Result<()> {
     let cause = format!(
