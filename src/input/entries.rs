@@ -11,7 +11,7 @@ use std::{io, iter, mem};
 use super::fields::broken_quotes;
 use super::lists::{ListOfLists, join_wrapped};
 use super::titles::{is_header, is_title, is_wordy};
-use super::{DELIMITERS, Line, Lines, json_field, split_line};
+use super::{DELIMITERS, Line, Lines, json_field, separators, split_line};
 use crate::{Error, Result};
 
 /// The longest line. A row of this crate's own CSV may hold the longest position several times.
@@ -88,7 +88,7 @@ struct HeaderRow {
 /// The positions of a file, each as a [`Line`] that holds its text alone.
 ///
 /// A line that is ambiguous comes as an [`Error::Input`], and the next follows. A file that has
-/// text but no position gives one too.
+/// text but no position gives one too, unless that text is just a header which names the column.
 pub struct Entries<'a> {
     lines: Lines<'a>,
     column: Column,
@@ -96,6 +96,8 @@ pub struct Entries<'a> {
     header: Option<HeaderRow>,
     /// The header as written: files that were joined end to end repeat it.
     header_text: String,
+    /// Whether a line other than the header has been skipped below it.
+    has_skipped: bool,
     titles: Vec<Line>,
     /// The list of lists that is being read.
     list: Option<ListOfLists>,
@@ -110,6 +112,7 @@ impl<'a> Lines<'a> {
             is_in_preamble: true,
             header: None,
             header_text: String::new(),
+            has_skipped: false,
             titles: Vec::new(),
             list: None,
         }
@@ -294,7 +297,10 @@ impl Entries<'_> {
                 }
             }
             let mut line = match self.lines.next()? {
-                Ok(line) if self.is_skipped(&line.text) => continue,
+                Ok(line) if self.is_skipped(&line.text) => {
+                    self.has_skipped |= !line.text.eq_ignore_ascii_case(&self.header_text);
+                    continue;
+                }
                 Ok(line) => line,
                 error => return Some(error),
             };
@@ -318,9 +324,12 @@ impl Entries<'_> {
         }
         let text = match &self.header {
             Some(header) => header.field(&line),
-            None => {
-                json_field(&line.text, self.column.names).unwrap_or_else(|| whole_line(&line.text))
-            }
+            None => json_field(&line.text, self.column.names).unwrap_or_else(|| {
+                if self.column.has_lists {
+                    separators::check_alike(without_comment(&line.text))?;
+                }
+                whole_line(&line.text)
+            }),
         };
         let text = text.map_err(|error| line.locate(error, self.source()))?;
         let text = without_quotes(&text);
@@ -399,6 +408,7 @@ impl Iterator for Entries<'_> {
             return self.next_entry();
         }
         let first = self.lines.next()?;
+        let first_text = first.as_ref().ok().map(|line| line.text.clone());
         self.lines.unread(iter::once(first));
         if let Err(error) = self.read_preamble() {
             // No line can be understood under a header that was refused.
@@ -406,11 +416,10 @@ impl Iterator for Entries<'_> {
             return Some(Err(error));
         }
         self.next_entry().or_else(|| {
-            let cause = format!(
-                "this file holds no {}, only a header, titles, comments or empty rows",
-                self.column.name()
-            );
-            Some(Err(Error::input(cause).in_source(self.source())))
+            let is_header_alone =
+                first_text.as_ref() == Some(&self.header_text) && !self.has_skipped;
+            let cause = "this file holds no position: titles, comments and empty rows are skipped";
+            (!is_header_alone).then(|| Err(Error::input(cause).in_source(self.source())))
         })
     }
 }

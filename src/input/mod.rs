@@ -22,6 +22,7 @@ mod json;
 mod lines;
 mod lists;
 mod released;
+mod separators;
 mod titles;
 
 pub(crate) use entries::is_spreadsheet_error;

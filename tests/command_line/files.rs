@@ -148,8 +148,8 @@ fn what_is_ambiguous_is_refused_with_its_line() {
         ("id,generators\n7,\"16\"\"\n", "line 2: a quote is not closed"),
         ("PK\x03\x04\x14\0rest", "save it as CSV"),
         ("BZh91AY&SY\n", "compressed with bzip2: unpack it"),
-        ("id,generators\n,\n", "holds no generators"),
-        ("# a note\nSome hard positions\n", "holds no generators"),
+        ("id,generators\n,\n", "holds no position"),
+        ("# a note\nSome hard positions\n", "holds no position"),
         ("45\0\0\n6 7\n", "line 1: this is not text"),
     ] {
         let found = read(file, GENERATORS);

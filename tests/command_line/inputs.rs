@@ -105,3 +105,27 @@ fn text_without_a_position_is_an_error_in_every_command() {
         run_with_input(&arguments, "# nothing yet\n").expect_error(2, "this file holds no");
     }
 }
+
+#[test]
+fn our_own_output_without_rows_reads_back() {
+    for (listing, command) in [
+        ("sylver census --max-genus 4", "sylver solve"),
+        ("geography census --vertices 2", "geography solve"),
+        ("geography orders Bw", "geography solve"),
+        ("domineering census --max-cells 2", "domineering solve"),
+        ("domineering census --max-cells 2", "domineering value"),
+        ("value --day 1", "value"),
+    ] {
+        let reading =
+            Vec::from_iter(command.split(' ').chain(["--input", "-", "--format", "json"]));
+        for format in ["csv", "tsv", "spreadsheet"] {
+            let flags = ["--where", "false", "--format", format];
+            let header =
+                run(&Vec::from_iter(listing.split(' ').chain(flags))).expect_status(0).stdout;
+            for file in [header.repeat(2), header] {
+                let ran = run_with_input(&reading, &file).expect_status(0);
+                assert!(!file.is_empty() && ran.stdout.is_empty(), "{command}: {file:?}");
+            }
+        }
+    }
+}

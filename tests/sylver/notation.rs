@@ -74,6 +74,24 @@ fn no_part_of_a_faulty_list_passes_for_a_position() {
 }
 
 #[test]
+fn numbers_that_are_parted_in_two_ways_may_be_columns() {
+    for line in ["1\t4 5", "1;4,5", "1,4 5", "1,\"4,5\"", "\"4,5\",\"5,7\"", "4,5 5,7 # two"] {
+        let found = read(line);
+        assert!(found[0].contains("line 1: these numbers are parted in two ways"), "{found:?}");
+    }
+    for file in [
+        "4\t6\t9",
+        "4, 6,9,,",
+        "4 ,\t6,9",
+        "\"4\",\"6\",\"9\"",
+        "{4, 6 9}",
+        "n\tposition\n1\t4 6 9",
+    ] {
+        assert_eq!(read(file), ["{4,6,9}"], "{file:?}");
+    }
+}
+
+#[test]
 fn the_limits_are_exact() {
     assert!(refusal("4097 4098").contains("4,096"));
     assert!(refusal("3 2147483649").contains("generator 2147483649 is above the limit of 2^31"));
