@@ -153,6 +153,7 @@ impl<'a> Checker<'a> {
     }
 
     /// Whether `member` is one of the items that `list` spells, as in `outcome in 'L R'` or `'LR'`.
+    /// A member that is a list itself may also be the whole of `list`.
     fn choice(&self, member: &Variable, list: &str) -> Result<Relation> {
         let kind = &member.kind;
         let letters = || list.chars().map(|letter| kind.respell(&letter.to_string())).collect();
@@ -160,7 +161,13 @@ impl<'a> Checker<'a> {
             Class::Word => letters(),
             _ => Err(error),
         });
-        let choices: Vec<String> = choices.map_err(|error| never(member, list, error))?;
+        let choices: Result<Vec<String>> = match (kind.class, choices, kind.respell(list)) {
+            (Class::List, Ok(each), Ok(whole)) => Ok([each, vec![whole]].concat()),
+            // Bare items are more likely the parts of one list, so its fault is the one to tell.
+            (Class::List, Err(_), Err(error)) if !list.contains(['{', '[', '(']) => Err(error),
+            (_, choices, _) => choices,
+        };
+        let choices = choices.map_err(|error| never(member, list, error))?;
         let equals = kind.equals.clone();
         Ok(Relation::new(move |text, _| match &equals {
             None => Ok(choices.iter().any(|choice| choice == text)),
