@@ -30,10 +30,8 @@ const BINARY: &str = "arrow avro db dta duckdb feather h5 hdf5 mat npy npz orc p
 /// What an output holds.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Content {
-    /// Rows, in the format of `--format` if that is given.
-    Rows {
-        has_format: bool,
-    },
+    /// Rows. `--format` may override an extension of rows, and no other.
+    Rows,
     Svg,
     Manifest,
     Certificate,
@@ -56,7 +54,7 @@ pub(super) fn check(path: &Path, content: Content) -> Result<()> {
     let is_text = is_among(TEXT) || format_of(path).is_some();
     let is_honoured = match content {
         _ if !is_text => ![COMPRESSED, WORKBOOKS, BINARY].into_iter().any(is_among),
-        Content::Rows { has_format } => has_format || format_of(path).is_some(),
+        Content::Rows => format_of(path).is_some(),
         Content::Svg => is_among("svg xml htm html"),
         Content::Manifest => is_among("json yaml yml"),
         Content::Certificate => false,
@@ -64,10 +62,10 @@ pub(super) fn check(path: &Path, content: Content) -> Result<()> {
     let advice = match content {
         _ if is_honoured => return Ok(()),
         _ if is_among(COMPRESSED) => "nothing is compressed: write a plain file, and compress that",
-        Content::Rows { .. } if is_among(WORKBOOKS) => {
+        Content::Rows if is_among(WORKBOOKS) => {
             "for a spreadsheet, name a .csv file and add --format spreadsheet"
         }
-        Content::Rows { .. } => "rows go in .csv, .tsv, .json or .jsonl, or as a table in .txt",
+        Content::Rows => "rows go in .csv, .tsv, .json or .jsonl, or as a table in .txt",
         Content::Svg => "a picture is SVG, so name a .svg file",
         Content::Manifest => "a manifest is JSON, so name a .json file",
         Content::Certificate => "a certificate is plain text, so name a .cert or .txt file",

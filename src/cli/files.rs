@@ -15,12 +15,22 @@ use same_file::Handle;
 use super::Cli;
 use super::extensions::{self, Content};
 use crate::games::domineering::Board;
+use crate::solve::destination::redirected_stream;
 use crate::{Error, Result};
 
 /// A file, with the flag that names it.
 struct Named {
     flag: String,
     path: PathBuf,
+}
+
+/// An output that is a regular file.
+struct Opened {
+    /// What messages call it.
+    name: String,
+    file: Handle,
+    /// It is written through standard output or error, so it only adds to what they have written.
+    is_stream: bool,
 }
 
 #[derive(Default)]
@@ -42,7 +52,6 @@ impl Files {
         while let Some((name, inner)) = matches.subcommand() {
             (command, matches) = (command.find_subcommand(name).unwrap_or(command), inner);
         }
-        let rows = Content::Rows { has_format: matches.contains_id("format") };
         for argument in command.get_arguments() {
             let Some([value_name]) = argument.get_value_names() else { continue };
             for value in matches.get_raw(argument.get_id().as_str()).into_iter().flatten() {
@@ -53,7 +62,7 @@ impl Files {
                     ("output", _) if value == "-" => {}
                     ("output", _) => {
                         files.has_output = true;
-                        files.outputs.push((named, rows));
+                        files.outputs.push((named, Content::Rows));
                     }
                     ("manifest", _) => files.outputs.push((named, Content::Manifest)),
                     ("certificate", _) => files.outputs.push((named, Content::Certificate)),
@@ -89,14 +98,18 @@ impl Files {
         checked
     }
 
-    /// Each output that is a regular file, as messages call it. Devices and pipes lose nothing.
-    fn open_outputs(&self, made: &mut Vec<PathBuf>) -> Result<Vec<(String, Handle)>> {
+    /// Each output that is a regular file. Devices and pipes lose nothing.
+    fn open_outputs(&self, made: &mut Vec<PathBuf>) -> Result<Vec<Opened>> {
         let is_file = |handle: &Handle| handle.as_file().metadata().is_ok_and(|m| m.is_file());
         let redirected = Handle::stdout().ok().filter(|handle| !self.has_output && is_file(handle));
-        let mut outputs = Vec::from_iter(redirected.map(|file| ("standard output".into(), file)));
+        let standard = |file| Opened { name: "standard output".into(), file, is_stream: true };
+        let mut outputs = Vec::from_iter(redirected.map(standard));
         for (Named { flag, path }, content) in &self.outputs {
+            let name = format!("{flag} {}", path.display());
+            // The profiler creates its file itself.
+            let is_stream = flag != "--flamegraph" && redirected_stream(path).is_some();
             match open(path, made) {
-                Ok(file) => outputs.extend(file.map(|f| (format!("{flag} {}", path.display()), f))),
+                Ok(file) => outputs.extend(file.map(|file| Opened { name, file, is_stream })),
                 // A picture that cannot be written is reported then, and costs no row.
                 Err(_) if *content == Content::Svg => {}
                 Err(cause) => return Err(Error::io(path, cause)),
@@ -105,16 +118,16 @@ impl Files {
         Ok(outputs)
     }
 
-    fn compare(&self, outputs: &[(String, Handle)]) -> Result<()> {
-        let keep = |outputs: &[(String, Handle)], file: &Handle, name: &str| match outputs
-            .iter()
-            .find(|(_, output)| output == file)
-        {
-            Some((output, _)) => Err(Error::input(format!("{output} would overwrite {name}"))),
-            None => Ok(()),
+    fn compare(&self, outputs: &[Opened]) -> Result<()> {
+        let keep = |outputs: &[Opened], file: &Handle, name: &str, is_stream: bool| {
+            let overwrites =
+                |output: &&Opened| output.file == *file && !(output.is_stream && is_stream);
+            outputs.iter().find(overwrites).map_or(Ok(()), |output| {
+                Err(Error::input(format!("{} would overwrite {name}", output.name)))
+            })
         };
-        for (index, (name, file)) in outputs.iter().enumerate() {
-            keep(&outputs[index + 1..], file, name)?;
+        for (index, Opened { name, file, is_stream }) in outputs.iter().enumerate() {
+            keep(&outputs[index + 1..], file, name, *is_stream)?;
         }
         let stored = self.folders.iter().flat_map(|folder| stored_files(folder));
         for path in self.inputs.iter().cloned().chain(stored.filter(|_| !outputs.is_empty())) {
@@ -123,7 +136,7 @@ impl Files {
                 false => (Handle::from_path(&path), format!("the input {}", path.display())),
             };
             // An input that cannot be opened is reported when it is read.
-            file.map_or(Ok(()), |file| keep(outputs, &file, &name))?;
+            file.map_or(Ok(()), |file| keep(outputs, &file, &name, false))?;
         }
         Ok(())
     }

@@ -8,7 +8,7 @@ use std::sync::atomic::AtomicBool;
 use super::extensions::format_of;
 use super::streams;
 use crate::report::{Format, Row, Sink, Writer};
-use crate::run::pipe;
+use crate::solve::destination;
 use crate::{Error, Result};
 
 const STANDARD_OUTPUT: &str = "standard output";
@@ -43,7 +43,9 @@ impl Output {
     fn open(&self) -> Result<Box<dyn Write + Send>> {
         let stop = Arc::clone(&self.stop);
         Ok(match &self.path {
-            Some(path) => pipe::create(path, stop).map_err(|cause| Error::io(path, cause))?,
+            Some(path) => {
+                destination::create(path, stop).map_err(|cause| Error::io(path, cause))?
+            }
             None => streams::stdout(stop),
         })
     }

@@ -7,7 +7,8 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use crate::input::Lines;
-use crate::run::pipe::{Pipe, create, is_pipe};
+use crate::run::pipe::{Pipe, is_pipe};
+use crate::solve::destination::create;
 use crate::{Error, Result};
 
 const STANDARD_INPUT: &str = "standard input";
@@ -28,7 +29,8 @@ pub(super) fn lines(path: &Path, stop: Arc<AtomicBool>) -> Result<Lines<'static>
 
 /// Replaces the content of the file at `path`.
 pub(super) fn write(path: &Path, text: &str, stop: Arc<AtomicBool>) -> Result<()> {
-    let written = create(path, stop).and_then(|mut file| file.write_all(text.as_bytes()));
+    let written = create(path, stop)
+        .and_then(|mut file| file.write_all(text.as_bytes()).and_then(|()| file.flush()));
     written.map_err(|cause| Error::io(path, cause))
 }
 

@@ -10,8 +10,9 @@ use std::hash::Hash;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
+use super::destination;
 use crate::game::certificate::{Checksum, LISTED, NEW, NO_WORDS, TITLE, VERSION};
-use crate::run::{BudgetedMap, Run, pipe};
+use crate::run::{BudgetedMap, Run};
 use crate::search::{Knowledge, Solver};
 use crate::{Error, Halt, Result};
 
@@ -37,7 +38,8 @@ impl Text {
         body: impl FnOnce(&mut Self) -> Result<()>,
     ) -> Result<()> {
         run.progress().begin("certificate", None);
-        let file = pipe::create(path, run.stop_flag()).map_err(|cause| Error::io(path, cause))?;
+        let file =
+            destination::create(path, run.stop_flag()).map_err(|cause| Error::io(path, cause))?;
         let mut text =
             Self { path: path.into(), file, bytes: Vec::new(), checksum: Checksum::default() };
         let written = (|| {

@@ -21,6 +21,7 @@
 mod answered;
 pub(crate) mod batch;
 pub(crate) mod certificate;
+pub(crate) mod destination;
 mod width;
 
 use std::borrow::Cow;

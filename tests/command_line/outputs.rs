@@ -146,6 +146,32 @@ fn links_are_seen_through_and_devices_may_be_shared() {
     assert!(folder.read("numbers").contains("birthday"));
 }
 
+#[cfg(unix)]
+#[test]
+fn an_output_that_names_a_redirected_stream_is_added_to_its_file() {
+    let folder = Folder::new();
+    // As `{ echo earlier; lastmove …; } >log 2>&1` does: one offset, and no appending.
+    let mut log = File::create(folder.path("log")).unwrap();
+    std::io::Write::write_all(&mut log, b"earlier\n").unwrap();
+    let flags = "--format csv --manifest /dev/stderr --certificate /dev/stdout --plot /dev/fd/1";
+    let mut program = program();
+    program.args(["sylver", "solve", "4", "5"]).args(flags.split(' '));
+    assert!(program.stdout(log.try_clone().unwrap()).stderr(log).status().unwrap().success());
+    folder.run("sylver solve 4 5 --certificate proof").expect_status(0);
+    let log = folder.read("log");
+    assert!(log.starts_with("earlier\n"), "{log}");
+    for part in [&*folder.read("proof"), "\n4 5,11,6,N,11,", "<svg", "</svg>", "\"exit_status\": 0"]
+    {
+        assert!(log.contains(part), "{part} in {log}");
+    }
+    for command in [
+        "value --input game --output /dev/stdout >>game",
+        "value 1 --output game --manifest /dev/stdout >>game",
+    ] {
+        folder.expect_refusal(command, "would overwrite");
+    }
+}
+
 #[test]
 fn no_output_overwrites_a_file_of_a_checkpoint_or_a_shard() {
     let folder = Folder::new();
@@ -185,6 +211,8 @@ fn an_extension_is_honoured_or_refused() {
         ("--output x.xlsx", "--format spreadsheet"),
         ("--output x.parquet", ".tsv"),
         ("--output x.tex", ".tsv"),
+        ("--output x.svg --format csv", ".tsv"),
+        ("--output x.html --format table", ".tsv"),
         ("--certificate proof.json", "plain text"),
         ("--certificate proof.cert.xz", "compress"),
         ("--manifest run.csv", "JSON"),
