@@ -102,8 +102,10 @@ pub(super) struct StudyInput<'a, 'i, I> {
     /// The names of the orders.
     pub(super) orders: Vec<String>,
     pub(super) groups: &'a mut (dyn Iterator<Item = Group<'i, I>> + Send),
-    pub(super) measure: &'a (dyn Fn(&[I], &Run) -> Result<Vec<Measurement>> + Sync),
+    pub(super) measure: &'a Measure<'a, I>,
 }
+
+type Measure<'a, I> = dyn Fn(&[I], &Run) -> Result<Vec<Measurement>> + Sync + 'a;
 
 impl Study {
     /// Measures every start of `positions`.
