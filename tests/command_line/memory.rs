@@ -37,9 +37,12 @@ fn large_graphs_take_their_turns() {
 }
 
 #[test]
-fn a_search_whose_stack_outgrows_what_the_table_left_slows_down() {
-    let solved = row(&words("sylver solve 17 19 --threads 2 --memory 17MiB"));
-    assert_eq!(solved["winning_moves"].as_array().unwrap().len(), 1);
+fn a_search_slows_down_in_a_budget_that_its_table_fills() {
+    let solved = |budget| row(&words(&format!("sylver solve 14 17 --stats --memory {budget}")));
+    let (small, ample) = (solved("2MiB"), solved("1GiB"));
+    assert!(small["table_bytes"].as_u64() < ample["table_bytes"].as_u64());
+    assert_eq!((&small["outcome"], &ample["outcome"]), (&"N".into(), &"N".into()));
+    assert_eq!(small["winning_moves"].as_array().unwrap().len(), 1);
 }
 
 #[test]

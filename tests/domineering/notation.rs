@@ -94,7 +94,7 @@ fn a_file_that_may_not_be_one_picture_is_refused_at_its_line() {
         ("..\n..\n\n..\n..\n", "file, line 3: this line breaks the picture"),
         ("..|..\n..|..\n", "file, line 2: a second board"),
         ("3x3\n4x4\n", "file, line 2: a second board"),
-        ("# nothing\n", "file: this file holds no board"),
+        ("# nothing\n", "file: this file holds no position"),
     ] {
         let message = read(text).unwrap_err().to_string();
         assert!(message.starts_with(start), "{text:?}: {message}");
