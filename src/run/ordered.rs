@@ -82,7 +82,13 @@ impl Run {
         self.in_pool(|| {
             rayon::broadcast(|_| {
                 let _closes_on_panic = CloseOnPanic(&pipeline);
-                while let Some((index, job)) = pipeline.take() {
+                let mut jobs = None;
+                while let Some((index, job, is_alone)) =
+                    pipeline.take(jobs.get_or_insert_with(|| lock(&pipeline.jobs)))
+                {
+                    // Only this thread's heap can reuse what a large item frees, so it keeps the
+                    // lock, and takes the next item too.
+                    jobs = jobs.filter(|_| is_alone);
                     let before = resident::allocated_bytes();
                     pipeline.complete(index, job());
                     // The thread may now wait long for its next item.
@@ -97,8 +103,8 @@ impl Run {
 }
 
 impl<'a> Pipeline<'a> {
-    fn take(&self) -> Option<(usize, WorkItem<'a>)> {
-        let mut jobs = lock(&self.jobs);
+    /// The next item, with its index and whether it is too large to have others beside it.
+    fn take(&self, jobs: &mut (usize, Box<WorkItems<'a>>)) -> Option<(usize, WorkItem<'a>, bool)> {
         let index = jobs.0;
         let is_ahead = |head| index >= head + self.window || (index > head && resident::is_short());
         drop(self.wait_while(&|queue| is_ahead(queue.head))?);
@@ -110,7 +116,7 @@ impl<'a> Pipeline<'a> {
         let mut queue = self.wait_while(&|queue| bytes > self.most_bytes - queue.bytes)?;
         queue.bytes += bytes;
         queue.item_bytes.push_back(bytes);
-        Some((index, job))
+        Some((index, job, bytes == self.most_bytes))
     }
 
     /// The queue, once it no longer says to wait, unless it closes first.

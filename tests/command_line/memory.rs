@@ -32,7 +32,7 @@ fn a_board_that_outgrows_the_budget_costs_only_its_own_row() {
 fn large_graphs_take_their_turns() {
     // 300,000 vertices without edges.
     let graphs = ":~~??@HN_\n".repeat(6);
-    let command = words("geography solve --input - --memory 64MiB --threads 8 --format csv");
+    let command = words("geography solve --input - --memory 40MiB --threads 4 --format csv");
     assert_eq!(run_with_input(&command, graphs).expect_status(0).stdout.lines().count(), 7);
 }
 
