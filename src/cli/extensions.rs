@@ -33,7 +33,8 @@ pub(super) enum Content {
     /// Rows. `--format` may override an extension of rows, and no other.
     Rows,
     Svg,
-    Manifest,
+    /// One JSON object.
+    Json,
     Certificate,
 }
 
@@ -56,7 +57,7 @@ pub(super) fn check(path: &Path, content: Content) -> Result<()> {
         _ if !is_text => ![COMPRESSED, WORKBOOKS, BINARY].into_iter().any(is_among),
         Content::Rows => format_of(path).is_some(),
         Content::Svg => is_among("svg xml htm html"),
-        Content::Manifest => is_among("json yaml yml"),
+        Content::Json => is_among("json yaml yml"),
         Content::Certificate => false,
     };
     let advice = match content {
@@ -67,7 +68,7 @@ pub(super) fn check(path: &Path, content: Content) -> Result<()> {
         }
         Content::Rows => "rows go in .csv, .tsv, .json or .jsonl, or as a table in .txt",
         Content::Svg => "a picture is SVG, so name a .svg file",
-        Content::Manifest => "a manifest is JSON, so name a .json file",
+        Content::Json => "this output is JSON, so name a .json file",
         Content::Certificate => "a certificate is plain text, so name a .cert or .txt file",
     };
     Err(Error::input(format!("cannot write {} as .{extension}: {advice}", path.display())))

@@ -64,7 +64,7 @@ impl Files {
                         files.has_output = true;
                         files.outputs.push((named, Content::Rows));
                     }
-                    ("manifest", _) => files.outputs.push((named, Content::Manifest)),
+                    ("manifest" | "save", _) => files.outputs.push((named, Content::Json)),
                     ("certificate", _) => files.outputs.push((named, Content::Certificate)),
                     ("plot" | "flamegraph", _) => files.outputs.push((named, Content::Svg)),
                     (_, "FILE") => files.inputs.push(named.path),

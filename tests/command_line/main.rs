@@ -2,6 +2,8 @@
 
 #[cfg(feature = "cli")]
 mod answered;
+#[cfg(feature = "cli")]
+mod bench;
 #[path = "../common/mod.rs"]
 mod common;
 #[cfg(feature = "cli")]

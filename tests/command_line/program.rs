@@ -113,20 +113,3 @@ fn completions_and_man_pages_know_the_commands() {
             .contains("genus")
     );
 }
-
-/// A refactoring keeps the signatures. docs/command-line.md says how to record a change of search.
-#[test]
-fn the_signatures_of_the_searches_are_those_on_record() {
-    let printed = run(&["bench", "--format", "csv"]).expect_status(0).stdout;
-    let signatures: Vec<&str> =
-        printed.lines().map(|line| line.rsplit_once(',').unwrap().0).collect();
-    let recorded = fs::read_to_string(data("command_line/signatures.csv")).unwrap();
-    assert_eq!(signatures, recorded.lines().collect::<Vec<_>>());
-    assert!(!recorded.contains(",0\n"), "a workload counts nothing");
-
-    let solves = ["bench", "sylver-solve", "sylver-count", "geography-solve", "domineering-solve"];
-    for row in rows(&[&solves[..], &["--simd", "portable"]].concat()) {
-        let line = format!("{},{}", spelt(&row["workload"]), row["signature"]);
-        assert!(signatures.contains(&line.as_str()), "{line} on the portable back end");
-    }
-}
