@@ -33,7 +33,7 @@ pub use flame::FlameGraph;
 pub(crate) use journal::Journal;
 pub(crate) use machine::address_space_bytes;
 pub(crate) use map::BudgetedMap;
-pub(crate) use ordered::lock;
+pub(crate) use ordered::{ReadAhead, lock};
 use pool::Pool;
 pub use progress::{Progress, Snapshot};
 pub(crate) use stored::{FileKind, Frame, StoredReader, StoredWriter, encode};

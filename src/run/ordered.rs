@@ -50,6 +50,26 @@ struct Pipeline<'a> {
     most_bytes: u64,
 }
 
+/// An item that is read before its pipeline starts, and is still judged by what that took.
+pub(crate) struct ReadAhead<T> {
+    item: T,
+    bytes: u64,
+}
+
+impl<T> ReadAhead<T> {
+    pub(crate) fn next_of(items: &mut dyn Iterator<Item = T>) -> Option<Self> {
+        let before = resident::allocated_bytes();
+        let item = items.next()?;
+        Some(Self { item, bytes: resident::allocated_bytes().wrapping_sub(before) })
+    }
+
+    /// The item, as if this thread had read it now.
+    pub(crate) fn into_item(self) -> T {
+        resident::add_allocated_bytes(self.bytes);
+        self.item
+    }
+}
+
 impl Run {
     /// Calls `work` on each item, on this run's threads, and `deliver` on each result in order.
     ///

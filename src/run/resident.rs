@@ -151,6 +151,10 @@ pub(super) fn allocated_bytes() -> u64 {
     REPORTED_BYTES.get().wrapping_add(UNREPORTED_BYTES.get() as u64)
 }
 
+pub(super) fn add_allocated_bytes(bytes: u64) {
+    REPORTED_BYTES.set(REPORTED_BYTES.get().wrapping_add(bytes));
+}
+
 /// Counts an allocation, and returns whether it may go ahead without [`admit`].
 #[inline]
 pub(crate) fn count(bytes: usize) -> bool {
@@ -166,7 +170,7 @@ pub(crate) fn count(bytes: usize) -> bool {
 /// be missed by later measurements, and could then fill up unseen.
 pub(crate) fn admit(bytes: usize, allocate: &mut dyn FnMut(bool) -> bool) -> bool {
     let (bytes, unreported) = (signed(bytes as u64), signed(UNREPORTED_BYTES.take() as u64));
-    REPORTED_BYTES.set(REPORTED_BYTES.get().wrapping_add(unreported as u64));
+    add_allocated_bytes(unreported as u64);
     let Some(limits) = LIMITS.get().filter(|_| !IS_EXEMPT.get()) else { return allocate(false) };
     let is_large = bytes >= STEP_BYTES.max(limits.room_bytes.load(Relaxed) / 16);
     if !is_large && limits.allows(unreported) && allocate(false) {

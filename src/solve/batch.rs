@@ -4,7 +4,7 @@ use std::sync::mpsc;
 use std::time::Duration;
 
 use crate::report::{Row, Sink};
-use crate::run::{Run, Turns};
+use crate::run::{ReadAhead, Run, Turns};
 use crate::{Error, Result};
 
 /// How many rows may wait behind a slow position.
@@ -25,7 +25,7 @@ pub(crate) fn answer_each<T: Send>(
 ) -> Result<()> {
     let is_short = items.size_hint().1.is_some_and(|most| most <= 1);
     let mut items = std::iter::from_fn(|| run.check().ok().and_then(|()| items.next())).fuse();
-    let alone = |item: Result<T>| answer(&item?, run, true);
+    let alone = |read: ReadAhead<Result<T>>| answer(&read.into_item()?, run, true);
     let mut deliver = |answered| {
         run.progress().advance(1);
         match answered {
@@ -34,14 +34,14 @@ pub(crate) fn answer_each<T: Send>(
         }
     };
 
-    let Some(first) = items.next() else { return Ok(()) };
+    let Some(first) = ReadAhead::next_of(&mut items) else { return Ok(()) };
     if is_short {
         return deliver(alone(first));
     }
     let opening = std::thread::scope(|scope| {
         let (sender, second) = mpsc::channel();
         let items = &mut items;
-        let read = move || items.next().map(|item| sender.send(item).is_ok());
+        let read = move || ReadAhead::next_of(items).map(|item| sender.send(item).is_ok());
         if std::thread::Builder::new().spawn_scoped(scope, read).is_err() {
             return Ok([Some(first), None]);
         }
@@ -50,7 +50,7 @@ pub(crate) fn answer_each<T: Send>(
             Err(_) => deliver(alone(first)).map(|()| [second.recv().ok(), None]),
         }
     })?;
-    let items = &mut opening.into_iter().flatten().chain(items);
+    let items = &mut opening.into_iter().flatten().map(ReadAhead::into_item).chain(items);
     let turns = Turns::new(run);
     let work = |item: Result<T>| item.and_then(|item| turns.take(|run| answer(&item, run, false)));
     run.map_in_order(items, WINDOW, &work, &mut deliver)
