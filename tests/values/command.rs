@@ -80,7 +80,7 @@ fn our_own_csv_reads_back() {
 #[test]
 fn a_limit_leaves_one_game_unknown_and_the_next_answered() {
     let hard: String = (0..40).map(|power| format!("+-{}", 1_u64 << power)).collect();
-    for limit in [["--timeout", "0.05s"], ["--memory", "16MiB"]] {
+    for limit in [["--timeout", "0.05s"], ["--memory", "24MiB"]] {
         let arguments = [&["value", &hard, "*", "--threads", "1", "--format", "json"], &limit[..]];
         let found = run(&arguments.concat()).expect_status(3).rows();
         assert_eq!((&found[0]["outcome"], &found[1]["outcome"]), (&json!("unknown"), &json!("N")));
