@@ -15,6 +15,7 @@ from tools import note, output_of, require
 _PROGRAM = "inferno-flamegraph"
 _VERSION = "0.12.8"
 _NEARLY_ALL = 0.98
+_TITLE_COLUMNS = 120
 
 
 def find_inferno() -> Path:
@@ -55,6 +56,8 @@ def _common_start(stacks: Counter[Stack]) -> tuple[str, ...]:
 
 def draw(inferno: Path, stacks: str, title: str, subtitle: str) -> str:
     """The SVG of folded stacks. Of two weights, the second gives width and the change hue."""
+    if len(title) > _TITLE_COLUMNS:
+        title = f"{title[: _TITLE_COLUMNS // 2]}…{title[-_TITLE_COLUMNS // 2 :]}"
     flags = [f"--title={title}", f"--subtitle={subtitle}", "--deterministic", "--minwidth=0.1"]
-    flags += ["--width=1400", "--fontsize=11", "--truncate-text-right", "--colors=orange"]
+    flags += ["--width=1400", "--fontsize=11", "--truncate-text-right", "--colors=yellow"]
     return output_of(inferno, *flags, given=stacks)

@@ -2,6 +2,7 @@
 
 - Library frames between ours, such as those of iterators and rayon, are dropped.
 - Library code that was inlined counts for the line that calls it. A real call is one frame.
+- So does an inlined operation on a word or a register, whose own line says nothing.
 - A closure counts for its function, and a function that recurs is shown once.
 - The frames that start the program or a thread are dropped.
 """
@@ -17,6 +18,8 @@ from typing import NamedTuple
 from symbols import Frame
 
 _LIBRARY = re.compile(r"^/rust[c/]|/rustlib/|/registry/src/[^/]+/(?!lastmove-\d)")
+_REGISTERS = re.compile(r"/src/bits/(register|octet|quads)\.rs$")
+_WORD = re.compile(r"(u|AtomicU)\d+::")
 _START_UP = re.compile(r"/src/(main\.rs|cli/|run/|solve/)")
 _CLOSURE = re.compile(r"::(\{\{closure\}\}|\{closure[^}]*\}|\{shim[^}]*\}|\{\{vtable.shim\}\})")
 
@@ -29,7 +32,13 @@ class Stack(NamedTuple):
 
 
 def is_ours(frame: Frame) -> bool:
+    if frame.is_inlined and _is_operation(frame):
+        return False
     return frame.file.endswith(".rs") and not _LIBRARY.search(frame.file)
+
+
+def _is_operation(frame: Frame) -> bool:
+    return bool(_REGISTERS.search(frame.file) or _WORD.match(short_name(frame.function)))
 
 
 def shortened(frames: Sequence[Frame]) -> Stack:

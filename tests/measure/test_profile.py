@@ -44,9 +44,13 @@ class Names(unittest.TestCase):
         start = [Frame("_start"), ours("main", "main.rs"), ours("execute", "cli/session.rs")]
         search = [ours("search"), Frame("join", RAYON), ours("search::{{closure}}"), ours("child")]
         inlined, called = Frame("next", STD, 1, True), Frame("sort", STD)
+        word = ours("<u64 as Word>::read")._replace(is_inlined=True)
+        register = ours("sse2::and", "bits/register.rs")
         for frames, functions in [
             (start, "execute"),
             (start + search + search + [ours("probe"), inlined], "search child probe"),
+            (start + search + [word, register._replace(is_inlined=True)], "search child"),
+            (start + search + [register], "search child sse2::and"),
             (start + search + [called, inlined, Frame("memcpy")], "search child sort"),
             (start + search + [Frame("[kernel]"), Frame("[kernel]")], "search child [kernel]"),
             ([Frame("clone"), Frame("steal", RAYON)], "steal"),
