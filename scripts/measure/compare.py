@@ -8,7 +8,6 @@ from __future__ import annotations
 
 import argparse
 import json
-import math
 import random
 import statistics
 import sys
@@ -17,8 +16,8 @@ from dataclasses import asdict, dataclass, field
 
 import builds
 import runs
-from ratio import LEAST_PAIRS, Ratio, paired_ratio
-from tools import require, run_script
+from ratio import LEAST_PAIRS, MOST_PAIRS, Ratio, paired_ratio
+from tools import positive, refuse_standard_input, require, run_script
 
 NAME = "scripts/compare"
 USAGE = f"""{NAME} [OPTIONS] 'FIRST COMMAND' 'SECOND COMMAND'
@@ -27,14 +26,15 @@ EXAMPLES = f"""{builds.HELP}
 
 examples:
   {NAME} --builds HEAD . -- sylver solve 16 23 36 --threads 1
-  {NAME} --instructions 'lastmove value "*9+1"' 'old/lastmove value "*9+1"'"""
+  {NAME} --instructions 'old/lastmove bench value' 'lastmove bench value'"""
 
 # An interval from fewer rounds is too often narrow by luck to stop at.
 LEAST_ROUNDS_TO_STOP = 10
-# The estimate takes time and memory in the square of this.
-MOST_ROUNDS = 2000
+# A smaller difference in time is none: the layout of a program in memory makes as much.
+TIME_MARGIN = 0.005
 # The counts of one command differ by less, through random hash seeds and timers.
 INSTRUCTIONS_MARGIN = 0.001
+INSTRUCTIONS_NOISE = 100_000
 
 
 @dataclass
@@ -53,13 +53,6 @@ class Rounds:
         return {clock: paired_ratio(*self.seconds(clock)) for clock in ("cpu", "wall")}
 
 
-def positive(text: str) -> float:
-    number = float(text)
-    if not 0 < number < math.inf:
-        raise ValueError(text)
-    return number
-
-
 def parse_arguments() -> argparse.Namespace:
     layout = argparse.RawDescriptionHelpFormatter
     parser = argparse.ArgumentParser(NAME, USAGE, __doc__, EXAMPLES, formatter_class=layout)
@@ -75,8 +68,8 @@ def parse_arguments() -> argparse.Namespace:
     options = parser.parse_args()
     if not options.builds and (len(options.words) != 2 or options.example):
         parser.error("give two commands, each in quotes, or else --builds")
-    if options.rounds is not None and not 0 < options.rounds <= MOST_ROUNDS:
-        parser.error(f"-n takes 1 to {MOST_ROUNDS} rounds")
+    if options.rounds is not None and options.rounds < 1:
+        parser.error("-n takes one round or more")
     return options
 
 
@@ -84,7 +77,7 @@ def play_rounds(commands: list[list[str]], options: argparse.Namespace) -> tuple
     """The rounds, and why there are no more."""
     rounds, started, next_look = Rounds(), time.monotonic(), LEAST_ROUNDS_TO_STOP
     try:
-        while len(rounds) < (options.rounds or MOST_ROUNDS):
+        while len(rounds) < (options.rounds or MOST_PAIRS):
             times = {side: runs.times(commands[side]) for side in random.sample([0, 1], 2)}
             rounds.first.append(times[0])
             rounds.second.append(times[1])
@@ -127,7 +120,7 @@ def print_wall_times(rounds: Rounds) -> None:
 
 def compare_times(commands: list[list[str]], options: argparse.Namespace) -> int:
     rounds, ending = play_rounds(commands, options)
-    ratios, margin = rounds.ratios(), options.precision / 200
+    ratios, margin = rounds.ratios(), min(TIME_MARGIN, options.precision / 200)
     if options.json:
         clocks = {
             clock: {**asdict(ratio), "verdict": ratio.verdict(margin)} if ratio else None
@@ -152,7 +145,9 @@ def compare_times(commands: list[list[str]], options: argparse.Namespace) -> int
 def compare_instructions(commands: list[list[str]], options: argparse.Namespace) -> int:
     first, second = map(runs.instructions, commands)
     ratio = first / second
-    verdict = Ratio(ratio, ratio, ratio).verdict(INSTRUCTIONS_MARGIN)
+    verdict = Ratio(ratio, ratio, ratio).verdict(
+        max(INSTRUCTIONS_MARGIN, INSTRUCTIONS_NOISE / first)
+    )
     if options.json:
         print(json.dumps({"first": first, "second": second, "ratio": ratio, "verdict": verdict}))
     else:
@@ -166,10 +161,14 @@ def main() -> int:
     if options.instructions:
         require("valgrind")
     if options.builds:
+        refuse_standard_input(options.words)
         programs = [builds.program(build, options.example) for build in options.builds]
         commands = [[str(program), *options.words] for program in programs]
     else:
-        commands = [["bash", "-eo", "pipefail", "-c", command] for command in options.words]
+        # Without a trap, bash would become the last program, and Valgrind forget what came before.
+        commands = [
+            ["bash", "-o", "pipefail", "-c", f"trap : EXIT; {text}"] for text in options.words
+        ]
     return (compare_instructions if options.instructions else compare_times)(commands, options)
 
 

@@ -8,6 +8,7 @@ profiles what it has done.
 from __future__ import annotations
 
 import argparse
+import re
 import shlex
 from collections import Counter
 from dataclasses import dataclass
@@ -20,7 +21,7 @@ import shares
 import symbols
 from sampling import CLOCK
 from stacks import Stack, shortened
-from tools import Failure, note, require, run_script
+from tools import Failure, note, output_of, positive, refuse_standard_input, require, run_script
 
 NAME = "scripts/profile"
 USAGE = f"{NAME} [OPTIONS] FILE.svg ARGUMENTS..."
@@ -33,6 +34,10 @@ examples:
 
 # With this many, a share of 10% is known to about 1.3 points.
 ENOUGH_SAMPLES = 2000
+# A command that fails within so many has done no work, but been given wrong arguments.
+TRIFLING_SAMPLES = 100
+
+INTERRUPTED = 130
 
 
 @dataclass
@@ -52,6 +57,11 @@ def count(text: str) -> int:
     return int(text)
 
 
+def event_names(text: str) -> list[str]:
+    """Commas part them, except within an event such as cpu/event=0xd1,umask=0x20/."""
+    return re.findall(r"(?:/[^/]*/|[^,])+", text)
+
+
 def parse_arguments() -> argparse.Namespace:
     layout = argparse.RawDescriptionHelpFormatter
     parser = argparse.ArgumentParser(NAME, USAGE, __doc__, EXAMPLES, formatter_class=layout)
@@ -61,16 +71,18 @@ def parse_arguments() -> argparse.Namespace:
     add("--example", metavar="NAME", help="profile examples/NAME.rs, not lastmove")
     add("--build", default=builds.WORK_TREE, help="what to profile (.)")
     add("--against", metavar="BUILD", help="draw the change from this build")
-    add("--seconds", type=count, metavar="N", help="stop the command after this long")
+    add("--seconds", type=positive, metavar="N", help="stop the command after this long")
     # A prime, so that sampling does not fall into step with periodic work.
     add("--frequency", type=count, default=997, metavar="N", help="samples a second (997)")
-    add("--event", action="append", default=[], help="a further column, from `perf list`")
+    add("--event", type=event_names, action="extend", default=[], help="columns from `perf list`")
     add("--top", type=count, default=15, metavar="N", help="rows in each table (15)")
     options = parser.parse_args()
     if options.graph.suffix.lower() not in (".svg", ".xml", ".html"):
         parser.error(f"the flame graph is SVG, so name a .svg file, not `{options.graph}`")
     if not options.graph.parent.is_dir():
         parser.error(f"there is no folder `{options.graph.parent}`")
+    if options.graph.is_dir():
+        parser.error(f"`{options.graph}` is a folder")
     return options
 
 
@@ -90,7 +102,7 @@ def choose_events(asked: list[str]) -> list[str]:
 def take_profile(program: Path, events: list[str], options: argparse.Namespace) -> Profile:
     command = [str(program), *options.words]
     recording = sampling.record(command, events, options.frequency, options.seconds)
-    if recording.status in (1, 2):
+    if recording.status in (1, 2) and recording.clock_samples < TRIFLING_SAMPLES:
         note(f"{NAME}: the command failed, so {options.graph} is not written")
         raise SystemExit(recording.status)
     calls = {call for stacks in recording.events.values() for stack in stacks for call in stack}
@@ -98,7 +110,8 @@ def take_profile(program: Path, events: list[str], options: argparse.Namespace) 
     profile = Profile({e: Counter() for e in events}, recording.clock_samples, recording.status)
     for event, stacks in recording.events.items():
         for stack, weight in stacks.items():
-            profile.events[event][shortened([f for call in stack for f in frames[call]])] += weight
+            short = shortened([frame for call in stack for frame in frames[call]])
+            profile.events.setdefault(event, Counter())[short] += weight
     if not profile.samples:
         raise Failure("the work was too short for a sample")
     if profile.samples < ENOUGH_SAMPLES:
@@ -111,15 +124,25 @@ def take_profile(program: Path, events: list[str], options: argparse.Namespace) 
 def main() -> int:
     options = parse_arguments()
     require("perf", "addr2line", "nm")
+    if options.against:
+        refuse_standard_input(options.words)
     events, inferno = choose_events(options.event), flame.find_inferno()
     base = options.against and builds.program(options.against, options.example)
     program = builds.program(options.build, options.example)
     title = shlex.join([program.name, *options.words])
+    # It refuses what is not a compiled program.
+    output_of("nm", "--defined-only", program, base or program)
 
     before = base and take_profile(base, events, options)
+    if before and before.status == INTERRUPTED:
+        note(f"{NAME}: interrupted. To give both builds the same time, use --seconds")
+        return INTERRUPTED
     profile = take_profile(program, events, options)
     times, subtitle = profile.events[CLOCK], profile.size()
-    tables = [table(profile.events, options.top) for table in (shares.functions, shares.lines)]
+    tables = [
+        shares.functions(profile.events, options.top),
+        shares.lines(profile.events, options.top, program.stat().st_mtime),
+    ]
     stacks = flame.folded(profile.samples, times)
     if before:
         subtitle += f"; against {Path(options.against).name or options.against}: {before.size()}"

@@ -16,6 +16,9 @@ from dataclasses import dataclass
 # With fewer, even pairs that all agree do so by chance more than once in twenty times.
 LEAST_PAIRS = 6
 
+# The estimate takes time and memory in the square of the pairs, so more than this are averaged.
+MOST_PAIRS = 2000
+
 _TAIL = 0.025
 _MOST_PAIRS_COUNTED_EXACTLY = 50
 
@@ -43,6 +46,7 @@ def paired_ratio(first: Sequence[float], second: Sequence[float]) -> Ratio | Non
     if len(first) < LEAST_PAIRS:
         return None
     logs = [math.log(a / b) for a, b in zip(first, second)]
+    logs = [statistics.fmean(logs[at::MOST_PAIRS]) for at in range(min(len(logs), MOST_PAIRS))]
     means = sorted((a + b) / 2 for index, a in enumerate(logs) for b in logs[index:])
     outside = critical_rank_sum(len(logs))
     return Ratio(*map(math.exp, (statistics.median(means), means[outside], means[-1 - outside])))

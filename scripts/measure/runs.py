@@ -46,9 +46,10 @@ def _cpu_seconds_of_children() -> float:
 
 def _run(wrapper: Sequence[str], command: Sequence[str]) -> None:
     nothing = subprocess.DEVNULL
-    ran = subprocess.run(
-        [*wrapper, *command], stdin=nothing, stdout=nothing, stderr=subprocess.PIPE
-    )
-    if ran.returncode:
-        said = ran.stderr.decode(errors="replace")[-2000:]
-        raise Failure(f"status {ran.returncode} from {shlex.join(command)}\n{said}".strip())
+    # A pipe would be awaited for as long as a background process holds it.
+    with tempfile.TemporaryFile() as errors:
+        ran = subprocess.run([*wrapper, *command], stdin=nothing, stdout=nothing, stderr=errors)
+        if ran.returncode:
+            errors.seek(0)
+            said = errors.read()[-2000:].decode(errors="replace")
+            raise Failure(f"status {ran.returncode} from {shlex.join(command)}\n{said}".strip())

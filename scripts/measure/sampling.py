@@ -86,7 +86,8 @@ def parse(lines: Iterable[str], events: Sequence[str]) -> Recording:
             calls.append(Call(int(call[1], 16), call[2], int(call[3] or "0", 16), call[4]))
         elif sample := _SAMPLE.match(line):
             # perf decorates the name, as in cpu_core/cache-misses/u.
-            weight, event = int(sample[1]), max((e for e in events if e in sample[2]), key=len)
+            names = [name for name in events if name in sample[2]]
+            weight, event = int(sample[1]), max(names, key=len, default=sample[2])
         elif weight and not line.strip():
             recording.events[event][tuple(reversed(calls))] += weight
             recording.clock_samples += event == CLOCK

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import linecache
+import os
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from typing import TypeVar
@@ -44,13 +45,12 @@ def functions(events: Mapping[str, Counter[Stack]], rows: int) -> str:
     return _table(columns, f"{'function':{width}}  mostly from", labels)
 
 
-def lines(events: Mapping[str, Counter[Stack]], rows: int) -> str:
+def lines(events: Mapping[str, Counter[Stack]], rows: int, built_at: float) -> str:
     columns = {_title(event): shares(stacks, line_of) for event, stacks in events.items()}
     places = {(f, n): f"{short_path(f)}:{n or '?'}" for f, n in list(columns["own"])[:rows]}
     width = max(map(len, places.values()), default=0)
     labels = {
-        line: f"{place:{width}}  {linecache.getline(*line).strip()[:_SOURCE_COLUMNS]}"
-        for line, place in places.items()
+        line: f"{place:{width}}  {_source(*line, built_at)}" for line, place in places.items()
     }
     return _table(columns, "line", labels)
 
@@ -62,6 +62,12 @@ def changes(before: Counter[Stack], after: Counter[Stack], rows: int) -> str:
     largest = sorted(change, key=lambda name: -abs(change[name]))[:rows]
     columns = {"before": old, "after": new, "change": change}
     return _table(columns, "function", {name: name for name in largest})
+
+
+def _source(file: str, line: int, built_at: float) -> str:
+    """The text of a line, unless its file has changed since the build."""
+    text = linecache.getline(file, line).strip()[:_SOURCE_COLUMNS]
+    return text if text and os.path.getmtime(file) <= built_at else ""
 
 
 def _title(event: str) -> str:

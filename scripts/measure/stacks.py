@@ -41,11 +41,15 @@ def _is_operation(frame: Frame) -> bool:
     return bool(_REGISTERS.search(frame.file) or _WORD.match(short_name(frame.function)))
 
 
+def _is_start_up(frame: Frame) -> bool:
+    return "lastmove::" in frame.function and bool(_START_UP.search(frame.file))
+
+
 def shortened(frames: Sequence[Frame]) -> Stack:
     ours = [index for index, frame in enumerate(frames) if is_ours(frame)]
     if not ours:
         return Stack((short_name(frames[-1].function) if frames else "[unknown]",), None)
-    start = next((i for i in ours if not _START_UP.search(frames[i].file)), ours[-1])
+    start = next((i for i in ours if not _is_start_up(frames[i])), ours[-1])
     kept = [frames[index] for index in ours if index >= start]
     called = frames[ours[-1] + 1 :]
     if not all(frame.is_inlined for frame in called):

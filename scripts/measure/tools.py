@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import shutil
 import subprocess
 import sys
@@ -30,6 +31,20 @@ def require(*tools: str) -> None:
     if missing:
         raise Failure(
             "\n".join(f"{t} is not installed: it comes with {SOURCES[t]}" for t in missing)
+        )
+
+
+def positive(text: str) -> float:
+    number = float(text)
+    if not 0 < number < math.inf:
+        raise ValueError(text)
+    return number
+
+
+def refuse_standard_input(arguments: list[str]) -> None:
+    if any(word.rpartition("=")[2] in ("-", "/dev/stdin") for word in arguments):
+        raise Failure(
+            "standard input can be read only once, and there are several runs: name a file"
         )
 
 

@@ -55,12 +55,17 @@ fn a_saved_baseline_holds_what_was_printed() {
 #[test]
 fn a_baseline_of_version_1_is_compared_with() {
     let path = data("command_line/baseline-1.json");
-    let found = rows(&["bench", "sylver-periodic", "value", "--baseline", path.to_str().unwrap()]);
+    let command = ["bench", "sylver-periodic", "value", "--repeats", "2", "--baseline"];
+    let found = rows(&[&command[..], &[path.to_str().unwrap()]].concat());
     let [lacking, value] = &found[..] else { panic!("{found:?}") };
     assert!(lacking["ratio"].is_null() && lacking["baseline_signature"].is_null(), "{lacking}");
     assert_eq!(value["baseline_signature"], 1234);
-    for (name, then) in [("ratio", 2.0), ("ratio_least", 1.0), ("ratio_greatest", 4.0)] {
-        assert_near(number(value, name) * number(value, "seconds"), then);
+    for (ratio, seconds, then) in [
+        ("ratio", "seconds", 2.0),
+        ("ratio_least", "seconds_greatest", 1.0),
+        ("ratio_greatest", "seconds_least", 4.0),
+    ] {
+        assert_near(number(value, ratio) * number(value, seconds), then);
     }
 }
 

@@ -4,6 +4,7 @@ import itertools
 import json
 import math
 import random
+import shutil
 import subprocess
 import tempfile
 import unittest
@@ -62,6 +63,11 @@ class Statistics(unittest.TestCase):
             self.assertAlmostEqual(figure, expected)
         self.assertIsNone(ratio.paired_ratio([2] * 5, [1] * 5))
 
+    def test_very_many_pairs_are_averaged(self):
+        with mock.patch("ratio.MOST_PAIRS", 6):
+            found = ratio.paired_ratio([1] * 6 + [4] * 6, [1] * 12)
+        self.assertEqual((round(found.low, 9), round(found.high, 9)), (2, 2))
+
     def test_stopping_when_narrow_keeps_the_interval_true(self):
         found = [simulated(1, seed) for seed in range(100)]
         self.assertGreaterEqual(sum(r.low <= 1 <= r.high for r in found), 91)
@@ -95,12 +101,43 @@ class Script(unittest.TestCase):
         self.assertEqual(found["verdict"], "slower")
         self.assertAlmostEqual(found["ratio"], 1 / 1.03, delta=0.005)
 
+    def test_the_shell_is_counted_whatever_its_last_command(self):
+        loop = "while ((n++ < 500)); do :; done"
+        found = json.loads(script("--json", "--instructions", loop, f"{loop}; env true").stdout)
+        self.assertGreater(found["second"], found["first"])
+
+    def test_a_commit_and_the_work_tree_are_each_built_from_their_own_sources(self):
+        with tempfile.TemporaryDirectory() as name:
+            folder = Path(name)
+            shutil.copytree(ROOT / "scripts", folder / "scripts")
+            (folder / "Cargo.toml").write_text('[package]\nname = "lastmove"\nedition = "2024"\n')
+            (folder / "src").mkdir()
+
+            def write_program(mark):
+                body = f'std::fs::write("ran-{mark}", "").unwrap();'
+                (folder / "src/main.rs").write_text(f"fn main() {{ {body} }}")
+
+            def shell(command):
+                command = f"unset CARGO_TARGET_DIR; {command}"
+                subprocess.run(
+                    ["bash", "-ec", command], cwd=folder, check=True, capture_output=True
+                )
+
+            write_program("committed")
+            shell("git init; git add .; git -c user.name=test -c user.email= commit -m first")
+            for mark in ["edited", "edited-again"]:
+                write_program(mark)
+                for build, expected in [("HEAD", "committed"), (".", mark)]:
+                    shell(f"rm -f ran-*; scripts/compare -n 1 --builds {build} {build}")
+                    self.assertEqual([f.name for f in folder.glob("ran-*")], [f"ran-{expected}"])
+
     def test_a_fault_is_named(self):
         for arguments, status, message in [
             (["true", "echo why >&2; exit 3"], 1, "status 3 from .*\nwhy"),
             (["true", "false | cat"], 1, "status 1"),
             (["true"], 2, "two commands"),
             (["--limit", "nan", "true", "true"], 2, "--limit"),
+            (["--builds", ".", ".", "--", "value", "--input", "-"], 1, "name a file"),
             (["--builds", "no-such-build", "."], 1, "neither a file nor a commit"),
         ]:
             ran = script(*arguments)

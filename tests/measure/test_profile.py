@@ -41,13 +41,15 @@ class Names(unittest.TestCase):
             self.assertEqual(short_name(full), short)
 
     def test_a_stack_keeps_our_frames_once_and_the_call_that_they_make(self):
-        start = [Frame("_start"), ours("main", "main.rs"), ours("execute", "cli/session.rs")]
+        start = [Frame("_start"), ours("lastmove::main", "main.rs")]
+        start.append(ours("lastmove::cli::execute", "cli/session.rs"))
         search = [ours("search"), Frame("join", RAYON), ours("search::{{closure}}"), ours("child")]
         inlined, called = Frame("next", STD, 1, True), Frame("sort", STD)
         word = ours("<u64 as Word>::read")._replace(is_inlined=True)
         register = ours("sse2::and", "bits/register.rs")
         for frames, functions in [
-            (start, "execute"),
+            (start, "cli::execute"),
+            ([ours("mine::main", "main.rs"), ours("mine::f", "main.rs")], "mine::main mine::f"),
             (start + search + search + [ours("probe"), inlined], "search child probe"),
             (start + search + [word, register._replace(is_inlined=True)], "search child"),
             (start + search + [register], "search child sse2::and"),
@@ -85,6 +87,12 @@ class Tables(unittest.TestCase):
         self.assertEqual([" ".join(row.split()) for row in table.splitlines()[1:]], expected)
         self.assertEqual(flame.folded(20, misses, time), "a 18 5\na;b 2 15\n")
 
+    def test_a_line_has_no_text_if_its_file_is_newer_than_the_build(self):
+        events = {sampling.CLOCK: Counter({Stack(("f",), Frame("f", __file__, 3)): 1})}
+        written = os.path.getmtime(__file__)
+        self.assertIn("import os", shares.lines(events, 9, written + 1))
+        self.assertNotIn("import os", shares.lines(events, 9, written - 1))
+
     def test_the_calls_that_nearly_all_stacks_begin_with_are_one_frame(self):
         stacks = {"a b c d e": 60, "a b c d f": 39, "z": 1}
         folded = flame.folded(
@@ -117,7 +125,7 @@ class Script(unittest.TestCase):
     def test_the_hot_line_is_found_inside_an_inlined_function(self):
         self.skip_without_perf()
         for steps, name, line in [("50000000 1", "first", 7), ("1 50000000", "second", 12)]:
-            ran = self.profile(f"--event page-faults graph.svg {steps}")
+            ran = self.profile(f"--event minor-faults,page-faults graph.svg {steps}")
             self.assertEqual((ran.returncode, ran.stdout), (0, "true\n"), ran.stderr)
             self.assertRegex(ran.stderr, rf"page-faults +total +function.*\n.* planted::{name} ")
             self.assertRegex(ran.stderr, rf"line\n.* tests/measure/planted.rs:{line} +\(0..steps")
@@ -135,4 +143,5 @@ class Script(unittest.TestCase):
             self.profile("g.svg 1 1", path="").stderr, "perf is not installed: .*linux"
         )
         self.assertIn("name a .svg file", self.profile("sylver solve 4 5").stderr)
+        self.assertIn("name a file", self.profile("--against planted g.svg --input -").stderr)
         self.assertIn("no folder", self.profile("missing/graph.svg 1 1").stderr)

@@ -65,16 +65,19 @@ impl Baseline {
     }
 
     /// How many times as fast `now` is. The fields are null if the baseline lacks the workload.
-    pub(super) fn compared_with(&self, now: &Record) -> Row {
+    pub(super) fn compared_with(&self, now: &Record, is_repeated: bool) -> Row {
         let then = self.workloads.iter().find(|record| record.workload == now.workload);
         let (before, after) = (then.map(|then| then.seconds), now.seconds);
-        Row::new()
+        let mut row = Row::new()
             .with("baseline_signature", then.map(|then| then.signature))
             .with("baseline_threads", then.map(|then| then.threads))
             .with("baseline_seconds", before.map(|before| Cell::Seconds(before.median)))
-            .with("ratio", before.map(|before| before.median / after.median))
-            .with("ratio_least", before.map(|before| before.least / after.greatest))
-            .with("ratio_greatest", before.map(|before| before.greatest / after.least))
+            .with("ratio", before.map(|before| before.median / after.median));
+        if is_repeated {
+            row.push("ratio_least", before.map(|before| before.least / after.greatest));
+            row.push("ratio_greatest", before.map(|before| before.greatest / after.least));
+        }
+        row
     }
 }
 

@@ -56,7 +56,8 @@ impl Arguments {
         let (mut rows, mut saved) = (Vec::new(), Baseline::default());
         for (workload, timings) in timed.into_iter().filter(|(_, timings)| !timings.is_empty()) {
             let (record, row) = self.summarise(workload, timings);
-            let comparison = baseline.as_ref().map(|baseline| baseline.compared_with(&record));
+            let comparison =
+                baseline.as_ref().map(|baseline| baseline.compared_with(&record, self.repeats > 1));
             rows.push(row.followed_by(comparison.unwrap_or_default()));
             saved.workloads.push(record);
         }
