@@ -94,8 +94,12 @@ impl<'a> Work<'a> {
             let mut stop = |side| -> Fallible<_> {
                 let in_g = g_node.options(side).map(|option| (option, h));
                 let moves = in_g.chain(h_node.options(side).map(|option| (g, option)));
-                let options = moves.map(|(g, h)| self.sum(g, h)).collect::<Fallible<Links>>()?;
-                Ok(self.store.best_stop(side, options.into_iter()))
+                let mut best = None;
+                for (g, h) in moves {
+                    let option = self.sum(g, h)?;
+                    best = best.max(Some(side.view(self.store.stop(option, !side))));
+                }
+                Ok(best.map(|best| side.view(best)))
             };
             if let (Some(left), Some(right)) = (stop(Left)?, stop(Right)?)
                 && left >= right
