@@ -30,9 +30,9 @@ class Ratio:
     high: float
 
     def is_narrow(self, precision: float) -> bool:
-        """Whether it is known to within `precision`, or to a tenth of its distance from 1."""
+        """Whether it is known to within `precision`, or to a fifth of its distance from 1."""
         half_width = math.log(self.high / self.low) / 2
-        return half_width <= max(math.log1p(precision), abs(math.log(self.estimate)) / 10)
+        return half_width <= max(math.log1p(precision), abs(math.log(self.estimate)) / 5)
 
     def verdict(self, margin: float) -> str:
         """What the second side is. The whole interval must be more than `margin` away from 1."""
