@@ -17,7 +17,7 @@ from dataclasses import asdict, dataclass, field
 import builds
 import runs
 from ratio import LEAST_PAIRS, MOST_PAIRS, Ratio, paired_ratio
-from tools import positive, refuse_standard_input, require, run_script
+from tools import INTERRUPTED, count, positive, refuse_standard_input, require, run_script
 
 NAME = "scripts/compare"
 USAGE = f"""{NAME} [OPTIONS] 'FIRST COMMAND' 'SECOND COMMAND'
@@ -39,15 +39,13 @@ INSTRUCTIONS_NOISE = 100_000
 
 @dataclass
 class Rounds:
-    first: list[runs.Times] = field(default_factory=list)
-    second: list[runs.Times] = field(default_factory=list)
+    pairs: list[tuple[runs.Times, runs.Times]] = field(default_factory=list)
 
     def __len__(self) -> int:
-        return len(self.second)
+        return len(self.pairs)
 
     def seconds(self, clock: str) -> list[list[float]]:
-        sides = (self.first[: len(self)], self.second)
-        return [[getattr(times, f"{clock}_seconds") for times in side] for side in sides]
+        return [[getattr(times, f"{clock}_seconds") for times in side] for side in zip(*self.pairs)]
 
     def ratios(self) -> dict[str, Ratio | None]:
         return {clock: paired_ratio(*self.seconds(clock)) for clock in ("cpu", "wall")}
@@ -62,14 +60,12 @@ def parse_arguments() -> argparse.Namespace:
     add("--example", metavar="NAME", help="build examples/NAME.rs, not lastmove")
     add("--precision", type=positive, default=1, metavar="PERCENT", help="narrow enough (1)")
     add("--limit", type=positive, default=300, metavar="SECONDS", help="the time limit (300)")
-    add("-n", dest="rounds", type=int, help="run exactly this many rounds")
+    add("-n", dest="rounds", type=count, help="run exactly this many rounds")
     add("--instructions", action="store_true", help="count instructions under Valgrind instead")
     add("--json", action="store_true", help="print one JSON object")
     options = parser.parse_args()
     if not options.builds and (len(options.words) != 2 or options.example):
         parser.error("give two commands, each in quotes, or else --builds")
-    if options.rounds is not None and options.rounds < 1:
-        parser.error("-n takes one round or more")
     return options
 
 
@@ -79,8 +75,7 @@ def play_rounds(commands: list[list[str]], options: argparse.Namespace) -> tuple
     try:
         while len(rounds) < (options.rounds or MOST_PAIRS):
             times = {side: runs.times(commands[side]) for side in random.sample([0, 1], 2)}
-            rounds.first.append(times[0])
-            rounds.second.append(times[1])
+            rounds.pairs.append((times[0], times[1]))
             if sys.stderr.isatty():
                 print(f"round {len(rounds)}", end="\r", file=sys.stderr, flush=True)
             if options.rounds:
@@ -139,7 +134,7 @@ def compare_times(commands: list[list[str]], options: argparse.Namespace) -> int
                 if not ratio.is_narrow(options.precision / 100):
                     found += " (a wide interval)"
             print(f"{name:32} {found}")
-    return 130 if ending == "interrupted" else 0
+    return INTERRUPTED if ending == "interrupted" else 0
 
 
 def compare_instructions(commands: list[list[str]], options: argparse.Namespace) -> int:

@@ -21,7 +21,17 @@ import shares
 import symbols
 from sampling import CLOCK
 from stacks import Stack, shortened
-from tools import Failure, note, output_of, positive, refuse_standard_input, require, run_script
+from tools import (
+    INTERRUPTED,
+    Failure,
+    count,
+    note,
+    output_of,
+    positive,
+    refuse_standard_input,
+    require,
+    run_script,
+)
 
 NAME = "scripts/profile"
 USAGE = f"{NAME} [OPTIONS] FILE.svg ARGUMENTS..."
@@ -37,8 +47,6 @@ ENOUGH_SAMPLES = 2000
 # A command that fails within so many has done no work, but been given wrong arguments.
 TRIFLING_SAMPLES = 100
 
-INTERRUPTED = 130
-
 
 @dataclass
 class Profile:
@@ -49,12 +57,6 @@ class Profile:
     def size(self) -> str:
         seconds = sum(self.events[CLOCK].values()) / 1e9
         return f"{self.samples:,} samples, {seconds:.2f} s of CPU time"
-
-
-def count(text: str) -> int:
-    if int(text) < 1:
-        raise ValueError(text)
-    return int(text)
 
 
 def event_names(text: str) -> list[str]:
@@ -131,7 +133,7 @@ def main() -> int:
     program = builds.program(options.build, options.example)
     title = shlex.join([program.name, *options.words])
     # It refuses what is not a compiled program.
-    output_of("nm", "--defined-only", program, base or program)
+    output_of("nm", "--defined-only", *{program, base or program})
 
     before = base and take_profile(base, events, options)
     if before and before.status == INTERRUPTED:
@@ -143,13 +145,13 @@ def main() -> int:
         shares.functions(profile.events, options.top),
         shares.lines(profile.events, options.top, program.stat().st_mtime),
     ]
-    stacks = flame.folded(profile.samples, times)
+    drawn, legend = [times], ""
     if before:
         subtitle += f"; against {Path(options.against).name or options.against}: {before.size()}"
         tables.append(shares.changes(before.events[CLOCK], times, options.top))
-        stacks = flame.folded(profile.samples, before.events[CLOCK], times)
+        drawn, legend = [before.events[CLOCK], times], ". Red: a larger own share; blue: a smaller"
     note("\n\n".join([f"{title}\n{subtitle}", *tables]))
-    legend = ". Red: a larger own share; blue: a smaller" if before else ""
+    stacks = flame.folded(profile.samples, *drawn)
     options.graph.write_text(flame.draw(inferno, stacks, title, subtitle + legend), "utf-8")
     return profile.status
 

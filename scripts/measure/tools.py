@@ -12,6 +12,8 @@ from typing import NoReturn
 
 ROOT = Path(__file__).resolve().parents[2]
 
+INTERRUPTED = 130
+
 SOURCES = {
     "addr2line": "the package binutils",
     "cargo": "Rust, from https://rustup.rs",
@@ -32,6 +34,12 @@ def require(*tools: str) -> None:
         raise Failure(
             "\n".join(f"{t} is not installed: it comes with {SOURCES[t]}" for t in missing)
         )
+
+
+def count(text: str) -> int:
+    if int(text) < 1:
+        raise ValueError(text)
+    return int(text)
 
 
 def positive(text: str) -> float:
@@ -66,4 +74,4 @@ def run_script(name: str, main: Callable[[], int]) -> NoReturn:
     except (Failure, OSError) as failure:
         sys.exit(f"{name}: error: {failure}")
     except KeyboardInterrupt:
-        sys.exit(130)
+        sys.exit(INTERRUPTED)

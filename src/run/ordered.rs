@@ -50,7 +50,7 @@ struct Pipeline<'a> {
     most_bytes: u64,
 }
 
-/// An item that is read before its pipeline starts, and is still judged by what that took.
+/// An item with what reading it allocated, by which it is judged even if its pipeline starts later.
 pub(crate) struct ReadAhead<T> {
     item: T,
     bytes: u64,
@@ -58,9 +58,8 @@ pub(crate) struct ReadAhead<T> {
 
 impl<T> ReadAhead<T> {
     pub(crate) fn next_of(items: &mut dyn Iterator<Item = T>) -> Option<Self> {
-        let before = resident::allocated_bytes();
-        let item = items.next()?;
-        Some(Self { item, bytes: resident::allocated_bytes().wrapping_sub(before) })
+        let (item, bytes) = resident::with_allocated_bytes(|| items.next());
+        Some(Self { item: item?, bytes })
     }
 
     /// The item, as if this thread had read it now.
@@ -109,10 +108,10 @@ impl Run {
                     // Only this thread's heap can reuse what a large item frees, so it keeps the
                     // lock, and takes the next item too.
                     jobs = jobs.filter(|_| is_alone);
-                    let before = resident::allocated_bytes();
-                    pipeline.complete(index, job());
+                    let ((), bytes) =
+                        resident::with_allocated_bytes(|| pipeline.complete(index, job()));
                     // The thread may now wait long for its next item.
-                    if resident::allocated_bytes().wrapping_sub(before) > large_bytes {
+                    if bytes > large_bytes {
                         resident::release();
                     }
                 }
@@ -128,11 +127,9 @@ impl<'a> Pipeline<'a> {
         let index = jobs.0;
         let is_ahead = |head| index >= head + self.window || (index > head && resident::is_short());
         drop(self.wait_while(&|queue| is_ahead(queue.head))?);
-        let before = resident::allocated_bytes();
-        let job = jobs.1.next()?;
+        let ReadAhead { item: job, bytes } = ReadAhead::next_of(&mut *jobs.1)?;
         jobs.0 += 1;
-        let bytes = resident::allocated_bytes().wrapping_sub(before).saturating_mul(WORK_FACTOR);
-        let bytes = bytes.min(self.most_bytes);
+        let bytes = bytes.saturating_mul(WORK_FACTOR).min(self.most_bytes);
         let mut queue = self.wait_while(&|queue| bytes > self.most_bytes - queue.bytes)?;
         queue.bytes += bytes;
         queue.item_bytes.push_back(bytes);

@@ -146,9 +146,11 @@ pub(super) fn release() {
     }
 }
 
-/// All that this thread has ever allocated, where the allocator counts.
-pub(super) fn allocated_bytes() -> u64 {
-    REPORTED_BYTES.get().wrapping_add(UNREPORTED_BYTES.get() as u64)
+/// The result of `work`, and all that it allocated on this thread, where the allocator counts.
+pub(super) fn with_allocated_bytes<R>(work: impl FnOnce() -> R) -> (R, u64) {
+    let so_far = || REPORTED_BYTES.get().wrapping_add(UNREPORTED_BYTES.get() as u64);
+    let before = so_far();
+    (work(), so_far().wrapping_sub(before))
 }
 
 pub(super) fn add_allocated_bytes(bytes: u64) {

@@ -94,6 +94,7 @@ impl<'a> Work<'a> {
             let mut stop = |side| -> Fallible<_> {
                 let in_g = g_node.options(side).map(|option| (option, h));
                 let moves = in_g.chain(h_node.options(side).map(|option| (g, option)));
+                // Collecting the sums for `best_stop` makes `sums bounds` take 1.5 times as long.
                 let mut best = None;
                 for (g, h) in moves {
                     let option = self.sum(g, h)?;

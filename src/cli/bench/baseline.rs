@@ -82,9 +82,8 @@ impl Baseline {
 }
 
 impl Seconds {
-    /// The summary of one time or more.
-    pub(super) fn of(mut times: Vec<f64>) -> Self {
-        times.sort_by(f64::total_cmp);
+    /// The summary of one time or more, in rising order.
+    pub(super) fn of_sorted(times: &[f64]) -> Self {
         let last = times.len() - 1;
         let median = times[last / 2].midpoint(times[last.div_ceil(2)]);
         Self { median, least: times[0], greatest: times[last] }

@@ -77,7 +77,8 @@ impl Arguments {
     /// All but the times are those of the middle run.
     fn summarise(&self, workload: &Workload, mut timings: Vec<Timing>) -> (Record, Row) {
         timings.sort_by_key(|timing| timing.time);
-        let seconds = Seconds::of(timings.iter().map(|timing| timing.time.as_secs_f64()).collect());
+        let times = Vec::from_iter(timings.iter().map(|timing| timing.time.as_secs_f64()));
+        let seconds = Seconds::of_sorted(&times);
         let Timing { signature, threads, ref largest_table, .. } = timings[timings.len() / 2];
         let of_table = |name| largest_table.as_ref().and_then(|row| row.get(name)).cloned();
         let mut row = Row::new()
