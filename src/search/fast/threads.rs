@@ -6,7 +6,9 @@
 //! free or are taken away, or when a stack finds no memory. The search then goes on with fewer
 //! threads, or else with a smaller table.
 
+use std::panic::resume_unwind;
 use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Mutex, OnceLock, PoisonError, RwLock, RwLockReadGuard};
 use std::thread;
 use std::time::{Duration, Instant};
@@ -110,7 +112,7 @@ impl<K: Knowledge> SearchThreads<K> {
                 needs_move,
                 busy: (threads > 1).then(|| busy.get_or_init(BusySet::new)),
                 free_threads: free,
-                ending: OnceLock::new(),
+                is_over: AtomicBool::new(false),
             };
             match round.work_in_parallel(&mut workers[..threads], left.div_ceil(threads as u64)) {
                 Ok(None) => {}
@@ -186,41 +188,53 @@ struct Round<'a, K: Knowledge> {
     /// What [`Run::free_threads`] was at the start, if a change is to end the round.
     free_threads: Option<usize>,
     /// Set by the first worker that finishes, meets a limit or sees such a change.
-    ending: OnceLock<Ending<K::Move>>,
+    is_over: AtomicBool,
 }
 
 impl<'a, K: Knowledge> Round<'a, K> {
-    fn work_in_parallel(self, workers: &mut [Worker<K>], states_each: u64) -> Ending<K::Move> {
+    /// Several workers may end in one round. One that has decided the root, or failed in the midst
+    /// of a slice, cannot go on, so its ending outranks those after which the search does.
+    fn work_in_parallel(&self, workers: &mut [Worker<K>], states_each: u64) -> Ending<K::Move> {
         let (first, others) = workers.split_at_mut(1);
         if others.is_empty() {
-            self.work(&mut first[0], states_each);
-        } else {
-            let (round, called) = (&self, Instant::now());
-            thread::scope(|scope| {
-                for worker in others {
-                    // If the system refuses a thread, the others do its share.
-                    _ = thread::Builder::new().spawn_scoped(scope, move || {
-                        worker.stats.idle += called.elapsed();
-                        round.work(worker, states_each);
-                    });
-                }
-                round.work(&mut first[0], states_each);
-            });
+            return self.work(&mut first[0], states_each);
         }
-        self.ending.into_inner().unwrap_or(Ok(None))
+        let rank = |ending: &Ending<K::Move>| match ending {
+            Ok(None) => 0,
+            Err(Halt::Memory { .. }) => 1,
+            Err(_) => 2,
+            Ok(Some(_)) => 3,
+        };
+        let called = Instant::now();
+        thread::scope(|scope| {
+            // If the system refuses a thread, the others do its share.
+            let threads = Vec::from_iter(others.iter_mut().flat_map(|worker| {
+                thread::Builder::new().spawn_scoped(scope, move || {
+                    worker.stats.idle += called.elapsed();
+                    self.work(worker, states_each)
+                })
+            }));
+            let own = self.work(&mut first[0], states_each);
+            threads
+                .into_iter()
+                .map(|thread| thread.join().unwrap_or_else(|panic| resume_unwind(panic)))
+                .fold(own, |ending, other| std::cmp::max_by_key(other, ending, rank))
+        })
     }
 
     /// Works until the round has ended or this worker has spent `states`.
-    fn work(&self, worker: &mut Worker<K>, states: u64) {
+    fn work(&self, worker: &mut Worker<K>, states: u64) -> Ending<K::Move> {
         let spent = worker.stats.states.saturating_add(states);
-        while self.ending.get().is_none() && worker.stats.states < spent {
+        while !self.is_over.load(Relaxed) && worker.stats.states < spent {
             let ending = self.run.check().and_then(|()| self.slice(worker));
             if !matches!(ending, Ok(None))
                 || self.free_threads.is_some_and(|free| free != self.run.free_threads())
             {
-                _ = self.ending.set(ending);
+                self.is_over.store(true, Relaxed);
+                return ending;
             }
         }
+        Ok(None)
     }
 
     fn slice(&self, worker: &mut Worker<K>) -> Ending<K::Move> {
@@ -299,5 +313,78 @@ impl TableFile {
             *saved = Instant::now();
         }
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::iter;
+
+    use super::*;
+    use crate::game::Game;
+    use crate::run::Turns;
+    use crate::search::{Node, Solver, Step};
+    use crate::table::Layout;
+
+    /// The first thread tries losing moves of the root without end. The second takes the free
+    /// threads away, waits until the first has ended the round for that, and then `ends` its own.
+    struct LateEnding<'a> {
+        turns: &'a Turns,
+        has_begun: AtomicBool,
+        ends: Step<u64>,
+    }
+
+    impl Game for LateEnding<'_> {
+        type Position = u64;
+        type Move = u64;
+
+        fn moves(&self, _: &u64) -> impl Iterator<Item = u64> {
+            iter::empty()
+        }
+
+        fn play(&self, _: &u64, child: u64) -> u64 {
+            child
+        }
+    }
+
+    impl Knowledge for LateEnding<'_> {
+        type Key = u64;
+        type Scratch = u64;
+        type Learning = ();
+
+        fn layout(&self) -> Layout {
+            Layout::new(40)
+        }
+
+        fn key(&self, &position: &u64) -> u64 {
+            position
+        }
+
+        fn expand(&self, node: &mut Node<'_, Self>) -> Step<u64> {
+            if *node.position > 0 {
+                return Step::Won;
+            }
+            if node.is_fresh() && self.has_begun.swap(true, Relaxed) {
+                self.turns.take(|_| Ok(())).unwrap();
+                thread::sleep(Duration::from_millis(50));
+                return self.ends.clone();
+            }
+            *node.scratch += 1;
+            node.push(*node.scratch, *node.scratch);
+            Step::More
+        }
+    }
+
+    #[test]
+    fn an_ending_counts_although_another_thread_has_ended_the_round() {
+        for (ends, expected) in [(Step::Won, Ok(true)), (Step::Ask(u64::MAX), Err(Halt::WideKey))] {
+            let turns = Turns::new(&Run::new().with_threads(2).with_memory(256 << 20));
+            let found = turns.take(|run| {
+                let game =
+                    LateEnding { turns: &turns, has_begun: false.into(), ends: ends.clone() };
+                Ok(Solver::new(game, run).wins_within(&0, 1 << 22))
+            });
+            assert_eq!(found.unwrap(), expected.map(Some));
+        }
     }
 }
