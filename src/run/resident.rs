@@ -122,6 +122,16 @@ pub(super) fn has_room(bytes: u64) -> bool {
     })
 }
 
+/// Calls `touch`, which makes `bytes` resident that the allocator does not see, unless they would
+/// pass the soft limit. Measurements would miss them until then, and promise their room again.
+pub(crate) fn admit_mapped(bytes: usize, touch: impl FnOnce()) -> bool {
+    let bytes = signed(bytes as u64);
+    LIMITS.get().is_none_or(|limits| {
+        limits
+            .measure(bytes, |room| (room >= bytes).then(touch).map(|()| limits.sample()).is_some())
+    })
+}
+
 /// Whether work that can be given up should be. It is cheap while the answer is no.
 #[inline]
 pub(super) fn is_short() -> bool {

@@ -8,12 +8,14 @@ use memmap2::{MmapMut, MmapOptions};
 
 use super::bucket::Word;
 use crate::bits::scaled;
+use crate::run::resident;
 
 pub(super) const LINE_BYTES: usize = 64;
 
 /// The size up to which the heap is cheaper than a system call.
 const HEAP_BYTES: usize = 256 << 10;
 
+const PAGE_BYTES: usize = 4 << 10;
 const HUGE_PAGE_BYTES: usize = 2 << 20;
 
 /// The capacity from which a huge page that is only partly used does not matter.
@@ -112,6 +114,7 @@ impl Memory {
     /// Adds zeroed lines to make `lines`, with room for `limit` if the system allows it. Returns
     /// whether the system had the memory.
     pub(super) fn extend(&mut self, lines: usize, limit: usize) -> bool {
+        let before = self.lines;
         if lines > self.capacity {
             let mut capacities = std::iter::successors(Some(limit.max(lines)), |&capacity| {
                 (capacity > lines).then(|| lines.max(capacity / 2))
@@ -127,7 +130,18 @@ impl Memory {
             self.lines = lines;
             self.ask_for_huge_pages();
         }
-        true
+        let added = before..self.lines;
+        let is_admitted = self.mapping().is_none()
+            || resident::admit_mapped(added.len() * LINE_BYTES, || {
+                for line in added.step_by(PAGE_BYTES / LINE_BYTES) {
+                    // SAFETY: the line is owned and zero, and `&mut self` rules out other access.
+                    unsafe { self.start.add(line).cast::<u8>().write_volatile(0) };
+                }
+            });
+        if !is_admitted {
+            self.lines = before;
+        }
+        is_admitted
     }
 
     /// The `N` words that `hash` falls on. They lie in the line that it falls in.

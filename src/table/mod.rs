@@ -124,8 +124,11 @@ impl<K: Key> Table<K> {
         if self.reservation.resize(buckets * bucket_bytes).is_ok()
             && self.store.grow(buckets, limit).is_none()
         {
-            self.most_bytes = self.bytes();
             _ = self.reservation.resize(before);
+            // Room that another thread took first may come back. What the system refused will not.
+            if self.wants_to_grow(run) {
+                self.most_bytes = self.bytes();
+            }
         }
     }
 
