@@ -13,6 +13,7 @@ use crate::census::Plan;
 use crate::game::Shortcuts;
 use crate::report::{Condition, Format};
 use crate::run::Run;
+use crate::solve::{After, Playable};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Options of every command")]
@@ -85,6 +86,20 @@ pub(super) struct InputArgs {
     /// Read positions from this file, one a line; - is standard input
     #[arg(id = "input", long, value_name = "FILE")]
     pub(super) path: Option<PathBuf>,
+}
+
+#[derive(clap::Args)]
+pub(super) struct AfterArgs {
+    /// Play these moves first, written as rows print them, and take the position that they leave
+    #[arg(long, value_name = "MOVE", num_args = 1..)]
+    after: Vec<String>,
+}
+
+impl AfterArgs {
+    /// The moves. `question` becomes the one that follows them.
+    pub(super) fn read<P: Playable>(&self, question: &mut P::Question) -> Result<After<P>> {
+        After::read(&self.after, question).map_err(|error| error.in_source("--after"))
+    }
 }
 
 #[derive(clap::Args)]

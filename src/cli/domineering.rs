@@ -23,7 +23,8 @@ use crate::values::{Description, Values};
 pub(super) enum Command {
     /// Who wins a board, and with which first moves
     #[command(after_help = "Examples:\n  lastmove domineering solve 8x8 --first left\n  \
-        lastmove domineering solve '..#..|.....|.....|#....' --all")]
+        lastmove domineering solve '..#..|.....|.....|#....' --all\n  \
+        lastmove domineering solve 5x5 --after 2,2v 4,3h --line")]
     Solve(Solve<SolveArgs>),
     Value(ValueArgs),
     Census(RegionArgs),
@@ -61,8 +62,8 @@ impl solve::GameArgs for SolveArgs {
         Question { first: self.first }
     }
 
-    fn fields(&self) -> &'static str {
-        match self.first {
+    fn fields(question: &Question) -> &'static str {
+        match question.first {
             Some(_) => "board first winner winning_moves complete states seconds",
             None => "board outcome winning_moves complete states seconds",
         }

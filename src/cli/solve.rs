@@ -3,25 +3,25 @@
 use std::path::PathBuf;
 
 use super::Session;
-use super::arguments::{CheckpointArgs, PlotArgs, ShortcutArgs, TimeoutArgs};
+use super::arguments::{AfterArgs, CheckpointArgs, PlotArgs, ShortcutArgs, TimeoutArgs};
 use super::positions::{ReadsPositions, one_for};
 use super::session::Status;
 use crate::Result;
 use crate::report::Row;
 use crate::run::Run;
 use crate::search::Stats;
-use crate::solve::{AnsweredRows, Attempt, Options, Solution, Solvable};
+use crate::solve::{AnsweredRows, Attempt, Options, Playable, Solution, Solvable};
 
 type Position<G> = <<G as GameArgs>::Positions as ReadsPositions>::Position;
 
 /// A game's own flags for `solve`.
 pub(super) trait GameArgs: clap::Args + Sync {
-    type Positions: ReadsPositions<Position: Solvable>;
+    type Positions: ReadsPositions<Position: Playable>;
 
     fn question(&self) -> <Position<Self> as Solvable>::Question;
 
     /// The names of the fields of a row, with spaces between them.
-    fn fields(&self) -> &'static str;
+    fn fields(question: &<Position<Self> as Solvable>::Question) -> &'static str;
 
     /// The limits for one position, if the game adds any.
     fn limit(_position: &Position<Self>, _options: &Options<Position<Self>>, run: Run) -> Run {
@@ -38,6 +38,11 @@ pub(super) struct Solve<G: GameArgs> {
     /// Find every winning move, not just one; geography's --start does so anyway
     #[arg(long)]
     all: bool,
+    #[command(flatten)]
+    after: AfterArgs,
+    /// Add `play`: a whole game in which the winner never errs
+    #[arg(long)]
+    line: bool,
     /// Try moves in this order; the help of `orders` lists the names and the features
     #[arg(long, value_name = "NAME|EXPRESSION")]
     order: Option<String>,
@@ -56,19 +61,25 @@ pub(super) struct Solve<G: GameArgs> {
 
 impl<G: GameArgs> Solve<G> {
     pub(super) fn execute(self, session: &Session) -> Result<()> {
+        let mut question = self.game.question();
+        let after = self.after.read::<Position<G>>(&mut question)?;
         let options = Options {
             all: self.all,
             shortcuts: self.shortcuts.shortcuts(<Position<G>>::SHORTCUTS)?,
             order: self.order.as_deref().map(str::parse).transpose()?,
             timeout: self.timeout.timeout,
             certificate: self.certificate.clone(),
-            question: self.game.question(),
+            question,
+            line: self.line,
         };
         let flags = [("--certificate", self.certificate.is_some()), ("--plot", self.plot.is_set())];
         let positions = one_for(&flags, self.positions.read(session)?)?;
+        let positions = Box::new(positions.map(|given| given?.map(|start| after.play(start))));
         let stats = self.shortcuts.stats.then(|| Stats::default().row(<Position<G>>::SHORTCUTS));
-        session
-            .expect_fields(self.game.fields().split(' ').chain(stats.iter().flat_map(Row::names)));
+        let mut fields = Vec::from_iter(G::fields(&options.question).split(' '));
+        fields.extend(stats.iter().flat_map(Row::names));
+        fields.extend((self.line && !fields.contains(&"play")).then_some("play"));
+        session.expect_fields(fields);
         let job = match self.positions.typed() {
             (_, Some(path)) => format!("{} solve --input {}", <Position<G>>::GAME, path.display()),
             (arguments, None) => format!("{} solve {}", <Position<G>>::GAME, arguments.join(" ")),
@@ -97,13 +108,17 @@ impl<G: GameArgs> Solve<G> {
         is_alone: bool,
         session: &Session,
     ) -> Row {
-        let lacks_certificate = self.certificate.is_some() && !solution.is_certified;
-        if lacks_certificate {
+        let lacks = [
+            ("no line was played to its end", self.line && solution.play.is_none()),
+            ("no certificate was written", self.certificate.is_some() && !solution.is_certified),
+        ];
+        for (lack, _) in lacks.iter().filter(|(_, is_lacking)| *is_lacking) {
             let cause =
                 solution.halt.map_or("the outcome is unknown".into(), |halt| halt.to_string());
-            session.note(format_args!("no certificate was written: {cause}"));
+            session.note(format_args!("{lack}: {cause}"));
+            session.raise(Status::Unknown);
         }
-        if lacks_certificate || <Position<G>>::is_open(solution) {
+        if <Position<G>>::is_open(solution) {
             session.raise(Status::Unknown);
         }
         if let Some(halt) = solution.halt.filter(|_| session.run().check().is_ok()) {
@@ -113,7 +128,8 @@ impl<G: GameArgs> Solve<G> {
         self.plot.save(session, || position.plot(solution));
         let mut row = position.row(solution);
         if self.shortcuts.stats {
-            row = row.followed_by(solution.stats.row(<Position<G>>::SHORTCUTS));
+            let play = row.take_last("play");
+            row = row.followed_by(solution.stats.row(<Position<G>>::SHORTCUTS)).followed_by(play);
         }
         // Only a table shows the picture, but a kept row may later be printed as one.
         let picture = is_alone.then(|| position.picture(solution));

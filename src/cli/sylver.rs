@@ -28,7 +28,8 @@ const DEFAULT_TIMEOUT: Duration = Duration::from_secs(60);
 #[derive(clap::Subcommand)]
 pub(super) enum Command {
     /// Who wins a position, and with which moves
-    #[command(after_help = "Example:\n  lastmove sylver solve 9 10 12 --all")]
+    #[command(after_help = "Examples:\n  lastmove sylver solve 9 10 12 --all\n  \
+        lastmove sylver solve 5 7 --after 8 11 --line")]
     Solve(Solve<SolveArgs>),
     Sweep(SweepArgs),
     /// Measure what move orders cost, on the enders up to a genus or on given positions
@@ -84,7 +85,7 @@ impl solve::GameArgs for SolveArgs {
         Question { to: self.to }
     }
 
-    fn fields(&self) -> &'static str {
+    fn fields(_: &Question) -> &'static str {
         "generators frobenius genus outcome winning_moves complete states seconds \
          theorems searched_to remaining ruled_out"
     }

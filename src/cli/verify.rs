@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
+use super::arguments::AfterArgs;
 use super::session::Status;
 use super::solve::GameArgs;
 use super::{Session, domineering, geography, sylver};
@@ -11,6 +12,7 @@ use crate::games::geography::{GraphReader, Question};
 use crate::games::sylver::Position;
 use crate::input::Lines;
 use crate::report::{Cell, Row};
+use crate::solve::Playable;
 use crate::verify::{self, ExactPosition};
 use crate::{Error, Result};
 
@@ -20,7 +22,7 @@ use crate::{Error, Result};
                         lastmove verify proof.cert\n  \
                         lastmove verify roads.cert --position roads.csv --rule vertex --start Oslo")]
 #[command(group = clap::ArgGroup::new("reading").multiple(true).requires("position")
-    .args(["first", "rule", "start", "input_format", "directed", "simple", "multigraph"]))]
+    .args(["first", "rule", "start", "after", "input_format", "directed", "simple", "multigraph"]))]
 pub(super) struct Arguments {
     /// What `solve --certificate` wrote; - is standard input
     #[arg(required = true, value_name = "FILE")]
@@ -32,6 +34,8 @@ pub(super) struct Arguments {
     domineering: domineering::SolveArgs,
     #[command(flatten)]
     geography: geography::SolveArgs,
+    #[command(flatten)]
+    after: AfterArgs,
     #[command(flatten)]
     reading: geography::ReadArgs,
 }
@@ -57,13 +61,13 @@ impl Arguments {
             "sylver" => {
                 let line = only(lines.entries(sylver::COLUMN), &source)?;
                 let position = line.text.parse::<Position>();
-                Ok(ExactPosition::sylver(
-                    position.map_err(|error| line.locate(error, &source))?.generators(),
-                ))
+                let position = position.map_err(|error| line.locate(error, &source))?;
+                Ok(ExactPosition::sylver(self.played(position, Default::default())?.0.generators()))
             }
             "geography" => {
                 let graph = only(GraphReader::new(lines, self.reading.options()), &source)?;
-                let Question { rule, start } = self.geography.question();
+                let (graph, Question { rule, start }) =
+                    self.played(graph, self.geography.question())?;
                 let starts = match &start {
                     Some(label) => vec![graph.start_called(label)?],
                     None => (0..graph.vertex_count()).collect(),
@@ -77,12 +81,22 @@ impl Arguments {
                     &starts,
                 ))
             }
-            "domineering" => Ok(ExactPosition::domineering(
-                Board::read(lines)?,
-                self.domineering.question().first,
-            )),
+            "domineering" => {
+                let (board, question) =
+                    self.played(Board::read(lines)?, self.domineering.question())?;
+                Ok(ExactPosition::domineering(board, question.first))
+            }
             _ => Err(Error::input(format!("--position cannot read a position of {game}"))),
         }
+    }
+
+    /// The position and the question that the moves of `--after` leave.
+    fn played<P: Playable>(
+        &self,
+        position: P,
+        mut question: P::Question,
+    ) -> Result<(P, P::Question)> {
+        Ok((self.after.read::<P>(&mut question)?.play(position)?, question))
     }
 
     /// `position` is that of `--position`, read once the first valid certificate tells its game.

@@ -48,6 +48,13 @@ impl Row {
         self
     }
 
+    /// Takes off the last field, if it is called `name`, as a row of its own.
+    #[cfg(feature = "cli")]
+    pub(crate) fn take_last(&mut self, name: &str) -> Self {
+        let last = self.fields.pop_if(|(last, _)| last == name);
+        Self { fields: Vec::from_iter(last), picture: None }
+    }
+
     /// Attaches lines of text that the table format prints under the row, and the others leave out.
     #[must_use]
     pub fn with_picture(mut self, picture: impl Into<String>) -> Self {

@@ -33,11 +33,14 @@ impl<'a, P: Solvable> AnsweredRows<'a, P> {
     /// The rows in the checkpoint of `run`, if it has one. `has_stats` says whether rows end with
     /// the counters.
     pub(crate) fn open(options: &'a Options<P>, has_stats: bool, run: &Run) -> Result<Self> {
-        let Options { all, shortcuts, order, question, timeout: _, certificate: _ } = options;
+        let Options { all, shortcuts, order, question, line, timeout: _, certificate: _ } = options;
         let without = shortcuts.iter().filter(|&shortcut| !shortcuts.allows(shortcut));
         let without = Vec::from_iter(without.map(|shortcut| shortcut.name())).join(",");
         let order = order.as_ref().map_or("", |order| order.text().unwrap_or("(in Rust)"));
-        let options = format!("all {all}\0stats {has_stats}\0without {without}\0order {order}\0");
+        // Without a line the key is the one that released checkpoints have.
+        let line = if *line { "line\0" } else { "" };
+        let options =
+            format!("{line}all {all}\0stats {has_stats}\0without {without}\0order {order}\0");
         let journal = run.checkpoint().map(|checkpoint| {
             Journal::open(&checkpoint.folder().join(FILE), KIND, checkpoint.interval(), run)
         });

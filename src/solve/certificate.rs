@@ -274,5 +274,5 @@ impl<K: Knowledge> Prover for Solver<K> {
 
 /// The error for a step of a proof that the solver denies, though its answer rests on it.
 pub(crate) fn contradiction() -> Error {
-    Error::stored("certificate", "the solver's answers disagree, which is a fault in lastmove")
+    super::contradiction_in("certificate")
 }

@@ -1,7 +1,8 @@
 //! What solving is in every game: the options, the solution, batches and certificates.
 //!
 //! A position that is [`Solvable`] goes to [`solve`], and many go to [`solve_each`]. The built-in
-//! ones are Sylver's `Position`, geography's `Graph` and Domineering's `Board`.
+//! ones are Sylver's `Position`, geography's `Graph` and Domineering's `Board`. [`After`] plays some
+//! moves first.
 //!
 //! ```
 //! use lastmove::census::Plan;
@@ -18,10 +19,12 @@
 //! # Ok::<(), lastmove::Error>(())
 //! ```
 
+mod after;
 mod answered;
 pub(crate) mod batch;
 pub(crate) mod certificate;
 pub(crate) mod destination;
+mod line;
 mod width;
 
 use std::borrow::Cow;
@@ -29,9 +32,12 @@ use std::fmt::{Debug, Display};
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
+pub use after::{After, Playable};
 pub(crate) use answered::AnsweredRows;
 use certificate::Proof;
 pub(crate) use certificate::Text;
+pub(crate) use line::Line;
+use line::SearchedLine;
 pub(crate) use width::{AnyWidth, Encoding};
 
 use crate::census::Plan;
@@ -111,12 +117,14 @@ pub struct Options<P: Solvable> {
     pub certificate: Option<PathBuf>,
     /// The game's own part of the question.
     pub question: P::Question,
+    /// Play a whole game, for [`Solution::play`].
+    pub line: bool,
 }
 
 impl<P: Solvable> Default for Options<P> {
     fn default() -> Self {
-        let (order, timeout, certificate, question) = Default::default();
-        Self { all: false, shortcuts: P::SHORTCUTS, order, timeout, certificate, question }
+        let (all, order, timeout, certificate, question, line) = Default::default();
+        Self { all, shortcuts: P::SHORTCUTS, order, timeout, certificate, question, line }
     }
 }
 
@@ -141,6 +149,11 @@ pub struct Solution<P: Solvable> {
     pub stats: Stats,
     /// How long it took.
     pub time: Duration,
+    /// With [`Options::line`], the moves of a whole game in which the winner never errs. It is
+    /// `None` if the outcome is unknown, or a limit came before the end of the game.
+    pub play: Option<Vec<P::Move>>,
+    /// Whether a line was asked for, so that the row has a field for it.
+    pub(crate) has_play_field: bool,
 }
 
 /// Nothing is known.
@@ -148,15 +161,29 @@ impl<P: Solvable> Default for Solution<P> {
     fn default() -> Self {
         let (winning_moves, complete, details, is_certified, halt, stats, time) =
             Default::default();
-        let outcome = Outcome::Unknown;
-        Self { outcome, winning_moves, complete, details, is_certified, halt, stats, time }
+        Self {
+            outcome: Outcome::Unknown,
+            winning_moves,
+            complete,
+            details,
+            is_certified,
+            halt,
+            stats,
+            time,
+            play: None,
+            has_play_field: false,
+        }
     }
 }
 
 impl<P: Solvable> Solution<P> {
-    /// The fields `outcome`, `winning_moves`, `complete`, `states` and `seconds`, with each move as
-    /// `spell` has it.
+    /// The fields `outcome`, `winning_moves`, `complete`, `states` and `seconds`, and `play` if a
+    /// line was asked for, with each move as `spell` has it.
     pub fn row<C: Into<Cell>>(&self, spell: impl Fn(&P::Move) -> C) -> Row {
+        self.outcome_fields(&spell).followed_by(self.play_field(spell))
+    }
+
+    pub(crate) fn outcome_fields<C: Into<Cell>>(&self, spell: impl Fn(&P::Move) -> C) -> Row {
         let row = Row::new().with("outcome", self.outcome.name());
         row.followed_by(self.move_fields(spell)).followed_by(self.cost_fields())
     }
@@ -168,6 +195,11 @@ impl<P: Solvable> Solution<P> {
 
     pub(crate) fn cost_fields(&self) -> Row {
         Row::new().with("states", self.stats.states).with("seconds", self.time)
+    }
+
+    pub(crate) fn play_field<C: Into<Cell>>(&self, spell: impl Fn(&P::Move) -> C) -> Row {
+        let play = self.play.as_ref().map(|play| Cell::list(play.iter().map(spell)));
+        if self.has_play_field { Row::new().with("play", play) } else { Row::new() }
     }
 }
 
@@ -194,7 +226,8 @@ impl<'a, P: Solvable> Attempt<'a, P> {
         run: &Run,
         work: impl FnOnce(&mut Attempt<P>) -> Result<()>,
     ) -> Result<Solution<P>> {
-        let (started, solution) = (Instant::now(), Solution::default());
+        let started = Instant::now();
+        let solution = Solution { has_play_field: options.line, ..Solution::default() };
         let limited = |timeout| Cow::Owned(run.clone().with_timeout(timeout));
         let run = &*options.timeout.map_or(Cow::Borrowed(run), limited);
         let mut attempt = Attempt { options, solution, run };
@@ -211,8 +244,8 @@ impl<'a, P: Solvable> Attempt<'a, P> {
         }
     }
 
-    /// Solves `root` by the fast search, in the order asked for, and writes the certificate if one
-    /// is wanted. The certificate calls the position `name`, and
+    /// Solves `root` by the fast search, in the order asked for, and plays the line and writes the
+    /// certificate if they are wanted. The certificate calls the position `name`, and
     /// [`verify::check_game`](crate::verify::check_game) checks it.
     ///
     /// # Errors
@@ -232,8 +265,9 @@ impl<'a, P: Solvable> Attempt<'a, P> {
             solver.sort_by(order.sorters(solver.game(), run)?);
         }
         self.record(solver.answer(root, self.options.all));
-        self.solution.stats = solver.stats();
         let outcome = self.solution.outcome;
+        self.play_out(|| Ok(SearchedLine { solver: &mut solver, position: root.clone() }))?;
+        self.solution.stats = solver.stats();
         self.certify(outcome != Outcome::Unknown, |text, run| {
             text.line("position", name.to_string().split_whitespace())?;
             text.line("outcome", [outcome])?;
@@ -270,6 +304,11 @@ impl<'a, P: Solvable> Attempt<'a, P> {
         }
         Ok(())
     }
+}
+
+/// The error for a step of a proof or a line that the solver denies, though its answer rests on it.
+fn contradiction_in(output: &str) -> Error {
+    Error::stored(output, "the solver's answers disagree, which is a fault in lastmove")
 }
 
 /// Solves a position on all the threads of `run`, and saves its tables if `plan` has a checkpoint.

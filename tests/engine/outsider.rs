@@ -55,6 +55,23 @@ fn every_order_finds_the_winning_moves_of_a_plain_search() -> Result<()> {
 }
 
 #[test]
+fn the_winner_of_a_line_never_errs() -> Result<()> {
+    let (mut options, mut known) = (Options::<Bar>::default(), HashMap::new());
+    options.line = true;
+    for text in ["1x1", "2x9", "4x4", "5x6"] {
+        let mut bar: Bar = text.parse()?;
+        let play = solve(&bar, &options, &Plan::new(), &Run::new())?.play.unwrap();
+        for (ply, &bite) in play.iter().enumerate() {
+            assert!(Chomp.moves(&bar).any(|legal| legal == bite), "{text}");
+            assert_eq!(winning_moves(&bar, &mut known).contains(&bite), ply % 2 == 0, "{text}");
+            bar = Chomp.play(&bar, bite);
+        }
+        assert_eq!(Chomp.moves(&bar).count(), 0, "{text}");
+    }
+    Ok(())
+}
+
+#[test]
 fn a_batch_keeps_its_order_and_its_limits() -> Result<()> {
     let (plan, run, mut rows) = (Plan::new(), Run::new().with_threads(3), Vec::<Row>::new());
     let bars = |texts: [&'static str; 3]| texts.into_iter().map(str::parse::<Bar>);

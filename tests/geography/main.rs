@@ -10,4 +10,5 @@ mod formats;
 mod large;
 mod layouts;
 mod plain;
+mod play;
 mod solving;

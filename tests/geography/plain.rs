@@ -27,11 +27,11 @@ impl Plain {
         Self { rule, moves, known: HashMap::new() }
     }
 
-    fn used_at(&self, start: usize) -> u128 {
+    pub fn used_at(&self, start: usize) -> u128 {
         u128::from(self.rule == Rule::Vertex) << start
     }
 
-    fn options(&self, token: usize, used: u128) -> Vec<(usize, u128)> {
+    pub fn options(&self, token: usize, used: u128) -> Vec<(usize, u128)> {
         self.moves[token]
             .iter()
             .filter(|(_, bit)| used & bit == 0)
@@ -39,7 +39,7 @@ impl Plain {
             .collect()
     }
 
-    fn wins(&mut self, token: usize, used: u128) -> bool {
+    pub fn wins(&mut self, token: usize, used: u128) -> bool {
         if let Some(&wins) = self.known.get(&(token, used)) {
             return wins;
         }

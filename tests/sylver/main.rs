@@ -7,4 +7,5 @@ mod common;
 mod command;
 mod notation;
 mod plain;
+mod play;
 mod search;

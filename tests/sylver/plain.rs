@@ -11,7 +11,7 @@ pub fn gaps(generators: &[u32], bound: u32) -> Vec<u32> {
     (1..=bound).filter(|&n| !member[n as usize]).collect()
 }
 
-fn play(gaps: &[u32], x: u32) -> Vec<u32> {
+pub fn play(gaps: &[u32], x: u32) -> Vec<u32> {
     let stays = |&gap: &u32| (0..=gap / x).all(|k| gaps.binary_search(&(gap - k * x)).is_ok());
     gaps.iter().copied().filter(stays).collect()
 }
@@ -20,7 +20,7 @@ fn play(gaps: &[u32], x: u32) -> Vec<u32> {
 pub struct Plain(HashMap<Vec<u32>, bool>);
 
 impl Plain {
-    fn wins(&mut self, gaps: Vec<u32>) -> bool {
+    pub fn wins(&mut self, gaps: Vec<u32>) -> bool {
         if let Some(&known) = self.0.get(&gaps) {
             return known;
         }

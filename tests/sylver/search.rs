@@ -20,7 +20,7 @@ fn one_thread() -> Run {
 }
 
 /// A position of this multiplicity with at most `genus` gaps, reached by random moves.
-fn random_position(random: &mut Random, multiplicity: u32, genus: u32) -> Position {
+pub fn random_position(random: &mut Random, multiplicity: u32, genus: u32) -> Position {
     let mut position = Position::new([multiplicity]).unwrap();
     while position.genus().is_none_or(|found| found > genus) {
         let number = multiplicity + random.below(u64::from(3 * multiplicity + 12)) as u32;

@@ -23,6 +23,7 @@ pub(super) enum Command {
     #[command(after_help = "Examples:\n  lastmove geography solve 'E?ow'\n  \
         lastmove geography solve roads.csv --rule vertex --start Oslo\n  \
         nauty-geng -c 7 | lastmove geography solve --input - --format csv")]
+    #[command(group = clap::ArgGroup::new("playing").args(["after", "line"]).multiple(true).requires("start"))]
     Solve(Solve<SolveArgs>),
     /// Measure what move orders cost in the edge game, from every start
     Orders(Orders<OrdersArgs>),
@@ -60,8 +61,8 @@ impl solve::GameArgs for SolveArgs {
         Question { rule: self.rule, start: self.start.clone() }
     }
 
-    fn fields(&self) -> &'static str {
-        match self.start {
+    fn fields(question: &Question) -> &'static str {
+        match question.start {
             Some(_) => "graph start outcome winning_moves complete play states seconds",
             None => "graph vertices edges winners states seconds",
         }

@@ -8,6 +8,7 @@ mod knowledge;
 mod notation;
 mod orders;
 mod picture;
+mod play;
 mod readings;
 mod regions;
 mod released;

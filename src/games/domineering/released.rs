@@ -64,7 +64,7 @@ pub struct Solution {
 pub fn solve(board: &Board, options: &SolveOptions, run: &Run) -> Result<Solution> {
     let SolveOptions { first, all, shortcuts, certificate, order } = options.clone();
     let (order, question) = (order.as_deref().map(str::parse).transpose()?, Question { first });
-    let options = Options { all, shortcuts, order, timeout: None, certificate, question };
+    let options = Options { all, shortcuts, order, certificate, question, ..Options::default() };
     let solve::Solution {
         winning_moves, complete, details, is_certified, halt, stats, time, ..
     } = Attempt::make(board, &options, run)?;

@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 
+use super::play::BoardLine;
 use super::rules::WidestRules;
 use super::solver::solver;
 use super::{Board, Move, Player, SHORTCUTS, picture};
@@ -46,7 +47,8 @@ impl Details {
 }
 
 /// The outcome is the board's class or, if the question names who starts, `N` or `P` for that
-/// player. Left's winning moves come before Right's.
+/// player. Left's winning moves come before Right's. A line starts with the first of them or, if
+/// there is none, with the starter that the question names, or Left.
 ///
 /// A board that is spread so thin that the values of its regions decide it has the limits on values.
 impl Solvable for Board {
@@ -67,7 +69,7 @@ impl Solvable for Board {
         for all in [false, true].into_iter().filter(|&all| options.all || !all) {
             solution.complete = true;
             for player in details.starters() {
-                let answer = solver.answer(player, all)?;
+                let answer = solver.answer(player, &[], all)?;
                 details.wins[player as usize] = details.wins[player as usize].or(answer.wins);
                 solution.winning_moves.extend(answer.winning_moves);
                 solution.complete &= answer.complete;
@@ -76,9 +78,13 @@ impl Solvable for Board {
         }
         solution.winning_moves.sort_unstable();
         solution.winning_moves.dedup();
-        (solution.outcome, solution.stats) = (details.outcome(), solver.stats());
+        solution.outcome = details.outcome();
 
         let (details, outcome) = (details.clone(), solution.outcome);
+        let winner = solution.winning_moves.first().map(|domino| domino.player);
+        let first = winner.or(details.first).unwrap_or(Player::Left);
+        attempt.play_out(|| BoardLine::new(self, first, &mut *solver))?;
+        attempt.solution.stats = solver.stats();
         attempt.certify(outcome != Outcome::Unknown, |text, run| {
             let name = |player| if player == Player::Left { "left" } else { "right" };
             let winner = details.first.and_then(|first| details.winner(first));
@@ -99,7 +105,8 @@ impl Solvable for Board {
         let winner =
             solution.details.winner(first).map_or(Cell::text(Outcome::Unknown), Cell::text);
         let row = row.with("first", Cell::text(first)).with("winner", winner);
-        row.followed_by(solution.move_fields(spell)).followed_by(solution.cost_fields())
+        let row = row.followed_by(solution.move_fields(spell)).followed_by(solution.cost_fields());
+        row.followed_by(solution.play_field(spell))
     }
 
     fn identity(&self, Question { first }: &Question) -> Option<impl Display> {

@@ -7,9 +7,10 @@ use super::squeeze::Squeeze;
 use super::{Board, Move, Player};
 use crate::Result;
 use crate::bits::{Bits, Words};
+use crate::game::Game;
 use crate::run::Run;
 use crate::search::{Answer, Solver, Stats};
-use crate::solve::{AnyWidth, Options, Text};
+use crate::solve::{Encoding, Options, Text};
 use crate::table::Key;
 
 /// A player who starts, and whether that player wins.
@@ -17,7 +18,8 @@ pub(super) type Claim = (Player, bool);
 
 /// Answers for each starter on one board, and remembers what it learns.
 pub(super) trait BoardSolver {
-    fn answer(&mut self, first: Player, all: bool) -> Result<Answer<Move>>;
+    /// The answer for whoever is to move once `first` has started and the legal moves `played` are made.
+    fn answer(&mut self, first: Player, played: &[Move], all: bool) -> Result<Answer<Move>>;
 
     fn stats(&self) -> Stats;
 
@@ -71,9 +73,15 @@ fn by_search<B: Bits + Key>(
 }
 
 impl<B: Bits + Key> BoardSolver for BySearch<B> {
-    fn answer(&mut self, first: Player, all: bool) -> Result<Answer<Move>> {
-        let answer = AnyWidth::answer(&mut self.solver, &first, all);
-        Ok(answer.map_moves(|domino| self.squeeze.original(domino)))
+    fn answer(&mut self, first: Player, played: &[Move], all: bool) -> Result<Answer<Move>> {
+        let (game, squeeze) = (self.solver.game(), &self.squeeze);
+        let position = played.iter().fold(game.encode(&first), |position, &domino| {
+            let same =
+                game.moves(&position).find(|&mv| squeeze.original(game.decode(mv)) == domino);
+            game.play(&position, same.expect("the squeezed board has every legal move"))
+        });
+        let answer = self.solver.answer(&position, all);
+        Ok(answer.map_moves(|mv| squeeze.original(self.solver.game().decode(mv))))
     }
 
     fn stats(&self) -> Stats {

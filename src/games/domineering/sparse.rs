@@ -82,8 +82,12 @@ impl ByRegions {
         moves
     }
 
-    fn fill(&mut self, answer: &mut Answer<Move>, first: Player, all: bool) -> Result<()> {
-        let start = self.rules.start(first);
+    fn fill(
+        &mut self,
+        answer: &mut Answer<Move>,
+        start: Position<Words<16>>,
+        all: bool,
+    ) -> Result<()> {
         if *answer.wins.insert(self.wins(&start)?) {
             for domino in self.sorted_moves(&start) {
                 if !self.wins(&self.rules.play(&start, domino))? {
@@ -100,10 +104,12 @@ impl ByRegions {
 }
 
 impl BoardSolver for ByRegions {
-    fn answer(&mut self, first: Player, all: bool) -> Result<Answer<Move>> {
+    fn answer(&mut self, first: Player, played: &[Move], all: bool) -> Result<Answer<Move>> {
+        let play = |position, &domino| self.rules.play(&position, domino);
+        let start = played.iter().fold(self.rules.start(first), play);
         let mut answer =
             Answer { wins: None, winning_moves: Vec::new(), complete: false, halt: None };
-        match self.fill(&mut answer, first, all) {
+        match self.fill(&mut answer, start, all) {
             Err(Error::Halted(halt)) => answer.halt = Some(halt),
             filled => filled?,
         }

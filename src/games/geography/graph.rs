@@ -124,6 +124,14 @@ impl Graph {
         Self { labels: self.labels, ..simple }
     }
 
+    /// The graph with only the edges whose number and ends pass `keep`, numbered afresh.
+    pub(super) fn keeping_edges(&self, keep: impl Fn(usize, (usize, usize)) -> bool) -> Self {
+        let kept = (0..self.edge_count()).filter(|&edge| keep(edge, self.ends(edge)));
+        let edges = kept.map(|edge| self.edges[edge]).collect();
+        let graph = Self::assemble(self.directed, self.vertex_count(), edges);
+        Self { labels: self.labels.clone(), ..graph }
+    }
+
     /// The graph with each arc turned round, under the same number.
     pub(super) fn reversed(&self) -> Self {
         let arcs = self.edges.iter().map(|&[a, b]| [b, a]).collect();

@@ -2,6 +2,7 @@
 //! move loses. Under the edge rule no edge is crossed twice; under the vertex rule no vertex is
 //! entered twice.
 
+mod after;
 mod analysis;
 mod census;
 mod certificate;

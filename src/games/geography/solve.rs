@@ -2,6 +2,7 @@
 
 use std::fmt::{self, Display};
 
+use super::after::no_start;
 use super::analysis::Analysis;
 use super::orders::{OwnedGeography, Widest};
 use super::shortcuts::{MATCHING, SHORTCUTS};
@@ -40,6 +41,7 @@ pub struct Details {
 
 /// With a start, the moves are the vertices that they reach, and every winning one is found.
 /// Without one the answer is [`Details::winners`], and the solution's own outcome stays `Unknown`.
+/// A line needs a start, and is the game of [`Details::play`], which is played in any case.
 ///
 /// A part of the graph that needs a search may have [`MAX_SEARCHED_EDGES`](super::MAX_SEARCHED_EDGES).
 impl Solvable for Graph {
@@ -53,6 +55,7 @@ impl Solvable for Graph {
     fn solve(&self, attempt: &mut Attempt<Self>) -> Result<()> {
         let solved = match &attempt.options.question.start {
             Some(label) => from_vertex(self, self.start_called(label)?, attempt),
+            None if attempt.options.line => Err(no_start()),
             None => from_every_vertex(self, attempt),
         };
         match solved {
@@ -60,6 +63,8 @@ impl Solvable for Graph {
             Err(Error::Halted(halt)) => attempt.solution.halt = Some(halt),
             solved => solved?,
         }
+        let moves = attempt.solution.details.play.get(1..).filter(|_| attempt.options.line);
+        attempt.solution.play = moves.map(Vec::from);
         certificate::write(self, attempt)
     }
 

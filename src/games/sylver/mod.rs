@@ -14,6 +14,7 @@ mod kunz;
 mod notation;
 mod orders;
 mod picture;
+mod play;
 mod position;
 mod released;
 mod rules;

@@ -45,7 +45,7 @@ impl FromStr for Position {
     }
 }
 
-fn generator(word: &str) -> Result<u32> {
+pub(super) fn generator(word: &str) -> Result<u32> {
     let is_digits = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
     let quoted = || match word.char_indices().nth(QUOTED_CHARS) {
         Some((end, _)) => format!("{}…", &word[..end]),

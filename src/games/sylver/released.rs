@@ -66,7 +66,7 @@ pub struct Solution {
 pub fn solve(position: &Position, options: &SolveOptions, run: &Run) -> Result<Solution> {
     let SolveOptions { all, shortcuts, to, certificate, order } = options.clone();
     let (order, question) = (order.as_deref().map(str::parse).transpose()?, Question { to });
-    let options = Options { all, shortcuts, order, timeout: None, certificate, question };
+    let options = Options { all, shortcuts, order, certificate, question, ..Options::default() };
     let solved = Attempt::make(position, &options, run)?;
     Ok(Solution {
         position: position.clone(),

@@ -3,6 +3,7 @@
 use std::fmt::Display;
 
 use super::orders::Widest;
+use super::play::SylverLine;
 use super::shortcuts::ENDERS;
 use super::{
     OpenMoves, Position, SHORTCUTS, Sylver, Theorem, certificate, infinite, kunz, picture,
@@ -45,11 +46,14 @@ impl Solvable for Position {
             return infinite::solve(self, attempt);
         } else if self.is_finished() {
             (attempt.solution.outcome, attempt.solution.complete) = (Outcome::Finished, true);
+            attempt.solution.play = attempt.options.line.then(Vec::new);
             return certificate::write(self, attempt, |text, _| text.end_line());
         }
         let options = attempt.options;
         let mut solver = kunz::solver(self, options, &attempt.solver_run());
         attempt.record(solver.answer(self, options.all));
+        let reply = |position: &Self| Ok(solver.winning_move(position)?);
+        attempt.play_out(|| Ok(SylverLine { position: self.clone(), reply }))?;
         let solution = &mut attempt.solution;
         solution.stats = solver.stats();
         if options.shortcuts.allows(ENDERS) {
@@ -67,11 +71,12 @@ impl Solvable for Position {
             .with("generators", Cell::list(self.generators().iter().copied()))
             .with("frobenius", self.frobenius())
             .with("genus", self.genus())
-            .followed_by(solution.row(|&number| number))
+            .followed_by(solution.outcome_fields(|&number| number))
             .with("theorems", Cell::list(theorems.iter().map(|theorem| theorem.name())))
             .with("searched_to", open.map(|open| open.searched_to))
             .with("remaining", open.map(|open| open.remaining.clone()))
             .with("ruled_out", open.map(|open| open.ruled_out.clone()))
+            .followed_by(solution.play_field(|&number| number))
     }
 
     fn is_open(solution: &Solution<Self>) -> bool {

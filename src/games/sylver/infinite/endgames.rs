@@ -4,7 +4,6 @@
 //! some *horizon* on. When a position has a gap past the horizon, that moves out, with a new table.
 
 use super::theorem::{Theorem, Theorems};
-use crate::Halt;
 use crate::bits::lanes::MOST_IN_BYTE;
 use crate::game::{Shortcut, Shortcuts};
 use crate::games::sylver::Position;
@@ -14,6 +13,7 @@ use crate::games::sylver::shortcuts::ENDERS;
 use crate::run::Run;
 use crate::search::Stats;
 use crate::solve::Options;
+use crate::{Error, Halt, Result};
 
 /// The nearest horizon.
 const LEAST_HORIZON: u32 = 128;
@@ -117,6 +117,13 @@ impl Endgames {
         self.ask(position, |solver| {
             solver.winning_move(position).map(|reply| (reply.is_some(), reply))
         })
+    }
+
+    /// A move that wins `position`, even if that is an ender.
+    pub(super) fn winning_move(&mut self, position: &Position) -> Result<Option<u32>> {
+        let too_large = || Error::input(format!("the gaps of {position} are too large to search"));
+        let solver = self.solver(position.frobenius().unwrap_or(0)).ok_or_else(too_large)?;
+        Ok(solver.winning_move(position)?)
     }
 
     fn is_won_ender(&mut self, position: &Position) -> bool {

@@ -12,6 +12,7 @@ mod shape;
 mod theorem;
 
 use super::Position;
+use super::play::SylverLine;
 use super::position::MOST_NUMBER;
 use crate::Result;
 use crate::game::Outcome;
@@ -67,7 +68,6 @@ pub(super) fn solve(position: &Position, attempt: &mut Attempt<Position>) -> Res
     let to = options.question.to.unwrap_or(MOST_NUMBER).min(MOST_NUMBER);
     let (root, wanted) = (search.index(position)?, MovesWanted { all: options.all, to });
     solution.halt = search.search_in_rounds(root, Some(wanted), to).err();
-    solution.stats = search.endgames.stats();
 
     let node = &search.nodes[root];
     (solution.outcome, solution.complete) = (Outcome::of_mover(node.outcome()), node.is_complete());
@@ -79,6 +79,10 @@ pub(super) fn solve(position: &Position, attempt: &mut Attempt<Position>) -> Res
     }
     solution.details.theorems = theorems.to_vec();
     solution.details.open = (!node.is_answered(wanted)).then(|| OpenMoves::of(node, to));
+
+    let reply = |position: &Position| search.endgames.winning_move(position);
+    attempt.play_out(|| Ok(SylverLine { position: position.clone(), reply }))?;
+    attempt.solution.stats = search.endgames.stats();
     super::certificate::write(position, attempt, |text, run| {
         certificate::write(&mut search, root, run, text)
     })
