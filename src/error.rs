@@ -64,6 +64,11 @@ impl Error {
         self.placed(|place| _ = place.column.get_or_insert(column))
     }
 
+    /// Places the error of a piece of text in the whole, where the piece starts in `column`.
+    pub(crate) fn starting_at(self, column: usize) -> Self {
+        self.placed(|place| place.column = Some(column + place.column.unwrap_or(1) - 1))
+    }
+
     /// Names the line of bad input, counted from 1, unless one is named already.
     #[must_use]
     pub fn at_line(self, line: usize) -> Self {

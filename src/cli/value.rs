@@ -6,8 +6,10 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::arguments::{InputArgs, ListArgs, PlotArgs, ShortcutArgs, TimeoutArgs};
 use super::positions::{Given, one_for};
+use super::session::Status;
 use crate::cli::Session;
 use crate::game::Cutoffs;
+use crate::games::domineering::{Player, Sum};
 use crate::input::Column;
 use crate::report::{Cell, Fields, Kind, Row};
 use crate::run::Run;
@@ -16,6 +18,8 @@ use crate::{Error, Result};
 
 /// What a header calls a column of games.
 pub(super) const EXPRESSIONS: Column = Column::named(&["expression", "value", "game"]);
+
+const WINNING_MOVES: [&str; 2] = ["left_winning_moves", "right_winning_moves"];
 
 /// A context serves for the next expression too, until it has taken this fraction of the budget.
 const KEPT_SHARE: u64 = 16;
@@ -31,9 +35,11 @@ thread_local! {
 Example:
   lastmove value '{2|0} + ^*'
   lastmove value '{4|0}' --cool 1 --compare 2 --options
+  lastmove value '3x3 + [..#|...] - 1/2' --winning-moves
   lastmove value --day 2")]
 pub(super) struct Arguments {
-    /// A game or a sum, such as '{3||2|1} - 1/2^*'; quote it for the shell
+    /// A game or a sum, such as '{3||2|1} - 1/2^*', whose terms may be Domineering boards, such as 3x3
+    /// or '[..#|...]'; quote it for the shell
     #[arg(value_name = "EXPRESSION")]
     expressions: Vec<String>,
     #[command(flatten)]
@@ -52,6 +58,9 @@ pub(super) struct Arguments {
     /// List each player's options in the canonical form
     #[arg(long)]
     options: bool,
+    /// List each player's winning first moves, as TERM:MOVE=>VALUE, with the value that the sum is left with
+    #[arg(long, conflicts_with = "cool")]
+    winning_moves: bool,
     #[command(flatten)]
     plot: PlotArgs,
     #[command(flatten)]
@@ -81,7 +90,7 @@ fn parse_tax(text: &str) -> Result<Dyadic> {
 }
 
 impl Arguments {
-    pub(super) fn execute(self, session: &Session) -> Result<()> {
+    pub(super) fn execute(mut self, session: &Session) -> Result<()> {
         let fields = self.fields(session.run());
         session.expect_fields(fields.names());
         if let Some((_, condition)) = &self.list.condition {
@@ -92,9 +101,7 @@ impl Arguments {
         }
         // A fault in a flag is reported once, and not for each expression.
         let values = self.new_context(session.run())?.with_run(self.timeout.start(session.run()));
-        if let Err(error @ Error::Input { .. }) = self.rival(&values) {
-            return Err(error);
-        }
+        self.prepare_rival(&values)?;
         let born = self.day.map(|day| values.born_by(day)).transpose()?;
         let texts = match born {
             Some(games) => Box::new(
@@ -122,6 +129,7 @@ impl Arguments {
             .with(when(self.options, &["left_options", "right_options"]), Kind::set(value))
             .numbers(when(self.shortcuts.stats, &["values", "bytes"]))
             .numbers_of(cutoffs.unwrap_or_default())
+            .with(when(self.winning_moves, &WINNING_MOVES), Kind::set(Kind::label()))
     }
 
     fn new_context(&self, run: &Run) -> Result<Values> {
@@ -130,33 +138,80 @@ impl Arguments {
     }
 
     fn rival(&self, values: &Values) -> Result<Option<Value>> {
-        let rival = self.compare.as_ref().map(|text| values.parse(text.trim())).transpose();
-        rival.map_err(|error| error.in_source("--compare"))
+        let rival = self.compare.as_ref().map(|text| Sum::parse(values, text.trim())).transpose();
+        Ok(rival.map_err(|error| error.in_source("--compare"))?.map(|sum| sum.value()))
+    }
+
+    /// Refuses a faulty `--compare`. If it has boards, it is replaced by its value, so that they
+    /// are searched only once.
+    fn prepare_rival(&mut self, values: &Values) -> Result<()> {
+        let rival = match self.rival(values) {
+            Err(error @ Error::Input { .. }) => return Err(error),
+            rival => rival.ok().flatten(),
+        };
+        if let Some((rival, text)) = rival.zip(self.compare.as_mut())
+            && values.parse(text).is_err()
+            && let Ok(spelt) = values.display(rival)
+            && values.parse(&spelt).is_ok()
+        {
+            *text = spelt;
+        }
+        Ok(())
     }
 
     fn answer(&self, text: &str, run: &Run, session: &Session) -> Result<Row> {
         let values = CONTEXT.take().map_or_else(|| self.new_context(run), Ok)?;
         let values = values.with_run(self.timeout.start(run));
-        let unknown =
-            || Description::unknown_row().followed_by(self.extras(None, [Cell::Null, Cell::Null]));
-        let described = session.unless_limited(run, self.describe(&values, text, session));
-        let given =
-            if self.day.is_none() { Row::new().with("expression", text) } else { Row::new() };
-        let row = described.map(|described| given.followed_by(described.unwrap_or_else(unknown)));
-        if self.shortcuts.stats {
-            let stats =
-                Row::new().with("values", values.count()).with("bytes", values.memory_bytes());
-            return Ok(row?.followed_by(stats).followed_by(values.cutoffs().row(SHORTCUTS)));
-        }
-        if values.memory_bytes() < MOST_KEPT_BYTES.min(run.memory_bytes() / KEPT_SHARE) {
+        let row = self.row(&values, text, run, session);
+        let is_small = values.memory_bytes() < MOST_KEPT_BYTES.min(run.memory_bytes() / KEPT_SHARE);
+        if is_small && !self.shortcuts.stats {
             CONTEXT.set(Some(values));
         }
         row
     }
 
-    fn describe(&self, values: &Values, text: &str, session: &Session) -> Result<Row> {
+    fn row(&self, values: &Values, text: &str, run: &Run, session: &Session) -> Result<Row> {
+        let described = Sum::parse(values, text)
+            .and_then(|sum| Ok((self.describe(values, sum.value(), session)?, sum)));
+        let (described, sum) = session.unless_limited(run, described)?.unzip();
+        // The moves may take far longer than the value, which a limit on them does not cost.
+        let moves = sum.filter(|_| self.winning_moves).map(|sum| self.winning_moves(values, &sum));
+        let moves = session.unless_limited(run, moves.transpose())?.flatten();
+
+        let unknown =
+            || Description::unknown_row().followed_by(self.extras(None, [Cell::Null, Cell::Null]));
+        let given =
+            if self.day.is_none() { Row::new().with("expression", text) } else { Row::new() };
+        let mut row = given.followed_by(described.unwrap_or_else(unknown));
+        if self.shortcuts.stats {
+            row = row.with("values", values.count()).with("bytes", values.memory_bytes());
+            row = row.followed_by(values.cutoffs().row(SHORTCUTS));
+        }
+        if self.winning_moves {
+            let [left, right] = moves.unwrap_or_else(|| {
+                session.raise(Status::Unknown);
+                [Cell::Null, Cell::Null]
+            });
+            row = row.with(WINNING_MOVES[0], left).with(WINNING_MOVES[1], right);
+        }
+        Ok(row)
+    }
+
+    fn winning_moves(&self, values: &Values, sum: &Sum) -> Result<[Cell; 2]> {
+        let mut memory = values.run().reservation();
+        let mut list = |player| -> Result<Cell> {
+            let cells = sum.winning_moves(player)?.into_iter().map(|mv| {
+                let text = mv.spell(values, self.spelling.spelling())?;
+                memory.grow((size_of::<Cell>() + text.capacity()) as u64)?;
+                Ok(Cell::Text(text))
+            });
+            cells.collect::<Result<_>>().map(Cell::List)
+        };
+        Ok([list(Player::Left)?, list(Player::Right)?])
+    }
+
+    fn describe(&self, values: &Values, game: Value, session: &Session) -> Result<Row> {
         let spelling = self.spelling.spelling();
-        let game = values.parse(text)?;
         let game = self.cool.map_or(Ok(game), |tax| values.cool(game, tax))?;
         let description = values.describe(game, spelling)?;
         self.plot.save(session, || values.thermograph(game)?.plot(&description.value));

@@ -49,6 +49,7 @@ pub use context::{Value, Values};
 pub use description::Description;
 pub use dyadic::Dyadic;
 pub(crate) use kind::value_kind;
+pub(crate) use notation::Expression;
 pub use notation::Spelling;
 pub(crate) use picture::{Scale, shortened};
 pub use stop::MarkedStop;

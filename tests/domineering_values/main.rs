@@ -7,6 +7,7 @@ mod census;
 mod common;
 mod plain;
 mod readings;
+mod sum;
 mod sweep;
 mod value;
 

@@ -17,6 +17,7 @@ mod solve;
 mod solver;
 mod sparse;
 mod squeeze;
+mod sum;
 mod sweep;
 mod value;
 
@@ -28,5 +29,6 @@ pub use readings::{MixedClass, Reading, ReadingTotals, Readings};
 pub use released::*;
 pub use rules::{Domineering, Position};
 pub use solve::{Details, Question};
+pub use sum::{Sum, WinningMove};
 pub use sweep::{Along, Station, Sweep, SweepCensus, SweepTotals};
 pub use value::Evaluator;

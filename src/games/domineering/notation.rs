@@ -62,6 +62,38 @@ fn parse_grid(text: &str) -> Result<Board> {
     grid.finish()
 }
 
+/// The board that `text` starts with as a term of a sum, if any: `3x3` or `[..#|...]`.
+///
+/// `3*3` is no size here, since it is a number and a nimber.
+pub(super) fn leading_term(text: &str) -> Result<Option<&str>> {
+    fn past_digits(text: &str) -> &str {
+        text.trim_start_matches(|symbol: char| symbol.is_ascii_digit())
+    }
+    let length = match text.as_bytes() {
+        [b'[', ..] => {
+            let unclosed = || Error::input("unbalanced bracket: `[` is never closed");
+            text.find(']').ok_or_else(unclosed)? + 1
+        }
+        [b'0'..=b'9', ..] => match past_digits(text).strip_prefix(['x', 'X', '×']) {
+            Some(rest) => text.len() - past_digits(rest).len(),
+            None => return Ok(None),
+        },
+        [b'.' | b'#', b'.' | b'#' | b'|', ..] => {
+            return Err(Error::input("a grid stands in square brackets, as in `[..#|...]`"));
+        }
+        _ => return Ok(None),
+    };
+    parse_term(&text[..length]).map(|_| Some(&text[..length]))
+}
+
+/// Reads what [`leading_term`] has found.
+pub(super) fn parse_term(term: &str) -> Result<Board> {
+    match term.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')) {
+        Some(inside) => inside.parse().map_err(|error: Error| error.starting_at(2)),
+        None => term.parse(),
+    }
+}
+
 fn indent(text: &str) -> usize {
     text.chars().take_while(|symbol| symbol.is_whitespace()).count()
 }

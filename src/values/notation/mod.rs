@@ -3,10 +3,12 @@
 //! Reading has two passes, so that a slip at the end of an expression is reported before any work
 //! is spent on its start: `parser` turns the text into a program, which then runs on a stack.
 
+mod expression;
 mod parser;
 mod printer;
 mod scanner;
 
+use std::ops::Range;
 use std::str::FromStr;
 
 use super::node::Link;
@@ -14,6 +16,8 @@ use super::nus::Nus;
 use super::work::{Fallible, Work};
 use super::{Dyadic, Value, Values};
 use crate::{Error, Result};
+pub(crate) use expression::Expression;
+use expression::{NO_OUTSIDE_TERMS, Recogniser};
 
 /// The longest expression.
 const MOST_BYTES: usize = 1 << 20;
@@ -36,10 +40,9 @@ impl Values {
     /// [`Error::Input`], with a column, if the text is malformed, longer than 1 MiB, nested more
     /// than 10,000 deep, or overflows.
     pub fn parse(&self, text: &str) -> Result<Value> {
-        check_length(text)?;
-        let _held = self.run().reserve((text.len() * size_of::<Instruction>()) as u64)?;
-        let program = parser::parse(text)?;
-        self.make(|work| work.evaluate(&program))
+        Expression::read(text, NO_OUTSIDE_TERMS, self.run())?
+            .whole()
+            .value(self, |_| unreachable!("no outside term was read"))
     }
 
     /// `g` in the [display](Spelling::Display) spelling.
@@ -72,7 +75,7 @@ impl FromStr for Dyadic {
 
     fn from_str(text: &str) -> Result<Self> {
         check_length(text)?;
-        match parser::parse(text)?[..] {
+        match parser::parse(text, NO_OUTSIDE_TERMS)?[..] {
             [Instruction { operation: Operation::Closed(nus), .. }] if nus.is_number() => {
                 Ok(nus.number)
             }
@@ -99,8 +102,15 @@ enum Operation {
     UpSum(u32),
     /// `^<n>`
     UpPower(u32),
+    /// An outside term, by its place in the text.
+    Outside {
+        start: usize,
+        end: usize,
+    },
     Negate,
     Add,
+    /// Adds the two halves of one term, such as `1Tiny(2)`.
+    Attach,
     Tiny,
     Switch {
         options: u32,
@@ -114,29 +124,37 @@ enum Operation {
 impl Operation {
     fn operands(self) -> usize {
         match self {
-            Self::Closed(_) | Self::UpSum(_) | Self::UpPower(_) => 0,
+            Self::Closed(_) | Self::UpSum(_) | Self::UpPower(_) | Self::Outside { .. } => 0,
             Self::Negate | Self::Tiny => 1,
-            Self::Add => 2,
+            Self::Add | Self::Attach => 2,
             Self::Switch { options } => options as usize,
             Self::Game { left, right } => (left + right) as usize,
         }
     }
 }
 
+type Outside<'a> = &'a dyn Fn(Range<usize>) -> Result<Value>;
+
 impl Work<'_> {
-    fn evaluate(&mut self, program: &[Instruction]) -> Fallible<Link> {
+    /// Runs `program`. `outside` gives the value of the outside term at a place in the text.
+    fn evaluate(&mut self, program: &[Instruction], outside: Outside) -> Fallible<Link> {
         let mut stack = Vec::new();
         for &Instruction { operation, column } in program {
             self.step()?;
             let first = stack.len() - operation.operands();
-            let result = self.apply(operation, &mut stack[first..]);
+            let result = self.apply(operation, &mut stack[first..], outside);
             stack.truncate(first);
             stack.push(result.map_err(|error| error.at_column(column as usize))?);
         }
         Ok(stack[0])
     }
 
-    fn apply(&mut self, operation: Operation, operands: &mut [Link]) -> Fallible<Link> {
+    fn apply(
+        &mut self,
+        operation: Operation,
+        operands: &mut [Link],
+        outside: Outside,
+    ) -> Fallible<Link> {
         match operation {
             Operation::Closed(nus) => self.store.nus(nus),
             Operation::UpSum(index) => self.up_sum(index, 0),
@@ -146,8 +164,9 @@ impl Work<'_> {
                 let right = self.negative(previous)?;
                 self.game([&mut [self.infinitesimal(0, 0)?], &mut [right]])
             }
+            Operation::Outside { start, end } => Ok(self.store.link(outside(start..end)?)),
             Operation::Negate => self.negative(operands[0]),
-            Operation::Add => self.sum(operands[0], operands[1]),
+            Operation::Add | Operation::Attach => self.sum(operands[0], operands[1]),
             Operation::Tiny => {
                 let (zero, negative) = (self.infinitesimal(0, 0)?, self.negative(operands[0])?);
                 let threat = self.game([&mut [zero], &mut [negative]])?;

@@ -2,15 +2,17 @@
 //!
 //! ```text
 //! sum     = term { "+" term | "-" term | "+-" switch }
-//! term    = "+" term | "-" term | "+-" switch | "(" sum ")" | braces | compact
+//! term    = "+" term | "-" term | "+-" switch | "(" sum ")" | braces | outside | compact
 //! switch  = "(" list ")" | "{" list "}" | term
 //! braces  = "{" [list] bars [list] { bars [list] } "}"
 //! list    = sum { "," sum }
 //! compact = [number] [arrows] [star] | [number] ("Tiny" | "Miny") "(" sum ")"
 //! ```
+//!
+//! What an `outside` term looks like is for the caller's [`Recogniser`] to say.
 
 use super::scanner::{EMPTY, END, Scanner, error_at, read_number, saturating_count, starts_number};
-use super::{Instruction, Operation};
+use super::{Instruction, Operation, Recogniser};
 use crate::values::nus::{self, Nus};
 use crate::values::side::Side;
 use crate::{Error, Result};
@@ -24,14 +26,16 @@ const STACK_SEGMENT_BYTES: usize = 1 << 20;
 
 const LOOPY: [&str; 9] = ["on", "off", "over", "under", "dud", "pass", "upon", "oof", "hot"];
 
-pub(super) fn parse(text: &str) -> Result<Vec<Instruction>> {
-    let mut parser = Parser { scanner: Scanner::new(text), program: Vec::new(), depth: 0 };
+pub(super) fn parse(text: &str, recognise: Recogniser) -> Result<Vec<Instruction>> {
+    let mut parser =
+        Parser { scanner: Scanner::new(text), recognise, program: Vec::new(), depth: 0 };
     parser.sum()?;
     if parser.scanner.peek() == END { Ok(parser.program) } else { Err(parser.unexpected()) }
 }
 
 struct Parser<'t> {
     scanner: Scanner<'t>,
+    recognise: Recogniser,
     program: Vec<Instruction>,
     depth: u32,
 }
@@ -80,6 +84,7 @@ impl Parser<'_> {
             b'(' if is_switch => self.bracketed(b')', Self::list)?,
             b'(' => self.bracketed(b')', Self::sum).map(|()| 1)?,
             b'{' => self.bracketed(b'}', |parser| parser.braces(is_switch))?,
+            _ if self.outside()? => 1,
             symbol => {
                 let is_negative = matches!(last, Some(Operation::Negate)) && starts_number(symbol);
                 signs.truncate(signs.len() - usize::from(is_negative));
@@ -91,6 +96,17 @@ impl Parser<'_> {
         }
         self.program.extend(signs.into_iter().rev());
         Ok(())
+    }
+
+    /// Reads an outside term, if one comes next.
+    fn outside(&mut self) -> Result<bool> {
+        let (column, (text, start)) = (self.scanner.column(), self.scanner.text_ahead());
+        let term = (self.recognise)(text).map_err(|error| error.starting_at(column as usize))?;
+        if let Some(term) = term {
+            self.scanner.pass(term);
+            self.emit(Operation::Outside { start, end: start + term.len() }, column);
+        }
+        Ok(term.is_some())
     }
 
     /// Reads the opening bracket that comes next, then `inside`, then `close`.
@@ -183,7 +199,7 @@ impl Parser<'_> {
         }
         self.emit(Operation::Closed(nus), column);
         if has_tree {
-            self.emit(Operation::Add, column);
+            self.emit(Operation::Attach, column);
         }
         Ok(())
     }

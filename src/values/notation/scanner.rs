@@ -20,6 +20,8 @@ pub(super) struct Scanner<'t> {
     /// The column of each symbol, and of the end.
     columns: Vec<u32>,
     next: usize,
+    /// A column that is not past the next symbol's, and its offset in the text.
+    cursor: (u32, usize),
 }
 
 impl<'t> Scanner<'t> {
@@ -47,7 +49,7 @@ impl<'t> Scanner<'t> {
             column += 1;
         }
         columns.push(column);
-        Self { text, symbols, columns, next: 0 }
+        Self { text, symbols, columns, next: 0, cursor: (1, 0) }
     }
 
     fn rest(&self) -> &[u8] {
@@ -88,6 +90,20 @@ impl<'t> Scanner<'t> {
 
     pub(super) fn column(&self) -> u32 {
         self.columns[self.next]
+    }
+
+    /// The text from the next symbol on, as it was written, and its offset in the whole.
+    pub(super) fn text_ahead(&mut self) -> (&'t str, usize) {
+        let (column, offset) = self.cursor;
+        let passed = self.text[offset..].chars().take((self.column() - column) as usize);
+        self.cursor = (self.column(), offset + passed.map(char::len_utf8).sum::<usize>());
+        (&self.text[self.cursor.1..], self.cursor.1)
+    }
+
+    /// Passes the symbols of `text`, which comes next.
+    pub(super) fn pass(&mut self, text: &str) {
+        let end = self.column() + text.chars().count() as u32;
+        self.next = self.columns.partition_point(|&column| column < end);
     }
 
     /// Up to `length` characters of the text from here, as they were written.
