@@ -5,16 +5,17 @@
 mod backend;
 pub(crate) mod lanes;
 mod octet;
-mod quads;
+
 mod register;
 mod set;
+mod shorts;
 mod words;
 
 pub use backend::Backend;
 pub(crate) use octet::Octet;
-pub(crate) use quads::Quads;
-pub(crate) use set::resized;
 pub use set::{Bits, Ones};
+pub(crate) use set::{from_word, resized};
+pub(crate) use shorts::Shorts;
 pub use words::Words;
 
 /// A uniform `hash` as an index below `length`, by Lemire's multiplication in place of a remainder.

@@ -1,4 +1,4 @@
-//! Eight lanes of 16 bits in one register, on which `Octet` and `Quads` are built.
+//! Eight lanes of 16 bits in one register, on which `Octet` and `Shorts` are built.
 //!
 //! x86-64 always has SSE2, so there is nothing to dispatch. The compiler does not vectorise the
 //! portable form reliably, which is why the intrinsics are here.
@@ -61,10 +61,10 @@ mod sse2 {
         count_full(mask) -> u32 = _mm_movemask_epi8(mask).count_ones() / 2;
         sum(a, b) -> Register = _mm_add_epi16(a, b);
         max(a, b) -> Register = _mm_max_epi16(a, b);
+        min(a, b) -> Register = _mm_min_epi16(a, b);
         pick_pairs<PICKS>(a) -> Register = _mm_shuffle_epi32::<PICKS>(a);
         pick_in_groups<PICKS>(a) -> Register =
             _mm_shufflehi_epi16::<PICKS>(_mm_shufflelo_epi16::<PICKS>(a));
-        all_negative(a) -> bool = _mm_movemask_epi8(a) & 0xaaaa == 0xaaaa;
     }
 }
 
@@ -84,10 +84,10 @@ pub(super) mod portable {
         count_full(mask) -> u32 = mask.iter().map(|&lane| u32::from(lane & 1)).sum();
         sum(a, b) -> Register = from_fn(|lane| a[lane].wrapping_add(b[lane]));
         max(a, b) -> Register = from_fn(|lane| (a[lane] as i16).max(b[lane] as i16) as u16);
+        min(a, b) -> Register = from_fn(|lane| (a[lane] as i16).min(b[lane] as i16) as u16);
         pick_pairs<PICKS>(a) -> Register =
             from_fn(|lane| a[(PICKS as usize >> (lane & 6) & 3) * 2 + lane % 2]);
         pick_in_groups<PICKS>(a) -> Register =
             from_fn(|lane| a[(lane & 4) + (PICKS as usize >> (lane % 4 * 2) & 3)]);
-        all_negative(a) -> bool = a.iter().all(|&lane| (lane as i16) < 0);
     }
 }

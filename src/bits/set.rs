@@ -114,6 +114,14 @@ pub(crate) fn resized<A: Bits, B: Bits>(set: A) -> Option<B> {
     (last < B::CAPACITY).then(|| (0..=last / 64).flat_map(members).fold(B::EMPTY, B::with))
 }
 
+/// The members of one word in a set of any width. For the integers it is a plain conversion.
+#[inline(always)]
+pub(crate) fn from_word<B: Bits>(word: u64) -> B {
+    let forms: [&dyn Any; 2] = [&word, &u128::from(word)];
+    let same = forms[0].downcast_ref().or(forms[1].downcast_ref()).copied();
+    same.unwrap_or_else(|| word.ones().fold(B::EMPTY, B::with))
+}
+
 impl<B: Bits> Iterator for Ones<B> {
     type Item = u32;
 

@@ -14,12 +14,18 @@ pub struct Shortcut {
     index: usize,
     name: &'static str,
     summary: &'static str,
+    has_last_field: bool,
 }
 
 impl Shortcut {
     /// The shortcut that stands at `index` in its search's list.
     pub const fn new(index: usize, name: &'static str, summary: &'static str) -> Self {
-        Self { index, name, summary }
+        Self { index, name, summary, has_last_field: false }
+    }
+
+    /// Puts its counter after all the others of `--stats`, which keeps those in their columns.
+    pub(crate) const fn with_last_field(self) -> Self {
+        Self { has_last_field: true, ..self }
     }
 
     /// The name that `--without` takes, such as `pair-skip`.
@@ -110,9 +116,18 @@ impl Cutoffs {
 
     /// A field for each of `shortcuts`, such as `cutoffs_pair_skip`.
     pub fn row(&self, shortcuts: Shortcuts) -> Row {
-        shortcuts.iter().fold(Row::new(), |row, shortcut| {
-            row.with(format!("cutoffs_{}", shortcut.name.replace('-', "_")), self.get(shortcut))
-        })
+        self.row_around(shortcuts, Row::new())
+    }
+
+    /// The same, with `others` before the [last fields](Shortcut::with_last_field).
+    pub(crate) fn row_around(&self, shortcuts: Shortcuts, others: Row) -> Row {
+        let fields = |are_last| {
+            let chosen = shortcuts.iter().filter(|shortcut| shortcut.has_last_field == are_last);
+            chosen.fold(Row::new(), |row, shortcut| {
+                row.with(format!("cutoffs_{}", shortcut.name.replace('-', "_")), self.get(shortcut))
+            })
+        };
+        fields(false).followed_by(others).followed_by(fields(true))
     }
 }
 

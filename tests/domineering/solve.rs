@@ -93,6 +93,35 @@ fn strips_and_areas_agree_on_boards_too_large_for_a_plain_search() {
 }
 
 #[test]
+fn what_a_narrow_attempt_gives_up_is_not_taken_for_a_loss() {
+    let widening = SHORTCUTS.iter().find(|shortcut| shortcut.name() == "widening").unwrap();
+    let (mut random, mut given_up) = (Random::new(7), [0; 2]);
+    for _ in 0..400 {
+        let board = random_board(&mut random, 6, 27);
+        let solution = solved(&board, true, &[]);
+        if solution.stats.cutoffs.get(widening) > 0 {
+            assert_eq!(solution.winning_moves, winning_moves(&board), "{board}");
+            given_up[0] += 1;
+        }
+    }
+    // These last long enough for threads to start, and to meet each other's failures.
+    for board in
+        ["7x7", "6x8", "5x9", ".#......|........|........|.....#..|........|........|.......#"]
+    {
+        let board = board.parse().unwrap();
+        let shared = solved_on(&Run::new().with_threads(16), &board, true, &[]);
+        assert_eq!(
+            shared.winning_moves,
+            solved(&board, true, &["widening"]).winning_moves,
+            "{board}"
+        );
+        given_up[1] +=
+            u32::from(shared.stats.states > 8000 && shared.stats.cutoffs.get(widening) > 0);
+    }
+    assert!(given_up[0] > 20 && given_up[1] > 1, "{given_up:?}");
+}
+
+#[test]
 fn another_order_changes_the_work_and_no_answer() {
     let in_order = |board: &Board, order: &str| {
         let mut options = SolveOptions::default();
@@ -121,8 +150,9 @@ fn each_shortcut_is_counted_unless_it_is_off() {
     for shortcut in SHORTCUTS.iter() {
         let board =
             if shortcut.name() == "regions" { stars.clone() } else { "5x5".parse().unwrap() };
-        // Strips are asked first, and leave few positions to the count of safe moves.
-        let mut without = Vec::from_iter((shortcut.name() == "safe-moves").then_some("strips"));
+        // Strips leave few positions to the counts of moves.
+        let is_count = ["safe-moves", "areas"].contains(&shortcut.name());
+        let mut without = Vec::from_iter(is_count.then_some("strips"));
         let on = solved(&board, true, &without);
         assert!(on.stats.cutoffs.get(shortcut) > 0, "{}", shortcut.name());
         without.push(shortcut.name());
@@ -292,4 +322,28 @@ fn outside_rectangles_have_their_published_outcomes() {
             );
         }
     }
+}
+
+#[test]
+#[ignore = "needs the outside cases"]
+fn outside_large_rectangles_that_strips_settle_have_their_published_winners() {
+    let quick = ["6x15", "6x19", "10x15", "14x15", "18x15", "11x10", "11x14", "11x18"];
+    let mut seen = 0;
+    for case in read_tsv(outside("domineering/large.tsv")) {
+        let size = format!("{}x{}", case["rows"], case["columns"]);
+        if quick.contains(&size.as_str()) {
+            let mut options = SolveOptions::default();
+            options.first = Some(Player::Left);
+            let run = Run::new().with_timeout(Duration::from_secs(60));
+            let winner =
+                solve(&size.parse().unwrap(), &options, &run).unwrap().winner(Player::Left);
+            assert_eq!(
+                winner.map(|player| player.to_string()).as_ref(),
+                Some(&case["winner"]),
+                "{size}"
+            );
+            seen += 1;
+        }
+    }
+    assert_eq!(seen, quick.len());
 }

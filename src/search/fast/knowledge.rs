@@ -83,6 +83,13 @@ pub trait Knowledge: Game + Sized {
         tried > 0
     }
 
+    /// Whether another thread has found an expanded position [undecided](Step::Undecided), as a fresh
+    /// expansion then would. This thread stops its work there, and enters the position anew.
+    #[inline(always)]
+    fn is_given_up(&self, _scratch: &Self::Scratch) -> bool {
+        false
+    }
+
     /// Text that fixes what every key means: the game, the root, the key encoding, and any setting
     /// that they depend on. Only a game that has one can use a [checkpoint](crate::run::Checkpoint).
     fn identity(&self) -> Option<String> {
@@ -122,6 +129,10 @@ pub enum Step<P> {
     /// Solve this other position, then expand again with [`Node::answer`]. No chain of questions
     /// may lead back to its start.
     Ask(P),
+    /// Give the position up for now. Its parent drops the children that it has not yet settled, and
+    /// is expanded again: it must yield them once more, this one too, before [`Last`](Self::Last).
+    /// A position that no move led to is itself expanded again.
+    Undecided,
 }
 
 /// A yielded move and what it leaves.
@@ -194,6 +205,12 @@ impl<'a, K: Knowledge> Node<'a, K> {
     #[inline(always)]
     pub fn look_up(&self, key: &K::Key) -> Option<bool> {
         self.table.probe(key).map(|entry| entry.wins())
+    }
+
+    /// Starts to fetch what [`look_up`](Self::look_up) will read.
+    #[inline(always)]
+    pub(crate) fn prefetch(&self, key: &K::Key) {
+        self.table.prefetch(key);
     }
 
     /// Counts a use of `shortcut`.

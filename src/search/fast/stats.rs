@@ -50,8 +50,9 @@ impl Stats {
             .with("load", self.load)
             .with("table_bytes", self.table_bytes)
             .with("states_by_depth", Cell::list(self.states_by_depth.iter().copied()))
-            .followed_by(self.cutoffs.row(shortcuts))
-            .with("idle_seconds", self.idle)
+            .followed_by(
+                self.cutoffs.row_around(shortcuts, Row::new().with("idle_seconds", self.idle)),
+            )
     }
 }
 

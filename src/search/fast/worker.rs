@@ -149,7 +149,7 @@ impl<K: Knowledge> Worker<K> {
         steps: u32,
     ) -> Result<Option<Decision<K::Move>>, Halt> {
         if let Some(busy) = cx.busy {
-            self.catch_up(cx.table, busy);
+            self.catch_up(cx, busy);
         }
         let children = self.children.len();
         let decision = cx.game.dispatch(
@@ -270,7 +270,22 @@ impl<K: Knowledge> Worker<K> {
                 }
                 None
             }
+            Step::Undecided => {
+                self.give_up(cx.busy);
+                None
+            }
         })
+    }
+
+    /// Leaves the top frame without a decision, and has its parent choose again.
+    #[inline(always)]
+    fn give_up(&mut self, busy: Option<&BusySet>) {
+        if self.frames[self.height - 1].mv.is_some() {
+            self.leave(busy);
+        }
+        let frame = &mut self.frames[self.height - 1];
+        self.children.truncate(frame.first);
+        (frame.phase, frame.deferred, frame.next) = (Phase::More, frame.first, frame.first);
     }
 
     /// Enhanced transposition cut-offs: looks up a new batch, wins at once by a child that is known
@@ -429,15 +444,19 @@ impl<K: Knowledge> Worker<K> {
         frame.mv
     }
 
-    /// Backs out of any position that another thread has decided, and announces those that remain.
-    fn catch_up(&mut self, table: &Table<K::Key>, busy: &BusySet) {
+    /// Backs out of any position that another thread has decided or given up, and announces those
+    /// that remain.
+    fn catch_up(&mut self, cx: &Slice<'_, K>, busy: &BusySet) {
         /// Threads seldom share a deeper position, and a look at each of very many would cost.
         const WATCHED: usize = 96;
 
-        let decided = |frame: &Frame<K>| table.probe_hashed(&frame.hashed).is_some();
+        let is_over = |frame: &Frame<K>| {
+            cx.table.probe_hashed(&frame.hashed).is_some()
+                || (frame.phase != Phase::Fresh && cx.game.is_given_up(&frame.scratch))
+        };
         let watched = &self.frames[..self.height.min(WATCHED)];
         // A child is retried from its parent's list, where it then meets the table's entry.
-        if let Some(ply) = watched.iter().position(|frame| frame.mv.is_some() && decided(frame)) {
+        if let Some(ply) = watched.iter().position(|frame| frame.mv.is_some() && is_over(frame)) {
             while self.height > ply {
                 self.leave(Some(busy));
             }

@@ -2,16 +2,15 @@
 //!
 //! All positions are held as the winner sees them, so the winner places vertical dominoes.
 
-use super::strip_cache::CITABLE;
 use super::strips::Strips;
-use super::{AREAS, SAFE_MOVES, STRIPS};
+use super::{AREAS, SAFE_MOVES};
 use super::{Areas, Bitboards, FastDomineering, View};
 use crate::Result;
 use crate::bits::Bits;
 use crate::game::Game;
 use crate::games::domineering::Player;
 use crate::games::domineering::solver::Claim;
-use crate::run::{Reservation, Run};
+use crate::run::Run;
 use crate::search::{Knowledge, Solver};
 use crate::solve::certificate::{Proof, Prover, contradiction};
 use crate::solve::{Encoding, Text};
@@ -39,7 +38,7 @@ pub(in crate::games::domineering) fn prove<B: Bits + Key>(
 ) -> Result<()> {
     let game = solver.game();
     let claims = Vec::from_iter(claims.iter().map(|(first, wins)| (game.encode(first), *wins)));
-    let bounds = Player::BOTH.map(|player| Bounds::new(game, player, run));
+    let bounds = Player::BOTH.map(|player| Bounds::new(game, player));
     let replies = vec![Vec::new(); game.board.cells().len() / 2 + 1];
     Proof::write(&mut BoardProver { solver, bounds, shares_keys, replies }, claims, text, run)
 }
@@ -150,7 +149,7 @@ const RECENT: usize = 2;
 struct Bounds<B> {
     view: View<B>,
     has_areas: bool,
-    strips: Option<(Strips, Reservation)>,
+    strips: Option<Strips<B>>,
     /// The lines between strips that have won, the latest first.
     recent: [Option<B>; RECENT],
     /// The witness that was found last.
@@ -158,15 +157,9 @@ struct Bounds<B> {
 }
 
 impl<B: Bits + Key> Bounds<B> {
-    fn new(game: &FastDomineering<B>, player: Player, run: &Run) -> Self {
+    fn new(game: &FastDomineering<B>, player: Player) -> Self {
         let view = game.rules.view(player).clone();
-        let size = CITABLE.rows * view.columns();
-        let fits = size <= CITABLE.cells && game.shortcuts.allows(STRIPS);
-        let strips = fits.then(|| run.reserve(Strips::bytes(size)).ok()).flatten().map(|memory| {
-            let mut strips = Strips::default();
-            strips.heighten(&view, CITABLE.rows);
-            (strips, memory)
-        });
+        let strips = game.has_strips(player).then(|| game.new_strips(player));
         let has_areas = game.shortcuts.allows(AREAS) || game.shortcuts.allows(SAFE_MOVES);
         Self { view, has_areas, strips, recent: [None; RECENT], word: Vec::new() }
     }
@@ -201,11 +194,7 @@ impl<B: Bits + Key> Bounds<B> {
                 return Some(Some(domino));
             }
         }
-        if self.try_all_strips(cells, true) {
-            return Some(None);
-        }
-        let domino = self.strips.as_mut()?.0.crossing(&self.view, cells)?;
-        self.wins_second(self.after(cells, domino)).then_some(Some(domino))
+        self.try_all_strips(cells, true).then_some(None)
     }
 
     fn after(&self, cells: B, domino: u32) -> B {
@@ -224,9 +213,8 @@ impl<B: Bits + Key> Bounds<B> {
 
     #[inline(never)]
     fn try_recent_strips(&mut self, cells: B, moving_first: bool) -> bool {
-        let Some((strips, _)) = &mut self.strips else { return false };
-        let wins =
-            |&(_, lines): &(usize, B)| strips.wins_within(&self.view, cells, moving_first, lines);
+        let Some(strips) = &mut self.strips else { return false };
+        let wins = |&(_, lines): &(usize, B)| strips.wins_within(cells, moving_first, lines);
         let Some((index, lines)) = self.recent.into_iter().flatten().enumerate().find(wins) else {
             return false;
         };
@@ -237,8 +225,8 @@ impl<B: Bits + Key> Bounds<B> {
 
     #[inline(never)]
     fn try_all_strips(&mut self, cells: B, moving_first: bool) -> bool {
-        let Some((strips, _)) = &mut self.strips else { return false };
-        let Some(lines) = strips.winning_lines(&self.view, cells, moving_first) else {
+        let Some(strips) = &mut self.strips else { return false };
+        let Some(lines) = strips.winning_lines(cells, moving_first) else {
             return false;
         };
         self.recent.rotate_right(1);

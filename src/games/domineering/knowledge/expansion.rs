@@ -1,88 +1,211 @@
 //! How the fast search expands a position.
 //!
-//! First it asks whether the mover's bounds win. If not, and the mover has hope, one move is likely
-//! to do, so it yields only a short list, chosen with care. Otherwise, or when those have failed,
-//! all the moves must be answered: it strikes out each that the opponent's bounds refute, and yields
-//! the rest.
+//! What it does depends on the [attempt](super::widening) under way. The prover asks whether her
+//! bounds win, and if not tries a few moves, chosen with care, one at a time. The other player's
+//! moves are all yielded at once, but for those that her bounds refute. A position that must be
+//! decided gets attempts by both players, and at last all its moves.
 
-use super::floor::{Floor, ONE};
-use super::order::Ranking;
-use super::strip_cache::StripCache;
+use super::order::{Ranked, forecast};
 use super::strips::Threats;
-use super::{AREAS, DEAD_CELLS, DOMINATED, SAFE_MOVES, STRIPS, SYMMETRY};
+use super::widening::{Attempt, Failures, WIDTHS};
+use super::{AREAS, DEAD_CELLS, DOMINATED, SAFE_MOVES, STRIPS, SYMMETRY, WIDENING};
 use super::{Areas, Bitboards, Domino, FastDomineering, View};
 use crate::bits::Bits;
 use crate::game::{Game, Shortcut};
 use crate::search::{Knowledge, Node, Step};
 use crate::table::Key;
 
-/// The mover has hope if her floor moving first is this much above the opponent's moving second.
-const HOPE: i16 = 3 * ONE / 4;
+/// With fewer live cells the bounds are so sharp that the prover asks her opponent's too.
+const FEW_CELLS: u32 = 46;
 
-/// What one thread has learnt.
+/// She also does if her best estimate is below the first of these. From the second on, the player to
+/// move is the likelier winner.
+const DOUBTFUL: i32 = -10;
+const FAVOURED: i32 = 20;
+
+/// A position on the stack.
 #[derive(Default)]
-pub(in crate::games::domineering) struct Learning {
-    strip_cache: StripCache,
-    pub(super) ranking: Ranking,
+pub(in crate::games::domineering) struct Scratch<B> {
+    /// The attempt that the position serves, and its fingerprint among the failures. Without one it
+    /// must be decided.
+    goal: Option<(Attempt, u64)>,
+    /// The attempts to come, the last first.
+    plan: Vec<Attempt>,
+    /// The attempt under way. Without one every move is being searched.
+    pub(super) attempt: Option<Attempt>,
+    /// The moves that are not known to lose.
+    pub(super) open: B,
+    /// Whether the opponent's bounds have struck out what they can.
+    is_sifted: bool,
+    /// The open moves that those bounds are far from refuting.
+    strong: B,
+    /// The open moves without a forecast, the best last.
+    ranked: Vec<Ranked>,
+    best_merit: i32,
+    /// The moves with a forecast, the best first, and the threats that each leaves.
+    candidates: Vec<(Ranked, Threats<B>)>,
+    /// The candidates that the attempt under way has yet to try, the best last.
+    untried: Vec<u32>,
 }
-
-/// The first move on a position's short list, and the threats that it leaves. They spare the child
-/// the work of finding its unrefuted moves.
-#[derive(Default)]
-pub(in crate::games::domineering) struct Scratch<B>(Option<(u32, Threats<B>)>);
 
 impl<B: Bits + Key> FastDomineering<B> {
     #[inline(always)]
     pub(super) fn expansion(&self, node: &mut Node<'_, Self>) -> Step<Bitboards<B>> {
+        if node.is_fresh()
+            && let Some(step) = self.begin(node)
+        {
+            return step;
+        }
+        loop {
+            if let Some(top) = node.scratch.untried.pop() {
+                self.offer(node, top);
+                return Step::More;
+            } else if node.scratch.open.is_empty() {
+                return Step::Lost;
+            }
+            node.scratch.attempt = node.scratch.plan.pop();
+            match (node.scratch.attempt, node.scratch.goal) {
+                (Some(Attempt { by_mover: true, width }), _) => {
+                    if self.choose(node, width) {
+                        node.count(STRIPS);
+                        return Step::Won;
+                    }
+                }
+                (None, Some((Attempt { width, .. }, fingerprint))) => {
+                    self.failures.insert(fingerprint, width, self.board.cells().len(), &self.run);
+                    node.count(WIDENING);
+                    return Step::Undecided;
+                }
+                _ => return self.offer_all(node),
+            }
+        }
+    }
+
+    /// Whether the attempt that a position serves has failed there.
+    #[inline(always)]
+    pub(super) fn has_failed(&self, scratch: &Scratch<B>) -> bool {
+        scratch
+            .goal
+            .is_some_and(|(goal, fingerprint)| self.failures.widths(fingerprint) > goal.width)
+    }
+
+    /// Settles a new position if that takes no search, and otherwise plans its attempts.
+    #[inline(always)]
+    fn begin(&self, node: &mut Node<'_, Self>) -> Option<Step<Bitboards<B>>> {
         let Bitboards { own: [cells, ..], player, .. } = *node.position;
         let view = self.rules.view(player);
         let legal = view.moves(cells);
         if legal.is_empty() {
-            return Step::Lost;
+            return Some(Step::Lost);
         }
-        let moves = self.undominated(legal, view.moves(view.private(cells)));
-        let mut own = None;
-        if node.is_fresh() {
-            node.scratch.0 = None;
-            node.cutoffs().add(DOMINATED, (legal ^ moves).count().into());
-            if self.shortcuts.allows(STRIPS) {
-                node.learning.strip_cache.count_state(self);
-            }
-            if let Some(shortcut) = self.wins_by_bound(node, moves) {
-                node.count(shortcut);
-                if !node.needs_move() {
-                    return Step::Won;
-                } else if let Some(top) = self.proved_move(node, legal) {
-                    self.offer(node, top);
-                    return Step::Last;
-                }
-            }
-            own = node.learning.strip_cache.strips(player).map(|strips| strips.latest(view));
-        }
+        let goal = node.parent().and_then(|(parent, _)| parent.attempt).map(Attempt::continued);
+        let goal =
+            goal.map(|goal| (goal, Failures::fingerprint(self.key(node.position), goal.by_mover)));
+        let failed = goal.map_or(0, |(_, fingerprint)| self.failures.widths(fingerprint));
+        let open = self.undominated(legal, view.moves(view.private(cells)));
+        node.cutoffs().add(DOMINATED, (legal ^ open).count().into());
+        let scratch = &mut *node.scratch;
+        (scratch.goal, scratch.open, scratch.is_sifted) = (goal, open, false);
+        scratch.strong = B::EMPTY;
+        scratch.plan.clear();
+        scratch.ranked.clear();
+        scratch.candidates.clear();
+        scratch.untried.clear();
 
-        let foreseen = node.parent().and_then(|(scratch, domino)| {
-            scratch.0.filter(|&(top, _)| top == domino.top).map(|(_, threats)| threats)
-        });
-        let theirs = match foreseen {
-            Some(threats) => Some(threats.floor),
-            None => self.opponent_floor(node),
+        let goal = match goal {
+            Some((goal, _)) if failed > goal.width => return Some(Step::Undecided),
+            Some((goal @ Attempt { by_mover: false, .. }, _)) => {
+                scratch.plan.push(goal);
+                return None;
+            }
+            goal => goal.map(|(goal, _)| goal),
         };
-        let has_hope = own.zip(theirs).is_some_and(|(own, theirs)| {
-            own.moving_first().saturating_sub(theirs.moving_second()) >= HOPE
-        });
-        let is_short = has_hope && !node.is_sorted();
-        let moves = if is_short { moves } else { self.unrefuted(node, moves, foreseen) };
-        node.learning.ranking.fill(&self.rules, node.position, moves, is_short);
-        if is_short && self.wins_by_looking_ahead(node) && !node.needs_move() {
-            node.count(STRIPS);
-            return Step::Won;
+        let is_far =
+            node.parent().is_some_and(|(parent, domino)| parent.strong.contains(domino.top));
+        if let Some(step) = self.settle(node, goal.is_none() || (failed == 0 && !is_far)) {
+            return Some(step);
         }
-        let mut place = 0;
-        while let Some(top) = node.learning.ranking.get(place) {
-            self.offer(node, top);
-            place += 1;
+        if goal.is_none() || failed > 0 || view.live(cells).count() < FEW_CELLS {
+            self.sift(node);
         }
-        if is_short { Step::More } else { Step::Last }
+        let Scratch { ranked, open, .. } = &mut *node.scratch;
+        node.learning.ranking.rank(&self.rules, node.position, *open, self.run.backend(), ranked);
+        ranked.reverse();
+        let best = ranked.iter().map(|ranked| ranked.estimate).max().unwrap_or(i32::MIN);
+        node.scratch.best_merit = ranked.last().map_or(0, |ranked| ranked.merit);
+        let hopeful = |&width: &usize| best >= WIDTHS[width].hope;
+        if let Some(goal) = goal {
+            let widths = (failed..=goal.width).rev().filter(hopeful);
+            node.scratch.plan.extend(widths.map(|width| Attempt { by_mover: true, width }));
+            if best < DOUBTFUL && !node.scratch.plan.is_empty() {
+                self.sift(node);
+            }
+        } else if self.shortcuts.allows(WIDENING) && !node.is_sorted() {
+            let is_favoured = best >= FAVOURED;
+            for width in (0..WIDTHS.len()).rev() {
+                let attempts =
+                    [!is_favoured, is_favoured].map(|by_mover| Attempt { by_mover, width });
+                node.scratch.plan.extend(attempts.into_iter().filter(|attempt| {
+                    match attempt.by_mover {
+                        true => self.has_strips(player) && hopeful(&width),
+                        false => self.has_strips(player.opponent()),
+                    }
+                }));
+            }
+        }
+        None
+    }
+
+    /// Wins by the table or, if it is `worth_bounding`, by the mover's bounds.
+    #[inline(always)]
+    fn settle(
+        &self,
+        node: &mut Node<'_, Self>,
+        worth_bounding: bool,
+    ) -> Option<Step<Bitboards<B>>> {
+        let Bitboards { own: [cells, ..], player, .. } = *node.position;
+        let mut shortcut = self.wins_by_count(self.rules.view(player), cells, true);
+        if shortcut.is_none() {
+            if let Some(top) = self.look_up_moves(node) {
+                self.offer(node, top);
+                node.scratch.attempt = None;
+                return Some(Step::Last);
+            }
+            if worth_bounding && let Some(strips) = node.learning.strips(self, player) {
+                shortcut = (strips.floor_of(cells).moving_first() >= 0).then_some(STRIPS);
+            }
+        }
+        shortcut.inspect(|&shortcut| node.count(shortcut));
+        if shortcut.is_some() && !node.needs_move() {
+            return Some(Step::Won);
+        }
+        let is_whole_board =
+            || node.parent().is_none() && cells.count() as usize == self.board.cells().len();
+        let top = (shortcut.is_some() || is_whole_board()).then(|| self.proved_move(node))??;
+        self.offer(node, top);
+        node.scratch.attempt = None;
+        Some(Step::Last)
+    }
+
+    /// Closes the moves that the table knows to lose, unless it knows one that wins.
+    #[inline(always)]
+    fn look_up_moves(&self, node: &mut Node<'_, Self>) -> Option<u32> {
+        let mut keys = std::mem::take(&mut node.learning.keys);
+        keys.clear();
+        for top in node.scratch.open.ones() {
+            keys.push(self.key(&self.rules.play(node.position, top)));
+            node.prefetch(&keys[keys.len() - 1]);
+        }
+        let mut winner = None;
+        for (top, key) in node.scratch.open.ones().zip(&keys) {
+            match node.look_up(key) {
+                Some(true) => node.scratch.open = node.scratch.open.without(top),
+                Some(false) => winner = Some(top),
+                None => {}
+            }
+        }
+        node.learning.keys = keys;
+        winner
     }
 
     /// The `legal` moves that need trying. Whatever a `safe` one wins, any other kind wins too.
@@ -91,107 +214,144 @@ impl<B: Bits + Key> FastDomineering<B> {
         if self.shortcuts.allows(DOMINATED) && legal != safe { legal ^ safe } else { legal }
     }
 
-    /// The shortcut, if any, by which the mover is sure to win with one of `moves`.
-    #[inline(always)]
-    fn wins_by_bound(&self, node: &mut Node<'_, Self>, moves: B) -> Option<Shortcut> {
-        let Bitboards { own: [cells, ..], player, .. } = *node.position;
-        let view = self.rules.view(player);
-        if let Some(strips) = node.learning.strip_cache.strips(player)
-            && strips.wins_first(view, cells, moves)
-        {
-            return Some(STRIPS);
-        }
-        self.wins_by_count(view, cells, true)
-    }
-
     /// The shortcut, if any, whose count of moves shows that the owner of `view` wins `cells`.
-    #[inline(always)]
-    fn wins_by_count(&self, view: &View<B>, cells: B, moving_first: bool) -> Option<Shortcut> {
-        match B::CAPACITY {
-            ..=128 => self.count_moves(view, cells, moving_first),
-            _ => self.count_moves_in_words(view, cells, moving_first),
-        }
-    }
-
-    /// On several words the count is tens of kilobytes of code, too much to repeat at each use.
     #[inline(never)]
-    fn count_moves_in_words(
-        &self,
-        view: &View<B>,
-        cells: B,
-        moving_first: bool,
-    ) -> Option<Shortcut> {
+    fn wins_by_count(&self, view: &View<B>, cells: B, moving_first: bool) -> Option<Shortcut> {
         self.dispatch(
             self.run.backend(),
             #[inline(always)]
-            || self.count_moves(view, cells, moving_first),
+            || {
+                let areas = Areas::choose(view, cells);
+                if areas.safe_bound() >= i32::from(moving_first)
+                    && self.shortcuts.allows(SAFE_MOVES)
+                {
+                    return Some(SAFE_MOVES);
+                }
+                let bound = if moving_first { areas.bound_after_move() } else { areas.bound() };
+                (bound >= 0 && self.shortcuts.allows(AREAS)).then_some(AREAS)
+            },
         )
     }
 
-    #[inline(always)]
-    fn count_moves(&self, view: &View<B>, cells: B, moving_first: bool) -> Option<Shortcut> {
-        let areas = Areas::choose(view, cells);
-        if areas.safe_bound() >= i32::from(moving_first) && self.shortcuts.allows(SAFE_MOVES) {
-            return Some(SAFE_MOVES);
-        }
-        let bound = if moving_first { areas.bound_after_move() } else { areas.bound() };
-        (bound >= 0 && self.shortcuts.allows(AREAS)).then_some(AREAS)
-    }
-
-    /// One of `moves` that leaves a position which the mover's bounds win.
+    /// A move that leaves a position which the mover's bounds win.
     #[cold]
-    fn proved_move(&self, node: &mut Node<'_, Self>, moves: B) -> Option<u32> {
+    fn proved_move(&self, node: &mut Node<'_, Self>) -> Option<u32> {
         let Bitboards { own: [cells, ..], player, .. } = *node.position;
-        let (view, mut strips) =
-            (self.rules.view(player), node.learning.strip_cache.strips(player));
-        moves.ones().find(|&top| {
-            let after = cells ^ view.covered(B::single(top));
-            self.wins_by_count(view, after, false).is_some()
-                || strips.as_mut().is_some_and(|s| s.floor_of(view, after).moving_second() >= 0)
-        })
+        let view = self.rules.view(player);
+        let after = |top| cells ^ view.covered(B::single(top));
+        let first_where = |wins: &mut dyn FnMut(B) -> bool| {
+            view.moves(cells).ones().find(|&top| self.run.check().is_ok() && wins(after(top)))
+        };
+        first_where(&mut |after| self.wins_by_count(view, after, false).is_some())
+            .or_else(|| {
+                let strips = node.learning.strips(self, player)?;
+                first_where(&mut |after| strips.floor_of(after).moving_second() >= 0)
+            })
+            .or_else(|| {
+                let strips = self.exact_strips(node.position, player)?;
+                first_where(&mut |after| strips.win_second(after))
+            })
     }
 
-    /// Reorders the short list, and tells whether its first move leaves no reply unrefuted.
+    /// Gives a forecast to the moves within `width`, and lines up the best. Returns `true` if one of
+    /// them leaves no reply unrefuted, and need not be named.
     #[inline(always)]
-    fn wins_by_looking_ahead(&self, node: &mut Node<'_, Self>) -> bool {
-        let Bitboards { own: [cells, ..], player, .. } = *node.position;
-        let Learning { strip_cache, ranking } = &mut *node.learning;
-        let Some(strips) = strip_cache.strips(player) else { return false };
-        let to_try = |legal, safe| self.undominated(legal, safe);
-        let threats = ranking.look_ahead(strips, self.rules.view(player), cells, to_try);
-        node.scratch.0 = ranking.get(0).zip(threats);
-        threats.is_some_and(|threats| threats.moves.is_empty())
-    }
-
-    #[inline(always)]
-    fn opponent_floor(&self, node: &mut Node<'_, Self>) -> Option<Floor> {
-        let opponent = node.position.player.opponent();
-        let strips = node.learning.strip_cache.strips(opponent)?;
-        Some(strips.floor_of(self.rules.view(opponent), node.position.opposite[0]))
-    }
-
-    /// Those of `moves` that the opponent's bounds do not refute. Unless the threats were `foreseen`,
-    /// this must follow [`Self::opponent_floor`].
-    #[inline(always)]
-    fn unrefuted(&self, node: &mut Node<'_, Self>, moves: B, foreseen: Option<Threats<B>>) -> B {
-        let Bitboards { opposite: [opposite, ..], player, .. } = *node.position;
-        let (other, mut open) = (self.rules.view(player.opponent()), moves);
-        if let Some(strips) = node.learning.strip_cache.strips(player.opponent()) {
-            let across = match foreseen {
-                Some(threats) => threats.moves,
-                None => strips.unrefuted(other, opposite, self.rules.transposed(player, moves)),
-            };
-            open = self.rules.transposed(player.opponent(), across);
-            node.cutoffs().add(STRIPS, (moves ^ open).count().into());
-        }
-        for top in open.ones() {
-            let child = self.rules.play(node.position, top);
-            if let Some(shortcut) = self.wins_by_count(other, child.own[0], true) {
-                node.count(shortcut);
-                open = open.without(top);
+    fn choose(&self, node: &mut Node<'_, Self>, width: usize) -> bool {
+        let (Bitboards { own: [cells, ..], player, .. }, width) = (*node.position, &WIDTHS[width]);
+        let (view, needs_move) = (self.rules.view(player), node.needs_move());
+        let Scratch { open, ranked, best_merit, candidates, untried, .. } = &mut *node.scratch;
+        while candidates.len() < width.candidates
+            && let Some(place) = ranked
+                .iter()
+                .rposition(|ranked| open.contains(ranked.top) && ranked.estimate >= width.hope)
+            && (candidates.is_empty() || ranked[place].merit >= *best_merit - width.contention)
+            && let Some(strips) = node.learning.strips(self, player)
+        {
+            let candidate = ranked.remove(place);
+            let after = cells ^ view.covered(B::single(candidate.top));
+            let (legal, safe) = view.replies(after);
+            let threats = strips.threats(after, self.undominated(legal, safe));
+            candidates.push((
+                Ranked { merit: candidate.merit + forecast(&threats), ..candidate },
+                threats,
+            ));
+            if threats.moves.is_empty() {
+                node.learning.ranking.won(node.position, candidate.top);
+                untried.push(candidate.top);
+                return !needs_move;
             }
         }
-        open
+        candidates.sort_by_key(|(candidate, _)| -candidate.merit);
+        let tops = candidates.iter().map(|(candidate, _)| candidate.top);
+        untried.extend(tops.filter(|&top| open.contains(top)).take(width.tries));
+        untried.reverse();
+        false
+    }
+
+    /// Closes the moves that the opponent's bounds refute.
+    #[inline(never)]
+    fn sift(&self, node: &mut Node<'_, Self>) {
+        if std::mem::replace(&mut node.scratch.is_sifted, true) {
+            return;
+        }
+        let Bitboards { opposite: [opposite, ..], player, .. } = *node.position;
+        let (other, moves) = (self.rules.view(player.opponent()), node.scratch.open);
+        let foreseen = node.parent().and_then(|(parent, domino)| {
+            parent.candidates.iter().find(|(candidate, _)| candidate.top == domino.top)
+        });
+        let threats = if let Some(&(_, threats)) = foreseen {
+            threats
+        } else if let Some(shortcut) = self.wins_by_count(other, opposite, false) {
+            node.scratch.open = B::EMPTY;
+            return node.count(shortcut);
+        } else if let Some(strips) = node.learning.strips(self, player.opponent()) {
+            strips.threats(opposite, self.rules.transposed(player, moves))
+        } else {
+            return;
+        };
+        let open = moves & self.rules.transposed(player.opponent(), threats.moves);
+        node.cutoffs().add(STRIPS, (moves ^ open).count().into());
+        node.scratch.open = open;
+        node.scratch.strong =
+            self.rules.transposed(player.opponent(), threats.moves ^ threats.slight);
+        if !open.is_empty()
+            && node.scratch.goal.is_none()
+            && let Some(strips) = self.exact_strips(node.position, player.opponent())
+            && strips.win_second(opposite)
+        {
+            node.scratch.open = B::EMPTY;
+            node.count(STRIPS);
+        }
+    }
+
+    /// Yields every open move that no bound refutes, the likeliest to win first.
+    #[inline(always)]
+    fn offer_all(&self, node: &mut Node<'_, Self>) -> Step<Bitboards<B>> {
+        self.sift(node);
+        if node.scratch.open.is_empty() {
+            return Step::Lost;
+        }
+        let mut ranked = std::mem::take(&mut node.learning.replies);
+        node.learning.ranking.rank(
+            &self.rules,
+            node.position,
+            node.scratch.open,
+            self.run.backend(),
+            &mut ranked,
+        );
+        if let Some(Attempt { width, .. }) = node.scratch.attempt {
+            for reply in &mut ranked {
+                let key = self.key(&self.rules.play(node.position, reply.top));
+                let failed = self.failures.widths(Failures::fingerprint(key, true));
+                reply.merit = reply.estimate + (failed.min(width + 1) << 16) as i32;
+            }
+            ranked.sort_by_key(|reply| -reply.merit);
+        }
+        for reply in &ranked {
+            self.offer(node, reply.top);
+        }
+        node.learning.replies = ranked;
+        Step::Last
     }
 
     /// Yields a move, and counts the shortcuts that change its child's key.

@@ -1,42 +1,49 @@
 //! A game's *floor*: lower bounds on it that stay sharp when games are added.
 //!
 //! A number alone is a poor bound on a hot game: ±1 is only at least −1, yet two of them sum to 0.
-//! So a game G is measured beside each of a few *companions* H, namely 0, ∗, ±½ and ±1. Each is its
-//! own negative, so if G + H ≥ x and G′ + H ≥ y then G + G′ ≥ x + y.
+//! So a game G is measured beside each of eight *companions* H, the sums of ∗, ±½ and ±1. Each is
+//! its own negative, so they form a group under exclusive or, and if G + H ≥ x and G′ + H′ ≥ y then
+//! G + G′ + (H ⊕ H′) ≥ x + y.
 
 use std::array;
 
-use crate::bits::Quads;
+use crate::bits::Shorts;
 
 /// The number 1. Bounds are multiples of its 32nd part, which stands in for "a little less".
 pub(super) const ONE: i16 = 32;
 
-/// The companions: lane 0 is the game 0, and each other lane is the switch {t | −t} for its t.
-const SWITCHES: [i16; LANES] = [0, 0, ONE / 2, ONE];
-const LANES: usize = 4;
+/// Bit `i` of a companion's number says that it holds the switch {t | −t} for the `i`th t.
+const SWITCHES: [i16; 3] = [0, ONE / 2, ONE];
+const COMPANIONS: usize = 1 << SWITCHES.len();
 
-/// For each companion H, numbers x such that Left wins G + H − x: [`LANES`] of them when she moves
-/// second, then as many when she moves first.
+/// For each companion H, numbers x such that Left wins G + H − x.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Floor(Quads);
+pub(super) struct Floor {
+    /// When she moves second, which is to say that G + H ≥ x.
+    second: Shorts,
+    /// When she moves first.
+    first: Shorts,
+}
 
 /// The options of a game, as far as its [`Floor`] depends on them.
 pub(super) struct OptionFloors {
-    left: [i16; LANES],
-    right: [i16; LANES],
+    left: Shorts,
+    right: Shorts,
 }
 
 impl OptionFloors {
     /// The options of the game 0. The two ends lie past any value, and leave room to add a switch.
     pub(super) const NONE: Self =
-        Self { left: [i16::MIN / 2; LANES], right: [i16::MAX / 2; LANES] };
+        Self { left: Shorts::splat(i16::MIN / 2), right: Shorts::splat(i16::MAX / 2) };
 
+    #[inline(always)]
     pub(super) fn add_left(&mut self, option: Floor) {
-        self.left = array::from_fn(|lane| self.left[lane].max(option.bounds()[lane]));
+        self.left = self.left.max(option.second);
     }
 
+    #[inline(always)]
     pub(super) fn add_right(&mut self, option: Floor) {
-        self.right = array::from_fn(|lane| self.right[lane].min(option.bounds()[LANES + lane]));
+        self.right = self.right.min(option.first);
     }
 
     /// The floor of the game with these options.
@@ -44,27 +51,43 @@ impl OptionFloors {
     /// In K = G + H, let some Left option be at least `left`, and let Left, moving first, win every
     /// Right option less `right`. She then wins K − `left` moving first. She wins K − x moving second
     /// if x ≤ `right` and Right's own move in −x, to a simpler number, gives her `left` or less to beat.
-    pub(super) fn floor(&self) -> Floor {
-        let mut floor = [0; 2 * LANES];
-        for (lane, switch) in SWITCHES.into_iter().enumerate() {
-            let (mut left, mut right) = (self.left[lane], self.right[lane]);
-            if lane > 0 {
-                (left, right) = (left.max(floor[0] + switch), right.min(floor[LANES] - switch));
+    #[inline(always)]
+    pub(super) const fn floor(&self) -> Floor {
+        let (mut second, mut first) = ([0; COMPANIONS], [0; COMPANIONS]);
+        let mut companion = 0;
+        while companion < COMPANIONS {
+            let (mut left, mut right) =
+                (self.left.lanes()[companion], self.right.lanes()[companion]);
+            let mut switches = companion;
+            while switches != 0 {
+                let switch = switches.trailing_zeros() as usize;
+                let rest = companion ^ 1 << switch;
+                let (hers, his) = (second[rest] + SWITCHES[switch], first[rest] - SWITCHES[switch]);
+                left = if hers > left { hers } else { left };
+                right = if his < right { his } else { right };
+                switches ^= 1 << switch;
             }
-            (floor[lane], floor[LANES + lane]) = if left < right {
+            (second[companion], first[companion]) = if left < right {
                 let number = simplest(left, right);
                 (number, number - 1)
             } else {
                 (right, left)
             };
+            companion += 1;
         }
-        Floor(Quads::new(floor))
+        Floor { second: Shorts::new(second), first: Shorts::new(first) }
     }
 }
 
 /// The simplest number that is above `low` and at most `high`.
-fn simplest(low: i16, high: i16) -> i16 {
-    let nearest_integer = if high < 0 { high & -ONE } else { ((low & -ONE) + ONE).max(0) };
+#[inline(always)]
+const fn simplest(low: i16, high: i16) -> i16 {
+    let above = (low & -ONE) + ONE;
+    let nearest_integer = match (high < 0, above < 0) {
+        (true, _) => high & -ONE,
+        (false, true) => 0,
+        (false, false) => above,
+    };
     if low < nearest_integer && nearest_integer <= high {
         return nearest_integer;
     }
@@ -73,66 +96,108 @@ fn simplest(low: i16, high: i16) -> i16 {
 }
 
 impl Floor {
-    /// The floor of 0: each switch is a little more than −t, and Left can move it to t.
-    pub(super) const ZERO: Self =
-        Self(Quads::new([0, -1, -ONE / 2 - 1, -ONE - 1, -1, 0, ONE / 2, ONE]));
+    pub(super) const ZERO: Self = OptionFloors::NONE.floor();
 
+    /// Below every floor, for [`max`](Self::max). Nothing may be added to it.
+    pub(super) const LEAST: Self =
+        Self { second: Shorts::splat(i16::MIN), first: Shorts::splat(i16::MIN) };
+
+    /// A floor of any board with so many `cells`: Right gets them all.
     #[inline(always)]
-    pub(super) fn bounds(self) -> [i16; 2 * LANES] {
-        self.0.lanes()
+    pub(super) fn of_any(cells: u32) -> Self {
+        Self::ZERO.raised(-((cells / 2) as i16) * ONE)
+    }
+
+    /// For each companion the bound moving second, and then for each the bound moving first.
+    #[inline(always)]
+    pub(super) fn bounds(self) -> [i16; 2 * COMPANIONS] {
+        let halves = [self.second.lanes(), self.first.lanes()];
+        array::from_fn(|lane| halves[lane / COMPANIONS][lane % COMPANIONS])
     }
 
     /// The floor of this game plus a number.
     #[inline(always)]
     pub(super) fn raised(self, number: i16) -> Self {
-        Self(self.0.sum(Quads::new([number; 2 * LANES])))
+        let number = Shorts::splat(number);
+        Self { second: self.second.sum(number), first: self.first.sum(number) }
     }
 
     /// The better of two floors of one game.
     #[inline(always)]
     pub(super) fn max(self, other: Self) -> Self {
-        Self(self.0.max(other.0))
+        Self { second: self.second.max(other.second), first: self.first.max(other.first) }
     }
 
-    /// A floor of the sum. A companion may go with either game, or with neither while the two share
-    /// another. Left moves first in at most one part, and answers Right in the rest.
+    /// A floor of the sum: the best way to divide each companion between the two games.
     #[inline(always)]
-    pub(super) fn plus(self, Self(other): Self) -> Self {
-        let (own, own_second, other_second) = (self.0, self.0.first_twice(), other.first_twice());
-        let shared = own.sum(other_second).max(own_second.sum(other)).greatest();
-        let with_own = own.sum(other_second.leaders()).max(own_second.sum(other.leaders()));
-        let with_other = other.sum(own_second.leaders()).max(other_second.sum(own.leaders()));
-        Self(shared.sum(Self::ZERO.0.first_twice()).max(with_own).max(with_other))
+    pub(super) fn plus(self, other: Self) -> Self {
+        let low = self.with(other, 0).max(self.with(other, 1));
+        let low = low.max(self.with(other, 2).max(self.with(other, 3)));
+        let high = self.with(other, 4).max(self.with(other, 5));
+        low.max(high.max(self.with(other, 6).max(self.with(other, 7))))
     }
 
-    /// Whether Left is sure to win the sum of the two games moving first.
+    /// A floor of the sum in which `other` has this `companion`. Left moves first in at most one
+    /// part, and answers Right in the rest.
     #[inline(always)]
-    pub(super) fn wins_first_with(self, other: Self) -> bool {
-        self.0.sum(other.0.swapped()).reaches_zero()
+    fn with(self, other: Self, companion: usize) -> Self {
+        let (second, first) = (self.second.exchanged(companion), self.first.exchanged(companion));
+        let other_second = Shorts::splat(other.second.lanes()[companion]);
+        let other_first = Shorts::splat(other.first.lanes()[companion]);
+        Self {
+            second: second.sum(other_second),
+            first: first.sum(other_second).max(second.sum(other_first)),
+        }
     }
 
     /// A number x such that Left wins the sum of the two games, less x, moving first.
     #[inline(always)]
     pub(super) fn margin_with(self, other: Self) -> i16 {
-        let sums = self.0.sum(other.0.swapped());
-        sums.max(sums.swapped()).greatest().lanes()[0]
-    }
-
-    /// Whether Left is sure to win the sum of the two games moving second.
-    #[inline(always)]
-    pub(super) fn wins_second_with(self, other: Self) -> bool {
-        self.0.sum(other.0).first_twice().reaches_zero()
+        self.first.sum(other.second).max(self.second.sum(other.first)).greatest()
     }
 
     /// A number that G is at least.
     #[inline(always)]
     pub(super) fn moving_second(self) -> i16 {
-        self.bounds()[0]
+        self.second.lanes()[0]
     }
 
     /// A number x such that Left wins G − x moving first.
     #[inline(always)]
     pub(super) fn moving_first(self) -> i16 {
-        self.bounds()[LANES]
+        self.first.lanes()[0]
+    }
+}
+
+/// A [`Floor`] in 18 bytes: its least bound, and how far above that each is. One that is more than a
+/// byte above is lowered.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(super) struct PackedFloor {
+    least: i16,
+    above: [u8; 2 * COMPANIONS],
+}
+
+impl PackedFloor {
+    /// What the number 1 adds to a [`mean`](Self::mean).
+    pub(super) const MEAN_OF_ONE: i32 = 2 * COMPANIONS as i32 * ONE as i32;
+
+    #[inline(always)]
+    pub(super) fn new(floor: Floor) -> Self {
+        let bounds = floor.bounds();
+        let least = bounds.into_iter().fold(i16::MAX, i16::min);
+        Self { least, above: array::from_fn(|lane| (bounds[lane] - least).min(255) as u8) }
+    }
+
+    #[inline(always)]
+    pub(super) fn floor(self) -> Floor {
+        let half = |start| Shorts::new(array::from_fn(|lane| self.above[start + lane] as i16));
+        Floor { second: half(0), first: half(COMPANIONS) }.raised(self.least)
+    }
+
+    /// The sum of the bounds. Like a game's mean, it nearly adds when games do.
+    #[inline(always)]
+    pub(super) fn mean(self) -> i32 {
+        let above: i32 = self.above.iter().map(|&byte| i32::from(byte)).sum();
+        above + 2 * COMPANIONS as i32 * i32::from(self.least)
     }
 }

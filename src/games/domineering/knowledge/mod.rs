@@ -2,19 +2,31 @@
 //!
 //! Two lower bounds on a board's value, `areas` and `strips`, end most lines long before the board
 //! fills. The `expansion` of a position applies them, and tries the moves that are left in a fitted
-//! `order`.
+//! `order`, by iterative `widening`.
+//!
+//! The `strips` lie between `cuts`. Each is a sum of `pieces`, whose `floor`s the threads share in a
+//! `piece_table`, behind a `strip_cache` of their own.
 
 mod areas;
 mod bitboards;
 mod certificate;
+mod cuts;
+mod estimate;
 mod expansion;
 mod floor;
+mod learning;
 mod order;
+mod piece_table;
+mod pieces;
+mod rectangle;
 mod strip_cache;
 mod strips;
 #[cfg(test)]
 mod tests;
 mod view;
+mod widening;
+
+use std::sync::OnceLock;
 
 use super::rules::WidestRules;
 use super::{Board, Move, Player, Position};
@@ -27,9 +39,10 @@ use crate::table::{Key, Layout};
 pub(super) use areas::Areas;
 pub(super) use bitboards::{BitboardRules, Bitboards};
 pub(super) use certificate::{BOUND, prove};
-use expansion::{Learning, Scratch};
-use strip_cache::{CITABLE, LARGEST, StripSize};
+use expansion::Scratch;
+use learning::{Learning, SharedStrips};
 pub(super) use view::View;
+use widening::Failures;
 
 const SYMMETRY: Shortcut =
     Shortcut::new(0, "symmetry", "a position and its reflections share an entry");
@@ -45,10 +58,14 @@ const STRIPS: Shortcut =
     Shortcut::new(5, "strips", "a board is worth at least the sum of its strips");
 pub(super) const REGIONS: Shortcut =
     Shortcut::new(6, "regions", "a large board of thin regions is decided by their values");
+const WIDENING: Shortcut =
+    Shortcut::new(7, "widening", "a proof is first sought among the winner's few best moves")
+        .with_last_field();
 
 /// Every shortcut that the solver knows, switched on.
-pub const SHORTCUTS: Shortcuts =
-    Shortcuts::all(&[SYMMETRY, DEAD_CELLS, SAFE_MOVES, DOMINATED, AREAS, STRIPS, REGIONS]);
+pub const SHORTCUTS: Shortcuts = Shortcuts::all(&[
+    SYMMETRY, DEAD_CELLS, SAFE_MOVES, DOMINATED, AREAS, STRIPS, REGIONS, WIDENING,
+]);
 
 /// The rules on one board, with the knowledge that the search takes from them.
 pub(super) struct FastDomineering<B> {
@@ -62,7 +79,10 @@ pub(super) struct FastDomineering<B> {
     /// same outcome as its transpose with the other to move, and the mover sees the two alike.
     marks: [B; 2],
     key_bits: u32,
-    largest_strip: StripSize,
+    /// Whether to keep to the bounds that a certificate can cite.
+    is_citable: bool,
+    shared_strips: [OnceLock<SharedStrips>; 2],
+    failures: Failures,
 }
 
 /// A move of the fast search.
@@ -88,14 +108,16 @@ impl<B: Bits + Key> FastDomineering<B> {
             symmetric: shortcuts.allows(SYMMETRY) && reflections.contains(&itself),
             marks: [B::EMPTY, if square { B::EMPTY } else { B::single(area) }],
             key_bits: area + u32::from(!square),
-            largest_strip: LARGEST,
+            is_citable: false,
+            shared_strips: Default::default(),
+            failures: Failures::default(),
         }
     }
 
     /// Keeps to the bounds that a certificate can cite. A win that rests on any other would have to
     /// be searched for again.
     pub(super) fn citable(self) -> Self {
-        Self { largest_strip: CITABLE, ..self }
+        Self { is_citable: true, ..self }
     }
 
     #[inline(always)]
@@ -133,7 +155,7 @@ impl<B: Bits> Game for FastDomineering<B> {
 impl<B: Bits + Key> Knowledge for FastDomineering<B> {
     type Key = B;
     type Scratch = Scratch<B>;
-    type Learning = Learning;
+    type Learning = Learning<B>;
 
     fn layout(&self) -> Layout {
         Layout::new(self.key_bits)
@@ -150,9 +172,35 @@ impl<B: Bits + Key> Knowledge for FastDomineering<B> {
     }
 
     #[inline(always)]
-    fn won(&self, learning: &mut Learning, position: &Bitboards<B>, domino: Domino, _: u64) -> u32 {
+    fn won(
+        &self,
+        learning: &mut Learning<B>,
+        position: &Bitboards<B>,
+        domino: Domino,
+        _: u64,
+    ) -> u32 {
         learning.ranking.won(position, domino.top);
         0
+    }
+
+    #[inline(always)]
+    fn refuted(&self, scratch: &mut Scratch<B>, domino: Domino, _: u32) {
+        scratch.open = scratch.open.without(domino.top);
+    }
+
+    /// The prover's moves are never left to another thread, since one of them is likely to win.
+    #[inline(always)]
+    fn looks_lost(&self, scratch: &Scratch<B>, _: Domino, tried: u32) -> bool {
+        tried > 0 && scratch.attempt.is_none_or(|attempt| !attempt.by_mover)
+    }
+
+    #[inline(always)]
+    fn is_given_up(&self, scratch: &Scratch<B>) -> bool {
+        self.has_failed(scratch)
+    }
+
+    fn scratch_bytes(&self) -> usize {
+        24 * self.board.cells().len() + 16 * (size_of::<B>() + 32)
     }
 
     /// Past 256 bits little can be solved that the bounds do not settle at once, so one copy serves.

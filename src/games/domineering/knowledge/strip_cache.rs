@@ -1,81 +1,90 @@
-//! Which strips a thread keeps. Taller ones bound better, but there are far more of them to learn.
+//! One thread's floors of the strips that it met last, which spare most of the work on pieces.
 
-use super::FastDomineering;
-use super::strips::Strips;
-use crate::bits::Bits;
-use crate::games::domineering::Player;
-use crate::run::Reservation;
+use super::floor::{Floor, PackedFloor};
+use super::pieces::Pieces;
+use crate::bits::{Backend, slot_of};
+use crate::run::{Reservation, Run};
+use crate::table::prefetch;
 
-/// The most rows, and the most cells, in a strip.
+const FIRST_SLOTS: usize = 1 << 7;
+
+/// A larger cache misses little less, and is further from the processor.
+const MOST_SLOTS: usize = 1 << 18;
+
+/// The caches of all threads take at most one part in so many of the memory, for each player.
+const MEMORY_PARTS: u64 = 32;
+
 #[derive(Clone, Copy)]
-pub(super) struct StripSize {
-    pub(super) rows: u32,
-    pub(super) cells: u32,
+#[repr(align(32))]
+struct Slot {
+    strip: u64,
+    floor: PackedFloor,
 }
 
-pub(super) const LARGEST: StripSize = StripSize { rows: 3, cells: 30 };
-
-/// The strips that a certificate cites. Larger ones would take the checker too long.
-pub(super) const CITABLE: StripSize = StripSize { rows: 2, cells: 24 };
-
-/// About how many strips of a size can be learnt in the time of one state, most never being wanted.
-const STRIPS_PER_STATE: u64 = 32;
-
-/// One thread's strips for each player. They grow taller as the search lasts, so that learning them
-/// never takes much longer than the search has so far.
-#[derive(Default)]
+/// A direct-mapped cache in front of [`Pieces`]. A strip is its rows, packed as in a view.
 pub(super) struct StripCache {
-    strips: [Strips; 2],
-    memory: [Option<Reservation>; 2],
-    /// Whether the two players see the board alike, so that Left's strips serve both.
-    is_square: bool,
-    states: u64,
+    pub(super) pieces: Pieces,
+    slots: Vec<Slot>,
+    memory: Reservation,
+    backend: Backend,
+    floors: Vec<PackedFloor>,
+    missed: Vec<usize>,
 }
 
 impl StripCache {
-    /// The strips of the view of `player`, if they are in use yet.
-    #[inline(always)]
-    pub(super) fn strips(&mut self, player: Player) -> Option<&mut Strips> {
-        let owner = if self.is_square { Player::Left } else { player };
-        Some(&mut self.strips[owner as usize]).filter(|strips| strips.height() > 0)
+    pub(super) fn new(pieces: Pieces, run: &Run) -> Self {
+        let (slots, floors, missed) = Default::default();
+        let (memory, backend) = (run.reservation(), run.backend());
+        let mut cache = Self { pieces, slots, memory, backend, floors, missed };
+        cache.reset(FIRST_SLOTS, run);
+        cache
     }
 
-    /// Notes one more state of the search.
-    #[inline(always)]
-    pub(super) fn count_state<B: Bits>(&mut self, game: &FastDomineering<B>) {
-        self.states += 1;
-        if self.states.is_power_of_two() {
-            self.review(game);
-        }
+    /// Forgets every strip, and makes room for about `wanted` if the memory allows.
+    pub(super) fn reset(&mut self, wanted: usize, run: &Run) {
+        let share = run.memory_bytes() / MEMORY_PARTS / run.threads() as u64;
+        let length = wanted.min(MOST_SLOTS).min(share as usize / size_of::<Slot>());
+        let length = length.max(self.slots.len());
+        self.slots = Vec::new();
+        let fits = self.memory.resize((length * size_of::<Slot>()) as u64).is_ok();
+        let empty = Slot { strip: 0, floor: PackedFloor::new(Floor::ZERO) };
+        self.slots = vec![empty; if fits { length.max(FIRST_SLOTS) } else { FIRST_SLOTS }];
     }
 
-    #[cold]
-    fn review<B: Bits>(&mut self, game: &FastDomineering<B>) {
-        let FastDomineering { rules, board, run, largest_strip, .. } = game;
-        self.is_square = rules.view(Player::Left).rows == rules.view(Player::Right).rows;
-        for player in Player::BOTH.into_iter().take(if self.is_square { 1 } else { 2 }) {
-            let (view, strips) = (rules.view(player), &mut self.strips[player as usize]);
-            let pays = |&height: &u32| {
-                let size = height * view.columns();
-                // A board that holds two and a half strips of two rows will repay them.
-                size <= largest_strip.cells
-                    && (self.states * STRIPS_PER_STATE >= 1 << size
-                        || (height == 2
-                            && size <= 24
-                            && 2 * board.cells().len() as u32 >= 5 * size))
-            };
-            let Some(height) = (strips.height().max(1) + 1..=largest_strip.rows).rev().find(pays)
-            else {
-                continue;
-            };
-            // The table needs the memory more.
-            let bytes = Strips::bytes(height * view.columns());
-            if bytes <= run.memory_bytes() / run.threads() as u64 / 4
-                && let Ok(reservation) = run.reserve(bytes)
-            {
-                strips.heighten(view, height);
-                self.memory[player as usize] = Some(reservation);
-            }
-        }
+    /// Whether a reset might make the cache much larger.
+    pub(super) fn is_smaller_than(&self, wanted: usize) -> bool {
+        2 * self.slots.len() <= wanted.min(MOST_SLOTS)
+    }
+
+    /// The floor of each of `strips`.
+    #[inline(never)]
+    pub(super) fn floors(&mut self, strips: &[u64]) -> &[PackedFloor] {
+        self.backend.dispatch(
+            #[inline(always)]
+            || {
+                let Self { pieces, slots, floors, missed, .. } = self;
+                let length = slots.len();
+                for &strip in strips {
+                    prefetch(&slots[slot_of(strip, length)..]);
+                }
+                floors.resize(floors.len().max(strips.len()), PackedFloor::default());
+                missed.resize(floors.len(), 0);
+                let mut misses = 0;
+                for (index, (&strip, floor)) in strips.iter().zip(&mut *floors).enumerate() {
+                    let slot = &slots[slot_of(strip, length)];
+                    (*floor, missed[misses]) = (slot.floor, index);
+                    misses += usize::from(slot.strip != strip);
+                }
+                pieces.known.move_to_latest();
+                for &index in missed[..misses].iter().rev() {
+                    pieces.push(strips[index]);
+                }
+                for &index in &missed[..misses] {
+                    let (strip, floor) = (strips[index], PackedFloor::new(pieces.pop()));
+                    (slots[slot_of(strip, length)], floors[index]) = (Slot { strip, floor }, floor);
+                }
+            },
+        );
+        &self.floors[..strips.len()]
     }
 }

@@ -1,10 +1,16 @@
 //! Each bound against exact values, which come from all the options of a board and no theorem.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
-use super::floor::ONE;
+use super::floor::{Floor, ONE};
+use super::piece_table::{KnownPieces, PieceTable};
+use super::pieces::{PieceSize, Pieces};
+use super::rectangle::ExactStrips;
+use super::strip_cache::StripCache;
 use super::strips::Strips;
-use super::{Areas, BitboardRules};
+use super::{Areas, BitboardRules, View};
+use crate::bits::Bits;
 use crate::games::domineering::{Board, Cell, Domineering, Player};
 use crate::run::Run;
 use crate::values::{Dyadic, Value, Values};
@@ -50,11 +56,27 @@ impl Oracle {
             self.values.le(number, game).unwrap()
         }
     }
+
+    /// Checks every bound of `floor`, beside each companion.
+    fn check(&mut self, board: &Board, floor: Floor) {
+        let value = self.value(board);
+        for (lane, bound) in floor.bounds().into_iter().enumerate() {
+            let switches = ["*", "{1/2|-1/2}", "{1|-1}"].into_iter().enumerate();
+            let game =
+                switches.filter(|(bit, _)| lane >> bit & 1 == 1).fold(value, |sum, (_, text)| {
+                    self.values.sum(sum, self.values.parse(text).unwrap()).unwrap()
+                });
+            assert!(
+                self.left_wins(game, bound.into(), lane >= 8),
+                "{board}: {bound}/32 in lane {lane}"
+            );
+        }
+    }
 }
 
-/// Boards of 3 to 7 rows and columns, the same each time, with no region past 13 cells.
+/// Boards of 3 to 7 rows and columns, the same each time, with no region past so many `cells`.
 /// `PROPTEST_CASES` asks for another number of them.
-fn boards(count: usize) -> impl Iterator<Item = Board> {
+fn boards(count: usize, cells: usize) -> impl Iterator<Item = Board> {
     let count = std::env::var("PROPTEST_CASES").map_or(count, |cases| cases.parse().unwrap());
     let random =
         |seed: [usize; 2]| xxhash_rust::xxh3::xxh3_64(format!("{seed:?}").as_bytes()) as usize;
@@ -66,7 +88,7 @@ fn boards(count: usize) -> impl Iterator<Item = Board> {
     };
     (0..)
         .map(board)
-        .filter(|board| board.regions().iter().all(|region| region.cells().len() <= 13))
+        .filter(move |board| board.regions().iter().all(|region| region.cells().len() <= cells))
         .take(count)
 }
 
@@ -79,7 +101,7 @@ fn packed(board: &Board) -> (BitboardRules<u64>, u64) {
 #[test]
 fn no_board_is_worth_less_than_its_areas_say() {
     let (mut oracle, mut sharp) = (Oracle::new(), 0);
-    for board in boards(1500) {
+    for board in boards(1500, 13) {
         let ((rules, cells), value) = (packed(&board), oracle.value(&board));
         let areas = Areas::choose(rules.view(Player::Left), cells);
         let plain = Domineering::<u64>::new(&board).unwrap();
@@ -103,66 +125,113 @@ fn no_board_is_worth_less_than_its_areas_say() {
     assert!(sharp > 100, "areas beat safe moves, and could be no higher, on only {sharp} boards");
 }
 
+fn pieces(table: &Arc<PieceTable>, columns: usize, cells: u32, cells_in_two_rows: u32) -> Pieces {
+    let largest = PieceSize { cells, cells_in_two_rows };
+    Pieces::new(columns as u32, largest, KnownPieces::new(table), Run::new().backend())
+}
+
+/// A table for each width of board.
+fn tables(run: &Run) -> [Arc<PieceTable>; 8] {
+    std::array::from_fn(|_| Arc::new(PieceTable::new(run)))
+}
+
 #[test]
 fn no_board_is_worth_less_than_its_strips_say() {
-    let mut oracle = Oracle::new();
-    let companions =
-        ["0", "*", "{1/2|-1/2}", "{1|-1}"].map(|text| oracle.values.parse(text).unwrap());
-    let mut strips: HashMap<_, Strips> = HashMap::new();
-    for (board, height) in boards(1500).zip([2, 3].into_iter().cycle()) {
-        let ((rules, cells), value) = (packed(&board), oracle.value(&board));
+    let (mut oracle, run) = (Oracle::new(), Run::new());
+    let (tables, mut stepped, mut refuted) = (tables(&run), 0, 0);
+    // The pieces are smaller than the regions, so that these must be cut.
+    for (board, largest) in boards(900, 16).zip([6, 8, 10].into_iter().cycle()) {
+        let (rules, cells) = packed(&board);
         let view = rules.view(Player::Left);
-        let strips = strips.entry((board.columns(), height)).or_default();
-        if strips.height() == 0 {
-            strips.heighten(
-                BitboardRules::<u64>::new(&Board::rectangle(7, board.columns()).unwrap())
-                    .view(Player::Left),
-                height,
-            );
-        }
-        for (lane, bound) in strips.floor_of(view, cells).bounds().into_iter().enumerate() {
-            let game = oracle.values.sum(value, companions[lane % 4]).unwrap();
-            assert!(
-                oracle.left_wins(game, bound.into(), lane >= 4),
-                "{board}: {bound}/32 in lane {lane}"
-            );
-        }
-        let wins_first = strips.wins_first(view, cells, view.moves(cells));
-        assert!(!wins_first || oracle.left_wins(value, 0, true), "{board}");
-        let moves = Vec::from_iter(
-            board
-                .moves(Player::Right)
-                .map(|domino| (domino, 1 << rules.bit(Player::Left, domino.cell))),
-        );
-        let replies = moves.iter().map(|(_, bit)| bit).sum();
-        let unrefuted =
-            strips.unrefuted(view, cells, replies) & strips.threats(view, cells, replies).moves;
-        for (domino, _) in moves.into_iter().filter(|(_, bit)| unrefuted & bit == 0) {
-            let after = oracle.value(&board.play(domino).unwrap());
-            assert!(oracle.left_wins(after, 0, true), "{board} after {domino}");
+        let [straight, stepping] = [false, true].map(|may_step| {
+            let pieces = pieces(&tables[board.columns()], board.columns(), largest, 14);
+            let mut strips =
+                Strips::new(view, StripCache::new(pieces, &run), may_step, run.backend());
+
+            let (floor, replies) = (strips.floor_of(cells), view.replies(cells).0);
+            oracle.check(&board, floor);
+            let threats = strips.threats(cells, replies).moves;
+            for domino in board.moves(Player::Right) {
+                if !threats.contains(rules.bit(Player::Left, domino.cell)) {
+                    let after = oracle.value(&board.play(domino).unwrap());
+                    assert!(oracle.left_wins(after, 0, true), "{board} after {domino}");
+                    refuted += u32::from(floor.moving_second() < 0);
+                }
+            }
+            floor.moving_first()
+        });
+        stepped += u32::from(stepping > straight);
+    }
+    assert!(stepped > 100, "cuts that step did better on only {stepped} boards");
+    assert!(refuted > 500, "only {refuted} replies needed a refutation of their own");
+}
+
+#[test]
+fn an_idle_dead_end_is_worth_one_move() {
+    let (mut oracle, mut acted) = (Oracle::new(), [0; 2]);
+    for board in boards(1500, 13) {
+        let (rules, cells) = packed(&board);
+        let view = rules.view(Player::Left);
+        let (hers, his) = (view.idle_dead_ends(cells), view.opponent_idle_dead_ends(cells));
+        let rest = cells ^ view.covered(hers) ^ (his | his << 1);
+        let rest =
+            oracle.value(&board.keeping(|cell| rest.contains(rules.bit(Player::Left, cell))));
+        let moves = Dyadic::new(i64::from(hers.count()) - i64::from(his.count()), 1).unwrap();
+        let sum = oracle.values.sum(rest, oracle.values.number(moves).unwrap()).unwrap();
+        assert_eq!(oracle.value(&board), sum, "{board}");
+        acted = [acted[0] + hers.count(), acted[1] + his.count()];
+    }
+    assert!(acted[0] > 200 && acted[1] > 200, "{acted:?}");
+}
+
+#[test]
+fn the_floor_of_one_piece_is_as_high_as_it_can_be() {
+    let (mut oracle, tables) = (Oracle::new(), tables(&Run::new()));
+    for board in boards(600, 11).flat_map(|board| board.regions()) {
+        let mut pieces = pieces(&tables[board.columns()], board.columns(), 11, 0);
+        pieces.push(packed(&board).1);
+        let (floor, value) = (pieces.pop(), oracle.value(&board));
+        oracle.check(&board, floor);
+        for (bound, first) in [(floor.moving_second(), false), (floor.moving_first(), true)] {
+            assert!(!oracle.left_wins(value, i32::from(bound) + 1, first), "{board}");
         }
     }
 }
 
 #[test]
-fn the_floor_of_one_strip_is_as_high_as_it_can_be() {
+fn floors_hold_when_threads_share_a_table_that_grows_or_is_full() {
+    let boards = Vec::from_iter(boards(4000, 14).filter(|board| board.columns() == 6));
     let mut oracle = Oracle::new();
-    let rules = BitboardRules::<u64>::new(&Board::rectangle(2, 5).unwrap());
-    let mut strips = Strips::default();
-    strips.heighten(rules.view(Player::Left), 2);
-    for cells in 0..1 << 10 {
-        let board = Board::new(
-            2,
-            5,
-            (0..10).filter(|bit| cells >> bit & 1 == 1).map(|bit| Cell::new(bit / 5, bit % 5)),
-        )
-        .unwrap();
-        let (bounds, value) = (strips.floor(cells).bounds(), oracle.value(&board));
-        for (bound, first) in [(i32::from(bounds[0]), false), (i32::from(bounds[4]), true)] {
-            assert!(
-                oracle.left_wins(value, bound, first) && !oracle.left_wins(value, bound + 1, first),
-                "{board}"
-            );
+    for (memory, is_full) in [(1 << 30, false), (40 << 10, true)] {
+        let table = Arc::new(PieceTable::new(&Run::new().with_memory(memory)));
+        let floors = |boards: &[Board]| {
+            let mut pieces = pieces(&table, 6, 14, 0);
+            Vec::from_iter(boards.iter().map(|board| {
+                pieces.push(packed(board).1);
+                pieces.pop()
+            }))
+        };
+        let floors = std::thread::scope(|scope| {
+            let threads =
+                Vec::from_iter(boards.chunks(40).map(|some| scope.spawn(|| floors(some))));
+            Vec::from_iter(threads.into_iter().flat_map(|thread| thread.join().unwrap()))
+        });
+        boards.iter().zip(floors).for_each(|(board, floor)| oracle.check(board, floor));
+        let known = KnownPieces::new(&table);
+        assert_eq!((known.is_full(), known.count() > 2000), (is_full, !is_full));
+    }
+}
+
+#[test]
+fn a_board_whose_exact_strips_win_is_won() {
+    let (mut oracle, mut wins) = (Oracle::new(), 0);
+    for board in boards(900, 14).filter(|board| board.rows() % 2 == 0) {
+        let view = View::<u64>::new(board.rows() as u32, board.columns() as u32);
+        if ExactStrips::new(&view, &Run::new()).win_second(packed(&board).1) {
+            let value = oracle.value(&board);
+            assert!(oracle.left_wins(value, 0, false), "{board}");
+            wins += 1;
         }
     }
+    assert!(wins > 40, "{wins}");
 }

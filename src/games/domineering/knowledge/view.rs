@@ -107,6 +107,56 @@ impl<B: Bits> View<B> {
         cells & (self.beside(cells) | self.up(cells) | self.down(cells))
     }
 
+    /// The owner's safe moves at the top or the bottom of a run, unless the run goes on into one of
+    /// `touched`. Of two that overlap, the upper.
+    #[inline(always)]
+    pub(super) fn dead_ends(&self, cells: B, touched: B) -> B {
+        let safe = self.moves(self.private(cells));
+        let tops = safe & !self.down(cells) & !self.up(self.up(touched));
+        let bottoms = safe & !self.up(self.up(cells)) & !self.down(touched);
+        tops | bottoms & !self.down(tops)
+    }
+
+    /// The dead ends that touch no contested cell. Each is worth exactly 1 apart from the rest.
+    #[inline(always)]
+    pub(super) fn idle_dead_ends(&self, cells: B) -> B {
+        self.dead_ends(cells, cells & self.beside(cells))
+    }
+
+    /// The same for the opponent. Each is worth exactly −1.
+    #[inline(always)]
+    pub(super) fn opponent_idle_dead_ends(&self, cells: B) -> B {
+        let (across, safe) = self.replies(cells);
+        let starts = safe & !(across << 1) & !((across ^ safe) >> 1);
+        let ends = safe & !(across >> 1) & !((across ^ safe) << 1);
+        starts | ends & !(starts << 1)
+    }
+
+    /// The Euler characteristic of `cells`, which is far cheaper than their regions.
+    #[inline(always)]
+    pub(super) fn regions_less_holes(&self, cells: B) -> i32 {
+        let across = cells & self.left(cells);
+        (cells.count() + self.moves(across).count()) as i32
+            - (across.count() + self.moves(cells).count()) as i32
+    }
+
+    /// The cells that are connected to the first of `cells`.
+    #[inline(always)]
+    pub(super) fn first_region(&self, cells: B) -> B {
+        let (across, mut region) = (cells & self.left(cells), cells ^ cells.without_first());
+        loop {
+            // A carry runs to the right end of a run at once.
+            let mut grown = region | across.carrying_sum(region & across) ^ across;
+            grown |= grown >> 1 & across;
+            grown |= grown >> 1 & across;
+            grown = cells & (grown | self.up(grown) | self.down(grown));
+            if grown == region || grown == cells {
+                return grown;
+            }
+            region = grown;
+        }
+    }
+
     /// The 2×2 blocks of `cells` with none of `cells` along their left side, or none along their right.
     #[inline(always)]
     pub(super) fn protective(&self, cells: B) -> B {

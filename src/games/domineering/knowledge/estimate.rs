@@ -1,0 +1,91 @@
+//! An estimate of what a position is worth to the player who has just moved.
+//!
+//! It is half of her real moves less his, less an eighth, plus a fitted weight for the pattern of
+//! empty cells in each 4×4 window that meets the board. `examples/fit_windows.rs` fits the weights.
+
+use super::View;
+use crate::bits::Bits;
+
+/// An estimate of 1.
+pub(super) const POINT: i32 = 4096;
+
+/// For each pattern, in reading order from the lowest bit, a little-endian 16-bit weight.
+static WEIGHTS: &[[u8; 2]] = include_bytes!("windows.bin").as_chunks().0;
+
+/// The cells that a vertical domino covers in the five rows of windows that meet it, in those whose
+/// last column holds it.
+const COVERED: [u16; 5] = [0x8000, 0x8800, 0x0880, 0x0088, 0x0008];
+
+#[inline(always)]
+fn weight(pattern: u16) -> i32 {
+    i16::from_le_bytes(WEIGHTS[usize::from(pattern)]).into()
+}
+
+/// The windows on one board.
+#[derive(Default)]
+pub(super) struct Windows {
+    /// The pattern of each, by its bottom right corner, after a row of blank ones.
+    patterns: Vec<u16>,
+    sum: i32,
+}
+
+impl Windows {
+    #[inline(always)]
+    pub(super) fn fill<B: Bits>(&mut self, view: &View<B>, cells: B) {
+        let (columns, width) = (view.columns(), view.columns() as usize + 3);
+        self.patterns.resize((view.rows as usize + 4) * width, 0);
+        self.patterns[..width].fill(0);
+        for row in 0..view.rows + 3 {
+            let (above, here) = self.patterns[row as usize * width..].split_at_mut(width);
+            let mut bits = 0;
+            for (start, (above, here)) in
+                (0..).step_by(32).zip(above.chunks(32).zip(here.chunks_mut(32)))
+            {
+                if row < view.rows && start < columns {
+                    let word = (cells >> (row * columns + start)).word(0);
+                    bits |= (word & u64::below((columns - start).min(32))) << 3;
+                }
+                for (above, here) in above.iter().zip(here) {
+                    (*here, bits) = (above >> 4 | (bits as u16) << 12, bits >> 1);
+                }
+            }
+        }
+        self.sum = self.patterns[width..].iter().map(|&pattern| weight(pattern)).sum();
+    }
+
+    /// The estimate after the owner of `view` plays at `top`, which leaves her a `lead` in real moves.
+    #[inline(always)]
+    pub(super) fn after<B: Bits>(&self, view: &View<B>, top: u32, lead: i32) -> i32 {
+        let (row, width) = ((top / view.columns()) as usize, view.columns() as usize + 3);
+        let corner = top as usize + 3 * row + width;
+        let mut sum = self.sum + lead * POINT / 2 - POINT / 8;
+        for (down, covered) in COVERED.into_iter().enumerate() {
+            for (right, &pattern) in self.patterns[corner + down * width..][..4].iter().enumerate()
+            {
+                sum += weight(pattern ^ covered >> right) - weight(pattern);
+            }
+        }
+        sum
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::bits::Words;
+
+    #[test]
+    fn the_estimate_after_a_move_is_that_of_the_board_that_it_leaves() {
+        for (rows, columns) in [(9, 9), (2, 70), (7, 32), (5, 33), (30, 1)] {
+            let view = View::<Words<4>>::new(rows, columns);
+            let cells = (0..rows * columns).filter(|cell| cell * cell % 23 > 3);
+            let cells = cells.fold(Words::EMPTY, Words::with);
+            let [mut before, mut after] = [(); 2].map(|()| Windows::default());
+            before.fill(&view, cells);
+            for top in view.moves(cells).ones() {
+                after.fill(&view, cells ^ view.covered(Words::single(top)));
+                assert_eq!(before.after(&view, top, 0), after.sum - POINT / 8, "{rows}x{columns}");
+            }
+        }
+    }
+}

@@ -1,0 +1,125 @@
+//! What one thread keeps between positions, and how large the pieces are that it learns.
+//!
+//! Larger pieces bound better, but there are far more of them. So their size grows as the search
+//! lasts, and learning never takes much longer than the rest of it.
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::order::{Ranked, Ranking};
+use super::piece_table::{KnownPieces, PieceTable};
+use super::pieces::{PieceSize, Pieces};
+use super::strip_cache::StripCache;
+use super::strips::Strips;
+use super::{FastDomineering, STRIPS, View};
+use crate::bits::Bits;
+use crate::games::domineering::Player;
+use crate::run::Run;
+
+/// The cells in a piece at first, and at most.
+const FIRST_CELLS: u32 = 10;
+const MOST_CELLS: u32 = 28;
+
+/// Pieces grow while no more have been learnt than so many for each board that was cut, and some.
+const PIECES_PER_BOARD: u64 = 3;
+const FREE_PIECES: u64 = 100;
+
+/// The most cells in two rows, and the most for which a certificate's checker is quick enough.
+const MOST_IN_TWO_ROWS: u32 = 40;
+const CITABLE_IN_TWO_ROWS: u32 = 24;
+
+/// What the threads of one search share of one player's strips.
+pub(super) struct SharedStrips {
+    table: Arc<PieceTable>,
+    /// How many boards they have cut, as far as they have reported.
+    boards: AtomicU64,
+}
+
+impl SharedStrips {
+    pub(super) fn new(run: &Run) -> Self {
+        Self { table: Arc::new(PieceTable::new(run)), boards: AtomicU64::new(0) }
+    }
+}
+
+#[derive(Default)]
+pub(in crate::games::domineering) struct Learning<B> {
+    /// For each player. On a square board the two see alike, and Left's serve both.
+    strips: [Option<Box<GrowingStrips<B>>>; 2],
+    pub(super) ranking: Ranking,
+    /// Working space.
+    pub(super) keys: Vec<B>,
+    pub(super) replies: Vec<Ranked>,
+}
+
+struct GrowingStrips<B> {
+    strips: Strips<B>,
+    /// How many boards had been cut at the latest review. The next comes after half as many again.
+    reviewed: u64,
+}
+
+impl<B: Bits> Learning<B> {
+    /// The strips of `player`, if the game [has them](FastDomineering::has_strips).
+    #[inline(always)]
+    pub(super) fn strips(
+        &mut self,
+        game: &FastDomineering<B>,
+        player: Player,
+    ) -> Option<&mut Strips<B>> {
+        if !game.has_strips(player) {
+            return None;
+        }
+        let owner = if game.board.rows() == game.board.columns() { Player::Left } else { player };
+        let growing = self.strips[owner as usize].get_or_insert_with(|| {
+            Box::new(GrowingStrips { strips: game.new_strips(owner), reviewed: 0 })
+        });
+        if 2 * growing.strips.boards > 3 * growing.reviewed + 32 {
+            growing.review(game.shared_strips(owner), &game.run);
+        }
+        Some(&mut growing.strips)
+    }
+}
+
+impl<B: Bits> GrowingStrips<B> {
+    #[cold]
+    fn review(&mut self, shared: &SharedStrips, run: &Run) {
+        let Strips { cache, boards, .. } = &mut self.strips;
+        let more = *boards - std::mem::replace(&mut self.reviewed, *boards);
+        let all_boards = shared.boards.fetch_add(more, Relaxed) + more;
+        let Pieces { largest, known, .. } = &mut cache.pieces;
+        let pays = known.count() < PIECES_PER_BOARD * all_boards + FREE_PIECES;
+        let grows = pays && largest.cells < MOST_CELLS && known.is_roomy();
+        largest.cells += u32::from(grows);
+        let wanted = 8 * *boards as usize;
+        if grows || cache.is_smaller_than(wanted) {
+            cache.reset(wanted, run);
+        }
+    }
+}
+
+impl<B: Bits> FastDomineering<B> {
+    /// Whether strips are allowed, and two rows of the view of `player` fit in one.
+    #[inline(always)]
+    pub(super) fn has_strips(&self, player: Player) -> bool {
+        let most = if self.is_citable { CITABLE_IN_TWO_ROWS } else { u64::BITS };
+        self.shortcuts.allows(STRIPS) && 2 * self.rules.view(player).columns() <= most
+    }
+
+    fn shared_strips(&self, player: Player) -> &SharedStrips {
+        self.shared_strips[player as usize].get_or_init(|| SharedStrips::new(&self.run))
+    }
+
+    /// Strips for `player`, who must [have them](Self::has_strips), with the smallest pieces.
+    #[cold]
+    pub(super) fn new_strips(&self, player: Player) -> Strips<B> {
+        let (view, backend): (&View<B>, _) = (self.rules.view(player), self.run.backend());
+        // A board that holds two and a half strips of two rows will repay them.
+        let repays = self.is_citable || self.board.cells().len() as u32 >= 5 * view.columns();
+        let cells_in_two_rows = if repays { MOST_IN_TWO_ROWS } else { 0 };
+        let largest = PieceSize { cells: FIRST_CELLS, cells_in_two_rows };
+        let known = KnownPieces::new(&self.shared_strips(player).table);
+        let cache =
+            StripCache::new(Pieces::new(view.columns(), largest, known, backend), &self.run);
+        Strips::new(view, cache, !self.is_citable, backend)
+    }
+}
