@@ -13,7 +13,8 @@ use super::value::SpellingArgs;
 use crate::Result;
 use crate::census::Plan;
 use crate::games::domineering::{
-    Along, Board, Cell, Census, Evaluator, Player, Question, Reading, Readings, Sweep, SweepCensus,
+    Along, Board, Cell, Census, Evaluator, Player, Question, Reading, Readings, Sum, Sweep,
+    SweepCensus,
 };
 use crate::report::Row;
 use crate::study::{Findings, Study};
@@ -24,6 +25,7 @@ pub(super) enum Command {
     /// Who wins a board, and with which first moves
     #[command(after_help = "Examples:\n  lastmove domineering solve 8x8 --first left\n  \
         lastmove domineering solve '..#..|.....|.....|#....' --all\n  \
+        lastmove domineering solve 7x7 --plus '+-1'\n  \
         lastmove domineering solve 5x5 --after 2,2v 4,3h --line")]
     Solve(Solve<SolveArgs>),
     Value(ValueArgs),
@@ -53,19 +55,33 @@ pub(super) struct SolveArgs {
     /// Who starts: left (vertical) or right (horizontal) [default: each, for the outcome class]
     #[arg(long, value_name = "PLAYER")]
     first: Option<Player>,
+    /// Solve the board beside this game value, such as '+-1' or '-1/2 - 2x3'
+    #[arg(long, value_name = "VALUE", allow_hyphen_values = true, value_parser = expression)]
+    #[arg(conflicts_with_all = ["order", "line", "certificate"])]
+    plus: Option<String>,
+}
+
+fn expression(text: &str) -> Result<String> {
+    Sum::check(text).map(|()| text.to_owned())
 }
 
 impl solve::GameArgs for SolveArgs {
     type Positions = BoardArgs;
 
     fn question(&self) -> Question {
-        Question { first: self.first }
+        Question { first: self.first, plus: self.plus.clone() }
     }
 
     fn fields(question: &Question) -> &'static str {
-        match question.first {
-            Some(_) => "board first winner winning_moves complete states seconds",
-            None => "board outcome winning_moves complete states seconds",
+        match (question.first, &question.plus) {
+            (Some(_), None) => "board first winner winning_moves complete states seconds",
+            (None, None) => "board outcome winning_moves complete states seconds",
+            (Some(_), Some(_)) => {
+                "board first winner winning_moves complete states seconds plus winning_options"
+            }
+            (None, Some(_)) => {
+                "board outcome winning_moves complete states seconds plus winning_options"
+            }
         }
     }
 }

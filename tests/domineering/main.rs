@@ -8,4 +8,5 @@ mod command;
 mod notation;
 mod plain;
 mod play;
+mod plus;
 mod solve;

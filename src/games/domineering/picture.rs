@@ -76,6 +76,11 @@ fn caption(solution: &Solution<Board>, starter: Player, moves: usize) -> String 
     match solution.details.winner(starter) {
         None => format!("{name} starts: unknown"),
         Some(winner) if winner != starter => format!("{name} starts and loses"),
+        Some(_)
+            if solution.details.winning_options.iter().any(|&(player, _)| player == starter) =>
+        {
+            format!("{name} starts and wins {}in the value", if moves > 0 { "so, or " } else { "" })
+        }
         Some(_) if !solution.complete => format!("{name} starts and wins, for example so"),
         Some(_) if moves == 1 => format!("{name} starts and wins by one move only"),
         Some(_) => format!("{name} starts and wins by any of {moves} moves"),

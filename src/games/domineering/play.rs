@@ -66,7 +66,9 @@ impl Line for BoardLine<'_> {
 
     fn winning_move(&mut self) -> Result<Option<Move>> {
         let answer = self.solver.answer(self.first, &self.played, false)?;
-        answer.halt.map_or(Ok(answer.winning_moves.first().copied()), |halt| Err(halt.into()))
+        answer.halt.map_or(Ok(answer.winning_moves.iter().find_map(|turn| turn.domino())), |halt| {
+            Err(halt.into())
+        })
     }
 
     /// The first of the moves that leave the winner the least lead in real and safe moves.

@@ -63,7 +63,8 @@ pub struct Solution {
 /// As for that, and if the order is none of the game's.
 pub fn solve(board: &Board, options: &SolveOptions, run: &Run) -> Result<Solution> {
     let SolveOptions { first, all, shortcuts, certificate, order } = options.clone();
-    let (order, question) = (order.as_deref().map(str::parse).transpose()?, Question { first });
+    let (order, question) =
+        (order.as_deref().map(str::parse).transpose()?, Question { first, plus: None });
     let options = Options { all, shortcuts, order, certificate, question, ..Options::default() };
     let solve::Solution {
         winning_moves, complete, details, is_certified, halt, stats, time, ..
@@ -75,7 +76,7 @@ pub fn solve(board: &Board, options: &SolveOptions, run: &Run) -> Result<Solutio
 impl Solution {
     fn general(&self) -> solve::Solution<Board> {
         let Self { first, wins, winning_moves, complete, stats, time, .. } = self.clone();
-        let (outcome, details) = (self.outcome(), Details { first, wins });
+        let (outcome, details) = (self.outcome(), Details { first, wins, ..Details::default() });
         solve::Solution {
             outcome,
             winning_moves,
@@ -89,12 +90,12 @@ impl Solution {
 
     /// Returns who wins when `first` starts, or `None` if that was not asked or a limit came first.
     pub fn winner(&self, first: Player) -> Option<Player> {
-        Details { first: None, wins: self.wins }.winner(first)
+        Details { wins: self.wins, ..Details::default() }.winner(first)
     }
 
     /// Returns the outcome class, which is `Unknown` unless both starts are solved.
     pub fn outcome(&self) -> Outcome {
-        Details { first: None, wins: self.wins }.outcome()
+        Details { wins: self.wins, ..Details::default() }.outcome()
     }
 
     /// Returns the row of `lastmove domineering solve`.

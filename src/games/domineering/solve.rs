@@ -1,15 +1,18 @@
 //! Who wins a board, and with which moves.
 
+use std::collections::BTreeSet;
 use std::fmt::Display;
 
 use super::play::BoardLine;
 use super::rules::WidestRules;
-use super::solver::solver;
-use super::{Board, Move, Player, SHORTCUTS, picture};
-use crate::Result;
+use super::solver::{Plus, Turn, options_of, solver};
+use super::{Board, Move, Player, SHORTCUTS, Sum, picture};
 use crate::game::{Outcome, Shortcuts};
 use crate::report::{Cell, Row};
-use crate::solve::{Attempt, Solution, Solvable};
+use crate::run::Run;
+use crate::solve::{Attempt, Options, Solution, Solvable};
+use crate::values::Values;
+use crate::{Error, Result};
 
 /// What only Domineering asks.
 #[derive(Clone, Debug, Default)]
@@ -17,6 +20,9 @@ use crate::solve::{Attempt, Solution, Solvable};
 pub struct Question {
     /// Who starts. With `None` each does in turn, which gives the outcome class.
     pub first: Option<Player>,
+    /// A game that stands beside the board, as [`Sum::parse`] reads it. It goes with no order of
+    /// your own, no line and no certificate.
+    pub plus: Option<String>,
 }
 
 /// What only Domineering finds: who wins when each player starts.
@@ -25,9 +31,18 @@ pub struct Details {
     pub(super) first: Option<Player>,
     /// Whether each player wins moving first, where that is known.
     pub(super) wins: [Option<bool>; 2],
+    /// The question's `plus`, as it was given.
+    pub(super) plus: Option<String>,
+    pub(super) winning_options: Vec<(Player, String)>,
 }
 
 impl Details {
+    /// Returns the first moves in the question's `plus` that are proved to win: whose each is, and
+    /// the option that it leaves, in the notation of values. Left's come first.
+    pub fn winning_options(&self) -> &[(Player, String)] {
+        &self.winning_options
+    }
+
     /// Returns who wins when `first` starts, or `None` if that was not asked or a limit came first.
     pub fn winner(&self, first: Player) -> Option<Player> {
         self.wins[first as usize].map(|wins| if wins { first } else { first.opponent() })
@@ -62,16 +77,23 @@ impl Solvable for Board {
     fn solve(&self, attempt: &mut Attempt<Self>) -> Result<()> {
         let run = &attempt.solver_run();
         let Attempt { options, solution, .. } = attempt;
-        let mut solver = solver(self, options, run)?;
         let details = &mut solution.details;
-        details.first = options.question.first;
+        (details.first, details.plus) = (options.question.first, options.question.plus.clone());
+        let plus = read_plus(options, run)?;
+        let (mut solver, mut winning_options) =
+            (solver(self, plus.as_ref(), options, run)?, Vec::new());
         // The winners come before the lists of moves, which may take far longer.
         for all in [false, true].into_iter().filter(|&all| options.all || !all) {
             solution.complete = true;
             for player in details.starters() {
                 let answer = solver.answer(player, &[], all)?;
                 details.wins[player as usize] = details.wins[player as usize].or(answer.wins);
-                solution.winning_moves.extend(answer.winning_moves);
+                for turn in answer.winning_moves {
+                    match turn {
+                        Turn::Domino(domino) => solution.winning_moves.push(domino),
+                        Turn::Option(option) => winning_options.push((player, option)),
+                    }
+                }
                 solution.complete &= answer.complete;
                 solution.halt = solution.halt.or(answer.halt);
             }
@@ -79,6 +101,12 @@ impl Solvable for Board {
         solution.winning_moves.sort_unstable();
         solution.winning_moves.dedup();
         solution.outcome = details.outcome();
+        if let Some((values, value)) = &plus {
+            for (player, option) in BTreeSet::from_iter(winning_options) {
+                let option = values.display(options_of(values, *value, player)?[option])?;
+                details.winning_options.push((player, option));
+            }
+        }
 
         let (details, outcome) = (details.clone(), solution.outcome);
         let winner = solution.winning_moves.first().map(|domino| domino.player);
@@ -99,18 +127,27 @@ impl Solvable for Board {
     fn row(&self, solution: &Solution<Self>) -> Row {
         let row = Row::new().with("board", self.name());
         let spell = |domino: &Move| Cell::text(domino);
-        let Some(first) = solution.details.first else {
-            return row.followed_by(solution.row(spell));
+        let Details { first, plus, winning_options, .. } = &solution.details;
+        let row = if let &Some(first) = first {
+            let winner =
+                solution.details.winner(first).map_or(Cell::text(Outcome::Unknown), Cell::text);
+            let row = row.with("first", Cell::text(first)).with("winner", winner);
+            let row =
+                row.followed_by(solution.move_fields(spell)).followed_by(solution.cost_fields());
+            row.followed_by(solution.play_field(spell))
+        } else {
+            row.followed_by(solution.row(spell))
         };
-        let winner =
-            solution.details.winner(first).map_or(Cell::text(Outcome::Unknown), Cell::text);
-        let row = row.with("first", Cell::text(first)).with("winner", winner);
-        let row = row.followed_by(solution.move_fields(spell)).followed_by(solution.cost_fields());
-        row.followed_by(solution.play_field(spell))
+        let Some(plus) = plus else { return row };
+        let options =
+            winning_options.iter().map(|(player, left)| Cell::text(format!("{player}:{left}")));
+        row.with("plus", Cell::text(plus)).with("winning_options", Cell::list(options))
     }
 
-    fn identity(&self, Question { first }: &Question) -> Option<impl Display> {
-        Some(first.map_or_else(|| self.name(), |first| format!("{}, {first} first", self.name())))
+    fn identity(&self, Question { first, plus }: &Question) -> Option<impl Display> {
+        let first = first.map_or_else(String::new, |first| format!(", {first} first"));
+        let plus = plus.as_ref().map_or_else(String::new, |plus| format!(", plus {plus}"));
+        Some(format!("{}{first}{plus}", self.name()))
     }
 
     fn picture(&self, solution: &Solution<Self>) -> Option<String> {
@@ -120,4 +157,17 @@ impl Solvable for Board {
     fn plot(&self, solution: &Solution<Self>) -> Result<String> {
         picture::svg(self, solution)
     }
+}
+
+/// The value that the question puts beside the board, if any.
+fn read_plus(options: &Options<Board>, run: &Run) -> Result<Option<Plus>> {
+    let Some(text) = &options.question.plus else { return Ok(None) };
+    if options.order.is_some() || options.line || options.certificate.is_some() {
+        return Err(Error::input(
+            "a value beside the board goes with no order, line or certificate",
+        ));
+    }
+    let values = Values::new(run);
+    let value = Sum::parse(&values, text)?.value();
+    Ok(Some((values, value)))
 }

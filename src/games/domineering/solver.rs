@@ -1,6 +1,6 @@
 //! The solver that suits a board: the fast search on the narrowest bits, or a sum of values.
 
-use super::knowledge::{self, BitboardRules, FastDomineering, REGIONS};
+use super::knowledge::{self, BitboardRules, Domino, FastDomineering, Followers, REGIONS};
 use super::rules::WidestRules;
 use super::sparse::ByRegions;
 use super::squeeze::Squeeze;
@@ -10,16 +10,42 @@ use crate::bits::{Bits, Words};
 use crate::game::Game;
 use crate::run::Run;
 use crate::search::{Answer, Solver, Stats};
-use crate::solve::{Encoding, Options, Text};
+use crate::solve::{Options, Text};
 use crate::table::Key;
+use crate::values::{Value, Values};
 
 /// A player who starts, and whether that player wins.
 pub(super) type Claim = (Player, bool);
 
+/// A value that stands beside the board, in its context.
+pub(super) type Plus = (Values, Value);
+
+/// The options of `player` in `value`.
+pub(super) fn options_of(values: &Values, value: Value, player: Player) -> Result<Vec<Value>> {
+    if player == Player::Left { values.left_options(value) } else { values.right_options(value) }
+}
+
+/// A move on the board or in the value beside it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Turn {
+    Domino(Move),
+    /// The mover's option of this number.
+    Option(usize),
+}
+
+impl Turn {
+    pub(super) fn domino(self) -> Option<Move> {
+        match self {
+            Self::Domino(domino) => Some(domino),
+            Self::Option(_) => None,
+        }
+    }
+}
+
 /// Answers for each starter on one board, and remembers what it learns.
 pub(super) trait BoardSolver {
     /// The answer for whoever is to move once `first` has started and the legal moves `played` are made.
-    fn answer(&mut self, first: Player, played: &[Move], all: bool) -> Result<Answer<Move>>;
+    fn answer(&mut self, first: Player, played: &[Move], all: bool) -> Result<Answer<Turn>>;
 
     fn stats(&self) -> Stats;
 
@@ -29,23 +55,30 @@ pub(super) trait BoardSolver {
 
 pub(super) fn solver(
     board: &Board,
+    plus: Option<&Plus>,
     options: &Options<Board>,
     run: &Run,
 ) -> Result<Box<dyn BoardSolver>> {
     let squeeze = Squeeze::new(board);
     let squeezed = squeeze.board();
-    if BitboardRules::<u64>::fits(squeezed) {
-        by_search::<u64>(squeeze, options, run)
-    } else if BitboardRules::<u128>::fits(squeezed) {
-        by_search::<u128>(squeeze, options, run)
-    } else if !BitboardRules::<Words<17>>::fits(squeezed)
+    let by_regions = || Ok(Box::new(ByRegions::new(board, plus, options, run)?) as _);
+    let followers = match plus {
+        Some((values, value)) => Followers::of(values, *value, squeezed.cells().len())?,
+        None => Some(Followers::none()),
+    };
+    let Some(followers) = followers else { return by_regions() };
+    if BitboardRules::<u64>::fits(squeezed, &followers) {
+        by_search::<u64>(squeeze, followers, options, run)
+    } else if BitboardRules::<u128>::fits(squeezed, &followers) {
+        by_search::<u128>(squeeze, followers, options, run)
+    } else if !BitboardRules::<Words<17>>::fits(squeezed, &followers)
         || (options.shortcuts.allows(REGIONS) && ByRegions::suits(squeezed))
     {
-        Ok(Box::new(ByRegions::new(board, options, run)?))
-    } else if BitboardRules::<Words<4>>::fits(squeezed) {
-        by_search::<Words<4>>(squeeze, options, run)
+        by_regions()
+    } else if BitboardRules::<Words<4>>::fits(squeezed, &followers) {
+        by_search::<Words<4>>(squeeze, followers, options, run)
     } else {
-        by_search::<Words<17>>(squeeze, options, run)
+        by_search::<Words<17>>(squeeze, followers, options, run)
     }
 }
 
@@ -57,10 +90,11 @@ struct BySearch<B: Bits + Key> {
 
 fn by_search<B: Bits + Key>(
     squeeze: Squeeze,
+    followers: Followers,
     options: &Options<Board>,
     run: &Run,
 ) -> Result<Box<dyn BoardSolver>> {
-    let game = FastDomineering::<B>::new(squeeze.board(), options.shortcuts, run);
+    let game = FastDomineering::<B>::new(squeeze.board(), followers, options.shortcuts, run);
     let game = if options.certificate.is_some() { game.citable() } else { game };
     let rules = || WidestRules::new(squeeze.board());
     let solver = Solver::new(game, run).follow(
@@ -72,16 +106,22 @@ fn by_search<B: Bits + Key>(
     Ok(Box::new(BySearch { squeeze, solver }))
 }
 
+impl<B: Bits + Key> BySearch<B> {
+    fn turn(&self, mv: Domino) -> Turn {
+        let game = self.solver.game();
+        let domino = || Turn::Domino(self.squeeze.original(game.decode(mv)));
+        game.rules.option(mv.top).map_or_else(domino, Turn::Option)
+    }
+}
+
 impl<B: Bits + Key> BoardSolver for BySearch<B> {
-    fn answer(&mut self, first: Player, played: &[Move], all: bool) -> Result<Answer<Move>> {
-        let (game, squeeze) = (self.solver.game(), &self.squeeze);
-        let position = played.iter().fold(game.encode(&first), |position, &domino| {
-            let same =
-                game.moves(&position).find(|&mv| squeeze.original(game.decode(mv)) == domino);
+    fn answer(&mut self, first: Player, played: &[Move], all: bool) -> Result<Answer<Turn>> {
+        let game = self.solver.game();
+        let position = played.iter().fold(game.start(first), |position, &domino| {
+            let same = game.moves(&position).find(|&mv| self.turn(mv) == Turn::Domino(domino));
             game.play(&position, same.expect("the squeezed board has every legal move"))
         });
-        let answer = self.solver.answer(&position, all);
-        Ok(answer.map_moves(|mv| squeeze.original(self.solver.game().decode(mv))))
+        Ok(self.solver.answer(&position, all).map_moves(|mv| self.turn(mv)))
     }
 
     fn stats(&self) -> Stats {

@@ -5,14 +5,14 @@
 
 use super::knowledge::{BOUND, REGIONS, SAFE_MOVES};
 use super::rules::WidestRules;
-use super::solver::{BoardSolver, Claim, solver};
+use super::solver::{BoardSolver, Claim, Plus, Turn, options_of, solver};
 use super::{Board, Cell, Evaluator, Move, Player, Position};
 use crate::bits::Words;
-use crate::game::{Game, Outcome};
+use crate::game::Game;
 use crate::run::Run;
 use crate::search::{Answer, Sorter, Stats};
 use crate::solve::{Options, Text};
-use crate::values::Values;
+use crate::values::{Value, Values};
 use crate::{Error, Result};
 
 /// The most cells in a region whose value the checker of certificates works out.
@@ -27,6 +27,8 @@ pub(super) struct ByRegions {
     /// Sorts the first moves, which are all that is searched.
     sorter: Option<Box<dyn Sorter<WidestRules>>>,
     evaluator: Evaluator,
+    /// The value beside the board.
+    plus: Value,
     stats: Stats,
 }
 
@@ -40,30 +42,44 @@ impl ByRegions {
         })
     }
 
-    pub(super) fn new(board: &Board, options: &Options<Board>, run: &Run) -> Result<Self> {
+    pub(super) fn new(
+        board: &Board,
+        plus: Option<&Plus>,
+        options: &Options<Board>,
+        run: &Run,
+    ) -> Result<Self> {
         let rules = WidestRules::new(board)?;
         // The values tell the winning moves at once, which an oracle would search the whole sum for.
         let order = options.order.as_ref().filter(|order| !order.is_oracle());
         let sorters = order.map(|order| order.sorters(&rules, run)).transpose()?;
-        let (sorter, evaluator) = (sorters.map(|make| make()), Evaluator::new(&Values::new(run)));
-        Ok(Self { rules, options: options.clone(), sorter, evaluator, stats: Stats::default() })
+        let (values, plus) = plus.cloned().unwrap_or_else(|| (Values::new(run), Value::ZERO));
+        let (sorter, evaluator) = (sorters.map(|make| make()), Evaluator::new(&values));
+        Ok(Self {
+            rules,
+            options: options.clone(),
+            sorter,
+            evaluator,
+            plus,
+            stats: Stats::default(),
+        })
     }
 
-    /// Whether the player to move wins.
-    fn wins(&mut self, position: &Position<Words<16>>) -> Result<bool> {
+    /// Whether `mover` wins the board of `position` beside `plus`, moving first.
+    fn wins(&mut self, position: &Position<Words<16>>, plus: Value, mover: Player) -> Result<bool> {
         self.evaluator.values.run().check()?;
         let rules = &self.rules;
-        let (mover, opponent) = (position.player(), position.player().opponent());
+        let opponent = mover.opponent();
         let wins = rules.safe_moves(position, mover) > rules.real_moves(position, opponent);
         let loses = rules.safe_moves(position, opponent) >= rules.real_moves(position, mover);
-        if (wins || loses) && self.options.shortcuts.allows(SAFE_MOVES) {
+        if (wins || loses) && plus == Value::ZERO && self.options.shortcuts.allows(SAFE_MOVES) {
             self.stats.cutoffs.add(SAFE_MOVES, 1);
             return Ok(wins);
         }
         self.stats.cutoffs.add(REGIONS, 1);
-        let outcome = self.evaluator.values.outcome(self.evaluator.value(&rules.board(position))?);
-        Ok(outcome == Outcome::N
-            || outcome == if mover == Player::Left { Outcome::L } else { Outcome::R })
+        let (values, board) =
+            (&self.evaluator.values, self.evaluator.value(&rules.board(position))?);
+        let [low, high] = [board, values.negative(plus)?];
+        Ok(!if mover == Player::Left { values.le(low, high)? } else { values.le(high, low)? })
     }
 
     /// The moves of `start` in the user's order, or else those first that the count of safe moves is
@@ -84,14 +100,21 @@ impl ByRegions {
 
     fn fill(
         &mut self,
-        answer: &mut Answer<Move>,
+        answer: &mut Answer<Turn>,
         start: Position<Words<16>>,
         all: bool,
     ) -> Result<()> {
-        if *answer.wins.insert(self.wins(&start)?) {
-            for domino in self.sorted_moves(&start) {
-                if !self.wins(&self.rules.play(&start, domino))? {
-                    answer.winning_moves.push(domino);
+        let (mover, values) = (start.player(), &self.evaluator.values);
+        let options = options_of(values, self.plus, mover)?;
+        if *answer.wins.insert(self.wins(&start, self.plus, mover)?) {
+            let dominoes = self.sorted_moves(&start).into_iter().map(Turn::Domino);
+            for turn in dominoes.chain((0..options.len()).map(Turn::Option)) {
+                let (position, plus) = match turn {
+                    Turn::Domino(domino) => (self.rules.play(&start, domino), self.plus),
+                    Turn::Option(option) => (start, options[option]),
+                };
+                if !self.wins(&position, plus, mover.opponent())? {
+                    answer.winning_moves.push(turn);
                     if !all {
                         return Ok(());
                     }
@@ -104,7 +127,7 @@ impl ByRegions {
 }
 
 impl BoardSolver for ByRegions {
-    fn answer(&mut self, first: Player, played: &[Move], all: bool) -> Result<Answer<Move>> {
+    fn answer(&mut self, first: Player, played: &[Move], all: bool) -> Result<Answer<Turn>> {
         let play = |position, &domino| self.rules.play(&position, domino);
         let start = played.iter().fold(self.rules.start(first), play);
         let mut answer =
@@ -138,6 +161,6 @@ impl BoardSolver for ByRegions {
         }
         let options =
             Options { shortcuts: shortcuts.without(REGIONS.name())?, ..self.options.clone() };
-        solver(board, &options, run)?.prove(claims, text, run)
+        solver(board, None, &options, run)?.prove(claims, text, run)
     }
 }

@@ -58,6 +58,12 @@ impl<'a> Sum<'a> {
         Ok(sum)
     }
 
+    /// Finds any fault in `text`, without working out a value.
+    #[cfg(feature = "cli")]
+    pub(crate) fn check(text: &str) -> Result<()> {
+        Expression::read(text, leading_term, &crate::run::Run::new()).map(drop)
+    }
+
     /// The value of the whole expression.
     pub fn value(&self) -> Value {
         self.value

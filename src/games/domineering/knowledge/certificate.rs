@@ -12,8 +12,8 @@ use crate::games::domineering::Player;
 use crate::games::domineering::solver::Claim;
 use crate::run::Run;
 use crate::search::{Knowledge, Solver};
+use crate::solve::Text;
 use crate::solve::certificate::{Proof, Prover, contradiction};
-use crate::solve::{Encoding, Text};
 use crate::table::{Entry, Key};
 
 /// Opens the line of a position that a bound shows to be lost.
@@ -37,7 +37,7 @@ pub(in crate::games::domineering) fn prove<B: Bits + Key>(
     run: &Run,
 ) -> Result<()> {
     let game = solver.game();
-    let claims = Vec::from_iter(claims.iter().map(|(first, wins)| (game.encode(first), *wins)));
+    let claims = Vec::from_iter(claims.iter().map(|(first, wins)| (game.start(*first), *wins)));
     let bounds = Player::BOTH.map(|player| Bounds::new(game, player));
     let replies = vec![Vec::new(); game.board.cells().len() / 2 + 1];
     Proof::write(&mut BoardProver { solver, bounds, shares_keys, replies }, claims, text, run)

@@ -53,12 +53,14 @@ impl Windows {
         self.sum = self.patterns[width..].iter().map(|&pattern| weight(pattern)).sum();
     }
 
-    /// The estimate after the owner of `view` plays at `top`, which leaves her a `lead` in real moves.
+    /// The estimate after the owner of `view` plays at `top`, or elsewhere than on the board, which
+    /// leaves her a `lead` in real moves.
     #[inline(always)]
-    pub(super) fn after<B: Bits>(&self, view: &View<B>, top: u32, lead: i32) -> i32 {
+    pub(super) fn after<B: Bits>(&self, view: &View<B>, top: Option<u32>, lead: i32) -> i32 {
+        let mut sum = self.sum + lead * POINT / 2 - POINT / 8;
+        let Some(top) = top else { return sum };
         let (row, width) = ((top / view.columns()) as usize, view.columns() as usize + 3);
         let corner = top as usize + 3 * row + width;
-        let mut sum = self.sum + lead * POINT / 2 - POINT / 8;
         for (down, covered) in COVERED.into_iter().enumerate() {
             for (right, &pattern) in self.patterns[corner + down * width..][..4].iter().enumerate()
             {
@@ -84,7 +86,11 @@ mod tests {
             before.fill(&view, cells);
             for top in view.moves(cells).ones() {
                 after.fill(&view, cells ^ view.covered(Words::single(top)));
-                assert_eq!(before.after(&view, top, 0), after.sum - POINT / 8, "{rows}x{columns}");
+                assert_eq!(
+                    before.after(&view, Some(top), 0),
+                    after.after(&view, None, 0),
+                    "{rows}x{columns}"
+                );
             }
         }
     }

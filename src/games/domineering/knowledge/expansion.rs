@@ -8,10 +8,10 @@
 use super::order::{Ranked, forecast};
 use super::strips::Threats;
 use super::widening::{Attempt, Failures, WIDTHS};
-use super::{AREAS, DEAD_CELLS, DOMINATED, SAFE_MOVES, STRIPS, SYMMETRY, WIDENING};
-use super::{Areas, Bitboards, Domino, FastDomineering, View};
+use super::{Bitboards, Domino, FastDomineering};
+use super::{DEAD_CELLS, DOMINATED, STRIPS, SYMMETRY, WIDENING};
 use crate::bits::Bits;
-use crate::game::{Game, Shortcut};
+use crate::game::Game;
 use crate::search::{Knowledge, Node, Step};
 use crate::table::Key;
 
@@ -94,7 +94,7 @@ impl<B: Bits + Key> FastDomineering<B> {
     fn begin(&self, node: &mut Node<'_, Self>) -> Option<Step<Bitboards<B>>> {
         let Bitboards { own: [cells, ..], player, .. } = *node.position;
         let view = self.rules.view(player);
-        let legal = view.moves(cells);
+        let legal = self.rules.legal(node.position);
         if legal.is_empty() {
             return Some(Step::Lost);
         }
@@ -102,7 +102,7 @@ impl<B: Bits + Key> FastDomineering<B> {
         let goal =
             goal.map(|goal| (goal, Failures::fingerprint(self.key(node.position), goal.by_mover)));
         let failed = goal.map_or(0, |(_, fingerprint)| self.failures.widths(fingerprint));
-        let open = self.undominated(legal, view.moves(view.private(cells)));
+        let open = self.undominated(node.position, player);
         node.cutoffs().add(DOMINATED, (legal ^ open).count().into());
         let scratch = &mut *node.scratch;
         (scratch.goal, scratch.open, scratch.is_sifted) = (goal, open, false);
@@ -164,7 +164,7 @@ impl<B: Bits + Key> FastDomineering<B> {
         worth_bounding: bool,
     ) -> Option<Step<Bitboards<B>>> {
         let Bitboards { own: [cells, ..], player, .. } = *node.position;
-        let mut shortcut = self.wins_by_count(self.rules.view(player), cells, true);
+        let mut shortcut = self.wins_by_count(node.position, player);
         if shortcut.is_none() {
             if let Some(top) = self.look_up_moves(node) {
                 self.offer(node, top);
@@ -172,7 +172,7 @@ impl<B: Bits + Key> FastDomineering<B> {
                 return Some(Step::Last);
             }
             if worth_bounding && let Some(strips) = node.learning.strips(self, player) {
-                shortcut = (strips.floor_of(cells).moving_first() >= 0).then_some(STRIPS);
+                shortcut = self.wins_by_strips(strips, node.position, player).then_some(STRIPS);
             }
         }
         shortcut.inspect(|&shortcut| node.count(shortcut));
@@ -181,7 +181,10 @@ impl<B: Bits + Key> FastDomineering<B> {
         }
         let is_whole_board =
             || node.parent().is_none() && cells.count() as usize == self.board.cells().len();
-        let top = (shortcut.is_some() || is_whole_board()).then(|| self.proved_move(node))??;
+        if shortcut.is_none() && !is_whole_board() {
+            return None;
+        }
+        let top = self.proved_move(node.learning, node.position)?;
         self.offer(node, top);
         node.scratch.attempt = None;
         Some(Step::Last)
@@ -208,57 +211,11 @@ impl<B: Bits + Key> FastDomineering<B> {
         winner
     }
 
-    /// The `legal` moves that need trying. Whatever a `safe` one wins, any other kind wins too.
-    #[inline(always)]
-    fn undominated(&self, legal: B, safe: B) -> B {
-        if self.shortcuts.allows(DOMINATED) && legal != safe { legal ^ safe } else { legal }
-    }
-
-    /// The shortcut, if any, whose count of moves shows that the owner of `view` wins `cells`.
-    #[inline(never)]
-    fn wins_by_count(&self, view: &View<B>, cells: B, moving_first: bool) -> Option<Shortcut> {
-        self.dispatch(
-            self.run.backend(),
-            #[inline(always)]
-            || {
-                let areas = Areas::choose(view, cells);
-                if areas.safe_bound() >= i32::from(moving_first)
-                    && self.shortcuts.allows(SAFE_MOVES)
-                {
-                    return Some(SAFE_MOVES);
-                }
-                let bound = if moving_first { areas.bound_after_move() } else { areas.bound() };
-                (bound >= 0 && self.shortcuts.allows(AREAS)).then_some(AREAS)
-            },
-        )
-    }
-
-    /// A move that leaves a position which the mover's bounds win.
-    #[cold]
-    fn proved_move(&self, node: &mut Node<'_, Self>) -> Option<u32> {
-        let Bitboards { own: [cells, ..], player, .. } = *node.position;
-        let view = self.rules.view(player);
-        let after = |top| cells ^ view.covered(B::single(top));
-        let first_where = |wins: &mut dyn FnMut(B) -> bool| {
-            view.moves(cells).ones().find(|&top| self.run.check().is_ok() && wins(after(top)))
-        };
-        first_where(&mut |after| self.wins_by_count(view, after, false).is_some())
-            .or_else(|| {
-                let strips = node.learning.strips(self, player)?;
-                first_where(&mut |after| strips.floor_of(after).moving_second() >= 0)
-            })
-            .or_else(|| {
-                let strips = self.exact_strips(node.position, player)?;
-                first_where(&mut |after| strips.win_second(after))
-            })
-    }
-
     /// Gives a forecast to the moves within `width`, and lines up the best. Returns `true` if one of
     /// them leaves no reply unrefuted, and need not be named.
     #[inline(always)]
     fn choose(&self, node: &mut Node<'_, Self>, width: usize) -> bool {
-        let (Bitboards { own: [cells, ..], player, .. }, width) = (*node.position, &WIDTHS[width]);
-        let (view, needs_move) = (self.rules.view(player), node.needs_move());
+        let (player, width, needs_move) = (node.position.player, &WIDTHS[width], node.needs_move());
         let Scratch { open, ranked, best_merit, candidates, untried, .. } = &mut *node.scratch;
         while candidates.len() < width.candidates
             && let Some(place) = ranked
@@ -268,9 +225,8 @@ impl<B: Bits + Key> FastDomineering<B> {
             && let Some(strips) = node.learning.strips(self, player)
         {
             let candidate = ranked.remove(place);
-            let after = cells ^ view.covered(B::single(candidate.top));
-            let (legal, safe) = view.replies(after);
-            let threats = strips.threats(after, self.undominated(legal, safe));
+            let child = self.rules.play(node.position, candidate.top);
+            let threats = self.threats(strips, &child, self.undominated(&child, player));
             candidates.push((
                 Ranked { merit: candidate.merit + forecast(&threats), ..candidate },
                 threats,
@@ -295,17 +251,17 @@ impl<B: Bits + Key> FastDomineering<B> {
             return;
         }
         let Bitboards { opposite: [opposite, ..], player, .. } = *node.position;
-        let (other, moves) = (self.rules.view(player.opponent()), node.scratch.open);
+        let moves = node.scratch.open;
         let foreseen = node.parent().and_then(|(parent, domino)| {
             parent.candidates.iter().find(|(candidate, _)| candidate.top == domino.top)
         });
         let threats = if let Some(&(_, threats)) = foreseen {
             threats
-        } else if let Some(shortcut) = self.wins_by_count(other, opposite, false) {
+        } else if let Some(shortcut) = self.wins_by_count(node.position, player.opponent()) {
             node.scratch.open = B::EMPTY;
             return node.count(shortcut);
         } else if let Some(strips) = node.learning.strips(self, player.opponent()) {
-            strips.threats(opposite, self.rules.transposed(player, moves))
+            self.threats(strips, node.position, self.rules.transposed(player, moves))
         } else {
             return;
         };

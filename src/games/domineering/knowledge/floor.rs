@@ -137,6 +137,15 @@ impl Floor {
         low.max(high.max(self.with(other, 6).max(self.with(other, 7))))
     }
 
+    /// A floor of the sum with `other`, if there is one.
+    #[inline(always)]
+    pub(super) fn beside(self, other: Option<Self>) -> Self {
+        match other {
+            Some(other) => self.plus(other),
+            None => self,
+        }
+    }
+
     /// A floor of the sum in which `other` has this `companion`. Left moves first in at most one
     /// part, and answers Right in the rest.
     #[inline(always)]
@@ -154,6 +163,12 @@ impl Floor {
     #[inline(always)]
     pub(super) fn margin_with(self, other: Self) -> i16 {
         self.first.sum(other.second).max(self.second.sum(other.first)).greatest()
+    }
+
+    /// Whether Left is sure to win G.
+    #[inline(always)]
+    pub(super) fn wins(self, moving_first: bool) -> bool {
+        (if moving_first { self.moving_first() } else { self.moving_second() }) >= 0
     }
 
     /// A number that G is at least.

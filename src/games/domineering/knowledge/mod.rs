@@ -1,19 +1,22 @@
 //! What the fast search knows of Domineering.
 //!
-//! Two lower bounds on a board's value, `areas` and `strips`, end most lines long before the board
+//! Two lower `bounds` on a board's value, `areas` and `strips`, end most lines long before the board
 //! fills. The `expansion` of a position applies them, and tries the moves that are left in a fitted
 //! `order`, by iterative `widening`.
 //!
 //! The `strips` lie between `cuts`. Each is a sum of `pieces`, whose `floor`s the threads share in a
-//! `piece_table`, behind a `strip_cache` of their own.
+//! `piece_table`, behind a `strip_cache` of their own. A game value may stand beside the board, as
+//! the list of its `followers`.
 
 mod areas;
 mod bitboards;
+mod bounds;
 mod certificate;
 mod cuts;
 mod estimate;
 mod expansion;
 mod floor;
+mod followers;
 mod learning;
 mod order;
 mod piece_table;
@@ -34,12 +37,12 @@ use crate::bits::{Backend, Bits, Words};
 use crate::game::{Game, Shortcut, Shortcuts};
 use crate::run::Run;
 use crate::search::{Knowledge, Node, Step, Translates};
-use crate::solve::Encoding;
 use crate::table::{Key, Layout};
 pub(super) use areas::Areas;
 pub(super) use bitboards::{BitboardRules, Bitboards};
 pub(super) use certificate::{BOUND, prove};
 use expansion::Scratch;
+pub(super) use followers::Followers;
 use learning::{Learning, SharedStrips};
 pub(super) use view::View;
 use widening::Failures;
@@ -75,8 +78,8 @@ pub(super) struct FastDomineering<B> {
     board: Board,
     /// Whether reflections are worth a look: they seldom meet unless the board has one.
     symmetric: bool,
-    /// What marks the player to move in a key. A square board needs no mark: a position there has the
-    /// same outcome as its transpose with the other to move, and the mover sees the two alike.
+    /// What marks the player to move in a key. A square board alone needs no mark: a position there
+    /// has the same outcome as its transpose with the other to move, and the mover sees the two alike.
     marks: [B; 2],
     key_bits: u32,
     /// Whether to keep to the bounds that a certificate can cite.
@@ -89,25 +92,30 @@ pub(super) struct FastDomineering<B> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Domino {
     pub(super) player: Player,
-    /// Its top cell, in that player's view.
+    /// Its top cell in that player's view, or else an [option](BitboardRules::option).
     pub(super) top: u32,
 }
 
 impl<B: Bits + Key> FastDomineering<B> {
     /// The knowledge of `board`, which must [fit](BitboardRules::fits).
-    pub(super) fn new(board: &Board, shortcuts: Shortcuts, run: &Run) -> Self {
-        let rules = BitboardRules::<B>::new(board);
+    pub(super) fn new(
+        board: &Board,
+        followers: Followers,
+        shortcuts: Shortcuts,
+        run: &Run,
+    ) -> Self {
+        let extra_bits = BitboardRules::<B>::extra_bits(board, &followers);
+        let rules = BitboardRules::<B>::new(board, followers);
         let [itself, reflections @ ..] = rules.position(board.cells(), Player::Left).own;
-        let (area, square) =
-            ((board.rows() * board.columns()) as u32, board.rows() == board.columns());
+        let area = (board.rows() * board.columns()) as u32;
         Self {
             rules,
             shortcuts,
             run: run.clone(),
             board: board.clone(),
             symmetric: shortcuts.allows(SYMMETRY) && reflections.contains(&itself),
-            marks: [B::EMPTY, if square { B::EMPTY } else { B::single(area) }],
-            key_bits: area + u32::from(!square),
+            marks: [B::EMPTY, if extra_bits == 0 { B::EMPTY } else { B::single(area) }],
+            key_bits: area + extra_bits,
             is_citable: false,
             shared_strips: Default::default(),
             failures: Failures::default(),
@@ -163,7 +171,9 @@ impl<B: Bits + Key> Knowledge for FastDomineering<B> {
 
     #[inline(always)]
     fn key(&self, position: &Bitboards<B>) -> B {
-        self.least_image(position) | self.marks[position.player as usize]
+        self.least_image(position)
+            | self.marks[position.player as usize]
+            | self.rules.follower_bits(position)
     }
 
     #[inline(always)]
@@ -210,17 +220,18 @@ impl<B: Bits + Key> Knowledge for FastDomineering<B> {
     }
 
     fn identity(&self) -> Option<String> {
-        Some(format!("domineering, keys 1, {}", self.board.name()))
+        Some(format!("domineering, keys 1, {}{}", self.board.name(), self.rules.followers))
     }
 }
 
-/// The plain position is the whole board, with this player to start.
-impl<B: Bits + Key> Encoding<Player, Move> for FastDomineering<B> {
-    fn encode(&self, &first: &Player) -> Bitboards<B> {
+impl<B: Bits> FastDomineering<B> {
+    /// The whole board, with this player to start.
+    pub(super) fn start(&self, first: Player) -> Bitboards<B> {
         self.rules.position(self.board.cells(), first)
     }
 
-    fn decode(&self, Domino { player, top }: Domino) -> Move {
+    /// The plain form of a move that is no option.
+    pub(super) fn decode(&self, Domino { player, top }: Domino) -> Move {
         self.rules.domino(player, top)
     }
 }

@@ -8,7 +8,7 @@
 use std::collections::VecDeque;
 
 use super::estimate::{POINT, Windows};
-use super::floor::ONE;
+use super::floor::{ONE, PackedFloor};
 use super::strips::Threats;
 use super::{BitboardRules, Bitboards};
 use crate::bits::{Backend, Bits};
@@ -64,11 +64,15 @@ impl Ranking {
             || {
                 self.windows.fill(view, position.own[0]);
                 for top in moves.ones() {
-                    let Bitboards { own: [opposite, ..], opposite: [cells, ..], .. } =
+                    let Bitboards { own: [opposite, ..], opposite: [cells, ..], follower, .. } =
                         rules.play(position, top);
                     let lead = other.opponent_real_moves(opposite) as i32
                         - view.opponent_real_moves(cells) as i32;
-                    let estimate = self.windows.after(view, top, lead) * 100 / POINT;
+                    let domino = Some(top).filter(|&top| rules.option(top).is_none());
+                    let beside = rules.followers.floor(follower, position.player);
+                    let beside = beside.map_or(0, |floor| PackedFloor::new(floor).mean());
+                    let estimate = self.windows.after(view, domino, lead) * 100 / POINT
+                        + beside * 100 / PackedFloor::MEAN_OF_ONE;
                     let wins = i32::from(times.get(top as usize).copied().unwrap_or(0));
                     let replies = other.moves(opposite).count() as i32;
                     let estimate = estimate + WINNER_BONUS * wins;

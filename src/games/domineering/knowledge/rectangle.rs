@@ -35,6 +35,7 @@ impl<B: Bits> FastDomineering<B> {
         let suits = cells >= FEWEST_CELLS
             && cells == (rows * columns) as usize
             && cells <= position.own[0].count() as usize + 2
+            && self.rules.followers.start() == 0
             && rows % 2 == 0
             && columns <= MOST_COLUMNS;
         (suits && self.shortcuts.allows(STRIPS) && !self.is_citable)

@@ -38,6 +38,18 @@ pub(super) struct Threats<B> {
     pub(super) slight: B,
 }
 
+impl<B: Bits> Threats<B> {
+    /// Adds a move, unless the `margin` after it refutes it.
+    #[inline(always)]
+    pub(super) fn add(&mut self, top: u32, margin: i16) {
+        if margin < 0 {
+            self.moves |= B::single(top);
+            self.shortfall -= i32::from(margin);
+            self.slight |= if margin >= -SLIGHT { B::single(top) } else { B::EMPTY };
+        }
+    }
+}
+
 /// A strip on a choice of cuts that is close to the best.
 #[derive(Clone, Copy)]
 struct Promising {
@@ -170,26 +182,20 @@ impl<B: Bits> Strips<B> {
         }
     }
 
-    /// What Right's `moves` threaten on `cells`: those after which Left is not sure to win moving first.
+    /// What Right's `moves` threaten on the latest board, with a game `beside` it: those after which
+    /// Left is not sure to win moving first.
     #[inline(never)]
-    pub(super) fn threats(&mut self, cells: B, moves: B) -> Threats<B> {
-        let floor = self.floor_of(cells);
-        if floor.moving_second() >= 0 {
-            return Threats::default();
-        }
+    pub(super) fn threats(&mut self, moves: B, beside: Floor) -> Threats<B> {
         self.backend.dispatch(
             #[inline(always)]
             || {
+                let margin = self.above[self.cuts.len() - 1].margin_with(beside);
                 for cell in moves.ones() {
-                    self.margins[cell as usize] =
-                        [floor.moving_first().min(0) - MOST_DAMAGE, i16::MAX];
+                    self.margins[cell as usize] = [margin.min(0) - MOST_DAMAGE, i16::MAX];
                 }
-                let moves = self.unrefuted(moves);
-                let mut threats = Threats { moves, ..Threats::default() };
-                for cell in moves.ones() {
-                    let [margin, _] = self.margins[cell as usize];
-                    threats.shortfall -= i32::from(margin);
-                    threats.slight |= if margin >= -SLIGHT { B::single(cell) } else { B::EMPTY };
+                let mut threats = Threats::default();
+                for cell in self.unrefuted(moves, beside).ones() {
+                    threats.add(cell, self.margins[cell as usize][0]);
                 }
                 threats
             },
@@ -199,14 +205,14 @@ impl<B: Bits> Strips<B> {
     /// Strikes out those of the `open` moves of Right's that some promising strip refutes, the best
     /// strips first, and raises the margins of the others.
     #[inline(always)]
-    fn unrefuted(&mut self, mut open: B) -> B {
+    fn unrefuted(&mut self, mut open: B, beside: Floor) -> B {
         let last = self.cuts.len() - 1;
         self.below.clear();
         self.below.resize(last, Floor::LEAST);
-        self.below.push(Floor::ZERO);
+        self.below.push(beside);
         self.by_slack.clear();
         for (index, &Promising { floor, span, slack, .. }) in (0..).zip(&self.promising) {
-            let sum = if span.to() == last { floor } else { floor.plus(self.below[span.to()]) };
+            let sum = floor.plus(self.below[span.to()]);
             self.below[span.from()] = self.below[span.from()].max(sum);
             self.by_slack.push((slack as u64) << 32 | index);
         }
@@ -257,7 +263,7 @@ impl<B: Bits> Strips<B> {
         }
         let floors = self.cache.floors(&self.options).iter();
         let sum = floors.fold(Floor::ZERO.raised(pairs * ONE), |sum, next| sum.plus(next.floor()));
-        wins(sum, moving_first)
+        sum.wins(moving_first)
     }
 
     /// Lines within which Left wins `cells`. The last is the board's lower edge.
@@ -269,13 +275,9 @@ impl<B: Bits> Strips<B> {
             let mut ending_here = self.promising.iter().filter(|strip| strip.span.to() == line);
             (line, below) = ending_here.find_map(|&Promising { floor, span, .. }| {
                 let sum = below.plus(floor);
-                wins(self.above[span.from()].plus(sum), moving_first).then_some((span.from(), sum))
+                self.above[span.from()].plus(sum).wins(moving_first).then_some((span.from(), sum))
             })?;
         }
         Some(lines)
     }
-}
-
-fn wins(floor: Floor, moving_first: bool) -> bool {
-    (if moving_first { floor.moving_first() } else { floor.moving_second() }) >= 0
 }

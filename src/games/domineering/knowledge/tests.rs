@@ -9,7 +9,7 @@ use super::pieces::{PieceSize, Pieces};
 use super::rectangle::ExactStrips;
 use super::strip_cache::StripCache;
 use super::strips::Strips;
-use super::{Areas, BitboardRules, View};
+use super::{Areas, BitboardRules, Followers, View};
 use crate::bits::Bits;
 use crate::games::domineering::{Board, Cell, Domineering, Player};
 use crate::run::Run;
@@ -93,7 +93,7 @@ fn boards(count: usize, cells: usize) -> impl Iterator<Item = Board> {
 }
 
 fn packed(board: &Board) -> (BitboardRules<u64>, u64) {
-    let rules = BitboardRules::new(board);
+    let rules = BitboardRules::new(board, Followers::none());
     let cells = rules.position(board.cells(), Player::Left).own[0];
     (rules, cells)
 }
@@ -150,7 +150,7 @@ fn no_board_is_worth_less_than_its_strips_say() {
 
             let (floor, replies) = (strips.floor_of(cells), view.replies(cells).0);
             oracle.check(&board, floor);
-            let threats = strips.threats(cells, replies).moves;
+            let threats = strips.threats(replies, Floor::ZERO).moves;
             for domino in board.moves(Player::Right) {
                 if !threats.contains(rules.bit(Player::Left, domino.cell)) {
                     let after = oracle.value(&board.play(domino).unwrap());
