@@ -5,8 +5,9 @@ use xxhash_rust::xxh3::Xxh3;
 /// The first line, but for the version that follows.
 pub(crate) const TITLE: &str = "lastmove certificate";
 
-/// The version of the format.
-pub(crate) const VERSION: u32 = 1;
+/// The versions of the format. A certificate has the first unless it may need what a later one adds.
+pub(crate) const FIRST_VERSION: u32 = 1;
+pub(crate) const LATEST_VERSION: u32 = 2;
 
 /// Says that a lost position is new, and gets a line. It stands alone or after a move.
 pub(crate) const NEW: &str = "+";

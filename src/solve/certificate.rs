@@ -11,7 +11,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use super::destination;
-use crate::game::certificate::{Checksum, LISTED, NEW, NO_WORDS, TITLE, VERSION};
+use crate::game::certificate::{Checksum, LISTED, NEW, NO_WORDS, TITLE};
 use crate::run::{BudgetedMap, Run};
 use crate::search::{Knowledge, Solver};
 use crate::{Error, Halt, Result};
@@ -29,11 +29,11 @@ pub(crate) struct Text {
 }
 
 impl Text {
-    /// Writes a certificate for `game`, whose lines from the root's on come from `body`. If that
+    /// Writes a certificate for `game` in a `version` of the format, whose lines from the root's on come from `body`. If that
     /// fails, no file is left.
     pub(super) fn write(
         path: &Path,
-        game: &str,
+        (game, version): (&str, u32),
         run: &Run,
         body: impl FnOnce(&mut Self) -> Result<()>,
     ) -> Result<()> {
@@ -43,7 +43,7 @@ impl Text {
         let mut text =
             Self { path: path.into(), file, bytes: Vec::new(), checksum: Checksum::default() };
         let written = (|| {
-            text.line(TITLE, [VERSION])?;
+            text.line(TITLE, [version])?;
             text.line("game", [game])?;
             body(&mut text)?;
             text.flush()?;

@@ -41,6 +41,7 @@ use line::SearchedLine;
 pub(crate) use width::{AnyWidth, Encoding};
 
 use crate::census::Plan;
+use crate::game::certificate::FIRST_VERSION;
 use crate::game::{Game, Outcome, Shortcuts};
 use crate::report::{Cell, Row, Sink};
 use crate::run::Run;
@@ -298,8 +299,18 @@ impl<'a, P: Solvable> Attempt<'a, P> {
         is_known: bool,
         write: impl FnOnce(&mut Text, &Run) -> Result<()>,
     ) -> Result<()> {
+        self.certify_in(FIRST_VERSION, is_known, write)
+    }
+
+    /// The same, in a later `version` of the format.
+    pub(crate) fn certify_in(
+        &mut self,
+        version: u32,
+        is_known: bool,
+        write: impl FnOnce(&mut Text, &Run) -> Result<()>,
+    ) -> Result<()> {
         if let (true, Some(path)) = (is_known, &self.options.certificate) {
-            Text::write(path, P::GAME, self.run, |text| write(text, self.run))?;
+            Text::write(path, (P::GAME, version), self.run, |text| write(text, self.run))?;
             self.solution.is_certified = true;
         }
         Ok(())

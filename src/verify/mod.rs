@@ -17,7 +17,7 @@ mod root;
 mod sylver;
 
 use crate::game::Game;
-use crate::game::certificate::{TITLE, VERSION};
+use crate::game::certificate::{FIRST_VERSION, LATEST_VERSION, TITLE};
 use crate::input::Lines;
 use crate::{Error, Halt, Result};
 use any_game::AnyGame;
@@ -127,8 +127,10 @@ fn check_with(
 fn check_all(reader: &mut Reader, verdict: &mut Verdict, check_game: CheckGame) -> Result<()> {
     reader.heading(TITLE)?;
     let version = reader.number()?;
-    ensure(version == VERSION as usize, || {
-        format!("the format is version {version}, and this lastmove reads version {VERSION}")
+    ensure((FIRST_VERSION as usize..=LATEST_VERSION as usize).contains(&version), || {
+        format!(
+            "the format is version {version}, and this lastmove reads up to version {LATEST_VERSION}"
+        )
     })?;
     reader.heading("game")?;
     let game = verdict.game.insert(reader.word()?.to_owned()).clone();

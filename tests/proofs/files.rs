@@ -21,6 +21,7 @@ pub const SAMPLES: &[(&str, &str)] = &[
     ("geography-directed", "P"),
     ("domineering-strips", "P"),
     ("domineering-areas", "left"),
+    ("domineering-pieces", "right"),
 ];
 
 /// The text that `write` leaves in a file.

@@ -9,7 +9,7 @@ use crate::common::{self, Random, row, run};
 use crate::files::*;
 
 #[test]
-fn the_samples_of_version_1_stay_valid() {
+fn the_samples_of_each_version_stay_valid() {
     for &(name, outcome) in SAMPLES {
         assert_eq!(proved(&sample(name)), outcome, "{name}");
     }
@@ -111,6 +111,23 @@ fn boards_have_certificates_whatever_is_switched_off() {
         let text = of_domineering(&board, options, &one_thread());
         assert_eq!(proved(&text), winner.unwrap_or(solved.outcome().to_string()), "{board}");
     }
+}
+
+#[test]
+fn the_checker_finds_the_floors_of_large_pieces_as_high_as_the_solver_did() {
+    let (mut random, mut large) = (Random::new(4), 0);
+    for case in 0..24 {
+        let (rows, columns) = [(7, 7), (9, 5), (4, 12), (6, 8)][case % 4];
+        let mut row = |_| {
+            String::from_iter((0..columns).map(|_| ['.', '#'][usize::from(random.below(20) == 0)]))
+        };
+        let board = Vec::from_iter((0..rows).map(&mut row)).join("|");
+        let text =
+            of_domineering(&board, Default::default(), &Run::new().with_threads(1 + case % 3));
+        assert_eq!(proved(&text).len(), 1, "{board}");
+        large += u32::from((14..20).any(|cells| text.contains(&format!("c{cells}."))));
+    }
+    assert!(large > 3, "only {large} proofs cite pieces in which Left renounces moves");
 }
 
 #[test]

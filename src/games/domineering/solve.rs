@@ -14,6 +14,9 @@ use crate::solve::{Attempt, Options, Solution, Solvable};
 use crate::values::Values;
 use crate::{Error, Result};
 
+/// The version of the format that brought the bound from pieces.
+const CERTIFICATE_VERSION: u32 = 2;
+
 /// What only Domineering asks.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
@@ -113,7 +116,7 @@ impl Solvable for Board {
         let first = winner.or(details.first).unwrap_or(Player::Left);
         attempt.play_out(|| BoardLine::new(self, first, &mut *solver))?;
         attempt.solution.stats = solver.stats();
-        attempt.certify(outcome != Outcome::Unknown, |text, run| {
+        attempt.certify_in(CERTIFICATE_VERSION, outcome != Outcome::Unknown, |text, run| {
             let name = |player| if player == Player::Left { "left" } else { "right" };
             let winner = details.first.and_then(|first| details.winner(first));
             text.line("position", [self])?;

@@ -1,10 +1,12 @@
-//! Domineering, with bounds from areas and from strips.
+//! Domineering, with bounds from areas, from strips and from pieces.
 //!
 //! Each claim is turned so that Left is its winner. So Left is to move in every won position, and
 //! Right in every lost one.
 
 mod areas;
 mod cells;
+mod floors;
+mod pieces;
 #[cfg(test)]
 mod tests;
 mod values;
@@ -16,6 +18,7 @@ use super::reader::{Reader, number, quoted};
 use super::{ExactPosition, ensure};
 use crate::{Error, Result};
 use cells::{Cell, Cells, HORIZONTAL, VERTICAL, step};
+use pieces::Pieces;
 use values::Values;
 
 /// The limit on the sides of a board, and on its empty cells.
@@ -27,6 +30,7 @@ pub(super) struct Domineering {
     /// Whether Left starts, and whether Right does.
     starters: [bool; 2],
     values: RefCell<Values>,
+    pieces: RefCell<Pieces>,
 }
 
 impl Domineering {
@@ -55,7 +59,11 @@ impl Domineering {
             _ => return Err(Error::input("expected `left`, `right` or `either`")),
         };
         let root = ExactPosition::domineering(grid, Some(first));
-        Ok((Self { cells, starters, values: RefCell::default() }, shown, root))
+        Ok((
+            Self { cells, starters, values: RefCell::default(), pieces: RefCell::default() },
+            shown,
+            root,
+        ))
     }
 
     /// Checks that the bound which `word` cites shows Left to win.
@@ -74,6 +82,11 @@ impl Domineering {
         } else if let Some(heights) = word.strip_prefix('s') {
             let wins = self.wins_in_strips(cells, left_starts, heights, reader)?;
             ensure(wins, || format!("Left does not win {cells} within these strips"))
+        } else if let Some(parts) = word.strip_prefix('c') {
+            let floor = self.pieces.borrow_mut().floor(cells, parts, reader)?;
+            ensure(floor.wins(left_starts), || {
+                format!("these parts do not show that Left wins {cells}")
+            })
         } else {
             Err(Error::input(format!("{} is no bound", quoted(word))))
         }
@@ -154,7 +167,7 @@ impl Rules for Domineering {
     }
 
     fn cites_win(&self, cells: &Cells, reader: &mut Reader) -> Result<bool> {
-        let Some(start) = reader.peek().find(['a', 's']) else { return Ok(false) };
+        let Some(start) = reader.peek().find(['a', 'c', 's']) else { return Ok(false) };
         let word = reader.word()?.to_owned();
         let (mv, bound) = word.split_at(start);
         if mv.is_empty() {

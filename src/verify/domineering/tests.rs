@@ -1,6 +1,7 @@
 //! The bounds and the dominated moves, against exact values on every board of a few sizes.
 
 use super::cells::{Cells, HORIZONTAL};
+use super::pieces::Pieces;
 use super::values::{Value, Values};
 use super::{areas, moves_to_answer};
 use crate::input::Lines;
@@ -72,4 +73,47 @@ fn a_move_that_needs_no_answer_is_no_better_than_one_that_does() {
         });
     }
     assert!(skipped > 1000, "only {skipped} moves were skipped");
+}
+
+#[test]
+fn no_choice_of_parts_gives_more_than_the_value() {
+    let (mut values, mut pieces, mut sharp) = (Values::default(), Pieces::default(), 0);
+    let mut limits = |_| Ok(());
+    let mut reader = Reader::new(Lines::new(&b""[..], ""), &mut limits);
+    let switches = [0, 1, 2].map(|halves| {
+        let t = dyadic(&mut values, halves, 1);
+        let options = [vec![t], vec![values.negative(t)]];
+        values.game(options)
+    });
+    let mut seed = 1_u64;
+    for (rows, columns, stride) in [(3, 3, 1), (5, 3, 101), (3, 5, 101), (4, 4, 211)] {
+        for_boards(rows, columns, stride, |cells| {
+            let runs = cells.iter().filter(|&(row, column)| !cells.has((row, column - 1))).count();
+            seed = seed.wrapping_mul(0x9e37_79b9_7f4a_7c15).wrapping_add(1);
+            let is_cut = |run| seed >> 63 == 1 && seed >> (20 + 2 * run) & 3 == 0;
+            let parts = String::from_iter((0..runs).map(|run| if is_cut(run) { '1' } else { '0' }));
+            let most = if seed >> 60 & 3 == 0 { 6 } else { 16 };
+            let floor = pieces.floor(cells, &format!("{most}.{parts}"), &mut reader).unwrap();
+            let (h, value) = ((seed >> 16) as usize % 8, value(&mut values, cells));
+            let held = (0..3).filter(|bit| h >> bit & 1 == 1);
+            let game = held.fold(value, |sum, bit| values.sum(sum, switches[bit]));
+            let [second, first, more] = [floor.second[h], floor.first[h], floor.second[h] + 1]
+                .map(|bound| dyadic(&mut values, bound.into(), 5));
+            assert!(values.le(second, game) && !values.le(game, first), "{cells}: {parts}, {h}");
+            sharp += u32::from(!values.le(more, game));
+        });
+    }
+    assert!(sharp > 700, "only {sharp} bounds were sharp");
+}
+
+/// The number `numerator` / 2^`exponent`.
+fn dyadic(values: &mut Values, numerator: i32, exponent: u32) -> Value {
+    if exponent == 0 {
+        let size = values.integer(numerator.unsigned_abs() as usize);
+        return if numerator < 0 { values.negative(size) } else { size };
+    } else if numerator % 2 == 0 {
+        return dyadic(values, numerator / 2, exponent - 1);
+    }
+    let options = [numerator - 1, numerator + 1].map(|next| vec![dyadic(values, next, exponent)]);
+    values.game(options)
 }

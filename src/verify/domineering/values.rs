@@ -39,7 +39,7 @@ impl Values {
         reader.hold(bytes - std::mem::replace(&mut self.reported_bytes, bytes))
     }
 
-    fn game(&mut self, mut options: [Vec<Value>; 2]) -> Value {
+    pub(super) fn game(&mut self, mut options: [Vec<Value>; 2]) -> Value {
         for side in &mut options {
             side.sort_unstable();
             side.dedup();

@@ -2,6 +2,7 @@
 //!
 //! All positions are held as the winner sees them, so the winner places vertical dominoes.
 
+use super::floor::Floor;
 use super::strips::Strips;
 use super::{AREAS, SAFE_MOVES};
 use super::{Areas, Bitboards, FastDomineering, View};
@@ -75,14 +76,15 @@ impl<B: Bits + Key> Prover for BoardProver<'_, B> {
         let contested =
             legal & !rules.view(loser).moves(rules.view(loser).private(position.own[0]));
         let moves = rules.transposed(loser, if contested.is_empty() { legal } else { contested });
-        for domino in moves.ones().map(B::single) {
-            let bounds = &mut self.bounds[winner as usize];
-            if bounds.wins_first_as_before(cells ^ domino ^ domino << 1) {
-                proof.text.word(&bounds.word);
+        for (cell, word) in moves.ones().zip(self.bounds[winner as usize].refutations(cells, moves))
+        {
+            if let Some(word) = word {
+                proof.text.word(word);
                 continue;
             }
             let rules = &self.solver.game().rules;
-            let domino = rules.transposed(winner, domino).first().ok_or_else(contradiction)?;
+            let domino =
+                rules.transposed(winner, B::single(cell)).first().ok_or_else(contradiction)?;
             self.write_won(&rules.play(position, domino), proof)?;
         }
         Ok(())
@@ -142,16 +144,13 @@ impl<B: Bits + Key> BoardProver<'_, B> {
     }
 }
 
-/// How many recent choices of strips are tried before the best is sought.
-const RECENT: usize = 2;
-
 /// Finds witnesses that a player wins, as the words that cite them. Positions are as that player sees them.
 struct Bounds<B> {
     view: View<B>,
     has_areas: bool,
     strips: Option<Strips<B>>,
-    /// The lines between strips that have won, the latest first.
-    recent: [Option<B>; RECENT],
+    /// The cells of each strip in the latest bound.
+    parts: Vec<B>,
     /// The witness that was found last.
     word: Vec<u8>,
 }
@@ -161,21 +160,29 @@ impl<B: Bits + Key> Bounds<B> {
         let view = game.rules.view(player).clone();
         let strips = game.has_strips(player).then(|| game.new_strips(player));
         let has_areas = game.shortcuts.allows(AREAS) || game.shortcuts.allows(SAFE_MOVES);
-        Self { view, has_areas, strips, recent: [None; RECENT], word: Vec::new() }
+        Self { view, has_areas, strips, parts: Vec::new(), word: Vec::new() }
     }
 
     /// Whether a bound wins `cells` for the player who moves second.
     #[inline(never)]
     fn wins_second(&mut self, cells: B) -> bool {
         let cells = self.view.live(cells);
-        self.try_recent_strips(cells, false)
-            || self.try_areas(cells)
-            || self.try_all_strips(cells, false)
+        self.try_areas(cells) || self.try_strips(cells, false)
     }
 
-    /// Whether strips that have won lately win `cells` moving first. They do most, at little cost.
-    fn wins_first_as_before(&mut self, cells: B) -> bool {
-        self.try_recent_strips(self.view.live(cells), true)
+    /// For each of the opponent's `moves`, a witness from the strips of `cells` if they give one.
+    /// [`Self::wins_second`] must just have failed on `cells`.
+    #[inline(never)]
+    fn refutations(&mut self, cells: B, moves: B) -> Vec<Option<Vec<u8>>> {
+        let threats =
+            self.strips.as_mut().map_or(moves, |strips| strips.threats(moves, Floor::ZERO).moves);
+        Vec::from_iter(moves.ones().map(|cell| {
+            let strips = self.strips.as_mut().filter(|_| !threats.contains(cell))?;
+            strips.refuting_parts(cell, &mut self.parts).then(|| {
+                self.spell_parts(self.view.live(cells.without(cell).without(cell + 1)));
+                self.word.clone()
+            })
+        }))
     }
 
     /// `Some` if a bound wins `cells` moving first. It holds a move if the bound is of what that leaves.
@@ -194,7 +201,7 @@ impl<B: Bits + Key> Bounds<B> {
                 return Some(Some(domino));
             }
         }
-        self.try_all_strips(cells, true).then_some(None)
+        self.try_strips(cells, true).then_some(None)
     }
 
     fn after(&self, cells: B, domino: u32) -> B {
@@ -212,43 +219,29 @@ impl<B: Bits + Key> Bounds<B> {
     }
 
     #[inline(never)]
-    fn try_recent_strips(&mut self, cells: B, moving_first: bool) -> bool {
+    fn try_strips(&mut self, cells: B, moving_first: bool) -> bool {
         let Some(strips) = &mut self.strips else { return false };
-        let wins = |&(_, lines): &(usize, B)| strips.wins_within(cells, moving_first, lines);
-        let Some((index, lines)) = self.recent.into_iter().flatten().enumerate().find(wins) else {
-            return false;
-        };
-        self.recent[..=index].rotate_right(1);
-        self.spell_strips(cells, lines);
-        true
+        let wins = strips.floor_of(cells).wins(moving_first)
+            && strips.winning_parts(moving_first, &mut self.parts);
+        if wins {
+            self.spell_parts(cells);
+        }
+        wins
     }
 
-    #[inline(never)]
-    fn try_all_strips(&mut self, cells: B, moving_first: bool) -> bool {
-        let Some(strips) = &mut self.strips else { return false };
-        let Some(lines) = strips.winning_lines(cells, moving_first) else {
-            return false;
-        };
-        self.recent.rotate_right(1);
-        self.recent[0] = Some(lines);
-        self.spell_strips(cells, lines);
-        true
-    }
-
-    /// A certificate counts only the rows that hold a cell, and leaves out the last strip.
-    fn spell_strips(&mut self, mut cells: B, lines: B) {
-        let (row, mut top) = (B::below(self.view.columns()), 0);
+    /// Strips that touch are less than eight apart. What lies in none is dead ends, which take the
+    /// last two digits by turns, so that no long column of them makes a piece.
+    fn spell_parts(&mut self, cells: B) {
+        let (view, Some(strips)) = (&self.view, &self.strips) else { return };
+        self.parts.sort_unstable_by_key(|part| part.first());
+        let pairs = view.packing(self.parts.iter().fold(cells, |rest, &part| rest & !part));
         self.word.clear();
-        self.word.push(b's');
-        for line in lines.ones() {
-            let mut digit = b'0';
-            for _ in std::mem::replace(&mut top, line)..line {
-                digit += u8::from(!(cells & row).is_empty());
-                cells = self.view.up(cells);
-            }
-            if digit > b'0' && !cells.is_empty() {
-                self.word.push(digit);
-            }
+        self.word.extend(format!("c{}.", strips.cache.pieces.largest.cells).bytes());
+        for start in (cells & !view.right(cells)).ones() {
+            let top_row =
+                (start / view.columns()).saturating_sub(u32::from(!pairs.contains(start)));
+            let part = self.parts.iter().position(|part| part.contains(start));
+            self.word.push(b'0' + part.map_or(8 + top_row / 2 % 2, |part| part as u32 % 8) as u8);
         }
     }
 

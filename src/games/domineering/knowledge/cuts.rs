@@ -79,21 +79,6 @@ impl<B: Bits> Cuts<B> {
         &self.strips[..self.strip_count]
     }
 
-    /// Cuts along every line, into strips of one row or two. Cut `n` lies below `n` rows.
-    pub(super) fn straight(&mut self, view: &View<B>, cells: B) {
-        self.spans.clear();
-        self.strips.clear();
-        for from in 0..view.rows {
-            for to in from + 1..=view.rows.min(from + 2) {
-                let shift = from * view.columns();
-                self.spans.push(Span { from: from as u16, to: to as u16, shift });
-                self.strips
-                    .push((cells >> shift).word(0) & u64::below((to - from) * view.columns()));
-            }
-        }
-        (self.cut_count, self.strip_count) = (view.rows as usize + 1, self.spans.len());
-    }
-
     /// Cuts that step, into strips of about the size of the `largest` piece or less.
     #[inline(always)]
     pub(super) fn stepping(&mut self, view: &View<B>, cells: B, largest: PieceSize) {

@@ -4,15 +4,15 @@
 //! lasts, and learning never takes much longer than the rest of it.
 
 use std::sync::Arc;
-use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicU32, AtomicU64};
 
 use super::order::{Ranked, Ranking};
 use super::piece_table::{KnownPieces, PieceTable};
 use super::pieces::{PieceSize, Pieces};
 use super::strip_cache::StripCache;
 use super::strips::Strips;
-use super::{FastDomineering, STRIPS, View};
+use super::{FastDomineering, STRIPS};
 use crate::bits::Bits;
 use crate::games::domineering::Player;
 use crate::run::Run;
@@ -25,26 +25,30 @@ const MOST_CELLS: u32 = 28;
 const PIECES_PER_BOARD: u64 = 3;
 const FREE_PIECES: u64 = 100;
 
-/// The most cells in two rows, and the most for which a certificate's checker is quick enough.
+/// The most cells in a piece of two rows.
 const MOST_IN_TWO_ROWS: u32 = 40;
-const CITABLE_IN_TWO_ROWS: u32 = 24;
 
 /// What the threads of one search share of one player's strips.
 pub(super) struct SharedStrips {
     table: Arc<PieceTable>,
     /// How many boards they have cut, as far as they have reported.
     boards: AtomicU64,
+    /// The most cells in the pieces of any of them.
+    cells: AtomicU32,
 }
 
 impl SharedStrips {
     pub(super) fn new(run: &Run) -> Self {
-        Self { table: Arc::new(PieceTable::new(run)), boards: AtomicU64::new(0) }
+        Self {
+            table: Arc::new(PieceTable::new(run)),
+            boards: AtomicU64::new(0),
+            cells: AtomicU32::new(FIRST_CELLS),
+        }
     }
 }
 
 #[derive(Default)]
 pub(in crate::games::domineering) struct Learning<B> {
-    /// For each player. On a square board the two see alike, and Left's serve both.
     strips: [Option<Box<GrowingStrips<B>>>; 2],
     pub(super) ranking: Ranking,
     /// Working space.
@@ -69,7 +73,7 @@ impl<B: Bits> Learning<B> {
         if !game.has_strips(player) {
             return None;
         }
-        let owner = if game.board.rows() == game.board.columns() { Player::Left } else { player };
+        let owner = game.owner_of_strips(player);
         let growing = self.strips[owner as usize].get_or_insert_with(|| {
             Box::new(GrowingStrips { strips: game.new_strips(owner), reviewed: 0 })
         });
@@ -88,8 +92,9 @@ impl<B: Bits> GrowingStrips<B> {
         let all_boards = shared.boards.fetch_add(more, Relaxed) + more;
         let Pieces { largest, known, .. } = &mut cache.pieces;
         let pays = known.count() < PIECES_PER_BOARD * all_boards + FREE_PIECES;
-        let grows = pays && largest.cells < MOST_CELLS && known.is_roomy();
-        largest.cells += u32::from(grows);
+        let own = largest.cells + u32::from(pays && largest.cells < MOST_CELLS && known.is_roomy());
+        let cells = shared.cells.fetch_max(own, Relaxed).max(own);
+        let grows = std::mem::replace(&mut largest.cells, cells) < cells;
         let wanted = 8 * *boards as usize;
         if grows || cache.is_smaller_than(wanted) {
             cache.reset(wanted, run);
@@ -101,25 +106,33 @@ impl<B: Bits> FastDomineering<B> {
     /// Whether strips are allowed, and two rows of the view of `player` fit in one.
     #[inline(always)]
     pub(super) fn has_strips(&self, player: Player) -> bool {
-        let most = if self.is_citable { CITABLE_IN_TWO_ROWS } else { u64::BITS };
-        self.shortcuts.allows(STRIPS) && 2 * self.rules.view(player).columns() <= most
+        self.shortcuts.allows(STRIPS) && 2 * self.rules.view(player).columns() <= u64::BITS
+    }
+
+    /// On a square board the two players see alike, and Left's strips serve both.
+    #[inline(always)]
+    fn owner_of_strips(&self, player: Player) -> Player {
+        if self.board.rows() == self.board.columns() { Player::Left } else { player }
     }
 
     fn shared_strips(&self, player: Player) -> &SharedStrips {
-        self.shared_strips[player as usize].get_or_init(|| SharedStrips::new(&self.run))
+        self.shared_strips[self.owner_of_strips(player) as usize]
+            .get_or_init(|| SharedStrips::new(&self.run))
     }
 
-    /// Strips for `player`, who must [have them](Self::has_strips), with the smallest pieces.
+    /// Strips for `player`, who must [have them](Self::has_strips), with the pieces learnt so far.
     #[cold]
     pub(super) fn new_strips(&self, player: Player) -> Strips<B> {
-        let (view, backend): (&View<B>, _) = (self.rules.view(player), self.run.backend());
+        let (view, shared, run) = (self.rules.view(player), self.shared_strips(player), &self.run);
         // A board that holds two and a half strips of two rows will repay them.
-        let repays = self.is_citable || self.board.cells().len() as u32 >= 5 * view.columns();
+        let repays = self.board.cells().len() as u32 >= 5 * view.columns();
         let cells_in_two_rows = if repays { MOST_IN_TWO_ROWS } else { 0 };
-        let largest = PieceSize { cells: FIRST_CELLS, cells_in_two_rows };
-        let known = KnownPieces::new(&self.shared_strips(player).table);
-        let cache =
-            StripCache::new(Pieces::new(view.columns(), largest, known, backend), &self.run);
-        Strips::new(view, cache, !self.is_citable, backend)
+        let largest = PieceSize { cells: shared.cells.load(Relaxed), cells_in_two_rows };
+        let mut pieces =
+            Pieces::new(view.columns(), largest, KnownPieces::new(&shared.table), run.backend());
+        pieces.is_citable = self.is_citable;
+        let mut cache = StripCache::new(pieces, run);
+        cache.reset(shared.boards.load(Relaxed) as usize, run);
+        Strips::new(view, cache, run.backend())
     }
 }

@@ -28,6 +28,8 @@ pub(super) struct Pieces {
     row_starts: [u8; 64],
     pub(super) largest: PieceSize,
     pub(super) known: KnownPieces,
+    /// Whether no floor may be higher than the one that the checker of certificates finds.
+    pub(super) is_citable: bool,
     backend: Backend,
     /// For each floor that is asked for, where its `keys` start, and what the rest of it is worth.
     asked: Vec<(usize, i16)>,
@@ -43,7 +45,16 @@ impl Pieces {
     ) -> Self {
         let row_starts = std::array::from_fn(|bit| (bit - bit % columns as usize) as u8);
         let view = View::new(u64::BITS / columns, columns);
-        Self { view, row_starts, largest, known, backend, asked: Vec::new(), keys: Vec::new() }
+        Self {
+            view,
+            row_starts,
+            largest,
+            known,
+            is_citable: false,
+            backend,
+            asked: Vec::new(),
+            keys: Vec::new(),
+        }
     }
 
     /// Asks for the floor of `cells`.
@@ -54,9 +65,9 @@ impl Pieces {
         let (start, mut moves) = (self.keys.len(), hers.count() as i16 - his.count() as i16);
         let mut rest = view.live(cells ^ view.covered(hers) ^ (his | his << 1));
         while rest != 0 {
-            // Two regions and a hole pass for one piece, which is only a little wasteful.
-            let piece =
-                if view.regions_less_holes(rest) <= 1 { rest } else { view.first_region(rest) };
+            // Two regions and a hole pass for one piece, whose floor may be above the sum of theirs.
+            let is_one = !self.is_citable && view.regions_less_holes(rest) <= 1;
+            let piece = if is_one { rest } else { view.first_region(rest) };
             rest ^= piece;
             let piece = piece >> self.row_starts[piece.trailing_zeros() as usize % 64];
             let PieceSize { cells, cells_in_two_rows } = self.largest;

@@ -9,7 +9,7 @@ use super::View;
 use super::cuts::{Cuts, Span};
 use super::floor::{Floor, ONE, PackedFloor};
 use super::strip_cache::StripCache;
-use crate::bits::{Backend, Bits};
+use crate::bits::{Backend, Bits, from_word};
 
 /// How far the mean of a choice of cuts may be below the best, for its floors to be added.
 const WINDOW: i32 = PackedFloor::MEAN_OF_ONE * 5 / 16;
@@ -64,8 +64,6 @@ struct Promising {
 pub(super) struct Strips<B> {
     view: View<B>,
     pub(super) cache: StripCache,
-    /// Whether cuts may step. A certificate can cite only straight ones.
-    may_step: bool,
     backend: Backend,
     /// How many boards have been cut.
     pub(super) boards: u64,
@@ -79,18 +77,19 @@ pub(super) struct Strips<B> {
     below: Vec<Floor>,
     /// For each of Right's moves, the best margin after it and the least damage that it has done.
     margins: Vec<[i16; 2]>,
+    /// For each move that is refuted, the promising strip in which that was found.
+    refuted_in: Vec<u32>,
     by_slack: Vec<u64>,
     options: Vec<u64>,
 }
 
 impl<B: Bits> Strips<B> {
-    pub(super) fn new(view: &View<B>, cache: StripCache, may_step: bool, backend: Backend) -> Self {
+    pub(super) fn new(view: &View<B>, cache: StripCache, backend: Backend) -> Self {
         let (cuts, means, promising, above, below, by_slack, options) = Default::default();
         let (view, margins) = (view.clone(), vec![[0; 2]; (view.rows * view.columns()) as usize]);
         Self {
             view,
             cache,
-            may_step,
             backend,
             boards: 0,
             cuts,
@@ -98,6 +97,7 @@ impl<B: Bits> Strips<B> {
             promising,
             above,
             below,
+            refuted_in: vec![0; margins.len()],
             margins,
             by_slack,
             options,
@@ -112,11 +112,7 @@ impl<B: Bits> Strips<B> {
             #[inline(always)]
             || {
                 let (cells, pairs) = self.without_dead_ends(cells);
-                if !self.may_step {
-                    self.cuts.straight(&self.view, cells);
-                } else {
-                    self.cuts.stepping(&self.view, cells, self.cache.pieces.largest);
-                }
+                self.cuts.stepping(&self.view, cells, self.cache.pieces.largest);
                 self.find_promising();
                 self.above.clear();
                 self.above.resize(self.cuts.len(), Floor::LEAST);
@@ -142,10 +138,6 @@ impl<B: Bits> Strips<B> {
     fn without_dead_ends(&self, cells: B) -> (B, i16) {
         let (view, mut count) = (&self.view, 0);
         let mut cells = view.live(cells);
-        if !self.may_step {
-            let pairs = view.dead_ends(cells, B::EMPTY);
-            return (cells ^ view.covered(pairs), pairs.count() as i16);
-        }
         loop {
             let pairs = view.idle_dead_ends(cells);
             if pairs.is_empty() {
@@ -242,6 +234,7 @@ impl<B: Bits> Strips<B> {
                 let (margin, [best, damage]) =
                     (outside.margin_with(option.floor()), &mut margins[cell as usize]);
                 (*best, *damage) = (margin.max(*best), (before - margin).min(*damage));
+                self.refuted_in[(span.shift + cell) as usize] = index as u32;
                 open ^= if margin >= 0 { B::single(span.shift + cell) } else { B::EMPTY };
             }
         }
@@ -249,35 +242,51 @@ impl<B: Bits> Strips<B> {
     }
 }
 
-/// Which straight cuts give a bound, for a certificate. Line `n` lies below `n` rows.
+/// Which cuts give a bound on the latest board, for a certificate. Each fills `parts` with the cells of
+/// the strips, and returns whether it has found them.
 impl<B: Bits> Strips<B> {
-    /// Whether Left wins `cells` if a strip ends at each of `lines`.
-    pub(super) fn wins_within(&mut self, cells: B, moving_first: bool, lines: B) -> bool {
-        let ((cells, pairs), columns) = (self.without_dead_ends(cells), self.view.columns());
-        let mut top = 0;
-        self.options.clear();
-        for line in lines.ones() {
-            self.options
-                .push((cells >> (top * columns)).word(0) & u64::below((line - top) * columns));
-            top = line;
-        }
-        let floors = self.cache.floors(&self.options).iter();
-        let sum = floors.fold(Floor::ZERO.raised(pairs * ONE), |sum, next| sum.plus(next.floor()));
-        sum.wins(moving_first)
+    /// The strips within which Left wins.
+    pub(super) fn winning_parts(&self, moving_first: bool, parts: &mut Vec<B>) -> bool {
+        parts.clear();
+        self.parts_above(self.cuts.len() - 1, Floor::ZERO, moving_first, parts).is_some()
     }
 
-    /// Lines within which Left wins `cells`. The last is the board's lower edge.
-    pub(super) fn winning_lines(&mut self, cells: B, moving_first: bool) -> Option<B> {
-        self.floor_of(cells);
-        let (mut lines, mut line, mut below) = (B::EMPTY, self.view.rows as usize, Floor::ZERO);
-        while line > 0 {
-            lines = lines.with(line as u32);
-            let mut ending_here = self.promising.iter().filter(|strip| strip.span.to() == line);
-            (line, below) = ending_here.find_map(|&Promising { floor, span, .. }| {
-                let sum = below.plus(floor);
-                self.above[span.from()].plus(sum).wins(moving_first).then_some((span.from(), sum))
-            })?;
+    /// The strips within which Left wins after Right's move at `cell`, which is no [threat](Self::threats).
+    pub(super) fn refuting_parts(&mut self, cell: u32, parts: &mut Vec<B>) -> bool {
+        let Promising { strip, span, .. } = self.promising[self.refuted_in[cell as usize] as usize];
+        let strip = strip ^ 3 << (cell - span.shift);
+        let (mut sum, mut cut) = (self.cache.floors(&[strip])[0].floor(), span.to());
+        parts.clear();
+        parts.push(from_word::<B>(strip) << span.shift);
+        while cut < self.cuts.len() - 1 {
+            let upper = sum.plus(self.above[span.from()]);
+            let wins = |next: &&Promising| {
+                next.span.from() == cut
+                    && upper.plus(next.floor).margin_with(self.below[next.span.to()]) >= 0
+            };
+            let Some(next) = self.promising.iter().find(wins) else { return false };
+            parts.push(from_word::<B>(next.strip) << next.span.shift);
+            (sum, cut) = (sum.plus(next.floor), next.span.to());
         }
-        Some(lines)
+        self.parts_above(span.from(), sum, true, parts).is_some()
+    }
+
+    /// Adds strips from `cut` up, with which Left wins beside a game of the floor `sum`.
+    fn parts_above(
+        &self,
+        mut cut: usize,
+        mut sum: Floor,
+        moving_first: bool,
+        parts: &mut Vec<B>,
+    ) -> Option<()> {
+        while cut > 0 {
+            let next = self.promising.iter().find(|next| {
+                next.span.to() == cut
+                    && sum.plus(next.floor).plus(self.above[next.span.from()]).wins(moving_first)
+            })?;
+            parts.push(from_word::<B>(next.strip) << next.span.shift);
+            (sum, cut) = (sum.plus(next.floor), next.span.from());
+        }
+        Some(())
     }
 }

@@ -143,26 +143,28 @@ fn no_board_is_worth_less_than_its_strips_say() {
     for (board, largest) in boards(900, 16).zip([6, 8, 10].into_iter().cycle()) {
         let (rules, cells) = packed(&board);
         let view = rules.view(Player::Left);
-        let [straight, stepping] = [false, true].map(|may_step| {
-            let pieces = pieces(&tables[board.columns()], board.columns(), largest, 14);
-            let mut strips =
-                Strips::new(view, StripCache::new(pieces, &run), may_step, run.backend());
-
-            let (floor, replies) = (strips.floor_of(cells), view.replies(cells).0);
-            oracle.check(&board, floor);
-            let threats = strips.threats(replies, Floor::ZERO).moves;
-            for domino in board.moves(Player::Right) {
-                if !threats.contains(rules.bit(Player::Left, domino.cell)) {
-                    let after = oracle.value(&board.play(domino).unwrap());
-                    assert!(oracle.left_wins(after, 0, true), "{board} after {domino}");
-                    refuted += u32::from(floor.moving_second() < 0);
-                }
+        let pieces = pieces(&tables[board.columns()], board.columns(), largest, 0);
+        let mut strips = Strips::new(view, StripCache::new(pieces, &run), run.backend());
+        let (floor, replies) = (strips.floor_of(cells), view.replies(cells).0);
+        oracle.check(&board, floor);
+        let threats = strips.threats(replies, Floor::ZERO).moves;
+        for domino in board.moves(Player::Right) {
+            if !threats.contains(rules.bit(Player::Left, domino.cell)) {
+                let after = oracle.value(&board.play(domino).unwrap());
+                assert!(oracle.left_wins(after, 0, true), "{board} after {domino}");
+                refuted += u32::from(!floor.wins(false));
             }
-            floor.moving_first()
-        });
-        stepped += u32::from(stepping > straight);
+        }
+        let mut parts = Vec::new();
+        if floor.wins(true) && strips.winning_parts(true, &mut parts) {
+            let rows = |part: &u64| {
+                [part.first(), part.last()].map(|bit| bit.map(|bit| bit / view.columns()))
+            };
+            stepped +=
+                u32::from(parts.windows(2).any(|pair| rows(&pair[0])[0] == rows(&pair[1])[1]));
+        }
     }
-    assert!(stepped > 100, "cuts that step did better on only {stepped} boards");
+    assert!(stepped > 50, "only {stepped} boards were won by cuts that step");
     assert!(refuted > 500, "only {refuted} replies needed a refutation of their own");
 }
 

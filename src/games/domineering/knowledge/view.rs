@@ -107,20 +107,14 @@ impl<B: Bits> View<B> {
         cells & (self.beside(cells) | self.up(cells) | self.down(cells))
     }
 
-    /// The owner's safe moves at the top or the bottom of a run, unless the run goes on into one of
-    /// `touched`. Of two that overlap, the upper.
-    #[inline(always)]
-    pub(super) fn dead_ends(&self, cells: B, touched: B) -> B {
-        let safe = self.moves(self.private(cells));
-        let tops = safe & !self.down(cells) & !self.up(self.up(touched));
-        let bottoms = safe & !self.up(self.up(cells)) & !self.down(touched);
-        tops | bottoms & !self.down(tops)
-    }
-
-    /// The dead ends that touch no contested cell. Each is worth exactly 1 apart from the rest.
+    /// The owner's safe moves at the top or the bottom of a run that touch no contested cell; of two
+    /// that overlap, the upper. Each is worth exactly 1 apart from the rest.
     #[inline(always)]
     pub(super) fn idle_dead_ends(&self, cells: B) -> B {
-        self.dead_ends(cells, cells & self.beside(cells))
+        let (safe, contested) = (self.moves(self.private(cells)), cells & self.beside(cells));
+        let tops = safe & !self.down(cells) & !self.up(self.up(contested));
+        let bottoms = safe & !self.up(self.up(cells)) & !self.down(contested);
+        tops | bottoms & !self.down(tops)
     }
 
     /// The same for the opponent. Each is worth exactly −1.
