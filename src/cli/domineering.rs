@@ -51,10 +51,23 @@ impl Command {
 
 #[derive(clap::Args)]
 #[group(skip)]
-pub(super) struct SolveArgs {
+pub(super) struct StarterArgs {
     /// Who starts: left (vertical) or right (horizontal) [default: each, for the outcome class]
     #[arg(long, value_name = "PLAYER")]
     first: Option<Player>,
+}
+
+impl StarterArgs {
+    pub(super) fn question(&self) -> Question {
+        Question { first: self.first, plus: None }
+    }
+}
+
+#[derive(clap::Args)]
+#[group(skip)]
+pub(super) struct SolveArgs {
+    #[command(flatten)]
+    starter: StarterArgs,
     /// Solve the board beside this game value, such as '+-1' or '-1/2 - 2x3'
     #[arg(long, value_name = "VALUE", allow_hyphen_values = true, value_parser = expression)]
     #[arg(conflicts_with_all = ["order", "line", "certificate"])]
@@ -69,7 +82,7 @@ impl solve::GameArgs for SolveArgs {
     type Positions = BoardArgs;
 
     fn question(&self) -> Question {
-        Question { first: self.first, plus: self.plus.clone() }
+        Question { plus: self.plus.clone(), ..self.starter.question() }
     }
 
     fn fields(question: &Question) -> &'static str {

@@ -31,7 +31,7 @@ pub(super) struct Arguments {
     #[arg(long, value_name = "FILE")]
     position: Option<PathBuf>,
     #[command(flatten)]
-    domineering: domineering::SolveArgs,
+    domineering: domineering::StarterArgs,
     #[command(flatten)]
     geography: geography::SolveArgs,
     #[command(flatten)]
