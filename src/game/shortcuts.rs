@@ -92,6 +92,14 @@ impl Shortcuts {
         self.off >> shortcut.index & 1 == 0
     }
 
+    /// The names of those that are off, for a checkpoint. `all` leaves out those with a last field,
+    /// so that it stays the same text as the list grows.
+    pub(crate) fn switched_off(self) -> String {
+        let is_named = |shortcut: &Shortcut| self.off != u16::MAX || !shortcut.has_last_field;
+        let off = self.iter().filter(|&shortcut| !self.allows(shortcut)).filter(is_named);
+        Vec::from_iter(off.map(Shortcut::name)).join(",")
+    }
+
     /// Every shortcut, on or off.
     pub fn iter(self) -> impl Iterator<Item = Shortcut> {
         self.list.iter().copied()

@@ -34,8 +34,7 @@ impl<'a, P: Solvable> AnsweredRows<'a, P> {
     /// the counters.
     pub(crate) fn open(options: &'a Options<P>, has_stats: bool, run: &Run) -> Result<Self> {
         let Options { all, shortcuts, order, question, line, timeout: _, certificate: _ } = options;
-        let without = shortcuts.iter().filter(|&shortcut| !shortcuts.allows(shortcut));
-        let without = Vec::from_iter(without.map(|shortcut| shortcut.name())).join(",");
+        let without = shortcuts.switched_off();
         let order = order.as_ref().map_or("", |order| order.text().unwrap_or("(in Rust)"));
         // Without a line the key is the one that released checkpoints have.
         let line = if *line { "line\0" } else { "" };

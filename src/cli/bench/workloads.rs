@@ -46,7 +46,7 @@ pub(super) const WORKLOADS: &[Workload] = &[
     workload("long-sylver-solve", "sylver solve 16 26 82 88 701 --stats", "states"),
     workload("long-sylver-census", "sylver census --max-genus 36 --stats", "states"),
     workload("long-geography-solve", "geography solve LslYrDvDFtf|~g --stats", "states"),
-    workload("long-domineering-solve", "domineering solve 7x11 --first left --stats", "states"),
+    workload("long-domineering-solve", "domineering solve 12x8 --first left --stats", "states"),
     workload("long-domineering-census", "domineering census --max-cells 16 --stats", "valued"),
 ];
 
