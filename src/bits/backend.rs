@@ -24,7 +24,7 @@ pub(super) enum Level {
     Portable,
     /// AVX2, with BMI1, BMI2, LZCNT and POPCNT.
     Avx2,
-    /// All of the above, with AVX-512 F, BW, DQ, VL, VBMI and VPOPCNTDQ.
+    /// All of the above, with AVX-512 F, BW, DQ, VL, CD, VBMI and VPOPCNTDQ.
     Avx512,
 }
 
@@ -43,7 +43,7 @@ impl Level {
                 Self::Avx512 => {
                     Self::Avx2.is_present()
                         && has!("avx512f", "avx512bw", "avx512dq", "avx512vl")
-                        && has!("avx512vbmi", "avx512vpopcntdq")
+                        && has!("avx512cd", "avx512vbmi", "avx512vpopcntdq")
                 }
             }
         }
@@ -119,7 +119,7 @@ pub(super) fn with_avx2<R>(task: impl FnOnce() -> R) -> R {
 
 #[cfg(all(target_arch = "x86_64", not(lastmove_portable)))]
 #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
-#[target_feature(enable = "avx512f,avx512bw,avx512dq,avx512vl,avx512vbmi,avx512vpopcntdq")]
+#[target_feature(enable = "avx512f,avx512bw,avx512dq,avx512vl,avx512cd,avx512vbmi,avx512vpopcntdq")]
 pub(super) fn with_avx512<R>(task: impl FnOnce() -> R) -> R {
     task()
 }

@@ -3,6 +3,7 @@
 #![allow(unsafe_code)]
 
 mod backend;
+mod batch;
 pub(crate) mod lanes;
 mod octet;
 
@@ -12,6 +13,7 @@ mod shorts;
 mod words;
 
 pub use backend::Backend;
+pub(crate) use batch::{Batch, Bitwise};
 pub(crate) use octet::Octet;
 pub use set::{Bits, Ones};
 pub(crate) use set::{from_word, resized};

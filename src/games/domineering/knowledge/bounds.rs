@@ -105,7 +105,9 @@ impl<B: Bits + Key> FastDomineering<B> {
             })
             .or_else(|| {
                 let strips = self.exact_strips(position, player)?;
-                first_where(&mut |child| strips.win_second(child.opposite[0]))
+                // Each move leaves new strips to value, so none is tried unless one is sure to win.
+                strips.wins(position.own[0], true).then_some(())?;
+                first_where(&mut |child| strips.wins(child.opposite[0], false))
             })
     }
 

@@ -13,9 +13,6 @@ const GROUPS: usize = 3;
 /// A strip of fewer cells is seldom worth its two cuts.
 const FEWEST_CELLS: u32 = 8;
 
-/// How many more cells than a piece a strip may have. Most lose some, or fall apart.
-const SURPLUS_CELLS: u32 = 2;
-
 /// The cells between two cuts.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Span {
@@ -79,13 +76,13 @@ impl<B: Bits> Cuts<B> {
         &self.strips[..self.strip_count]
     }
 
-    /// Cuts that step, into strips of about the size of the `largest` piece or less.
+    /// Cuts that step, into strips that are no larger than the `largest` piece.
     #[inline(always)]
     pub(super) fn stepping(&mut self, view: &View<B>, cells: B, largest: PieceSize) {
         let fewest = FEWEST_CELLS.min(largest.cells / 3).min(cells.count() / 2).max(1);
         self.find_cuts(view, cells, fewest, 2 * view.columns() > largest.cells);
         let in_two_rows = largest.cells_in_two_rows.min(2 * view.columns());
-        let most = (largest.cells + SURPLUS_CELLS).max(in_two_rows).max(view.columns());
+        let most = largest.cells.max(in_two_rows).max(view.columns());
         let (cuts, word_bits) =
             (&self.cuts[..self.cut_count], u64::BITS / view.columns() * view.columns());
         let (mut count, mut end) = (0, 0);
@@ -102,9 +99,10 @@ impl<B: Bits> Cuts<B> {
                 (cells ^ upper.above).first().unwrap_or(0) / view.columns() * view.columns();
             let (beyond, below) =
                 (!B::below((shift + word_bits).min(B::CAPACITY)), cells ^ upper.above);
-            for (to, lower) in cuts.iter().enumerate().take(end).skip(upper.next) {
-                self.spans[count] = Span { from: from as u16, to: to as u16, shift };
-                self.strips[count] = ((lower.above & below) >> shift).word(0);
+            let (spans, strips) = (&mut self.spans[..], &mut self.strips[..]);
+            for (to, lower) in (upper.next..).zip(cuts.get(upper.next..end).unwrap_or_default()) {
+                spans[count] = Span { from: from as u16, to: to as u16, shift };
+                strips[count] = ((lower.above & below) >> shift).word(0);
                 let size = lower.cells.wrapping_sub(upper.cells);
                 let is_wanted = (size <= most) & ((size >= fewest) | (to == upper.next));
                 let is_strip = (upper.above & !lower.above | lower.above & beyond).is_empty();

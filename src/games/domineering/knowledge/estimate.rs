@@ -10,15 +10,15 @@ use crate::bits::Bits;
 pub(super) const POINT: i32 = 4096;
 
 /// For each pattern, in reading order from the lowest bit, a little-endian 16-bit weight.
-static WEIGHTS: &[[u8; 2]] = include_bytes!("windows.bin").as_chunks().0;
+const WEIGHTS: &[[u8; 2]; 1 << 16] = include_bytes!("windows.bin").as_chunks().0.first_chunk().unwrap();
 
 /// The cells that a vertical domino covers in the five rows of windows that meet it, in those whose
 /// last column holds it.
 const COVERED: [u16; 5] = [0x8000, 0x8800, 0x0880, 0x0088, 0x0008];
 
 #[inline(always)]
-fn weight(pattern: u16) -> i32 {
-    i16::from_le_bytes(WEIGHTS[usize::from(pattern)]).into()
+fn weight(pattern: u16) -> i16 {
+    i16::from_le_bytes(WEIGHTS[usize::from(pattern)])
 }
 
 /// The windows on one board.
@@ -26,6 +26,8 @@ fn weight(pattern: u16) -> i32 {
 pub(super) struct Windows {
     /// The pattern of each, by its bottom right corner, after a row of blank ones.
     patterns: Vec<u16>,
+    /// The weight of each, and their sum.
+    weights: Vec<i16>,
     sum: i32,
 }
 
@@ -50,7 +52,11 @@ impl Windows {
                 }
             }
         }
-        self.sum = self.patterns[width..].iter().map(|&pattern| weight(pattern)).sum();
+        self.weights.resize(self.patterns.len(), 0);
+        for (slot, &pattern) in self.weights.iter_mut().zip(&self.patterns) {
+            *slot = weight(pattern);
+        }
+        self.sum = self.weights[width..].iter().map(|&weight| i32::from(weight)).sum();
     }
 
     /// The estimate after the owner of `view` plays at `top`, or elsewhere than on the board, which
@@ -62,9 +68,10 @@ impl Windows {
         let (row, width) = ((top / view.columns()) as usize, view.columns() as usize + 3);
         let corner = top as usize + 3 * row + width;
         for (down, covered) in COVERED.into_iter().enumerate() {
-            for (right, &pattern) in self.patterns[corner + down * width..][..4].iter().enumerate()
-            {
-                sum += weight(pattern ^ covered >> right) - weight(pattern);
+            let start = corner + down * width;
+            let (patterns, weights) = (&self.patterns[start..][..4], &self.weights[start..][..4]);
+            for right in 0..4 {
+                sum += i32::from(weight(patterns[right] ^ covered >> right)) - i32::from(weights[right]);
             }
         }
         sum

@@ -15,12 +15,8 @@ use crate::game::Game;
 use crate::search::{Knowledge, Node, Step};
 use crate::table::Key;
 
-/// With fewer live cells the bounds are so sharp that the prover asks her opponent's too.
-const FEW_CELLS: u32 = 46;
-
-/// She also does if her best estimate is below the first of these. From the second on, the player to
-/// move is the likelier winner.
-const DOUBTFUL: i32 = -10;
+/// From this estimate on, the player to move is the likelier winner. Below it, she asks her opponent's
+/// bounds before she tries a move.
 const FAVOURED: i32 = 20;
 
 /// A position on the stack.
@@ -92,8 +88,7 @@ impl<B: Bits + Key> FastDomineering<B> {
     /// Settles a new position if that takes no search, and otherwise plans its attempts.
     #[inline(always)]
     fn begin(&self, node: &mut Node<'_, Self>) -> Option<Step<Bitboards<B>>> {
-        let Bitboards { own: [cells, ..], player, .. } = *node.position;
-        let view = self.rules.view(player);
+        let player = node.position.player;
         let legal = self.rules.legal(node.position);
         if legal.is_empty() {
             return Some(Step::Lost);
@@ -125,7 +120,7 @@ impl<B: Bits + Key> FastDomineering<B> {
         if let Some(step) = self.settle(node, goal.is_none() || (failed == 0 && !is_far)) {
             return Some(step);
         }
-        if goal.is_none() || failed > 0 || view.live(cells).count() < FEW_CELLS {
+        if goal.is_none() || failed > 0 {
             self.sift(node);
         }
         let Scratch { ranked, open, .. } = &mut *node.scratch;
@@ -137,7 +132,7 @@ impl<B: Bits + Key> FastDomineering<B> {
         if let Some(goal) = goal {
             let widths = (failed..=goal.width).rev().filter(hopeful);
             node.scratch.plan.extend(widths.map(|width| Attempt { by_mover: true, width }));
-            if best < DOUBTFUL && !node.scratch.plan.is_empty() {
+            if best < FAVOURED && !node.scratch.plan.is_empty() {
                 self.sift(node);
             }
         } else if self.shortcuts.allows(WIDENING) && !node.is_sorted() {
@@ -273,7 +268,7 @@ impl<B: Bits + Key> FastDomineering<B> {
         if !open.is_empty()
             && node.scratch.goal.is_none()
             && let Some(strips) = self.exact_strips(node.position, player.opponent())
-            && strips.win_second(opposite)
+            && strips.wins(opposite, false)
         {
             node.scratch.open = B::EMPTY;
             node.count(STRIPS);

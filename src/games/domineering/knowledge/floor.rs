@@ -186,7 +186,7 @@ impl Floor {
 
 /// A [`Floor`] in 18 bytes: its least bound, and how far above that each is. One that is more than a
 /// byte above is lowered.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct PackedFloor {
     least: i16,
     above: [u8; 2 * COMPANIONS],
@@ -207,6 +207,14 @@ impl PackedFloor {
     pub(super) fn floor(self) -> Floor {
         let half = |start| Shorts::new(array::from_fn(|lane| self.above[start + lane] as i16));
         Floor { second: half(0), first: half(COMPANIONS) }.raised(self.least)
+    }
+
+    /// A hash, whose high bits are the best.
+    #[inline(always)]
+    pub(super) fn fingerprint(self) -> u64 {
+        let bytes = u128::from_le_bytes(self.above);
+        let mixed = |hash: u64| (hash ^ hash >> 32).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        mixed(mixed(mixed(bytes as u64) ^ (bytes >> 64) as u64) ^ self.least as u64)
     }
 
     /// The sum of the bounds. Like a game's mean, it nearly adds when games do.

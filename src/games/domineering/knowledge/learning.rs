@@ -58,7 +58,7 @@ pub(in crate::games::domineering) struct Learning<B> {
 
 struct GrowingStrips<B> {
     strips: Strips<B>,
-    /// How many boards had been cut at the latest review. The next comes after half as many again.
+    /// How many boards had been cut at the latest review. The next comes after a fifth more.
     reviewed: u64,
 }
 
@@ -77,7 +77,7 @@ impl<B: Bits> Learning<B> {
         let growing = self.strips[owner as usize].get_or_insert_with(|| {
             Box::new(GrowingStrips { strips: game.new_strips(owner), reviewed: 0 })
         });
-        if 2 * growing.strips.boards > 3 * growing.reviewed + 32 {
+        if 5 * growing.strips.boards > 6 * growing.reviewed + 80 {
             growing.review(game.shared_strips(owner), &game.run);
         }
         Some(&mut growing.strips)
@@ -128,9 +128,8 @@ impl<B: Bits> FastDomineering<B> {
         let repays = self.board.cells().len() as u32 >= 5 * view.columns();
         let cells_in_two_rows = if repays { MOST_IN_TWO_ROWS } else { 0 };
         let largest = PieceSize { cells: shared.cells.load(Relaxed), cells_in_two_rows };
-        let mut pieces =
+        let pieces =
             Pieces::new(view.columns(), largest, KnownPieces::new(&shared.table), run.backend());
-        pieces.is_citable = self.is_citable;
         let mut cache = StripCache::new(pieces, run);
         cache.reset(shared.boards.load(Relaxed) as usize, run);
         Strips::new(view, cache, run.backend())

@@ -4,9 +4,9 @@
 //! fills. The `expansion` of a position applies them, and tries the moves that are left in a fitted
 //! `order`, by iterative `widening`.
 //!
-//! The `strips` lie between `cuts`. Each is a sum of `pieces`, whose `floor`s the threads share in a
-//! `piece_table`, behind a `strip_cache` of their own. A game value may stand beside the board, as
-//! the list of its `followers`.
+//! The `strips` lie between `cuts`. Each is a sum of `pieces`, which are told apart by their `shapes`.
+//! The threads share the `floor`s of those in a `piece_table`, behind a `strip_cache` of their own. A
+//! game value may stand beside the board, as the list of its `followers`.
 
 mod areas;
 mod bitboards;
@@ -22,6 +22,7 @@ mod order;
 mod piece_table;
 mod pieces;
 mod rectangle;
+mod shapes;
 mod strip_cache;
 mod strips;
 #[cfg(test)]

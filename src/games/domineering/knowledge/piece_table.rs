@@ -1,23 +1,21 @@
 //! The floors of connected pieces, in one table that all threads share.
 //!
 //! Pieces far outnumber their floors, so an index gives each piece the *place* of its floor in a
-//! list. Nothing is ever changed or removed, and look-ups take no lock. A crowded index is copied to
-//! a larger one, to which each thread moves when it notices. A piece that was added to the old one
-//! meanwhile is only learnt again.
+//! list. The same index finds a floor that is listed already, by its [`name`]. Nothing is ever changed
+//! or removed, and look-ups take no lock. A crowded index is copied to a larger one, to which each
+//! thread moves when it notices. A piece that was added to the old one meanwhile is only learnt again.
 
 use std::iter::repeat_with;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64};
 use std::sync::{Arc, Mutex, OnceLock};
 
-use dashmap::DashMap;
-
 use super::floor::PackedFloor;
 use crate::bits::slot_of;
 use crate::run::{Reservation, Run, SharedReservation, lock};
 use crate::table::prefetch;
 
-/// The pieces in a cache line.
+/// The entries in a cache line.
 const WAYS: usize = 5;
 
 const FIRST_BUCKETS: usize = 64;
@@ -25,7 +23,7 @@ const FIRST_BUCKETS: usize = 64;
 /// How many buckets a look-up reads before it gives up.
 const MOST_PROBES: usize = 64;
 
-/// A thread adds to the count of pieces in steps of this size.
+/// A thread adds to the count of entries in steps of this size.
 const COUNTED_TOGETHER: u64 = 32;
 
 /// The index of one player takes at most one part in so many of the memory.
@@ -34,15 +32,11 @@ const MEMORY_PARTS: u64 = 3;
 /// Chunk `i` of the list holds 2<sup>`i`</sup> floors, from place 2<sup>`i`</sup> on.
 type Chunk = OnceLock<Box<[OnceLock<PackedFloor>]>>;
 
-/// What a floor takes, in the list and in the map that finds it.
-const FLOOR_BYTES: u64 = 80;
-
 pub(super) struct PieceTable {
     latest: Mutex<Arc<Index>>,
-    pieces: AtomicU64,
+    entries: AtomicU64,
     floors: [Chunk; 32],
     next_place: AtomicU32,
-    places: DashMap<PackedFloor, u32, ahash::RandomState>,
     floor_memory: SharedReservation,
     is_full: AtomicBool,
     run: Run,
@@ -91,17 +85,20 @@ impl Index {
         0
     }
 
-    fn insert(&self, key: u64, place: u32) {
+    /// Returns whether `key` is new.
+    fn insert(&self, key: u64, place: u32) -> bool {
         for bucket in self.probes(key) {
             for (slot, slot_place) in bucket.keys.iter().zip(&bucket.places) {
                 let held = slot.load(Relaxed);
                 if held == key {
-                    return;
+                    return false;
                 } else if held == 0 && slot.compare_exchange(0, key, Relaxed, Relaxed).is_ok() {
-                    return slot_place.store(place, Release);
+                    slot_place.store(place, Release);
+                    return true;
                 }
             }
         }
+        false
     }
 
     fn bytes(&self) -> u64 {
@@ -113,10 +110,9 @@ impl PieceTable {
     pub(super) fn new(run: &Run) -> Self {
         Self {
             latest: Mutex::new(Arc::new(Index::new(FIRST_BUCKETS, run.reservation()))),
-            pieces: AtomicU64::new(0),
+            entries: AtomicU64::new(0),
             floors: Default::default(),
             next_place: AtomicU32::new(1),
-            places: DashMap::default(),
             floor_memory: SharedReservation::new(run),
             is_full: AtomicBool::new(false),
             run: run.clone(),
@@ -129,19 +125,16 @@ impl PieceTable {
         self.floors[chunk as usize].get()?[(place ^ 1 << chunk) as usize].get().copied()
     }
 
-    /// Where `floor` stands in the list, unless it is new and finds no room.
-    fn place(&self, floor: PackedFloor) -> Option<u32> {
-        let append = || {
-            let place = self.next_place.fetch_add(1, Relaxed);
-            let chunk = self.floors[place.ilog2() as usize].get_or_init(|| {
-                let length = 1 << place.ilog2();
-                let fits = length < 256 || self.floor_memory.grow(FLOOR_BYTES * length).is_ok();
-                repeat_with(OnceLock::new).take(if fits { length as usize } else { 0 }).collect()
-            });
-            let slot = chunk.get((place ^ 1 << place.ilog2()) as usize).ok_or(())?;
-            slot.set(floor).map(|()| place).map_err(drop)
-        };
-        self.places.entry(floor).or_try_insert_with(append).ok().map(|place| *place)
+    /// Puts `floor` in the list, if that has room, and returns its place.
+    fn append(&self, floor: PackedFloor) -> Option<u32> {
+        let place = self.next_place.fetch_add(1, Relaxed);
+        let chunk = self.floors[place.ilog2() as usize].get_or_init(|| {
+            let length = 1 << place.ilog2();
+            let bytes = (length * size_of::<OnceLock<PackedFloor>>()) as u64;
+            let fits = length < 256 || self.floor_memory.grow(bytes).is_ok();
+            repeat_with(OnceLock::new).take(if fits { length } else { 0 }).collect()
+        });
+        chunk.get((place ^ 1 << place.ilog2()) as usize)?.set(floor).ok().map(|()| place)
     }
 
     /// Whether the index may ever take `bytes`.
@@ -149,11 +142,14 @@ impl PieceTable {
         bytes <= self.run.memory_bytes() / MEMORY_PARTS
     }
 
-    /// Counts `more` pieces, and doubles `index` if it is crowded and still the latest.
+    /// Counts `more` entries, and doubles `index` if it is crowded and still the latest.
     #[cold]
     fn count(&self, more: u64, index: &Index) {
-        let pieces = self.pieces.fetch_add(more, Relaxed) + more;
-        if 4 * pieces < (3 * WAYS * index.buckets.len()) as u64 {
+        if self.run.check().is_err() {
+            return self.is_full.store(true, Relaxed);
+        }
+        let entries = self.entries.fetch_add(more, Relaxed) + more;
+        if 4 * entries < (3 * WAYS * index.buckets.len()) as u64 {
             return;
         }
         let mut latest = lock(&self.latest);
@@ -178,6 +174,12 @@ impl PieceTable {
     }
 }
 
+/// The key under which the place of a floor is sought. It is no piece's, whose first row is not empty.
+#[inline(always)]
+fn name(floor: PackedFloor) -> u64 {
+    (floor.fingerprint() | 1 << 32) & !u64::from(u32::MAX)
+}
+
 /// One thread's way into a [`PieceTable`].
 pub(super) struct KnownPieces {
     table: Arc<PieceTable>,
@@ -196,18 +198,29 @@ impl KnownPieces {
         prefetch(&self.index.buckets[slot_of(key, self.index.buckets.len())..]);
     }
 
+    /// Starts to fetch what [`insert`](Self::insert) will read.
+    #[inline(always)]
+    pub(super) fn prefetch_floor(&self, floor: PackedFloor) {
+        self.prefetch(name(floor));
+    }
+
     #[inline(always)]
     pub(super) fn get(&self, key: u64) -> Option<PackedFloor> {
         self.table.floor(self.index.place(key))
     }
 
     pub(super) fn insert(&mut self, key: u64, floor: PackedFloor) {
-        let Some(place) = self.table.place(floor) else {
-            return self.table.is_full.store(true, Relaxed);
-        };
-        self.index.insert(key, place);
-        self.uncounted += 1;
-        if self.uncounted == COUNTED_TOGETHER {
+        let name = name(floor);
+        let mut place = self.index.place(name);
+        if self.table.floor(place) != Some(floor) {
+            let Some(appended) = self.table.append(floor) else {
+                return self.table.is_full.store(true, Relaxed);
+            };
+            place = appended;
+            self.uncounted += u64::from(self.index.insert(name, place));
+        }
+        self.uncounted += u64::from(self.index.insert(key, place));
+        if self.uncounted >= COUNTED_TOGETHER {
             self.table.count(std::mem::take(&mut self.uncounted), &self.index);
         }
         self.move_to_latest();
@@ -220,12 +233,12 @@ impl KnownPieces {
         }
     }
 
-    /// About how many pieces are known.
+    /// About how many pieces and floors are known.
     pub(super) fn count(&self) -> u64 {
-        self.table.pieces.load(Relaxed)
+        self.table.entries.load(Relaxed)
     }
 
-    /// Whether the memory has run out, so that no more can be added.
+    /// Whether no more are to be learnt, since the memory has run out or the run is halted.
     #[inline(always)]
     pub(super) fn is_full(&self) -> bool {
         self.table.is_full.load(Relaxed)

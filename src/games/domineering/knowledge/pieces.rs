@@ -3,13 +3,45 @@
 //! A piece is learnt from its options when it is first met, and kept under the least of its four
 //! reflections. Dead cells and idle dead ends are taken off first, which leaves far fewer pieces.
 
+use smallvec::SmallVec;
+
 use super::View;
 use super::floor::{Floor, ONE, OptionFloors, PackedFloor};
 use super::piece_table::KnownPieces;
-use crate::bits::{Backend, Bits};
+use super::shapes::Shapes;
+use crate::bits::{Backend, Batch, Bits, Bitwise};
+
+const LANES: usize = Batch::LANES;
+
+/// The key that stands for no piece, since it is worth 0: a single cell.
+const NO_PIECE: u64 = 1;
 
 /// In a piece of up to so many cells, or of two rows, every move of Left's counts.
 const EXACT_CELLS: u32 = 12;
+
+/// In a larger one, how far the merit of a move may be below the best.
+const MERIT_SPREAD: i64 = 2;
+
+/// How many pieces are learnt at once. More would often hold the same piece, or an option of another.
+const LEARNT_TOGETHER: usize = 8;
+
+/// Pieces to learn, and the entries that wait for them.
+#[derive(Default)]
+struct Group {
+    pieces: [u64; LEARNT_TOGETHER],
+    piece_count: usize,
+    /// Each entry, with the place of its piece.
+    entries: SmallVec<[(usize, usize); LEARNT_TOGETHER]>,
+}
+
+impl Group {
+    #[inline(always)]
+    fn add(&mut self, entry: usize, piece: u64) {
+        let place = self.pieces.iter().position(|&other| other == piece).unwrap_or(self.piece_count);
+        (self.pieces[place], self.piece_count) = (piece, self.piece_count.max(place + 1));
+        self.entries.push((entry, place));
+    }
+}
 
 /// The most cells in a piece that is learnt. A larger one counts as if Right had it all.
 #[derive(Clone, Copy, Debug)]
@@ -19,21 +51,70 @@ pub(super) struct PieceSize {
     pub(super) cells_in_two_rows: u32,
 }
 
-/// Finds floors for one thread. Each is first [asked for](Self::push) and then [taken](Self::pop),
-/// so that the look-ups of many wait for memory together.
+/// Boards whose floors are found together, so that their pieces fill the lanes of a [`Batch`] and
+/// their look-ups wait for memory at once.
+///
+/// A board keeps its first piece, and hands the rest of its cells to a new entry at the end.
+#[derive(Default)]
+pub(super) struct Boards {
+    /// The cells of each entry, and later the key of its piece. The lists have room for a batch more.
+    cells: Vec<u64>,
+    /// What the entry is worth besides that piece, in moves, as a signed number.
+    moves: Vec<u64>,
+    /// The entry whose rest it is.
+    owners: Vec<usize>,
+    floors: Vec<Floor>,
+    len: usize,
+}
+
+impl Boards {
+    #[inline(always)]
+    pub(super) fn clear(&mut self) {
+        self.len = 0;
+    }
+
+    /// Adds `count` boards, which the caller fills in.
+    #[inline(always)]
+    pub(super) fn add(&mut self, count: usize) -> &mut [u64] {
+        self.len += count;
+        if self.cells.len() < self.len + LANES {
+            self.grow();
+        }
+        &mut self.cells[self.len - count..self.len]
+    }
+
+    /// Adds an entry for each of `rests` that has cells. They are those of the entries from `start`.
+    #[inline(always)]
+    fn add_rests(&mut self, start: usize, rests: Batch) {
+        Batch::splat(0).write(&mut self.moves[self.len..]);
+        let cells = &mut self.cells[self.len..][..LANES];
+        let (owners, mut added) = (&mut self.owners[self.len..][..LANES], 0);
+        for (owner, rest) in (start..).zip(rests.0) {
+            (cells[added % LANES], owners[added % LANES]) = (rest, owner);
+            added += usize::from(rest != 0);
+        }
+        self.add(added);
+    }
+
+    #[cold]
+    fn grow(&mut self) {
+        let room = 2 * (self.len + LANES);
+        self.cells.resize(room, 0);
+        self.moves.resize(room, 0);
+        self.owners.resize(room, 0);
+        self.floors.resize(room, Floor::ZERO);
+    }
+}
+
+/// Finds floors for one thread.
 pub(super) struct Pieces {
-    /// As many rows as fit in a word.
     view: View<u64>,
-    /// For each bit, the first of its row.
-    row_starts: [u8; 64],
+    shapes: Shapes,
     pub(super) largest: PieceSize,
     pub(super) known: KnownPieces,
-    /// Whether no floor may be higher than the one that the checker of certificates finds.
-    pub(super) is_citable: bool,
     backend: Backend,
-    /// For each floor that is asked for, where its `keys` start, and what the rest of it is worth.
-    asked: Vec<(usize, i16)>,
-    keys: Vec<u64>,
+    /// Working space for the options of the pieces that are being learnt.
+    spare: Vec<Boards>,
 }
 
 impl Pieces {
@@ -43,128 +124,146 @@ impl Pieces {
         known: KnownPieces,
         backend: Backend,
     ) -> Self {
-        let row_starts = std::array::from_fn(|bit| (bit - bit % columns as usize) as u8);
         let view = View::new(u64::BITS / columns, columns);
-        Self {
-            view,
-            row_starts,
-            largest,
-            known,
-            is_citable: false,
-            backend,
-            asked: Vec::new(),
-            keys: Vec::new(),
-        }
+        Self { shapes: Shapes::new(&view), view, largest, known, backend, spare: Vec::new() }
     }
 
-    /// Asks for the floor of `cells`.
-    #[inline(always)]
-    pub(super) fn push(&mut self, cells: u64) {
-        let view = &self.view;
-        let (hers, his) = (view.idle_dead_ends(cells), view.opponent_idle_dead_ends(cells));
-        let (start, mut moves) = (self.keys.len(), hers.count() as i16 - his.count() as i16);
-        let mut rest = view.live(cells ^ view.covered(hers) ^ (his | his << 1));
-        while rest != 0 {
-            // Two regions and a hole pass for one piece, whose floor may be above the sum of theirs.
-            let is_one = !self.is_citable && view.regions_less_holes(rest) <= 1;
-            let piece = if is_one { rest } else { view.first_region(rest) };
-            rest ^= piece;
-            let piece = piece >> self.row_starts[piece.trailing_zeros() as usize % 64];
-            let PieceSize { cells, cells_in_two_rows } = self.largest;
-            let is_thin = view.up(view.up(piece)) == 0;
-            if piece.count() <= cells || (is_thin && piece.count() <= cells_in_two_rows) {
-                let key = self.key(piece);
-                self.known.prefetch(key);
-                self.keys.push(key);
-            } else {
-                moves -= piece.count() as i16 / 2;
-            }
-        }
-        self.asked.push((start, moves * ONE));
-    }
-
-    /// The floor that was asked for last.
-    #[inline(always)]
-    pub(super) fn pop(&mut self) -> Floor {
-        let (start, number) = self.asked.pop().expect("a floor was asked for");
-        let mut sum = None;
-        for index in start..self.keys.len() {
-            let key = self.keys[index];
-            let floor = match self.known.get(key) {
-                Some(floor) => floor.floor(),
-                None => self.learn(key),
-            };
-            sum = Some(match sum {
-                Some(sum) => floor.plus(sum),
-                None => floor,
-            });
-        }
-        self.keys.truncate(start);
-        sum.unwrap_or(Floor::ZERO).raised(number)
-    }
-
-    /// The least reflection of a `piece` that meets the first row, moved to the first column.
-    #[inline(always)]
-    fn key(&self, piece: u64) -> u64 {
-        let (view, row) = (&self.view, u64::below(self.view.columns()));
-        let (mut flipped, mut columns, mut rest) = (0, 0, piece);
-        for _ in 0..view.rows {
-            (flipped, columns) = (view.down(flipped) | rest & row, columns | rest & row);
-            rest = view.up(rest);
-        }
-        let flipped = flipped >> self.row_starts[flipped.trailing_zeros() as usize % 64];
-        let last_cell = u32::from(self.row_starts[piece.ilog2() as usize]) + columns.ilog2();
-        let upright = piece.min(flipped) >> columns.trailing_zeros();
-        upright.min(piece.reverse_bits().min(flipped.reverse_bits()) >> (63 - last_cell))
-    }
-
-    /// Left's moves on a piece, or on a large one those that look best. To renounce the others costs
-    /// her next to nothing, and spares learning all that they leave.
-    #[inline(always)]
-    fn promising_moves(&self, piece: u64) -> u64 {
-        let (view, moves) = (&self.view, self.view.moves(piece));
-        if piece.count() <= EXACT_CELLS || view.up(view.up(piece)) == 0 {
-            return moves;
-        }
-        let (mut merits, mut best) = ([0; 64], i16::MIN);
-        for top in moves.ones() {
-            let after = piece ^ view.covered(1) << top;
-            let lead = view.packing(after).count() as i16 - view.opponent_real_moves(after) as i16;
-            let (safe, replies) = (view.packing(view.private(after)), view.replies(after).0);
-            let merit = 4 * lead + 2 * safe.count() as i16 - replies.count() as i16;
-            (merits[top as usize], best) = (merit, best.max(merit));
-        }
-        moves.ones().fold(0, |kept, top| kept | u64::from(merits[top as usize] >= best - 2) << top)
-    }
-
-    /// Works out the floor of a piece from those of its options, and keeps it.
+    /// The floor of each of `boards`.
     #[inline(never)]
-    fn learn(&mut self, piece: u64) -> Floor {
-        if self.known.is_full() {
-            return Floor::of_any(piece.count());
-        }
-        let floor = self.backend.dispatch(
+    pub(super) fn floors<'a>(&mut self, boards: &'a mut Boards) -> &'a [Floor] {
+        let count = boards.len;
+        self.backend.dispatch_widest(
             #[inline(always)]
             || {
-                let (hers, (his, _)) = (self.promising_moves(piece), self.view.replies(piece));
-                for (moves, domino) in [(hers, self.view.covered(1)), (his, 3)] {
-                    for cell in moves.ones() {
-                        self.push(piece ^ domino << cell);
+                self.take_dead_ends(boards);
+                self.find_keys(boards);
+                let Boards { cells, moves, owners, floors, len } = boards;
+                let (keys, mut unknown) = (&cells[..*len], Group::default());
+                for (entry, &key) in keys.iter().enumerate() {
+                    match self.known.get(key) {
+                        Some(piece) => floors[entry] = piece.floor(),
+                        None => unknown.add(entry, key),
+                    }
+                    if unknown.entries.len() == LEARNT_TOGETHER {
+                        self.learn(&std::mem::take(&mut unknown), floors);
                     }
                 }
-                let mut options = OptionFloors::NONE;
-                for index in (0..hers.count() + his.count()).rev() {
-                    let option = self.pop();
-                    if index < hers.count() {
-                        options.add_left(option)
-                    } else {
-                        options.add_right(option)
-                    }
+                if !unknown.entries.is_empty() {
+                    self.learn(&unknown, floors);
                 }
-                PackedFloor::new(options.floor())
+                for (floor, &moves) in floors[..*len].iter_mut().zip(&*moves) {
+                    *floor = floor.raised(moves as i16 * ONE);
+                }
+                for rest in (count..*len).rev() {
+                    floors[owners[rest]] = floors[owners[rest]].plus(floors[rest]);
+                }
             },
         );
-        self.known.insert(piece, floor);
-        floor.floor()
+        &boards.floors[..count]
+    }
+
+    /// Takes off the idle dead ends, which count as moves, and the dead cells.
+    #[inline(always)]
+    fn take_dead_ends(&self, boards: &mut Boards) {
+        let view = &self.shapes.view;
+        for start in (0..boards.len).step_by(LANES) {
+            let cells = Batch::read(&boards.cells[start..]);
+            let (hers, his) = (view.idle_dead_ends(cells), view.opponent_idle_dead_ends(cells));
+            view.live(cells ^ view.covered(hers) ^ (his | his << 1)).write(&mut boards.cells[start..]);
+            hers.counts().minus(his.counts()).write(&mut boards.moves[start..]);
+        }
+    }
+
+    /// Splits the boards into their pieces, and starts to fetch each.
+    #[inline(always)]
+    fn find_keys(&self, boards: &mut Boards) {
+        let (view, mut start) = (&self.shapes.view, 0);
+        let [most, most_in_two_rows] =
+            [self.largest.cells, self.largest.cells_in_two_rows.max(self.largest.cells)].map(u64::from);
+        while start < boards.len {
+            let count = LANES.min(boards.len - start);
+            let cells = Batch::read(&boards.cells[start..]).truncated(count);
+            let pieces = self.shapes.first_pieces(cells);
+            let keys = self.shapes.keys(pieces.map(|piece| if piece == 0 { NO_PIECE } else { piece }));
+            let most = view.up(view.up(keys)).map(|third| if third == 0 { most_in_two_rows } else { most });
+            let lost = keys.counts().zip(most, |cells, most| if cells > most { cells / 2 } else { 0 });
+            let keys = keys.zip(lost, |key, lost| if lost == 0 { key } else { NO_PIECE });
+            keys.write(&mut boards.cells[start..]);
+            Batch::read(&boards.moves[start..]).minus(lost).write(&mut boards.moves[start..]);
+
+            keys.0.into_iter().for_each(|key| self.known.prefetch(key));
+            boards.add_rests(start, cells ^ pieces);
+            start += count;
+        }
+    }
+
+    /// Adds the options of `piece`, and returns where Left's end. On a large piece they are only those
+    /// that look best: to renounce the others costs her next to nothing, and spares learning all that
+    /// they leave.
+    #[inline(always)]
+    fn add_options(&self, piece: u64, options: &mut Boards) -> usize {
+        let (view, start) = (&self.view, options.len);
+        let add = |options: &mut Boards, moves: u64, domino: u64| {
+            for (option, cell) in options.add(moves.count() as usize).iter_mut().zip(moves.ones()) {
+                *option = piece ^ domino << cell;
+            }
+        };
+        add(options, view.moves(piece), view.covered(1));
+        if piece.count() > EXACT_CELLS && view.up(view.up(piece)) != 0 {
+            let Boards { cells, moves: merits, len, .. } = options;
+            for start in (start..*len).step_by(LANES) {
+                self.shapes.merits(Batch::read(&cells[start..])).write(&mut merits[start..]);
+            }
+            let (cells, merits, mut kept) = (&mut cells[start..*len], &merits[start..*len], 0);
+            let best = merits.iter().fold(i64::MIN, |best, &merit| best.max(merit as i64));
+            for (index, &merit) in merits.iter().enumerate() {
+                cells[kept] = cells[index];
+                kept += usize::from(merit as i64 + MERIT_SPREAD >= best);
+            }
+            *len = start + kept;
+        }
+        let lefts = options.len;
+        add(options, view.replies(piece).0, 3);
+        lefts
+    }
+
+    /// Works out the floors of some pieces from those of their options, keeps them, and gives them to
+    /// the entries that wait.
+    #[inline(never)]
+    fn learn(&mut self, group: &Group, floors: &mut [Floor]) {
+        let pieces = &group.pieces[..group.piece_count];
+        if self.known.is_full() {
+            for &(entry, place) in &group.entries {
+                floors[entry] = Floor::of_any(pieces[place].count());
+            }
+            return;
+        }
+        let mut options = self.spare.pop().unwrap_or_default();
+        options.clear();
+        self.backend.dispatch_widest(
+            #[inline(always)]
+            || {
+                let mut ends = [(0, 0); LEARNT_TOGETHER];
+                for (end, &piece) in ends.iter_mut().zip(pieces) {
+                    *end = (self.add_options(piece, &mut options), options.len);
+                }
+                let (found, mut start) = (self.floors(&mut options), 0);
+                let mut learnt = [PackedFloor::default(); LEARNT_TOGETHER];
+                for (floor, &(lefts, end)) in learnt.iter_mut().zip(&ends[..pieces.len()]) {
+                    let mut options = OptionFloors::NONE;
+                    found[start..lefts].iter().for_each(|&option| options.add_left(option));
+                    found[lefts..end].iter().for_each(|&option| options.add_right(option));
+                    (*floor, start) = (PackedFloor::new(options.floor()), end);
+                    self.known.prefetch_floor(*floor);
+                }
+                for (&piece, floor) in pieces.iter().zip(learnt) {
+                    self.known.insert(piece, floor);
+                }
+                for &(entry, place) in &group.entries {
+                    floors[entry] = learnt[place].floor();
+                }
+            },
+        );
+        self.spare.push(options);
     }
 }

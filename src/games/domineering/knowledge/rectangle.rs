@@ -53,10 +53,15 @@ impl ExactStrips {
         }
     }
 
-    /// Whether the player wins `cells` moving second. At a limit of the run the answer is no.
-    pub(super) fn win_second<B: Bits>(&self, cells: B) -> bool {
+    /// Whether the player is sure to win `cells`. At a limit of the run the answer is no.
+    pub(super) fn wins<B: Bits>(&self, cells: B, moving_first: bool) -> bool {
+        let values = &self.evaluator.values;
+        let wins = |sum| match moving_first {
+            true => values.le(sum, Value::ZERO).map(|loses| !loses),
+            false => values.le(Value::ZERO, sum),
+        };
         let sum = self.sum(&|row, column| cells.contains(row * self.columns + column));
-        sum.and_then(|sum| self.evaluator.values.le(Value::ZERO, sum)).unwrap_or(false)
+        sum.and_then(wins).unwrap_or(false)
     }
 
     fn sum(&self, is_empty: &dyn Fn(u32, u32) -> bool) -> Result<Value> {

@@ -22,7 +22,7 @@ const NO_MEAN: i32 = i32::MIN / 4;
 const DAMAGE_SPREAD: i16 = 3 * ONE / 4;
 
 /// About the most that the new cuts which a move of Right's allows raise its margin.
-const SLIGHT: i16 = 3 * ONE / 8;
+const SLIGHT: i16 = 5 * ONE / 8;
 
 /// The most that one move of Right's is taken to lower a floor.
 const MOST_DAMAGE: i16 = 4 * ONE;
@@ -155,21 +155,22 @@ impl<B: Bits> Strips<B> {
         self.means.resize(cuts.len(), [NO_MEAN; 2]);
         let means = &mut self.means[..];
         (means[0][0], means[last][1]) = (0, 0);
-        for (span, floor) in cuts.spans().iter().zip(floors) {
+        for (span, rated) in cuts.spans().iter().zip(floors) {
             let (from, to) = (span.from(), span.to());
-            means[to][0] = means[to][0].max(means[from][0] + floor.mean());
+            means[to][0] = means[to][0].max(means[from][0] + rated.mean);
         }
         self.promising.clear();
         let best = means[last][0];
         if best < NO_MEAN / 2 {
             return;
         }
-        for ((&span, floor), &strip) in cuts.spans().iter().zip(floors).zip(cuts.strips()).rev() {
-            let below = floor.mean() + means[span.to()][1];
+        for (&span, rated) in cuts.spans().iter().zip(floors).rev() {
+            let below = rated.mean + means[span.to()][1];
             means[span.from()][1] = means[span.from()][1].max(below);
             let slack = best - means[span.from()][0] - below;
             if slack <= WINDOW {
-                self.promising.push(Promising { floor: floor.floor(), strip, span, slack });
+                let (floor, strip) = (rated.floor.floor(), rated.strip);
+                self.promising.push(Promising { floor, strip, span, slack });
             }
         }
     }
@@ -232,7 +233,7 @@ impl<B: Bits> Strips<B> {
             }
             for (cell, option) in inside.ones().zip(self.cache.floors(&self.options)) {
                 let (margin, [best, damage]) =
-                    (outside.margin_with(option.floor()), &mut margins[cell as usize]);
+                    (outside.margin_with(option.floor.floor()), &mut margins[cell as usize]);
                 (*best, *damage) = (margin.max(*best), (before - margin).min(*damage));
                 self.refuted_in[(span.shift + cell) as usize] = index as u32;
                 open ^= if margin >= 0 { B::single(span.shift + cell) } else { B::EMPTY };
@@ -255,7 +256,7 @@ impl<B: Bits> Strips<B> {
     pub(super) fn refuting_parts(&mut self, cell: u32, parts: &mut Vec<B>) -> bool {
         let Promising { strip, span, .. } = self.promising[self.refuted_in[cell as usize] as usize];
         let strip = strip ^ 3 << (cell - span.shift);
-        let (mut sum, mut cut) = (self.cache.floors(&[strip])[0].floor(), span.to());
+        let (mut sum, mut cut) = (self.cache.floors(&[strip])[0].floor.floor(), span.to());
         parts.clear();
         parts.push(from_word::<B>(strip) << span.shift);
         while cut < self.cuts.len() - 1 {

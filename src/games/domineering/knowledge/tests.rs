@@ -2,15 +2,17 @@
 
 use std::collections::HashMap;
 use std::sync::Arc;
+use std::time::Duration;
 
 use super::floor::{Floor, ONE};
 use super::piece_table::{KnownPieces, PieceTable};
-use super::pieces::{PieceSize, Pieces};
+use super::pieces::{Boards, PieceSize, Pieces};
 use super::rectangle::ExactStrips;
+use super::shapes::Shapes;
 use super::strip_cache::StripCache;
 use super::strips::Strips;
 use super::{Areas, BitboardRules, Followers, View};
-use crate::bits::Bits;
+use crate::bits::{Backend, Batch, Bits};
 use crate::games::domineering::{Board, Cell, Domineering, Player};
 use crate::run::Run;
 use crate::values::{Dyadic, Value, Values};
@@ -74,12 +76,14 @@ impl Oracle {
     }
 }
 
+fn random(seed: [usize; 2]) -> usize {
+    xxhash_rust::xxh3::xxh3_64(format!("{seed:?}").as_bytes()) as usize
+}
+
 /// Boards of 3 to 7 rows and columns, the same each time, with no region past so many `cells`.
 /// `PROPTEST_CASES` asks for another number of them.
 fn boards(count: usize, cells: usize) -> impl Iterator<Item = Board> {
     let count = std::env::var("PROPTEST_CASES").map_or(count, |cases| cases.parse().unwrap());
-    let random =
-        |seed: [usize; 2]| xxhash_rust::xxh3::xxh3_64(format!("{seed:?}").as_bytes()) as usize;
     let board = move |seed| {
         let (rows, columns) = (3 + random([seed, 100]) % 5, 3 + random([seed, 101]) % 5);
         let empty = (0..rows * columns).filter(|&cell| random([seed, cell]) % 100 < 55 + seed % 40);
@@ -128,6 +132,12 @@ fn no_board_is_worth_less_than_its_areas_say() {
 fn pieces(table: &Arc<PieceTable>, columns: usize, cells: u32, cells_in_two_rows: u32) -> Pieces {
     let largest = PieceSize { cells, cells_in_two_rows };
     Pieces::new(columns as u32, largest, KnownPieces::new(table), Run::new().backend())
+}
+
+fn floors(pieces: &mut Pieces, boards: &[Board]) -> Vec<Floor> {
+    let mut together = Boards::default();
+    boards.iter().for_each(|board| together.add(1)[0] = packed(board).1);
+    pieces.floors(&mut together).to_vec()
 }
 
 /// A table for each width of board.
@@ -191,8 +201,7 @@ fn the_floor_of_one_piece_is_as_high_as_it_can_be() {
     let (mut oracle, tables) = (Oracle::new(), tables(&Run::new()));
     for board in boards(600, 11).flat_map(|board| board.regions()) {
         let mut pieces = pieces(&tables[board.columns()], board.columns(), 11, 0);
-        pieces.push(packed(&board).1);
-        let (floor, value) = (pieces.pop(), oracle.value(&board));
+        let (floor, value) = (floors(&mut pieces, std::slice::from_ref(&board))[0], oracle.value(&board));
         oracle.check(&board, floor);
         for (bound, first) in [(floor.moving_second(), false), (floor.moving_first(), true)] {
             assert!(!oracle.left_wins(value, i32::from(bound) + 1, first), "{board}");
@@ -206,13 +215,7 @@ fn floors_hold_when_threads_share_a_table_that_grows_or_is_full() {
     let mut oracle = Oracle::new();
     for (memory, is_full) in [(1 << 30, false), (40 << 10, true)] {
         let table = Arc::new(PieceTable::new(&Run::new().with_memory(memory)));
-        let floors = |boards: &[Board]| {
-            let mut pieces = pieces(&table, 6, 14, 0);
-            Vec::from_iter(boards.iter().map(|board| {
-                pieces.push(packed(board).1);
-                pieces.pop()
-            }))
-        };
+        let floors = |boards: &[Board]| floors(&mut pieces(&table, 6, 14, 0), boards);
         let floors = std::thread::scope(|scope| {
             let threads =
                 Vec::from_iter(boards.chunks(40).map(|some| scope.spawn(|| floors(some))));
@@ -226,14 +229,79 @@ fn floors_hold_when_threads_share_a_table_that_grows_or_is_full() {
 
 #[test]
 fn a_board_whose_exact_strips_win_is_won() {
-    let (mut oracle, mut wins) = (Oracle::new(), 0);
+    let (mut oracle, mut wins) = (Oracle::new(), [0; 2]);
     for board in boards(900, 14).filter(|board| board.rows() % 2 == 0) {
         let view = View::<u64>::new(board.rows() as u32, board.columns() as u32);
-        if ExactStrips::new(&view, &Run::new()).win_second(packed(&board).1) {
-            let value = oracle.value(&board);
-            assert!(oracle.left_wins(value, 0, false), "{board}");
-            wins += 1;
+        let strips = ExactStrips::new(&view, &Run::new());
+        for first in [false, true] {
+            if strips.wins(packed(&board).1, first) {
+                let value = oracle.value(&board);
+                assert!(oracle.left_wins(value, 0, first), "{board}");
+                wins[usize::from(first)] += 1;
+            }
         }
     }
-    assert!(wins > 40, "{wins}");
+    assert!(wins[0] > 40 && wins[1] > wins[0], "{wins:?}");
+}
+
+#[test]
+fn a_batch_finds_the_first_piece_and_its_least_reflection_at_every_width() {
+    for columns in 1..=32 {
+        let rows = 64 / columns;
+        let shapes = Shapes::new(&View::new(rows as u32, columns as u32));
+        let word = |board: &Board| -> u64 {
+            board.cells().iter().map(|cell| 1 << (cell.row() * columns + cell.column())).sum()
+        };
+        for seed in 0..20 {
+            let boards: [Board; Batch::LANES] = std::array::from_fn(|lane| {
+                let empty = (0..rows * columns).filter(|&cell| {
+                    let chance = random([8 * seed + lane, cell]) % 100;
+                    cell == rows * columns - 1 || (cell >= 3 * seed && chance < 50 + 7 * lane)
+                });
+                Board::new(rows, columns, empty.map(|cell| Cell::new(cell / columns, cell % columns))).unwrap()
+            });
+            let pieces = boards.each_ref().map(|board| {
+                board.regions().into_iter().find(|piece| piece.cells().contains(&board.cells()[0])).unwrap()
+            });
+            let keys = pieces.each_ref().map(|piece| {
+                let piece = piece.cropped();
+                let image = |[flipped, mirrored]: [bool; 2]| -> u64 {
+                    let bit = |cell: &Cell| {
+                        let row = if flipped { piece.rows() - 1 - cell.row() } else { cell.row() };
+                        let column = if mirrored { piece.columns() - 1 - cell.column() } else { cell.column() };
+                        1 << (row * columns + column)
+                    };
+                    piece.cells().iter().map(bit).sum()
+                };
+                [[false, false], [false, true], [true, false], [true, true]].map(image).into_iter().min().unwrap()
+            });
+            let found = shapes.first_pieces(Batch(boards.each_ref().map(word)));
+            assert_eq!(found.0, pieces.each_ref().map(word), "{columns} columns");
+            assert_eq!(shapes.keys(found).0, keys, "{columns} columns");
+        }
+    }
+}
+
+#[test]
+fn floors_are_the_same_alone_and_together_on_every_back_end() {
+    let boards = Vec::from_iter(boards(1500, 30).filter(|board| board.columns() == 7));
+    let found = |backend, together| {
+        let known = KnownPieces::new(&Arc::new(PieceTable::new(&Run::new())));
+        let mut pieces = Pieces::new(7, PieceSize { cells: 15, cells_in_two_rows: 0 }, known, backend);
+        let floors = boards.chunks(together).flat_map(|some| floors(&mut pieces, some));
+        Vec::from_iter(floors.map(Floor::bounds))
+    };
+    let alone = found(Backend::PORTABLE, 1);
+    for backend in Backend::available() {
+        assert_eq!(found(backend, 37), alone, "{backend}");
+    }
+}
+
+#[test]
+fn a_halted_run_learns_no_more_pieces() {
+    let (run, board) = (Run::new().with_timeout(Duration::ZERO), "2x13".parse::<Board>().unwrap());
+    let mut pieces = pieces(&Arc::new(PieceTable::new(&run)), 13, 10, 40);
+    let floor = floors(&mut pieces, std::slice::from_ref(&board))[0];
+    assert!(pieces.known.is_full());
+    assert!(floor.moving_second() < 0, "the whole strip is worth 0");
 }

@@ -1,6 +1,6 @@
 //! A board as one player sees it, packed a cell to a bit.
 
-use crate::bits::Bits;
+use crate::bits::{Batch, Bits, Bitwise};
 
 /// The geometry of a board, turned so that its owner places vertical dominoes.
 ///
@@ -33,17 +33,33 @@ impl<B: Bits> View<B> {
         }
     }
 
-    /// The width. The mask changes nothing, but spares a `u128` the test for a long shift.
-    #[inline(always)]
-    pub(super) fn columns(&self) -> u32 {
-        if B::CAPACITY <= 128 { self.columns & 63 } else { self.columns }
-    }
-
     /// `cell`, and where the two reflections and the half turn take it.
     pub(super) fn reflections(&self, cell: u32) -> [u32; 4] {
         let (last, column) = (self.rows * self.columns - 1, cell % self.columns);
         let mirrored = cell - column + (self.columns - 1 - column);
         [cell, mirrored, last - mirrored, last - cell]
+    }
+
+    /// The most moves that the opponent can make.
+    #[inline(always)]
+    pub(super) fn opponent_real_moves(&self, cells: B) -> u32 {
+        self.opponent_packing(cells).count()
+    }
+}
+
+impl View<u64> {
+    /// The same geometry, for many boards at once.
+    pub(super) fn batched(&self) -> View<Batch> {
+        let Self { rows, columns, inner, even } = *self;
+        View { rows, columns, inner: Batch::splat(inner), even: Batch::splat(even) }
+    }
+}
+
+impl<B: Bitwise> View<B> {
+    /// The width. The mask changes nothing, but spares a `u128` the test for a long shift.
+    #[inline(always)]
+    pub(super) fn columns(&self) -> u32 {
+        if B::IS_SHORT { self.columns & 63 } else { self.columns }
     }
 
     /// `cells`, each moved a row up.
@@ -126,31 +142,6 @@ impl<B: Bits> View<B> {
         starts | ends & !(starts << 1)
     }
 
-    /// The Euler characteristic of `cells`, which is far cheaper than their regions.
-    #[inline(always)]
-    pub(super) fn regions_less_holes(&self, cells: B) -> i32 {
-        let across = cells & self.left(cells);
-        (cells.count() + self.moves(across).count()) as i32
-            - (across.count() + self.moves(cells).count()) as i32
-    }
-
-    /// The cells that are connected to the first of `cells`.
-    #[inline(always)]
-    pub(super) fn first_region(&self, cells: B) -> B {
-        let (across, mut region) = (cells & self.left(cells), cells ^ cells.without_first());
-        loop {
-            // A carry runs to the right end of a run at once.
-            let mut grown = region | across.carrying_sum(region & across) ^ across;
-            grown |= grown >> 1 & across;
-            grown |= grown >> 1 & across;
-            grown = cells & (grown | self.up(grown) | self.down(grown));
-            if grown == region || grown == cells {
-                return grown;
-            }
-            region = grown;
-        }
-    }
-
     /// The 2×2 blocks of `cells` with none of `cells` along their left side, or none along their right.
     #[inline(always)]
     pub(super) fn protective(&self, cells: B) -> B {
@@ -166,7 +157,7 @@ impl<B: Bits> View<B> {
         let thirds = seconds & self.down(seconds);
         let mut chosen = cells ^ seconds;
         for _ in 1..self.rows.div_ceil(2) {
-            chosen |= thirds & self.down(self.down(chosen));
+            chosen = chosen | thirds & self.down(self.down(chosen));
         }
         chosen
     }
@@ -176,7 +167,7 @@ impl<B: Bits> View<B> {
     fn even_from_left(&self, cells: B) -> B {
         let across = cells & self.left(cells);
         // A carry from the first cell of a run travels to its last, and so flips all of it.
-        let from_even_bit = across.carrying_sum(cells & !(across << 1) & self.even) ^ across;
+        let from_even_bit = across.plus(cells & !(across << 1) & self.even) ^ across;
         cells & !(from_even_bit ^ self.even)
     }
 
@@ -186,9 +177,9 @@ impl<B: Bits> View<B> {
         self.even_from_top(cells) & self.up(cells)
     }
 
-    /// The most moves that the opponent can make.
+    /// The same for the opponent, each run filled from its left.
     #[inline(always)]
-    pub(super) fn opponent_real_moves(&self, cells: B) -> u32 {
-        (self.even_from_left(cells) & self.left(cells)).count()
+    pub(super) fn opponent_packing(&self, cells: B) -> B {
+        self.even_from_left(cells) & self.left(cells)
     }
 }
