@@ -3,7 +3,9 @@
 use lastmove::games::domineering::{self, Player};
 use lastmove::games::geography::{self, Graph, Rule};
 use lastmove::games::sylver;
+use lastmove::input::Lines;
 use lastmove::run::Run;
+use lastmove::verify;
 
 use crate::common::{self, Random, row, run};
 use crate::files::*;
@@ -140,6 +142,69 @@ fn wide_and_scattered_boards_have_certificates() {
         let text = of_domineering(board, Default::default(), &one_thread());
         assert_eq!(proved(&text), solved.unwrap().outcome().name(), "{board}");
     }
+}
+
+/// The grid that has `regions` along its diagonal.
+fn along_the_diagonal(regions: &[&str]) -> String {
+    let width = |region: &str| region.find('|').unwrap_or(region.len());
+    let (mut before, mut after) = (0, regions.iter().map(|region| width(region)).sum::<usize>());
+    let mut rows = Vec::new();
+    for region in regions {
+        after -= width(region);
+        rows.extend(region.split('|').map(|row| "#".repeat(before) + row + &"#".repeat(after)));
+        before += width(region);
+    }
+    rows.join("|")
+}
+
+#[test]
+fn what_the_values_of_regions_decide_is_proved_and_no_other_outcome_is() {
+    let (mut random, mut by_values) = (Random::new(5), 0);
+    // The first four are worth ±1/2, but 0 once their dead ends are cut off.
+    let shapes = [".#|.#|..", "...|##.", "..|#.|#.", ".##|...", ".|.", "..", "..|.#", "..|.."];
+    for case in 0..150 {
+        let other = random_board(&mut random, 4);
+        let mut regions = Vec::from_iter((0..7).map(|_| shapes[random.below(8) as usize]));
+        regions.push(&other);
+        let board = along_the_diagonal(&regions);
+        let mut options = domineering::SolveOptions::default();
+        options.first = [None, Some(Player::Left), Some(Player::Right)][case % 3];
+        let text = of_domineering(&board, options, &one_thread());
+        let outcome = proved(&text);
+        let Some((root, proof)) = text.split_once(&format!("outcome {outcome}\n")) else {
+            panic!()
+        };
+        by_values += u32::from(proof.starts_with("s") || proof.contains("\nbound s\n"));
+
+        let claims: &[_] = match case % 3 {
+            0 => &[("L", "s +"), ("R", "+ s"), ("N", "s s"), ("P", "+ +")],
+            1 => &[("left", "s"), ("right", "+")],
+            _ => &[("left", "+"), ("right", "s")],
+        };
+        for (claim, verdicts) in claims {
+            let lines = "bound s\n".repeat(verdicts.matches('+').count());
+            let verdict = check(sealed(&format!("{root}outcome {claim}\n{verdicts}\n{lines}")));
+            assert_eq!(verdict.fault.is_none(), *claim == outcome, "{board} as {claim}");
+        }
+    }
+    assert!(by_values > 100, "only {by_values} proofs cite the values of the regions");
+}
+
+#[test]
+fn a_long_thin_region_is_checked_in_little_memory() {
+    let board = [
+        "#..#..#.....#....#...#........",
+        "#.#.#.#....##.##.....##..##.#.",
+        "#.....#.#.....#....#...#.##...",
+        ".#####.###..#.#.##.##...#....#",
+        ".##...#..#...#..##.....##....#",
+    ];
+    let text = of_domineering(&board.join("|"), Default::default(), &one_thread());
+    let verdict = verify::check(Lines::new(text.as_bytes(), "proof"), |bytes| {
+        assert!(bytes < 128 << 20);
+        Ok(())
+    });
+    assert!(verdict.unwrap().fault.is_none());
 }
 
 #[test]

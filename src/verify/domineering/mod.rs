@@ -80,7 +80,9 @@ impl Domineering {
                 format!("the areas show only that {cells} is worth {bound} or more")
             })
         } else if let Some(heights) = word.strip_prefix('s') {
-            let wins = self.wins_in_strips(cells, left_starts, heights, reader)?;
+            // Taking out the pairs may lose value, so a board that is not cut has a second chance.
+            let wins = self.wins_in_strips(cells, left_starts, heights, reader)?
+                || (heights.is_empty() && self.wins_by_value(cells, left_starts, reader)?);
             ensure(wins, || format!("Left does not win {cells} within these strips"))
         } else if let Some(parts) = word.strip_prefix('c') {
             let floor = self.pieces.borrow_mut().floor(cells, parts, reader)?;
@@ -128,9 +130,15 @@ impl Domineering {
             let value = values.of_board(&strip, reader)?;
             halves[index % 2] = values.sum(halves[index % 2], value);
         }
-        // Comparing one half with the negative of the other spares the largest sum.
-        let (g, h) = (halves[0], values.negative(halves[1]));
-        let wins = if left_starts { !values.le(g, h) } else { values.le(h, g) };
+        let wins = values.left_wins(halves, left_starts);
+        values.report(reader).map(|()| wins)
+    }
+
+    /// Whether Left wins, by the exact value of the whole board.
+    fn wins_by_value(&self, cells: &Cells, left_starts: bool, reader: &mut Reader) -> Result<bool> {
+        let values = &mut *self.values.borrow_mut();
+        let halves = [values.of_board(cells, reader)?, values.integer(0)];
+        let wins = values.left_wins(halves, left_starts);
         values.report(reader).map(|()| wins)
     }
 }

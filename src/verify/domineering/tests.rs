@@ -1,6 +1,8 @@
 //! The bounds and the dominated moves, against exact values on every board of a few sizes.
 
-use super::cells::{Cells, HORIZONTAL};
+use std::collections::HashMap;
+
+use super::cells::{Cells, HORIZONTAL, VERTICAL};
 use super::pieces::Pieces;
 use super::values::{Value, Values};
 use super::{areas, moves_to_answer};
@@ -18,6 +20,30 @@ fn for_boards(rows: i16, columns: i16, stride: usize, mut check: impl FnMut(&Cel
 fn value(values: &mut Values, cells: &Cells) -> Value {
     let mut limits = |_| Ok(());
     values.of_board(cells, &mut Reader::new(Lines::new(&b""[..], ""), &mut limits)).unwrap()
+}
+
+/// The game of every move on `cells`, neither split nor simplified.
+fn game_tree(values: &mut Values, trees: &mut HashMap<Cells, Value>, cells: &Cells) -> Value {
+    if let Some(&known) = trees.get(cells) {
+        return known;
+    }
+    let options = [VERTICAL, HORIZONTAL].map(|direction| {
+        let boards = cells.moves(direction).map(|cell| cells.play(cell, direction));
+        boards.map(|board| game_tree(values, trees, &board)).collect()
+    });
+    *trees.entry(cells.clone()).or_insert(values.game(options))
+}
+
+#[test]
+fn a_board_has_the_value_of_its_game_tree() {
+    let (mut values, mut trees) = (Values::default(), HashMap::new());
+    for (rows, columns, stride) in [(3, 4, 1), (6, 2, 1), (4, 4, 23), (3, 6, 211)] {
+        for_boards(rows, columns, stride, |cells| {
+            let (tree, value) =
+                (game_tree(&mut values, &mut trees, cells), value(&mut values, cells));
+            assert!(values.le(tree, value) && values.le(value, tree), "{cells}");
+        });
+    }
 }
 
 /// The best bound of all witnesses that begin with `letters`.

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use super::cells::{Cells, HORIZONTAL, VERTICAL};
+use super::cells::{Cell, Cells, HORIZONTAL, VERTICAL};
 use crate::Result;
 use crate::verify::ensure;
 use crate::verify::reader::Reader;
@@ -126,6 +126,13 @@ impl Values {
         *self.sums.entry((g, h)).or_insert(sum)
     }
 
+    /// Whether Left wins the sum of two games. Comparing one with the negative of the other spares
+    /// working out the sum.
+    pub(super) fn left_wins(&mut self, halves: [Value; 2], left_starts: bool) -> bool {
+        let (g, h) = (halves[0], self.negative(halves[1]));
+        if left_starts { !self.le(g, h) } else { self.le(h, g) }
+    }
+
     /// The value of a board: the sum of its regions'.
     pub(super) fn of_board(&mut self, cells: &Cells, reader: &mut Reader) -> Result<Value> {
         if let Some(&known) = self.boards.get(cells) {
@@ -135,13 +142,10 @@ impl Values {
         let (regions, mut value) = (cells.regions(), self.integer(0));
         if regions == [cells.identity()] {
             ensure(cells.iter().len() <= MOST_REGION_CELLS, || "a region has too many cells")?;
-            let mut options = [Vec::new(), Vec::new()];
-            for (side, direction) in options.iter_mut().zip([VERTICAL, HORIZONTAL]) {
-                for cell in cells.moves(direction) {
-                    side.push(self.of_board(&cells.play(cell, direction), reader)?);
-                }
-            }
-            value = self.simplest(options);
+            value = match self.by_bridge(cells, reader)? {
+                Some(sum) => sum,
+                None => self.by_options(cells, reader)?,
+            };
         } else {
             for region in regions {
                 let more = self.of_board(&region.identity(), reader)?;
@@ -150,5 +154,38 @@ impl Values {
         }
         self.boards.insert(cells.clone(), value);
         Ok(value)
+    }
+
+    fn by_options(&mut self, region: &Cells, reader: &mut Reader) -> Result<Value> {
+        let mut options = [Vec::new(), Vec::new()];
+        for (side, direction) in options.iter_mut().zip([VERTICAL, HORIZONTAL]) {
+            for cell in region.moves(direction) {
+                side.push(self.of_board(&region.play(cell, direction), reader)?);
+            }
+        }
+        Ok(self.simplest(options))
+    }
+
+    /// The value of a region that is a sum by Conway's theorem on bridges, if it is one.
+    ///
+    /// Let a cell that only one player can cover join two arms, A and B, which with it are A⁺ and B⁺.
+    /// That player can only lose if it is cut off A, and only gain if each arm has a copy of it. So
+    /// the region lies between A + B⁺ and A⁺ + B⁺, which are equal if A = A⁺.
+    fn by_bridge(&mut self, region: &Cells, reader: &mut Reader) -> Result<Option<Value>> {
+        let is_one_players = |&cell: &Cell| {
+            region.is_sheltered(cell, VERTICAL) || region.is_sheltered(cell, HORIZONTAL)
+        };
+        for bridge in region.iter().filter(is_one_players) {
+            let mut arms = Cells::new(region.iter().filter(|&cell| cell != bridge)).regions();
+            arms.sort_by_key(|arm| arm.iter().len());
+            let [a, b] = &arms[..] else { continue };
+            let longer = |arm: &Cells| Cells::new(arm.iter().chain([bridge]));
+            let of_a = self.of_board(a, reader)?;
+            if of_a == self.of_board(&longer(a), reader)? {
+                let of_longer_b = self.of_board(&longer(b), reader)?;
+                return Ok(Some(self.sum(of_a, of_longer_b)));
+            }
+        }
+        Ok(None)
     }
 }
