@@ -1,5 +1,7 @@
 //! A board beside a game value, against the sum of their exact values.
 
+use std::time::Duration;
+
 use lastmove::census::Plan;
 use lastmove::game::Outcome;
 use lastmove::games::domineering::{Board, Evaluator, Player, SHORTCUTS};
@@ -89,6 +91,52 @@ fn the_winning_moves_are_those_that_the_exact_values_give() {
         close += u32::from(every.stats.states > 50);
     }
     assert!(in_value > 100 && close > 100, "{in_value} and {close}");
+}
+
+#[test]
+fn counting_moves_agrees_with_exact_values_beside_a_value_that_no_search_takes() {
+    let values = Values::new(&Run::new());
+    let (evaluator, mut random) = (Evaluator::new(&values), Random::new(12));
+    let (mut counted, mut valued) = (0, 0);
+    for case in 0..400 {
+        let board = random_board(&mut random, 5, 12);
+        let tail = ["*40", "*40 + 1/2", "*40 + ^", "{1+*40|-1+*40} + *35"][case % 4];
+        let text = format!("{tail} + ({})", random.below(13) as i64 - 6);
+        let sum = values.sum(evaluator.value(&board).unwrap(), values.parse(&text).unwrap());
+        let solution = solved(&board, &options(&text, false));
+        assert_eq!(solution.outcome, values.outcome(sum.unwrap()), "{board} --plus '{text}'");
+        *if solution.stats.states == 0 { &mut counted } else { &mut valued } += 1;
+
+        let mut every = options(&text, true);
+        let with = solved(&board, &every);
+        every.shortcuts = SHORTCUTS.without("safe-moves").unwrap();
+        let without = solved(&board, &every);
+        assert_eq!(
+            (&with.winning_moves, with.details.winning_options()),
+            (&without.winning_moves, without.details.winning_options()),
+            "{board} --plus '{text}' --all"
+        );
+    }
+    assert!(counted > 100 && valued > 50, "{counted} and {valued}");
+}
+
+#[test]
+fn a_value_that_outweighs_a_large_board_settles_it_at_once() {
+    for (board, plus, outcome) in [
+        ("23x23", "1000", Outcome::L),
+        ("23x23", "+-1000", Outcome::N),
+        ("8x8", "*40+100", Outcome::L),
+        ("10x10", "*100-1000", Outcome::R),
+    ] {
+        let mut options = options(plus, true);
+        options.timeout = Some(Duration::from_secs(20));
+        let solution = solved(&board.parse().unwrap(), &options);
+        assert_eq!(
+            (solution.outcome, solution.stats.states),
+            (outcome, 0),
+            "{board} --plus '{plus}'"
+        );
+    }
 }
 
 #[test]

@@ -67,19 +67,27 @@ impl ByRegions {
     /// Whether `mover` wins the board of `position` beside `plus`, moving first.
     fn wins(&mut self, position: &Position<Words<16>>, plus: Value, mover: Player) -> Result<bool> {
         self.evaluator.values.run().check()?;
-        let rules = &self.rules;
-        let opponent = mover.opponent();
-        let wins = rules.safe_moves(position, mover) > rules.real_moves(position, opponent);
-        let loses = rules.safe_moves(position, opponent) >= rules.real_moves(position, mover);
-        if (wins || loses) && plus == Value::ZERO && self.options.shortcuts.allows(SAFE_MOVES) {
-            self.stats.cutoffs.add(SAFE_MOVES, 1);
-            return Ok(wins);
+        let (rules, values) = (&self.rules, &self.evaluator.values);
+        let target = values.negative(plus)?;
+        let wins_if_worth = |board| -> Result<bool> {
+            let [low, high] = if mover == Player::Left { [board, target] } else { [target, board] };
+            Ok(!values.le(low, high)?)
+        };
+        if self.options.shortcuts.allows(SAFE_MOVES) {
+            // To each player the board is worth at least their safe moves less the other's real ones.
+            let worst_for = |player: Player| {
+                let lead = i64::from(rules.safe_moves(position, player))
+                    - i64::from(rules.real_moves(position, player.opponent()));
+                values.integer(if player == Player::Left { lead } else { -lead })
+            };
+            let wins = wins_if_worth(worst_for(mover)?)?;
+            if wins || !wins_if_worth(worst_for(mover.opponent())?)? {
+                self.stats.cutoffs.add(SAFE_MOVES, 1);
+                return Ok(wins);
+            }
         }
         self.stats.cutoffs.add(REGIONS, 1);
-        let (values, board) =
-            (&self.evaluator.values, self.evaluator.value(&rules.board(position))?);
-        let [low, high] = [board, values.negative(plus)?];
-        Ok(!if mover == Player::Left { values.le(low, high)? } else { values.le(high, low)? })
+        wins_if_worth(self.evaluator.value(&rules.board(position))?)
     }
 
     /// The moves of `start` in the user's order, or else those first that the count of safe moves is
