@@ -25,8 +25,9 @@ pub(crate) struct AnsweredRows<'a, P: Solvable> {
     /// `None` if no rows are kept.
     journal: Option<Mutex<Journal>>,
     question: &'a P::Question,
-    /// The options in words, which start every key.
-    options: String,
+    /// The options in words, which start every key. Rows are kept under the first spelling, and
+    /// found under any.
+    spellings: Vec<String>,
 }
 
 impl<'a, P: Solvable> AnsweredRows<'a, P> {
@@ -36,14 +37,18 @@ impl<'a, P: Solvable> AnsweredRows<'a, P> {
         let Options { all, shortcuts, order, question, line, timeout: _, certificate: _ } = options;
         let without = shortcuts.switched_off();
         let order = order.as_ref().map_or("", |order| order.text().unwrap_or("(in Rust)"));
-        // Without a line the key is the one that released checkpoints have.
+        // Only `line` adds a word, so that checkpoints of format 1 keep their key.
         let line = if *line { "line\0" } else { "" };
-        let options =
-            format!("{line}all {all}\0stats {has_stats}\0without {without}\0order {order}\0");
+        let spell = |space| {
+            format!("{line}all {all}\0stats {has_stats}\0without {without}\0order {space}{order}\0")
+        };
+        // Such a checkpoint may have a space before an order that starts with a minus.
+        let spaced = order.starts_with('-').then(|| spell(" "));
+        let spellings = [spell("")].into_iter().chain(spaced).collect();
         let journal = run.checkpoint().map(|checkpoint| {
             Journal::open(&checkpoint.folder().join(FILE), KIND, checkpoint.interval(), run)
         });
-        Ok(Self { journal: journal.transpose()?.map(Mutex::new), question, options })
+        Ok(Self { journal: journal.transpose()?.map(Mutex::new), question, spellings })
     }
 
     /// The row that is kept for `position`, or else the one that `answer` gives with its solution.
@@ -54,9 +59,10 @@ impl<'a, P: Solvable> AnsweredRows<'a, P> {
         is_alone: bool,
         answer: impl FnOnce() -> Result<(Row, Solution<P>)>,
     ) -> Result<Row> {
-        let place = self.journal.as_ref().and_then(|journal| Some((journal, self.key(position)?)));
-        let Some((journal, key)) = place else { return Ok(answer()?.0) };
-        let kept: Option<Record> = lock(journal).get(key)?;
+        let place = self.journal.as_ref().and_then(|journal| Some((journal, self.keys(position)?)));
+        let Some((journal, keys)) = place else { return Ok(answer()?.0) };
+        let find = |&key: &u128| lock(journal).get(key).transpose();
+        let kept: Option<Record> = keys.iter().find_map(find).transpose()?;
         if let Some((fields, picture)) = kept {
             let row = fields.into_iter().fold(Row::new(), |row, (name, cell)| row.with(name, cell));
             return Ok(picture.filter(|_| is_alone).into_iter().fold(row, Row::with_picture));
@@ -64,7 +70,7 @@ impl<'a, P: Solvable> AnsweredRows<'a, P> {
         let (row, solution) = answer()?;
         if solution.halt.is_none() && !P::is_open(&solution) {
             let record = encode(&(Vec::from_iter(row.fields()), row.picture()))?;
-            lock(journal).append(key, &record)?;
+            lock(journal).append(keys[0], &record)?;
         }
         Ok(row)
     }
@@ -75,10 +81,13 @@ impl<'a, P: Solvable> AnsweredRows<'a, P> {
         ended.and(synced)
     }
 
-    fn key(&self, position: &P) -> Option<u128> {
-        let mut hash = TextHash(Xxh3Default::new());
-        write!(hash, "{}{}", self.options, position.identity(self.question)?).ok()?;
-        Some(hash.0.digest128())
+    fn keys(&self, position: &P) -> Option<Vec<u128>> {
+        let key = |options| {
+            let mut hash = TextHash(Xxh3Default::new());
+            write!(hash, "{options}{}", position.identity(self.question)?).ok()?;
+            Some(hash.0.digest128())
+        };
+        self.spellings.iter().map(key).collect()
     }
 }
 

@@ -52,6 +52,18 @@ fn an_edited_input_gets_its_kept_rows_in_its_new_order() {
 }
 
 #[test]
+fn a_row_is_found_under_a_space_before_an_order_that_starts_with_a_minus() {
+    let folder = new_folder();
+    let [spaced, plain] = [" -replies", "-replies"].map(|order| {
+        let mut words = Vec::from_iter("domineering solve --input - --format json".split(' '));
+        words.extend(["--order", order, "--checkpoint", folder.path().to_str().unwrap()]);
+        let rows = run_with_input(&words, "3x4\n").expect_status(0).rows();
+        (rows, fs::metadata(folder.path().join("answered")).unwrap().len())
+    });
+    assert_eq!(spaced, plain);
+}
+
+#[test]
 fn no_row_is_given_for_other_flags_or_other_labels() {
     let sylver = ["", " --all", " --stats", " --order largest", " --without all"];
     let geography = ["", " --rule vertex", " --start 1", " --start 2", " --directed"];
