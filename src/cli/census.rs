@@ -8,7 +8,7 @@ use clap::Parser;
 use super::arguments::{CheckpointArgs, ListArgs};
 use super::files::Files;
 use super::orders::LibraryStudy;
-use super::{Cli, Command, Session, manifest, shield_value};
+use super::{Cli, Command, Session, manifest, shield_values};
 use crate::census::{OWN_INPUT, Plan, Shard, Shards};
 use crate::{Error, Result};
 
@@ -77,7 +77,7 @@ impl Merge {
     /// The files that the shards' own command names, if they have one.
     pub(super) fn files_of_shards(&self) -> Files {
         let command = Shards::gather(&self.folders).map(|shards| shards.command().to_vec());
-        Files::named_in(command.into_iter().flatten().map(|word| shield_value(word.into())))
+        Files::named_in(shield_values(command.into_iter().flatten()))
     }
 
     /// Runs the shards' own command again, with a plan that takes every result from them.
@@ -108,7 +108,7 @@ impl Merge {
             && !words.iter().any(|word| word.starts_with("--certificate"));
         words.extend(self.plot.map(|path| format!("--plot={path}")));
         _ = session.merged.set(self.folders.clone());
-        let shielded = || words.iter().map(|word| shield_value(word.into()));
+        let shielded = || shield_values(&words).into_iter();
         if let Ok(study) = LibraryStudy::try_parse_from(shielded().skip(1)) {
             return study.merge(session);
         }

@@ -27,10 +27,10 @@ mod sylver;
 mod value;
 mod verify;
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::Result;
 pub use allocator::Allocator;
@@ -100,7 +100,8 @@ impl Command {
 
 /// Runs the command that the process was started with.
 pub fn main() -> ExitCode {
-    let words = || std::env::args_os().map(shield_value);
+    let shielded = shield_values(std::env::args_os());
+    let words = || shielded.iter().cloned();
     let Cli { command, global } = Cli::parse_from(words());
     let files = match &command {
         Command::Merge(merge) => Files::named_in(words()).with_inputs_of(merge.files_of_shards()),
@@ -117,14 +118,61 @@ pub fn main() -> ExitCode {
     Session::execute(global, files, |session| command.execute(session)).code().into()
 }
 
-/// Puts a space before an argument such as `-1/2` or `-{1|0}`, so that clap sees a value.
+/// Rewrites each argument such as `-1/2` or `-{1|0}`, so that clap sees a value.
 ///
+/// The one value of a flag is joined to it by `=`, and so arrives as it was typed. Any other gets a
+/// space before it, which its reader trims. After `--`, clap sees only values anyway.
+fn shield_values(words: impl IntoIterator<Item = impl Into<OsString>>) -> Vec<OsString> {
+    let mut words = words.into_iter().map(Into::into);
+    let mut shielded: Vec<OsString> = Vec::new();
+    while let Some(word) = words.next() {
+        if word == "--" {
+            shielded.extend([word].into_iter().chain(&mut words));
+        } else if !is_value_with_minus(&word) {
+            shielded.push(word);
+        } else if let Some(flag) = shielded.pop_if(|last| takes_one_value(last)) {
+            shielded.push([flag, "=".into(), word].into_iter().collect());
+        } else {
+            shielded.push([" ".into(), word].into_iter().collect());
+        }
+    }
+    shielded
+}
+
 /// The only short flags are `-h` and `-V`, and every long one starts with a letter.
-fn shield_value(argument: OsString) -> OsString {
-    let is_value = match argument.as_encoded_bytes() {
+fn is_value_with_minus(word: &OsStr) -> bool {
+    match word.as_encoded_bytes() {
         b"-" | b"--" | b"-h" | b"-V" => false,
         [b'-', b'-', next, ..] => !next.is_ascii_alphabetic(),
         bytes => bytes.starts_with(b"-"),
-    };
-    if is_value { [" ".into(), argument].into_iter().collect() } else { argument }
+    }
+}
+
+/// Whether `word` is a long flag with one value. No name is such in one command and not in another.
+fn takes_one_value(word: &OsStr) -> bool {
+    let Some(name) = word.to_str().and_then(|word| word.strip_prefix("--")) else { return false };
+    flags(&Cli::command()).contains(&(name, true))
+}
+
+/// The long flags of `command` and of those below it, each with whether it takes one value.
+fn flags(command: &clap::Command) -> Vec<(&str, bool)> {
+    let own = command.get_arguments().filter_map(|argument| {
+        let takes_several = argument.get_num_args().is_some_and(|count| count.max_values() > 1);
+        Some((argument.get_long()?, argument.get_action().takes_values() && !takes_several))
+    });
+    own.chain(command.get_subcommands().flat_map(flags)).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_flag_takes_one_value_in_every_command_or_in_none() {
+        let program = Cli::command();
+        let flags = flags(&program);
+        for &(name, takes_one) in &flags {
+            assert!(!flags.contains(&(name, !takes_one)), "--{name}");
+        }
+    }
 }

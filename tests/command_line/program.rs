@@ -28,6 +28,30 @@ fn an_argument_that_starts_with_a_minus_is_a_value() {
 }
 
 #[test]
+fn a_value_with_a_minus_is_the_same_after_a_space_as_after_an_equals_sign() {
+    for (command, flag, value) in [
+        ("domineering solve 2x2 --format json", "--plus", "-1/2"),
+        ("domineering solve 2x2", "--plus", "-1/3"),
+        ("domineering solve 2x2", "--order", "-repl"),
+        ("domineering orders 2x2", "--order", "-repl"),
+        ("domineering census --max-cells 3", "--where", "-cels < 0"),
+        ("geography criteria --max-vertices 3", "--predict", "-x < 0"),
+        ("value 1", "--cool", "-1"),
+        ("value 1", "--threads", "-1"),
+        ("value", "--input", "-no-such-file"),
+    ] {
+        let [apart, joined] = [&[flag, value][..], &[&format!("{flag}={value}")]].map(|words| {
+            let ran = run(&[&Vec::from_iter(command.split(' ')), words].concat());
+            (ran.rows().first().map(|row| row["plus"].clone()), ran.stderr)
+        });
+        assert_eq!(apart, joined, "{command} {flag} '{value}'");
+    }
+    // A switch takes no value, and after `--` nothing is a flag.
+    assert_eq!(row(&["value", "--plain", "-1/2"])["value"], "-1/2");
+    run(&["verify", "--", "-no-such-file"]).expect_error(1, "error: -no-such-file");
+}
+
+#[test]
 fn bad_flags_and_missing_files_have_their_statuses() {
     for (flag, value, status, message) in [
         ("--threads", "0", 2, "--threads"),
