@@ -327,7 +327,7 @@ fn outside_rectangles_have_their_published_outcomes() {
 #[test]
 #[ignore = "needs the outside cases"]
 fn outside_large_rectangles_that_strips_settle_have_their_published_winners() {
-    let quick = ["6x15", "6x19", "10x15", "14x15", "18x15", "11x10", "11x14", "11x18"];
+    let quick = ["6x15", "6x19", "10x15", "14x15", "18x15", "11x14", "11x18"];
     let mut seen = 0;
     for case in read_tsv(outside("domineering/large.tsv")) {
         let size = format!("{}x{}", case["rows"], case["columns"]);

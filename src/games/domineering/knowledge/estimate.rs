@@ -10,7 +10,8 @@ use crate::bits::Bits;
 pub(super) const POINT: i32 = 4096;
 
 /// For each pattern, in reading order from the lowest bit, a little-endian 16-bit weight.
-const WEIGHTS: &[[u8; 2]; 1 << 16] = include_bytes!("windows.bin").as_chunks().0.first_chunk().unwrap();
+const WEIGHTS: &[[u8; 2]; 1 << 16] =
+    include_bytes!("windows.bin").as_chunks().0.first_chunk().unwrap();
 
 /// The cells that a vertical domino covers in the five rows of windows that meet it, in those whose
 /// last column holds it.
@@ -71,7 +72,8 @@ impl Windows {
             let start = corner + down * width;
             let (patterns, weights) = (&self.patterns[start..][..4], &self.weights[start..][..4]);
             for right in 0..4 {
-                sum += i32::from(weight(patterns[right] ^ covered >> right)) - i32::from(weights[right]);
+                sum += i32::from(weight(patterns[right] ^ covered >> right))
+                    - i32::from(weights[right]);
             }
         }
         sum

@@ -9,7 +9,7 @@ use super::View;
 use super::floor::{Floor, ONE, OptionFloors, PackedFloor};
 use super::piece_table::KnownPieces;
 use super::shapes::Shapes;
-use crate::bits::{Backend, Batch, Bits, Bitwise};
+use crate::bits::{Backend, Batch, Bits};
 
 const LANES: usize = Batch::LANES;
 
@@ -37,7 +37,8 @@ struct Group {
 impl Group {
     #[inline(always)]
     fn add(&mut self, entry: usize, piece: u64) {
-        let place = self.pieces.iter().position(|&other| other == piece).unwrap_or(self.piece_count);
+        let place =
+            self.pieces.iter().position(|&other| other == piece).unwrap_or(self.piece_count);
         (self.pieces[place], self.piece_count) = (piece, self.piece_count.max(place + 1));
         self.entries.push((entry, place));
     }
@@ -169,7 +170,8 @@ impl Pieces {
         for start in (0..boards.len).step_by(LANES) {
             let cells = Batch::read(&boards.cells[start..]);
             let (hers, his) = (view.idle_dead_ends(cells), view.opponent_idle_dead_ends(cells));
-            view.live(cells ^ view.covered(hers) ^ (his | his << 1)).write(&mut boards.cells[start..]);
+            view.live(cells ^ view.covered(hers) ^ (his | his << 1))
+                .write(&mut boards.cells[start..]);
             hers.counts().minus(his.counts()).write(&mut boards.moves[start..]);
         }
     }
@@ -179,14 +181,19 @@ impl Pieces {
     fn find_keys(&self, boards: &mut Boards) {
         let (view, mut start) = (&self.shapes.view, 0);
         let [most, most_in_two_rows] =
-            [self.largest.cells, self.largest.cells_in_two_rows.max(self.largest.cells)].map(u64::from);
+            [self.largest.cells, self.largest.cells_in_two_rows.max(self.largest.cells)]
+                .map(u64::from);
         while start < boards.len {
             let count = LANES.min(boards.len - start);
             let cells = Batch::read(&boards.cells[start..]).truncated(count);
             let pieces = self.shapes.first_pieces(cells);
-            let keys = self.shapes.keys(pieces.map(|piece| if piece == 0 { NO_PIECE } else { piece }));
-            let most = view.up(view.up(keys)).map(|third| if third == 0 { most_in_two_rows } else { most });
-            let lost = keys.counts().zip(most, |cells, most| if cells > most { cells / 2 } else { 0 });
+            let keys =
+                self.shapes.keys(pieces.map(|piece| if piece == 0 { NO_PIECE } else { piece }));
+            let most = view
+                .up(view.up(keys))
+                .map(|third| if third == 0 { most_in_two_rows } else { most });
+            let lost =
+                keys.counts().zip(most, |cells, most| if cells > most { cells / 2 } else { 0 });
             let keys = keys.zip(lost, |key, lost| if lost == 0 { key } else { NO_PIECE });
             keys.write(&mut boards.cells[start..]);
             Batch::read(&boards.moves[start..]).minus(lost).write(&mut boards.moves[start..]);

@@ -201,7 +201,8 @@ fn the_floor_of_one_piece_is_as_high_as_it_can_be() {
     let (mut oracle, tables) = (Oracle::new(), tables(&Run::new()));
     for board in boards(600, 11).flat_map(|board| board.regions()) {
         let mut pieces = pieces(&tables[board.columns()], board.columns(), 11, 0);
-        let (floor, value) = (floors(&mut pieces, std::slice::from_ref(&board))[0], oracle.value(&board));
+        let (floor, value) =
+            (floors(&mut pieces, std::slice::from_ref(&board))[0], oracle.value(&board));
         oracle.check(&board, floor);
         for (bound, first) in [(floor.moving_second(), false), (floor.moving_first(), true)] {
             assert!(!oracle.left_wins(value, i32::from(bound) + 1, first), "{board}");
@@ -250,7 +251,7 @@ fn a_batch_finds_the_first_piece_and_its_least_reflection_at_every_width() {
         let rows = 64 / columns;
         let shapes = Shapes::new(&View::new(rows as u32, columns as u32));
         let word = |board: &Board| -> u64 {
-            board.cells().iter().map(|cell| 1 << (cell.row() * columns + cell.column())).sum()
+            board.cells().iter().map(|cell| 1 << (cell.row * columns + cell.column)).sum()
         };
         for seed in 0..20 {
             let boards: [Board; Batch::LANES] = std::array::from_fn(|lane| {
@@ -258,22 +259,36 @@ fn a_batch_finds_the_first_piece_and_its_least_reflection_at_every_width() {
                     let chance = random([8 * seed + lane, cell]) % 100;
                     cell == rows * columns - 1 || (cell >= 3 * seed && chance < 50 + 7 * lane)
                 });
-                Board::new(rows, columns, empty.map(|cell| Cell::new(cell / columns, cell % columns))).unwrap()
+                Board::new(
+                    rows,
+                    columns,
+                    empty.map(|cell| Cell::new(cell / columns, cell % columns)),
+                )
+                .unwrap()
             });
             let pieces = boards.each_ref().map(|board| {
-                board.regions().into_iter().find(|piece| piece.cells().contains(&board.cells()[0])).unwrap()
+                board
+                    .regions()
+                    .into_iter()
+                    .find(|piece| piece.cells().contains(&board.cells()[0]))
+                    .unwrap()
             });
             let keys = pieces.each_ref().map(|piece| {
                 let piece = piece.cropped();
                 let image = |[flipped, mirrored]: [bool; 2]| -> u64 {
                     let bit = |cell: &Cell| {
-                        let row = if flipped { piece.rows() - 1 - cell.row() } else { cell.row() };
-                        let column = if mirrored { piece.columns() - 1 - cell.column() } else { cell.column() };
+                        let row = if flipped { piece.rows() - 1 - cell.row } else { cell.row };
+                        let column =
+                            if mirrored { piece.columns() - 1 - cell.column } else { cell.column };
                         1 << (row * columns + column)
                     };
                     piece.cells().iter().map(bit).sum()
                 };
-                [[false, false], [false, true], [true, false], [true, true]].map(image).into_iter().min().unwrap()
+                [[false, false], [false, true], [true, false], [true, true]]
+                    .map(image)
+                    .into_iter()
+                    .min()
+                    .unwrap()
             });
             let found = shapes.first_pieces(Batch(boards.each_ref().map(word)));
             assert_eq!(found.0, pieces.each_ref().map(word), "{columns} columns");
@@ -287,7 +302,8 @@ fn floors_are_the_same_alone_and_together_on_every_back_end() {
     let boards = Vec::from_iter(boards(1500, 30).filter(|board| board.columns() == 7));
     let found = |backend, together| {
         let known = KnownPieces::new(&Arc::new(PieceTable::new(&Run::new())));
-        let mut pieces = Pieces::new(7, PieceSize { cells: 15, cells_in_two_rows: 0 }, known, backend);
+        let mut pieces =
+            Pieces::new(7, PieceSize { cells: 15, cells_in_two_rows: 0 }, known, backend);
         let floors = boards.chunks(together).flat_map(|some| floors(&mut pieces, some));
         Vec::from_iter(floors.map(Floor::bounds))
     };
