@@ -23,8 +23,9 @@ const SMALL_PAGED_BYTES: usize = 10 << 20;
 /// The budget for each thread from which the rest of the heap has huge pages.
 const HUGE_PAGED_FROM_BYTES: u64 = 256 << 20;
 
-/// The program itself takes half of this, so a smaller budget bounds only what the work keeps.
-const LEAST_CEILING_BYTES: u64 = 16 << 20;
+/// The program itself takes half of this, so a smaller budget bounds only what the work keeps. The
+/// code of a debug build is larger.
+const LEAST_CEILING_BYTES: u64 = if cfg!(debug_assertions) { 24 << 20 } else { 16 << 20 };
 
 const PAGE_BYTES: usize = 4 << 10;
 
