@@ -158,7 +158,7 @@ struct Bounds<B> {
 impl<B: Bits + Key> Bounds<B> {
     fn new(game: &FastDomineering<B>, player: Player) -> Self {
         let view = game.rules.view(player).clone();
-        let strips = game.has_strips(player).then(|| game.new_strips(player));
+        let strips = game.has_strips(player).then(|| game.final_strips(player));
         let has_areas = game.shortcuts.allows(AREAS) || game.shortcuts.allows(SAFE_MOVES);
         Self { view, has_areas, strips, parts: Vec::new(), word: Vec::new() }
     }

@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicU32, AtomicU64};
+use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64};
 
 use super::order::{Ranked, Ranking};
 use super::piece_table::{KnownPieces, PieceTable};
@@ -35,6 +35,8 @@ pub(super) struct SharedStrips {
     boards: AtomicU64,
     /// The most cells in the pieces of any of them.
     cells: AtomicU32,
+    /// Whether that is to rise no further.
+    is_fixed: AtomicBool,
 }
 
 impl SharedStrips {
@@ -43,6 +45,7 @@ impl SharedStrips {
             table: Arc::new(PieceTable::new(run)),
             boards: AtomicU64::new(0),
             cells: AtomicU32::new(FIRST_CELLS),
+            is_fixed: AtomicBool::new(false),
         }
     }
 }
@@ -92,7 +95,8 @@ impl<B: Bits> GrowingStrips<B> {
         let all_boards = shared.boards.fetch_add(more, Relaxed) + more;
         let Pieces { largest, known, .. } = &mut cache.pieces;
         let pays = known.count() < PIECES_PER_BOARD * all_boards + FREE_PIECES;
-        let own = largest.cells + u32::from(pays && largest.cells < MOST_CELLS && known.is_roomy());
+        let may_grow = largest.cells < MOST_CELLS && !shared.is_fixed.load(Relaxed);
+        let own = largest.cells + u32::from(pays && may_grow && known.is_roomy());
         let cells = shared.cells.fetch_max(own, Relaxed).max(own);
         let grows = std::mem::replace(&mut largest.cells, cells) < cells;
         let wanted = 8 * *boards as usize;
@@ -120,9 +124,16 @@ impl<B: Bits> FastDomineering<B> {
             .get_or_init(|| SharedStrips::new(&self.run))
     }
 
+    /// Strips for a certificate. The search's pieces grow no more, since a win that rested on a larger
+    /// one would have to be played out.
+    pub(super) fn final_strips(&self, player: Player) -> Strips<B> {
+        self.shared_strips(player).is_fixed.store(true, Relaxed);
+        self.new_strips(player)
+    }
+
     /// Strips for `player`, who must [have them](Self::has_strips), with the pieces learnt so far.
     #[cold]
-    pub(super) fn new_strips(&self, player: Player) -> Strips<B> {
+    fn new_strips(&self, player: Player) -> Strips<B> {
         let (view, shared, run) = (self.rules.view(player), self.shared_strips(player), &self.run);
         // A board that holds two and a half strips of two rows will repay them.
         let repays = self.board.cells().len() as u32 >= 5 * view.columns();

@@ -11,7 +11,7 @@ use super::rectangle::ExactStrips;
 use super::shapes::Shapes;
 use super::strip_cache::StripCache;
 use super::strips::Strips;
-use super::{Areas, BitboardRules, Followers, View};
+use super::{Areas, BitboardRules, FastDomineering, Followers, Learning, SHORTCUTS, View};
 use crate::bits::{Backend, Batch, Bits};
 use crate::games::domineering::{Board, Cell, Domineering, Player};
 use crate::run::Run;
@@ -320,4 +320,21 @@ fn a_halted_run_learns_no_more_pieces() {
     let floor = floors(&mut pieces, std::slice::from_ref(&board))[0];
     assert!(pieces.known.is_full());
     assert!(floor.moving_second() < 0, "the whole strip is worth 0");
+}
+
+#[test]
+fn pieces_grow_until_a_certificate_is_begun() {
+    let board = "6x6".parse::<Board>().unwrap();
+    let game = FastDomineering::<u64>::new(&board, Followers::none(), SHORTCUTS, &Run::new());
+    let mut learning = Learning::default();
+    let mut size_after = |boards| {
+        for _ in 0..boards {
+            learning.strips(&game, Player::Left).unwrap().floor_of(0b11);
+        }
+        learning.strips(&game, Player::Left).unwrap().cache.pieces.largest.cells
+    };
+    let (first, grown) = (size_after(0), size_after(100));
+    assert!(first < grown);
+    assert_eq!(game.final_strips(Player::Left).cache.pieces.largest.cells, grown);
+    assert_eq!(size_after(1000), grown);
 }
