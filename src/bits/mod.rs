@@ -6,7 +6,6 @@ mod backend;
 mod batch;
 pub(crate) mod lanes;
 mod octet;
-
 mod register;
 mod set;
 mod shorts;
@@ -25,6 +24,12 @@ pub use words::Words;
 #[inline(always)]
 pub(crate) fn scaled(hash: u64, length: usize) -> usize {
     ((u128::from(hash) * length as u128) >> 64) as usize
+}
+
+/// One round of a hash of several words. Its high bits are the best.
+#[inline(always)]
+pub(crate) fn mixed(hash: u64) -> u64 {
+    (hash ^ hash >> 32).wrapping_mul(0x9e37_79b9_7f4a_7c15)
 }
 
 /// The slot of `key` in a cache, by the high bits of a multiplicative hash, so that entries keep

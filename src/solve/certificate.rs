@@ -29,8 +29,8 @@ pub(crate) struct Text {
 }
 
 impl Text {
-    /// Writes a certificate for `game` in a `version` of the format, whose lines from the root's on come from `body`. If that
-    /// fails, no file is left.
+    /// Writes a certificate for `game` in a `version` of the format, whose lines from the root's on
+    /// come from `body`. If that fails, no file is left.
     pub(super) fn write(
         path: &Path,
         (game, version): (&str, u32),

@@ -7,7 +7,7 @@
 
 use std::array;
 
-use crate::bits::Shorts;
+use crate::bits::{Shorts, mixed};
 
 /// The number 1. Bounds are multiples of its 32nd part, which stands in for "a little less".
 pub(super) const ONE: i16 = 32;
@@ -213,7 +213,6 @@ impl PackedFloor {
     #[inline(always)]
     pub(super) fn fingerprint(self) -> u64 {
         let bytes = u128::from_le_bytes(self.above);
-        let mixed = |hash: u64| (hash ^ hash >> 32).wrapping_mul(0x9e37_79b9_7f4a_7c15);
         mixed(mixed(mixed(bytes as u64) ^ (bytes >> 64) as u64) ^ self.least as u64)
     }
 

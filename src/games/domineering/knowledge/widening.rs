@@ -11,7 +11,7 @@ use std::sync::OnceLock;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
-use crate::bits::{Bits, scaled};
+use crate::bits::{Bits, mixed, scaled};
 use crate::run::{Reservation, Run};
 
 /// Which moves the prover considers. Merits and estimates are in hundredths of a move.
@@ -62,7 +62,6 @@ impl Failures {
     #[inline(always)]
     pub(super) fn fingerprint<B: Bits>(key: B, by_mover: bool) -> u64 {
         let words = (0..B::CAPACITY as usize / 64).map(|index| key.word(index));
-        let mixed = |hash: u64| (hash ^ hash >> 32).wrapping_mul(0x9e37_79b9_7f4a_7c15);
         words.fold(by_mover.into(), |hash, word| mixed(mixed(hash) ^ word)) & !Self::COUNT
     }
 
