@@ -5,7 +5,8 @@ use std::fmt::Display;
 
 use super::play::BoardLine;
 use super::rules::WidestRules;
-use super::solver::{Plus, Turn, options_of, solver};
+use super::solver::{Plus, Turn, solver};
+use super::sum::options_of;
 use super::{Board, Move, Player, SHORTCUTS, Sum, picture};
 use crate::game::{Outcome, Shortcuts};
 use crate::report::{Cell, Row};

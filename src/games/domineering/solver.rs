@@ -20,11 +20,6 @@ pub(super) type Claim = (Player, bool);
 /// A value that stands beside the board, in its context.
 pub(super) type Plus = (Values, Value);
 
-/// The options of `player` in `value`.
-pub(super) fn options_of(values: &Values, value: Value, player: Player) -> Result<Vec<Value>> {
-    if player == Player::Left { values.left_options(value) } else { values.right_options(value) }
-}
-
 /// A move on the board or in the value beside it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Turn {

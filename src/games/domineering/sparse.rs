@@ -5,7 +5,8 @@
 
 use super::knowledge::{BOUND, REGIONS, SAFE_MOVES};
 use super::rules::WidestRules;
-use super::solver::{BoardSolver, Claim, Plus, Turn, options_of, solver};
+use super::solver::{BoardSolver, Claim, Plus, Turn, solver};
+use super::sum::options_of;
 use super::{Board, Cell, Evaluator, Move, Player, Position};
 use crate::bits::Words;
 use crate::game::Game;

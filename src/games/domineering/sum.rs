@@ -7,6 +7,11 @@ use super::{Board, Evaluator, Move, Player};
 use crate::Result;
 use crate::values::{Expression, Spelling, Value, Values};
 
+/// The options of `player` in `value`.
+pub(super) fn options_of(values: &Values, value: Value, player: Player) -> Result<Vec<Value>> {
+    if player == Player::Left { values.left_options(value) } else { values.right_options(value) }
+}
+
 /// An expression of [`Values::parse`], in which a board, `3x3` or `[..#|...]`, stands for its value.
 ///
 /// ```
@@ -90,10 +95,9 @@ impl<'a> Sum<'a> {
         for (index, term) in terms.iter().enumerate() {
             let part = term.value(values, |term| self.term_value(term))?;
             let rest = values.difference(self.value, part)?;
-            let options = match (term.outside(), player) {
-                (Some(board), _) => self.dominoes(&parse_term(board)?, player, term.is_negated)?,
-                (None, Player::Left) => without_dominoes(values.left_options(part)?),
-                (None, Player::Right) => without_dominoes(values.right_options(part)?),
+            let options = match term.outside() {
+                Some(board) => self.dominoes(&parse_term(board)?, player, term.is_negated)?,
+                None => without_dominoes(options_of(values, part, player)?),
             };
             for (domino, option) in options {
                 values.run().check()?;
