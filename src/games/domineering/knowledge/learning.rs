@@ -141,8 +141,7 @@ impl<B: Bits> FastDomineering<B> {
         let largest = PieceSize { cells: shared.cells.load(Relaxed), cells_in_two_rows };
         let pieces =
             Pieces::new(view.columns(), largest, KnownPieces::new(&shared.table), run.backend());
-        let mut cache = StripCache::new(pieces, run);
-        cache.reset(shared.boards.load(Relaxed) as usize, run);
+        let cache = StripCache::new(pieces, shared.boards.load(Relaxed) as usize, run);
         Strips::new(view, cache, run.backend())
     }
 }

@@ -45,6 +45,7 @@ pub(super) use certificate::{BOUND, prove};
 use expansion::Scratch;
 pub(super) use followers::Followers;
 use learning::{Learning, SharedStrips};
+use rectangle::ExactStrips;
 pub(super) use view::View;
 use widening::Failures;
 
@@ -86,6 +87,7 @@ pub(super) struct FastDomineering<B> {
     /// Whether to keep to the bounds that a certificate can cite.
     is_citable: bool,
     shared_strips: [OnceLock<SharedStrips>; 2],
+    exact: [OnceLock<ExactStrips>; 2],
     failures: Failures,
 }
 
@@ -119,6 +121,7 @@ impl<B: Bits + Key> FastDomineering<B> {
             key_bits: area + extra_bits,
             is_citable: false,
             shared_strips: Default::default(),
+            exact: Default::default(),
             failures: Failures::default(),
         }
     }

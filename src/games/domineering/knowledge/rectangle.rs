@@ -29,7 +29,7 @@ impl<B: Bits> FastDomineering<B> {
         &self,
         position: &Bitboards<B>,
         player: Player,
-    ) -> Option<ExactStrips> {
+    ) -> Option<&ExactStrips> {
         let (view, cells) = (self.rules.view(player), self.board.cells().len());
         let (rows, columns) = (view.rows, view.columns());
         let suits = cells >= FEWEST_CELLS
@@ -39,7 +39,7 @@ impl<B: Bits> FastDomineering<B> {
             && rows % 2 == 0
             && columns <= MOST_COLUMNS;
         (suits && self.shortcuts.allows(STRIPS) && !self.is_citable)
-            .then(|| ExactStrips::new(view, &self.run))
+            .then(|| self.exact[player as usize].get_or_init(|| ExactStrips::new(view, &self.run)))
     }
 }
 

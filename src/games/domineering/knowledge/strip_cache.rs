@@ -45,11 +45,12 @@ pub(super) struct StripCache {
 }
 
 impl StripCache {
-    pub(super) fn new(pieces: Pieces, run: &Run) -> Self {
+    /// A cache with room for about `wanted` strips, if the memory allows.
+    pub(super) fn new(pieces: Pieces, wanted: usize, run: &Run) -> Self {
         let (slots, places, found, missed, boards) = Default::default();
         let (memory, backend) = (run.reservation(), run.backend());
         let mut cache = Self { pieces, slots, memory, backend, places, found, missed, boards };
-        cache.reset(FIRST_SLOTS, run);
+        cache.reset(wanted.max(FIRST_SLOTS), run);
         cache
     }
 

@@ -154,7 +154,7 @@ fn no_board_is_worth_less_than_its_strips_say() {
         let (rules, cells) = packed(&board);
         let view = rules.view(Player::Left);
         let pieces = pieces(&tables[board.columns()], board.columns(), largest, 0);
-        let mut strips = Strips::new(view, StripCache::new(pieces, &run), run.backend());
+        let mut strips = Strips::new(view, StripCache::new(pieces, 0, &run), run.backend());
         let (floor, replies) = (strips.floor_of(cells), view.replies(cells).0);
         oracle.check(&board, floor);
         let threats = strips.threats(replies, Floor::ZERO).moves;
