@@ -26,10 +26,12 @@ pub(super) enum Level {
     Avx2,
     /// All of the above, with AVX-512 F, BW, DQ, VL, CD, VBMI and VPOPCNTDQ.
     Avx512,
+    /// The vectors of 64-bit ARM, which every such processor has.
+    Neon,
 }
 
 impl Level {
-    const ALL: [Self; 3] = [Self::Portable, Self::Avx2, Self::Avx512];
+    const ALL: [Self; 4] = [Self::Portable, Self::Avx2, Self::Avx512, Self::Neon];
 
     fn is_present(self) -> bool {
         #[cfg(all(target_arch = "x86_64", not(lastmove_portable)))]
@@ -45,11 +47,14 @@ impl Level {
                         && has!("avx512f", "avx512bw", "avx512dq", "avx512vl")
                         && has!("avx512cd", "avx512vbmi", "avx512vpopcntdq")
                 }
+                Self::Neon => false,
             }
         }
         #[cfg(not(all(target_arch = "x86_64", not(lastmove_portable))))]
         {
             self == Self::Portable
+                || (self == Self::Neon
+                    && cfg!(all(target_arch = "aarch64", not(lastmove_portable))))
         }
     }
 }
@@ -68,21 +73,22 @@ impl Backend {
         Self::available().last().unwrap_or(Self::PORTABLE)
     }
 
-    #[cfg(all(target_arch = "x86_64", not(lastmove_portable)))]
+    #[cfg(all(any(target_arch = "x86_64", target_arch = "aarch64"), not(lastmove_portable)))]
     pub(super) fn level(self) -> Level {
         self.0
     }
 
-    /// `portable`, `avx2` or `avx512`.
+    /// `portable`, `avx2`, `avx512` or `neon`.
     pub fn name(self) -> &'static str {
         match self.0 {
             Level::Portable => "portable",
             Level::Avx2 => "avx2",
             Level::Avx512 => "avx512",
+            Level::Neon => "neon",
         }
     }
 
-    /// Runs `task` compiled for AVX2 and the bit instructions, unless this back end is portable.
+    /// Runs `task` compiled for AVX2 and the bit instructions, if this back end has them.
     ///
     /// Only code inlined into `task` gains, so mark the closure and its callees
     /// `#[inline(always)]`, and call this once for each task, not for each kernel.
@@ -131,7 +137,7 @@ impl FromStr for Backend {
         match Level::ALL.into_iter().find(|&level| Self(level).name().eq_ignore_ascii_case(name)) {
             Some(level) if level.is_present() => Ok(Self(level)),
             Some(_) => Err(Error::input(format!("this processor has no {name} back end"))),
-            None => Err(Error::input(format!("`{name}` is not portable, avx2 or avx512"))),
+            None => Err(Error::input(format!("`{name}` is not portable, avx2, avx512 or neon"))),
         }
     }
 }

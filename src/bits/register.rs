@@ -1,11 +1,16 @@
 //! Eight lanes of 16 bits in one register, on which `Octet` and `Shorts` are built.
 //!
-//! x86-64 always has SSE2, so there is nothing to dispatch. The compiler does not vectorise the
-//! portable form reliably, which is why the intrinsics are here.
+//! x86-64 always has SSE2, and 64-bit ARM has NEON, so there is nothing to dispatch. The compiler
+//! does not vectorise the portable form reliably, which is why the intrinsics are here.
 //!
 //! In `PICKS`, each two bits name the source of one of four places, lowest first.
 
-#[cfg(not(all(target_arch = "x86_64", not(lastmove_portable))))]
+#[cfg(all(target_arch = "aarch64", not(lastmove_portable)))]
+pub(super) use neon::*;
+#[cfg(not(all(
+    any(target_arch = "x86_64", target_arch = "aarch64"),
+    not(lastmove_portable)
+)))]
 pub(super) use portable::*;
 #[cfg(all(target_arch = "x86_64", not(lastmove_portable)))]
 pub(super) use sse2::*;
@@ -37,22 +42,24 @@ macro_rules! operations {
     )*};
 }
 
+/// The same, for bodies that are intrinsics.
+#[cfg(all(any(target_arch = "x86_64", target_arch = "aarch64"), not(lastmove_portable)))]
+macro_rules! intrinsics {
+    ($($name:ident$(<$picks:ident>)?($($operand:ident),*) -> $output:ty = $body:expr;)*) => {$(
+        operations! {
+            // SAFETY: these need only SSE2 or NEON, which is part of the target.
+            $name$(<$picks>)?($($operand),*) -> $output = unsafe { $body };
+        }
+    )*};
+}
+
 #[cfg(all(target_arch = "x86_64", not(lastmove_portable)))]
 mod sse2 {
     use std::arch::x86_64::*;
 
     pub(in crate::bits) type Register = __m128i;
 
-    macro_rules! sse2_operations {
-        ($($name:ident$(<$picks:ident>)?($($operand:ident),*) -> $output:ty = $body:expr;)*) => {$(
-            operations! {
-                // SAFETY: these need only SSE2, which is part of x86-64.
-                $name$(<$picks>)?($($operand),*) -> $output = unsafe { $body };
-            }
-        )*};
-    }
-
-    sse2_operations! {
+    intrinsics! {
         and(a, b) -> Register = _mm_and_si128(a, b);
         or(a, b) -> Register = _mm_or_si128(a, b);
         xor(a, b) -> Register = _mm_xor_si128(a, b);
@@ -68,8 +75,39 @@ mod sse2 {
     }
 }
 
-#[cfg(any(test, not(all(target_arch = "x86_64", not(lastmove_portable)))))]
-#[cfg_attr(test, allow(dead_code))]
+#[cfg(all(target_arch = "aarch64", not(lastmove_portable)))]
+mod neon {
+    use std::arch::aarch64::*;
+
+    use super::{pack, portable};
+
+    pub(in crate::bits) type Register = int16x8_t;
+
+    /// The places of each lane's two bytes. Moving these gives the table that moves any lanes so.
+    const PLACES: [u16; 8] = [0x100, 0x302, 0x504, 0x706, 0x908, 0xb0a, 0xd0c, 0xf0e];
+
+    intrinsics! {
+        and(a, b) -> Register = vandq_s16(a, b);
+        or(a, b) -> Register = vorrq_s16(a, b);
+        xor(a, b) -> Register = veorq_s16(a, b);
+        negate(a) -> Register = vnegq_s16(a);
+        vacant(a) -> Register = vreinterpretq_s16_u16(vceqzq_s16(a));
+        count_full(mask) -> u32 = vaddvq_s16(mask).unsigned_abs().into();
+        sum(a, b) -> Register = vaddq_s16(a, b);
+        max(a, b) -> Register = vmaxq_s16(a, b);
+        min(a, b) -> Register = vminq_s16(a, b);
+        pick_bytes(a, places) -> Register =
+            vreinterpretq_s16_u8(vqtbl1q_u8(vreinterpretq_u8_s16(a), vreinterpretq_u8_s16(places)));
+    }
+
+    operations! {
+        pick_pairs<PICKS>(a) -> Register = pick_bytes(a, pack(portable::pick_pairs::<PICKS>(PLACES)));
+        pick_in_groups<PICKS>(a) -> Register =
+            pick_bytes(a, pack(portable::pick_in_groups::<PICKS>(PLACES)));
+    }
+}
+
+#[allow(dead_code, reason = "a target with vectors uses few of these, or only in its tests")]
 pub(super) mod portable {
     use std::array::from_fn;
 

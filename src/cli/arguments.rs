@@ -30,7 +30,7 @@ pub(super) struct GlobalArgs {
     /// The memory budget of the whole process, such as 4GiB [default: half of what it may use]
     #[arg(long, global = true, value_name = "SIZE", value_parser = parse_bytes)]
     memory: Option<u64>,
-    /// The vector instructions: portable, avx2 or avx512 [default: the best there is]
+    /// The vector instructions: portable, avx2, avx512 or neon [default: the best there is]
     #[arg(long, global = true, value_name = "NAME")]
     simd: Option<Backend>,
     /// Log progress to standard error even if that is no terminal

@@ -33,21 +33,21 @@ pub(super) fn default_bytes() -> u64 {
 /// The limit on what this process may map, touched or not: `ulimit -v`, or `ulimit -d`.
 pub(crate) fn address_space_bytes() -> Option<u64> {
     static BYTES: LazyLock<Option<u64>> = LazyLock::new(|| {
-        cfg_select! {
-            unix => {
-                use rustix::process::{Resource, getrlimit};
-                let limits = [Resource::As, Resource::Data].map(|kind| getrlimit(kind).current);
-                limits.into_iter().flatten().min()
-            }
-            _ => None,
+        #[cfg(unix)]
+        {
+            use rustix::process::{Resource, getrlimit};
+            let limits = [Resource::As, Resource::Data].map(|kind| getrlimit(kind).current);
+            limits.into_iter().flatten().min()
         }
+        #[cfg(not(unix))]
+        None
     });
     *BYTES
 }
 
 fn machine_bytes() -> u64 {
     let memory = RefreshKind::nothing().with_memory(MemoryRefreshKind::nothing().with_ram());
-    let bytes = System::new_with_specifics(memory).map_or(0, |system| system.total_memory());
+    let bytes = System::new_with_specifics(memory).total_memory();
     NonZero::new(bytes).map_or(ASSUMED_MACHINE_BYTES, NonZero::get)
 }
 

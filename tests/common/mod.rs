@@ -46,10 +46,13 @@ impl Ran {
     }
 }
 
-/// The program, for tests that need pipes or signals.
+/// The program, for tests that need pipes or signals. `LASTMOVE_TEST_RUNNER` may name an emulator.
 #[cfg(feature = "cli")]
 pub fn program() -> std::process::Command {
-    std::process::Command::new(env!("CARGO_BIN_EXE_lastmove"))
+    let (runner, program) = (std::env::var("LASTMOVE_TEST_RUNNER"), env!("CARGO_BIN_EXE_lastmove"));
+    let mut command = std::process::Command::new(runner.as_deref().unwrap_or(program));
+    command.args(runner.map(|_| program));
+    command
 }
 
 /// Runs the program with `input` on its standard input.

@@ -6,7 +6,11 @@
 //! where the stride is a power of two, so that indices split without a division.
 
 mod array;
+#[cfg(all(any(target_arch = "x86_64", target_arch = "aarch64"), not(lastmove_portable)))]
+mod bytes;
 mod heap;
+#[cfg(all(target_arch = "aarch64", not(lastmove_portable)))]
+mod neon;
 #[cfg(test)]
 mod tests;
 #[cfg(all(target_arch = "x86_64", not(lastmove_portable)))]
@@ -114,9 +118,13 @@ pub(crate) fn on_byte_lanes<const N: usize, T: LanesTask>(
     task: T,
 ) -> T::Output {
     #[cfg(all(target_arch = "x86_64", not(lastmove_portable)))]
-    if let Some(lanes) = x86::X86Lanes::<N, true>::new(backend, bounds) {
+    if let Some(lanes) = bytes::ByteLanes::<N, x86::Avx<true>>::new(backend, bounds) {
         return task.run(lanes);
-    } else if let Some(lanes) = x86::X86Lanes::<N, false>::new(backend, bounds) {
+    } else if let Some(lanes) = bytes::ByteLanes::<N, x86::Avx<false>>::new(backend, bounds) {
+        return task.run(lanes);
+    }
+    #[cfg(all(target_arch = "aarch64", not(lastmove_portable)))]
+    if let Some(lanes) = bytes::ByteLanes::<N, neon::Neon>::new(backend, bounds) {
         return task.run(lanes);
     }
     let _ = backend;

@@ -88,7 +88,7 @@ fn for_vectors(moduli: &[usize], most: u32, check: impl Fn(&[u32], &[u32])) {
 
 #[test]
 fn byte_lanes_follow_the_definitions_on_every_back_end() {
-    for name in ["portable", "avx2", "avx512"] {
+    for name in ["portable", "avx2", "avx512", "neon"] {
         let Ok(backend) = name.parse() else {
             // Written past the test harness, which would hide it.
             std::io::Write::write_all(
