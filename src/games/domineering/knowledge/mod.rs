@@ -45,7 +45,6 @@ pub(super) use certificate::{BOUND, prove};
 use expansion::Scratch;
 pub(super) use followers::Followers;
 use learning::{Learning, SharedStrips};
-use rectangle::ExactStrips;
 pub(super) use view::View;
 use widening::Failures;
 
@@ -87,7 +86,6 @@ pub(super) struct FastDomineering<B> {
     /// Whether to keep to the bounds that a certificate can cite.
     is_citable: bool,
     shared_strips: [OnceLock<SharedStrips>; 2],
-    exact: [OnceLock<ExactStrips>; 2],
     failures: Failures,
 }
 
@@ -121,7 +119,6 @@ impl<B: Bits + Key> FastDomineering<B> {
             key_bits: area + extra_bits,
             is_citable: false,
             shared_strips: Default::default(),
-            exact: Default::default(),
             failures: Failures::default(),
         }
     }

@@ -25,11 +25,12 @@ pub(super) struct ExactStrips {
 
 impl<B: Bits> FastDomineering<B> {
     /// The exact strips of `player`, if they suit a `position` that is at most a move from the start.
+    /// They are valued afresh at each call, since values that were kept would crowd a small budget.
     pub(super) fn exact_strips(
         &self,
         position: &Bitboards<B>,
         player: Player,
-    ) -> Option<&ExactStrips> {
+    ) -> Option<ExactStrips> {
         let (view, cells) = (self.rules.view(player), self.board.cells().len());
         let (rows, columns) = (view.rows, view.columns());
         let suits = cells >= FEWEST_CELLS
@@ -39,7 +40,7 @@ impl<B: Bits> FastDomineering<B> {
             && rows % 2 == 0
             && columns <= MOST_COLUMNS;
         (suits && self.shortcuts.allows(STRIPS) && !self.is_citable)
-            .then(|| self.exact[player as usize].get_or_init(|| ExactStrips::new(view, &self.run)))
+            .then(|| ExactStrips::new(view, &self.run))
     }
 }
 
