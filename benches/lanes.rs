@@ -38,9 +38,9 @@ impl LanesTask for Closures<'_> {
                     #[inline(always)]
                     || {
                         let mut ranks = 0;
-                        for index in 0..moves {
-                            let once = lanes.relax(black_box(&root), index);
-                            ranks ^= lanes.rank(&lanes.relax(&once, lanes.double(index))) as u64;
+                        for index in 1..=moves {
+                            ranks ^=
+                                lanes.rank(&lanes.close(black_box(&root), index, moves)) as u64;
                         }
                         ranks
                     },

@@ -19,6 +19,9 @@ use crate::{Error, Result};
 /// How many units each thread may be ahead of the oldest unfinished one.
 const WINDOW: usize = 256;
 
+/// The field in which `--stats` gives the time that only one thread could work.
+pub(super) const SERIAL_SECONDS: &str = "serial_seconds";
+
 /// One step of a census. Its name shows as progress, and finds its results in a checkpoint.
 #[derive(Clone, Debug)]
 pub struct Stage {
@@ -50,6 +53,8 @@ pub struct Driver<'a> {
     checkpoint: Option<CensusFolder>,
     shards: Option<Shards>,
     stages: Vec<String>,
+    /// Whether each row of totals gets the serial time since the last.
+    pub(super) shows_stats: bool,
 }
 
 /// A piece of work, with a hash of all that its stage was given up to and including it.
@@ -113,7 +118,9 @@ impl<'a> Driver<'a> {
         } else if let Some(folder) = &plan.checkpoint {
             checkpoint = Some(CensusFolder::open(folder, &job, plan)?);
         }
-        Ok(Self { plan: plan.clone(), run, sink, checkpoint, shards, stages: Vec::new() })
+        run.take_serial_time();
+        let (plan, stages) = (plan.clone(), Vec::new());
+        Ok(Self { plan, run, sink, checkpoint, shards, stages, shows_stats: false })
     }
 
     /// Calls `compute` on the units `0..units` in parallel, and `fold` on their results in order.
@@ -191,7 +198,10 @@ impl<'a> Driver<'a> {
     ///
     /// # Errors
     /// If the sink refuses it.
-    pub fn total(&mut self, row: Row) -> Result<()> {
+    pub fn total(&mut self, mut row: Row) -> Result<()> {
+        if self.shows_stats {
+            row = row.with(SERIAL_SECONDS, self.run.take_serial_time());
+        }
         if self.plan.lists() || !self.plan.keeps(&row)? { Ok(()) } else { self.sink.write(row) }
     }
 

@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 
+use super::driver::SERIAL_SECONDS;
 use super::{Driver, Plan};
 use crate::Result;
 use crate::game::Shortcuts;
@@ -20,12 +21,13 @@ pub(crate) struct Job {
     words: Vec<String>,
     listed: Option<Fields>,
     totals: Option<Fields>,
+    shows_stats: bool,
 }
 
 impl Job {
     pub(crate) fn new(name: impl Into<String>, command: &str) -> Self {
         let words = command.split(' ').map(String::from).collect();
-        Self { name: name.into(), words, listed: None, totals: None }
+        Self { name: name.into(), words, listed: None, totals: None, shows_stats: false }
     }
 
     /// The fields of a listing.
@@ -55,17 +57,21 @@ impl Job {
     /// The flags `--without` and `--stats`.
     pub(crate) fn shortcuts(self, shortcuts: Shortcuts, shows_stats: bool) -> Self {
         let off = shortcuts.iter().filter(|&shortcut| !shortcuts.allows(shortcut));
-        self.flag("without", off.map(|shortcut| shortcut.name())).switch("stats", shows_stats)
+        let job = Self { shows_stats, ..self };
+        job.flag("without", off.map(|shortcut| shortcut.name())).switch("stats", shows_stats)
     }
 
     /// Starts or resumes the census. A plan from the command line keeps the command that was typed.
     pub(crate) fn start<'a>(
-        self,
+        mut self,
         plan: &Plan,
         run: &'a Run,
         sink: &'a mut (dyn Sink + Send),
     ) -> Result<Driver<'a>> {
         let (mut plan, condition) = (plan.clone(), plan.condition.as_ref().map(|(text, _)| text));
+        if self.shows_stats {
+            self.totals = self.totals.map(|fields| fields.numbers(&[SERIAL_SECONDS]));
+        }
         if let Some(fields) = if plan.lists() { &self.listed } else { &self.totals } {
             plan = plan.for_fields(fields)?;
             sink.announce(&fields.names());
@@ -75,6 +81,8 @@ impl Job {
             let words = job.words.into_iter().chain(["--checkpoint=.".to_owned()]);
             plan.command = ["lastmove".to_owned()].into_iter().chain(words).collect();
         }
-        Driver::new(&job.name, &plan, run, sink)
+        let mut driver = Driver::new(&job.name, &plan, run, sink)?;
+        driver.shows_stats = job.shows_stats;
+        Ok(driver)
     }
 }

@@ -7,19 +7,40 @@
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use crate::bits::scaled;
+use crate::run::Run;
 use crate::table::prefetch;
 
 /// How many slots [`LayerTable::find`] reads before it branches.
 const WINDOW: usize = 4;
 
-/// What holds one entry: an integer, or an atomic one where several threads fill the table.
-pub(crate) trait LayerSlot: From<Self::Entry> {
+/// What holds one entry: an integer, or atomic words where several threads fill the table.
+pub(crate) trait LayerSlot: From<Self::Entry> + Send {
     type Entry: Copy + Eq;
 
     /// All ones, which no entry may be.
     const EMPTY: Self::Entry;
 
     fn entry(&self) -> Self::Entry;
+}
+
+/// A slot that is filled while other threads fill theirs. None is read until all have finished, so
+/// relaxed ordering suffices.
+pub(crate) trait SharedSlot: LayerSlot {
+    /// Takes `entry` if the slot is empty. Returns whether it is known to hold it then.
+    fn offer(&self, entry: Self::Entry) -> bool;
+}
+
+/// An entry of 128 bits, whose high word is not all ones. One that is offered twice is held twice.
+#[derive(Debug)]
+pub(crate) struct WordPair {
+    low: AtomicU64,
+    high: AtomicU64,
+}
+
+impl From<u128> for WordPair {
+    fn from(entry: u128) -> Self {
+        Self { low: (entry as u64).into(), high: ((entry >> 64) as u64).into() }
+    }
 }
 
 macro_rules! layer_slots {
@@ -38,9 +59,33 @@ macro_rules! layer_slots {
 
 layer_slots! {
     u64: u64 = u64::clone;
-    u128: u128 = u128::clone;
-    // A slot is written only while the layer grows, and publishes nothing but itself.
     AtomicU64: u64 = |slot: &AtomicU64| slot.load(Relaxed);
+    WordPair: u128 = |pair: &WordPair| u128::from(pair.high.entry()) << 64 | u128::from(pair.low.entry());
+}
+
+/// Writes `word` to `slot` if that is empty, or else returns what it holds.
+#[inline(always)]
+fn claim(slot: &AtomicU64, word: u64) -> Result<u64, u64> {
+    assert!(word != u64::EMPTY);
+    match slot.entry() {
+        u64::MAX => slot.compare_exchange(u64::MAX, word, Relaxed, Relaxed),
+        held => Err(held),
+    }
+}
+
+impl SharedSlot for AtomicU64 {
+    #[inline(always)]
+    fn offer(&self, entry: u64) -> bool {
+        claim(self, entry).err().is_none_or(|held| held == entry)
+    }
+}
+
+impl SharedSlot for WordPair {
+    #[inline(always)]
+    fn offer(&self, entry: u128) -> bool {
+        let claimed = claim(&self.high, (entry >> 64) as u64);
+        claimed.map(|_| self.low.store(entry as u64, Relaxed)).is_ok()
+    }
 }
 
 #[derive(Debug)]
@@ -96,20 +141,18 @@ impl<S: LayerSlot> LayerTable<S> {
     }
 }
 
-impl LayerTable<AtomicU64> {
-    /// Inserts an entry while other threads insert theirs, which may be the same.
+impl<S: SharedSlot> LayerTable<S> {
+    /// As [`new`](Self::new), on the threads of `run`.
+    pub(crate) fn new_shared(slots: usize, run: &Run) -> Self {
+        Self(run.array_of(slots, || S::EMPTY.into()))
+    }
+
+    /// Inserts an entry while other threads insert theirs.
     #[inline]
-    pub(crate) fn insert_shared(&self, hash: u64, entry: u64) {
-        const EMPTY: u64 = AtomicU64::EMPTY;
+    pub(crate) fn insert_shared(&self, hash: u64, entry: S::Entry) {
         let (before, after) = self.0.split_at(scaled(hash, self.0.len()));
-        let takes_it = |slot: &AtomicU64| match slot.entry() {
-            EMPTY => {
-                let lost_to = slot.compare_exchange(EMPTY, entry, Relaxed, Relaxed).err();
-                lost_to.is_none_or(|held| held == entry)
-            }
-            held => held == entry,
-        };
-        assert!(after.iter().chain(before).any(takes_it), "a layer has room for every entry");
+        let is_held = after.iter().chain(before).any(|slot| slot.offer(entry));
+        assert!(is_held, "a layer has room for every entry");
     }
 }
 
@@ -137,15 +180,29 @@ impl LayerTable<u64> {
         let lesser = window.map_or(0, |window| window.iter().filter(|&&entry| entry < key).count());
         let likely = near[lesser..].iter().find(|&&entry| entry >= key);
         likely.and_then(|&entry| value(entry)).or_else(|| {
-            std::hint::cold_path();
+            mark_cold();
             value(self.0[self.probe(hash, |entry| value(entry).is_some())])
         })
     }
 }
 
+/// Tells the compiler that the path of a call is seldom taken.
+#[cold]
+fn mark_cold() {}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn threads_that_crowd_one_home_lose_no_wide_entry_and_mix_none() {
+        let run = Run::new().with_threads(16);
+        let table = LayerTable::<WordPair>::new_shared(1001, &run);
+        let entry = |index: usize| (index as u128 % 3) << 64 | index as u128;
+        run.for_each_index(1000, &|index| table.insert_shared(u64::MAX, entry(index))).unwrap();
+        assert!((0..1000).all(|index| table.contains(u64::MAX, entry(index))));
+        assert!(!(0..1000).any(|index| table.contains(u64::MAX, entry(index) ^ 1 << 64)));
+    }
 
     /// A key is its own hash here, so the greatest keys wrap round the end of the table.
     #[test]

@@ -40,7 +40,7 @@ mod shards;
 
 pub use driver::{Driver, Stage};
 pub(crate) use job::{Job, OWN_INPUT};
-pub(crate) use layer::{LayerSlot, LayerTable};
+pub(crate) use layer::{LayerTable, SharedSlot, WordPair};
 pub use listing::Listing;
 pub(crate) use plan::BY_MEANING;
 pub use plan::{Plan, Shard};

@@ -9,7 +9,6 @@ use super::session::Status;
 use crate::Result;
 use crate::report::Row;
 use crate::run::Run;
-use crate::search::Stats;
 use crate::solve::{AnsweredRows, Attempt, Options, Playable, Solution, Solvable};
 
 type Position<G> = <<G as GameArgs>::Positions as ReadsPositions>::Position;
@@ -19,6 +18,15 @@ pub(super) trait GameArgs: clap::Args + Sync {
     type Positions: ReadsPositions<Position: Playable>;
 
     fn question(&self) -> <Position<Self> as Solvable>::Question;
+
+    /// Adds to the question what is in files.
+    fn read(
+        &self,
+        _question: &mut <Position<Self> as Solvable>::Question,
+        _: &Session,
+    ) -> Result<()> {
+        Ok(())
+    }
 
     /// The names of the fields of a row, with spaces between them.
     fn fields(question: &<Position<Self> as Solvable>::Question) -> &'static str;
@@ -62,6 +70,7 @@ pub(super) struct Solve<G: GameArgs> {
 impl<G: GameArgs> Solve<G> {
     pub(super) fn execute(self, session: &Session) -> Result<()> {
         let mut question = self.game.question();
+        self.game.read(&mut question, session)?;
         let after = self.after.read::<Position<G>>(&mut question)?;
         let options = Options {
             all: self.all,
@@ -75,7 +84,7 @@ impl<G: GameArgs> Solve<G> {
         let flags = [("--certificate", self.certificate.is_some()), ("--plot", self.plot.is_set())];
         let positions = one_for(&flags, self.positions.read(session)?)?;
         let positions = Box::new(positions.map(|given| given?.map(|start| after.play(start))));
-        let stats = self.shortcuts.stats.then(|| Stats::default().row(<Position<G>>::SHORTCUTS));
+        let stats = self.shortcuts.stats.then(|| Solution::<Position<G>>::default().stats_row());
         let mut fields = Vec::from_iter(G::fields(&options.question).split(' '));
         fields.extend(stats.iter().flat_map(Row::names));
         fields.extend((self.line && !fields.contains(&"play")).then_some("play"));
@@ -129,7 +138,7 @@ impl<G: GameArgs> Solve<G> {
         let mut row = position.row(solution);
         if self.shortcuts.stats {
             let play = row.take_last("play");
-            row = row.followed_by(solution.stats.row(<Position<G>>::SHORTCUTS)).followed_by(play);
+            row = row.followed_by(solution.stats_row()).followed_by(play);
         }
         // Only a table shows the picture, but a kept row may later be printed as one.
         let picture = is_alone.then(|| position.picture(solution));

@@ -1,6 +1,6 @@
 //! `lastmove sylver`.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::Session;
@@ -11,7 +11,8 @@ use super::positions::{Given, Positions, ReadsPositions};
 use super::solve::{self, Solve};
 use crate::census::Plan;
 use crate::games::sylver::{
-    CENSUS_SHORTCUTS, CensusOptions, Position, Question, SHORTCUTS, Sweep, census, measure_enders,
+    Assumptions, CENSUS_SHORTCUTS, CensusOptions, Position, Question, SHORTCUTS, Sweep, census,
+    measure_enders,
 };
 use crate::input::Column;
 use crate::run::Run;
@@ -72,22 +73,43 @@ impl ReadsPositions for PositionArgs {
 }
 
 #[derive(clap::Args)]
+struct AssumeArgs {
+    /// Take these positions to be P: one a line, or the P rows of a table. Adds the field `assumed`
+    #[arg(long, value_name = "FILE")]
+    assume: Option<PathBuf>,
+}
+
+impl AssumeArgs {
+    fn read(&self, session: &Session) -> Result<Option<Assumptions>> {
+        self.assume.as_ref().map(|path| Assumptions::read(session.open(path)?)).transpose()
+    }
+}
+
+#[derive(clap::Args)]
+#[command(group = clap::ArgGroup::new("assuming").arg("assume").conflicts_with_all(["certificate", "line"]))]
 pub(super) struct SolveArgs {
     /// With gcd above 1, the largest move to try. With gcd above 2 and no limit, --timeout is 60s
     #[arg(long, value_name = "N")]
     to: Option<u32>,
+    #[command(flatten)]
+    assume: AssumeArgs,
 }
 
 impl solve::GameArgs for SolveArgs {
     type Positions = PositionArgs;
 
     fn question(&self) -> Question {
-        Question { to: self.to }
+        Question { to: self.to, assumptions: None }
     }
 
-    fn fields(_: &Question) -> &'static str {
-        "generators frobenius genus outcome winning_moves complete states seconds \
-         theorems searched_to remaining ruled_out"
+    fn read(&self, question: &mut Question, session: &Session) -> Result<()> {
+        self.assume.read(session).map(|assumptions| question.assumptions = assumptions)
+    }
+
+    fn fields(question: &Question) -> &'static str {
+        let all = "generators frobenius genus outcome winning_moves complete states seconds \
+                   theorems searched_to remaining ruled_out assumed";
+        if question.assumptions.is_some() { all } else { all.trim_end_matches(" assumed") }
     }
 
     fn limit(position: &Position, options: &Options<Position>, run: Run) -> Run {
@@ -159,6 +181,8 @@ pub(super) struct SweepArgs {
     #[arg(long, value_name = "N")]
     to: Option<u32>,
     #[command(flatten)]
+    assume: AssumeArgs,
+    #[command(flatten)]
     timeout: TimeoutArgs,
     #[command(flatten)]
     checkpoint: CheckpointArgs,
@@ -178,9 +202,12 @@ impl SweepArgs {
         let sweep = Sweep {
             timeout: self.timeout.timeout,
             shortcuts: self.shortcuts.shortcuts(SHORTCUTS)?,
+            assumptions: self.assume.read(session)?,
             ..Sweep::new(self.from..=to)
         };
-        session.expect_fields(["move", "outcome", "winning_moves", "states", "seconds"]);
+        let fields = ["move", "outcome", "winning_moves", "states", "seconds", "generators"];
+        session
+            .expect_fields(fields.into_iter().chain(sweep.assumptions.as_ref().map(|_| "assumed")));
         let stats = sweep.run_by(&position, &self.checkpoint.plan(), session.run(), |swept| {
             session.emit(swept.row())
         })?;

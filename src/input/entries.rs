@@ -9,6 +9,7 @@ use std::collections::VecDeque;
 use std::{io, iter, mem};
 
 use super::fields::broken_quotes;
+use super::json::json_text;
 use super::lists::{ListOfLists, join_wrapped};
 use super::titles::{is_header, is_title, is_wordy};
 use super::{DELIMITERS, Line, Lines, json_field, separators, split_line};
@@ -34,13 +35,15 @@ pub struct Column {
     is_position: fn(&str) -> bool,
     /// Whether a position may be a list in brackets.
     has_lists: bool,
+    /// The name of a further column that is wanted.
+    beside: Option<&'static str>,
 }
 
 impl Column {
     /// A column that a header calls by one of `names` (best first), or `position`. Letter case and a
     /// plural `s` are free.
     pub const fn named(names: &'static [&'static str]) -> Self {
-        Self { names, is_position: |_| false, has_lists: false }
+        Self { names, is_position: |_| false, has_lists: false, beside: None }
     }
 
     /// Lets a position start with `#`. Such a line is a comment unless `is_position` accepts it.
@@ -57,18 +60,18 @@ impl Column {
         Self { has_lists: true, ..self }
     }
 
+    /// Asks also for the column called `name`, which [`Entries::field_beside`] gives.
+    pub(crate) const fn beside(self, name: &'static str) -> Self {
+        Self { beside: Some(name), ..self }
+    }
+
     fn name(&self) -> &'static str {
         self.names.first().unwrap_or(&"position")
     }
 
     /// The index of this column among the fields of a header.
     fn find(&self, fields: &[impl AsRef<str>]) -> Option<usize> {
-        fn stem(word: &str) -> &str {
-            word.trim_matches(['#', ' ', ':', '\'']).trim_end_matches(['s', 'S'])
-        }
-        self.names.iter().chain(&["position"]).find_map(|name| {
-            fields.iter().position(|field| stem(field.as_ref()).eq_ignore_ascii_case(stem(name)))
-        })
+        self.names.iter().chain(&["position"]).find_map(|name| index_of(name, fields))
     }
 
     fn is_comment(&self, text: &str) -> bool {
@@ -76,11 +79,22 @@ impl Column {
     }
 }
 
+/// Which of the fields of a header is `name`.
+fn index_of(name: &str, fields: &[impl AsRef<str>]) -> Option<usize> {
+    fn stem(word: &str) -> &str {
+        word.trim_matches(['#', ' ', ':', '\'']).trim_end_matches(['s', 'S'])
+    }
+    fields.iter().position(|field| stem(field.as_ref()).eq_ignore_ascii_case(stem(name)))
+}
+
 /// How the lines under a header of several columns are split.
 struct HeaderRow {
     delimiter: char,
     columns: usize,
     wanted: usize,
+    beside: Option<usize>,
+    /// Whether no other column has a name.
+    is_alone: bool,
     /// Whether its names are in quotes, as R writes them.
     is_quoted: bool,
 }
@@ -101,6 +115,7 @@ pub struct Entries<'a> {
     titles: Vec<Line>,
     /// The list of lists that is being read.
     list: Option<ListOfLists>,
+    field_beside: Option<Result<String>>,
 }
 
 impl<'a> Lines<'a> {
@@ -115,6 +130,7 @@ impl<'a> Lines<'a> {
             has_skipped: false,
             titles: Vec::new(),
             list: None,
+            field_beside: None,
         }
     }
 }
@@ -129,6 +145,12 @@ impl Entries<'_> {
     /// They are known once the first entry is.
     pub fn titles(&self) -> &[Line] {
         &self.titles
+    }
+
+    /// The last entry's field in the [further column](Column::beside). It is `None` if the line has no
+    /// columns, and an error if it has only others.
+    pub(crate) fn field_beside(&mut self) -> Option<Result<String>> {
+        self.field_beside.take()
     }
 
     /// Reads past the header or, if there is none, past the titles.
@@ -195,8 +217,18 @@ impl Entries<'_> {
                 let mut fields = split_line(&line.text, delimiter).ok()?;
                 let lead = line.trimmed_fields(delimiter);
                 let wanted = lead + self.column.find(&fields)?;
+                let beside =
+                    self.column.beside.and_then(|name| Some(lead + index_of(name, &fields)?));
                 while fields.pop_if(|field| field.is_empty()).is_some() {}
-                Some(HeaderRow { delimiter, columns: lead + fields.len(), wanted, is_quoted })
+                let is_alone = fields.iter().filter(|field| !field.is_empty()).count() == 1;
+                Some(HeaderRow {
+                    delimiter,
+                    columns: lead + fields.len(),
+                    wanted,
+                    beside,
+                    is_alone,
+                    is_quoted,
+                })
             });
         let Some(header) = splits.max_by_key(|header| header.columns) else { return false };
         if header.columns == 1 && line.text.starts_with('#') {
@@ -232,6 +264,7 @@ impl Entries<'_> {
                 delimiter,
                 columns: header.columns + 1,
                 wanted: header.wanted + 1,
+                beside: header.beside.map(|index| index + 1),
                 ..header
             },
             None => header,
@@ -322,6 +355,10 @@ impl Entries<'_> {
         {
             self.complete_record(&mut line, delimiter);
         }
+        self.field_beside = self.column.beside.and_then(|name| match &self.header {
+            Some(header) => header.field_beside(&line, name),
+            None => json_text(&line.text, name),
+        });
         let text = match &self.header {
             Some(header) => header.field(&line),
             None => json_field(&line.text, self.column.names).unwrap_or_else(|| {
@@ -345,6 +382,19 @@ impl Entries<'_> {
 }
 
 impl HeaderRow {
+    /// `None` if the only other column numbers the rows, as R and pandas write it, with no name.
+    fn field_beside(&self, line: &Line, name: &str) -> Option<Result<String>> {
+        let Some(index) = self.beside else {
+            return (!self.is_alone)
+                .then(|| Err(Error::input(format!("this table has no column `{name}`"))));
+        };
+        let index = index.checked_sub(line.trimmed_fields(self.delimiter));
+        Some(split_line(&line.text, self.delimiter).map(|fields| {
+            let field = index.and_then(|index| fields.get(index));
+            field.map_or("", |field| without_quotes(field)).to_owned()
+        }))
+    }
+
     fn field(&self, line: &Line) -> Result<String> {
         let fields = split_line(&line.text, self.delimiter)?;
         let lead = line.trimmed_fields(self.delimiter);

@@ -8,15 +8,33 @@ use crate::{Error, Result};
 ///
 /// A list of numbers comes with spaces between them, as in CSV.
 pub(crate) fn json_field(line: &str, names: &[&str]) -> Option<Result<String>> {
-    let is_object = line.strip_prefix('{')?.trim_start().starts_with('"');
-    is_object.then(|| field(line, names))
+    is_object(line).then(|| field(line, names))
+}
+
+/// The text in the field `name`, likewise. Null is the empty text.
+pub(super) fn json_text(line: &str, name: &str) -> Option<Result<String>> {
+    is_object(line).then(|| {
+        match object(line)?.iter().find(|(key, _)| key.eq_ignore_ascii_case(name)) {
+            Some((_, Value::String(text))) => Ok(text.clone()),
+            Some((_, Value::Null)) => Ok(String::new()),
+            _ => Err(Error::input(format!("this JSON object has no text in a field `{name}`"))),
+        }
+    })
+}
+
+fn is_object(line: &str) -> bool {
+    line.strip_prefix('{').is_some_and(|rest| rest.trim_start().starts_with('"'))
+}
+
+fn object(line: &str) -> Result<Map<String, Value>> {
+    serde_json::from_str(line).map_err(|error| {
+        Error::input("this JSON is not one whole object on a line, as `jq -c` writes it")
+            .at_column(line.char_indices().take_while(|&(at, _)| at < error.column()).count())
+    })
 }
 
 fn field(line: &str, names: &[&str]) -> Result<String> {
-    let object: Map<String, Value> = serde_json::from_str(line).map_err(|error| {
-        Error::input("this JSON is not one whole object on a line, as `jq -c` writes it")
-            .at_column(line.char_indices().take_while(|&(at, _)| at < error.column()).count())
-    })?;
+    let object = object(line)?;
     let names = || names.iter().chain(&["position"]);
     let named = |name: &&str| object.iter().find(|(key, _)| key.eq_ignore_ascii_case(name));
     match names().find_map(named) {

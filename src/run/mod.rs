@@ -12,7 +12,9 @@ pub(crate) mod pipe;
 mod pool;
 mod progress;
 pub(crate) mod resident;
+mod serial;
 mod stored;
+mod team;
 mod turns;
 
 use std::sync::Arc;
@@ -36,7 +38,9 @@ pub(crate) use map::BudgetedMap;
 pub(crate) use ordered::{ReadAhead, lock};
 use pool::Pool;
 pub use progress::{Progress, Snapshot};
+use serial::SerialClock;
 pub(crate) use stored::{FileKind, Frame, StoredReader, StoredWriter, encode};
+pub(crate) use team::Team;
 use turns::Activity;
 pub(crate) use turns::Turns;
 
@@ -63,6 +67,7 @@ pub struct Run {
     progress: Arc<Progress>,
     checkpoint: Option<Checkpoint>,
     pool: Arc<Pool>,
+    clock: Arc<SerialClock>,
     /// The work that goes on beside this, if the run is a share of another.
     activity: Option<Arc<Activity>>,
 }
@@ -81,6 +86,7 @@ impl Run {
             progress: Arc::default(),
             checkpoint: None,
             pool: Arc::new(Pool::new(machine::cores())),
+            clock: Arc::new(SerialClock::new()),
             activity: None,
         }
     }
@@ -244,9 +250,15 @@ impl Run {
         self.in_pool(|| (0..count).into_par_iter().try_for_each(checked))
     }
 
+    /// So many of what `make` gives. The threads share the writing, and with it the page faults.
+    pub(crate) fn array_of<T: Send>(&self, length: usize, make: impl Fn() -> T + Sync) -> Box<[T]> {
+        let items = (0..length).into_par_iter().with_min_len(1 << 14).map(|_| make());
+        self.in_pool(|| items.collect::<Vec<T>>()).into()
+    }
+
     /// Runs `work` so that rayon's parallel calls inside it use this run's threads.
     pub(crate) fn in_pool<R: Send>(&self, work: impl FnOnce() -> R + Send) -> R {
-        self.pool.install(work)
+        self.clock.in_parallel(|| self.pool.install(work))
     }
 }
 

@@ -9,6 +9,7 @@
 
 use std::collections::VecDeque;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
 
 use super::{Run, resident};
 use crate::{Error, Result};
@@ -80,9 +81,28 @@ impl Run {
         work: &(dyn Fn(T) -> R + Sync),
         deliver: &mut (dyn FnMut(R) -> Result<()> + Send),
     ) -> Result<()> {
-        if self.threads() == 1 || items.size_hint().1.is_some_and(|most| most <= 1) {
+        if items.size_hint().1.is_some_and(|most| most <= 1) {
             return items.map(work).try_for_each(deliver);
         }
+        // Items are taken one at a time, and so are results delivered.
+        let (mut taking, mut delivering) = (Duration::ZERO, Duration::ZERO);
+        let mut items = std::iter::from_fn(|| timed(&mut taking, || items.next()));
+        let mut deliver = |result| timed(&mut delivering, || deliver(result));
+        let ended = self.clock.in_parallel(|| match self.threads() {
+            1 => items.by_ref().map(work).try_for_each(&mut deliver),
+            _ => self.map_on_threads(&mut items, window, work, &mut deliver),
+        });
+        self.clock.add(taking + delivering);
+        ended
+    }
+
+    fn map_on_threads<T, R: Send>(
+        &self,
+        items: &mut (dyn Iterator<Item = T> + Send),
+        window: usize,
+        work: &(dyn Fn(T) -> R + Sync),
+        deliver: &mut (dyn FnMut(R) -> Result<()> + Send),
+    ) -> Result<()> {
         let deliver = &Mutex::new(deliver);
         let job = |item| -> WorkItem {
             Box::new(move || {
@@ -119,6 +139,14 @@ impl Run {
         });
         lock(&pipeline.queue).error.take().map_or(Ok(()), Err)
     }
+}
+
+/// Calls `work`, and adds its time to `total`.
+fn timed<R>(total: &mut Duration, work: impl FnOnce() -> R) -> R {
+    let started = Instant::now();
+    let result = work();
+    *total += started.elapsed();
+    result
 }
 
 impl<'a> Pipeline<'a> {

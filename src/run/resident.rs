@@ -13,7 +13,7 @@
 #![cfg_attr(not(feature = "cli"), allow(dead_code))]
 
 use std::cell::Cell;
-use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicBool, AtomicI64, AtomicUsize};
 use std::sync::{Mutex, OnceLock};
 use std::time::{Duration, Instant};
@@ -46,6 +46,8 @@ struct Limits {
     /// How far the process was below the soft limit when it was last measured.
     room_bytes: AtomicI64,
     allowance_bytes: AtomicI64,
+    /// What is [promised](promise), and may not be resident yet.
+    promised_bytes: AtomicI64,
     waiting_threads: AtomicUsize,
     is_exhausted: AtomicBool,
 }
@@ -66,8 +68,10 @@ impl Limits {
     }
 
     fn sample(&self) -> i64 {
+        // In this order, a page that is touched meanwhile counts twice, and never not at all.
+        let promised = self.promised_bytes.load(Acquire);
         let resident = memory_stats::memory_stats().map_or(0, |size| size.physical_mem as i64);
-        self.set_room(self.soft_bytes - resident)
+        self.set_room(self.soft_bytes - resident - promised)
     }
 
     fn set_room(&self, bytes: i64) -> i64 {
@@ -92,7 +96,7 @@ pub(crate) fn set_ceiling(bytes: u64, threads: usize, purge: fn()) {
     let hard_bytes = signed(bytes) - (768 << 10) - 2 * STEP_BYTES * threads as i64;
     let margin_bytes = (1 << 20) + hard_bytes / 128;
     let soft_bytes = hard_bytes - margin_bytes;
-    let (measuring, room_bytes, allowance_bytes, waiting_threads, is_exhausted) =
+    let (measuring, room_bytes, allowance_bytes, promised_bytes, waiting_threads, is_exhausted) =
         Default::default();
     let limits = LIMITS.get_or_init(|| Limits {
         soft_bytes,
@@ -101,6 +105,7 @@ pub(crate) fn set_ceiling(bytes: u64, threads: usize, purge: fn()) {
         measuring,
         room_bytes,
         allowance_bytes,
+        promised_bytes,
         waiting_threads,
         is_exhausted,
     });
@@ -122,14 +127,26 @@ pub(super) fn has_room(bytes: u64) -> bool {
     })
 }
 
-/// Calls `touch`, which makes `bytes` resident that the allocator does not see, unless they would
-/// pass the soft limit. Measurements would miss them until then, and promise their room again.
-pub(crate) fn admit_mapped(bytes: usize, touch: impl FnOnce()) -> bool {
+/// Sets aside `bytes` that the allocator does not see, unless they would pass the soft limit. The
+/// caller then touches them, and says so by [`keep_promise`].
+pub(crate) fn promise(bytes: usize) -> bool {
     let bytes = signed(bytes as u64);
     LIMITS.get().is_none_or(|limits| {
-        limits
-            .measure(bytes, |room| (room >= bytes).then(touch).map(|()| limits.sample()).is_some())
+        limits.measure(bytes, |room| {
+            if room >= bytes {
+                limits.promised_bytes.fetch_add(bytes, Relaxed);
+                limits.set_room(room - bytes);
+            }
+            room >= bytes
+        })
     })
+}
+
+/// Hears that `bytes` of a promise are resident, so that measurements now see them.
+pub(crate) fn keep_promise(bytes: usize) {
+    if let Some(limits) = LIMITS.get() {
+        limits.promised_bytes.fetch_sub(signed(bytes as u64), Release);
+    }
 }
 
 /// Whether work that can be given up should be. It is cheap while the answer is no.

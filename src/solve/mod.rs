@@ -155,6 +155,8 @@ pub struct Solution<P: Solvable> {
     pub play: Option<Vec<P::Move>>,
     /// Whether a line was asked for, so that the row has a field for it.
     pub(crate) has_play_field: bool,
+    /// The part of `time` in which only one thread could work.
+    pub serial_time: Duration,
 }
 
 /// Nothing is known.
@@ -173,6 +175,7 @@ impl<P: Solvable> Default for Solution<P> {
             time,
             play: None,
             has_play_field: false,
+            serial_time: Duration::ZERO,
         }
     }
 }
@@ -196,6 +199,12 @@ impl<P: Solvable> Solution<P> {
 
     pub(crate) fn cost_fields(&self) -> Row {
         Row::new().with("states", self.stats.states).with("seconds", self.time)
+    }
+
+    /// The fields that `--stats` adds.
+    #[cfg(feature = "cli")]
+    pub(crate) fn stats_row(&self) -> Row {
+        self.stats.row(P::SHORTCUTS).with("serial_seconds", self.serial_time)
     }
 
     pub(crate) fn play_field<C: Into<Cell>>(&self, spell: impl Fn(&P::Move) -> C) -> Row {
@@ -229,8 +238,8 @@ impl<'a, P: Solvable> Attempt<'a, P> {
     ) -> Result<Solution<P>> {
         let started = Instant::now();
         let solution = Solution { has_play_field: options.line, ..Solution::default() };
-        let limited = |timeout| Cow::Owned(run.clone().with_timeout(timeout));
-        let run = &*options.timeout.map_or(Cow::Borrowed(run), limited);
+        let run =
+            &options.timeout.into_iter().fold(run.clone().with_own_clock(), Run::with_timeout);
         let mut attempt = Attempt { options, solution, run };
         match work(&mut attempt) {
             Err(Error::Halted(halt)) => attempt.solution.halt = Some(halt),
@@ -241,7 +250,10 @@ impl<'a, P: Solvable> Attempt<'a, P> {
         match attempt.solution.halt {
             Some(fault @ Halt::WideKey) => Err(fault.into()),
             Some(halt @ Halt::Memory { .. }) if !run.is_final(halt) => Err(halt.into()),
-            _ => Ok(Solution { time: started.elapsed(), ..attempt.solution }),
+            _ => {
+                let serial_time = run.take_serial_time();
+                Ok(Solution { time: started.elapsed(), serial_time, ..attempt.solution })
+            }
         }
     }
 

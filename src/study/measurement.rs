@@ -1,12 +1,14 @@
 //! Every search of one position under every order.
 
 use std::borrow::Borrow;
+use std::collections::BTreeMap;
+use std::sync::Mutex;
 
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::game::Game;
 use crate::report::{Cell, Row};
-use crate::run::{BudgetedMap, Run};
+use crate::run::{BudgetedMap, Run, Team, lock};
 use crate::search::Measurable;
 use crate::search::measured::{
     CacheFailure, Cost, CutOffs, Goal, Measured, Order, Search, SearchTask, SuccessorCache,
@@ -14,6 +16,10 @@ use crate::search::measured::{
 use crate::search::order::{Oracle, reference_orders};
 use crate::study::Study;
 use crate::{Halt, Result};
+
+/// A proof needs the outcome and the depth, which the searches before it find.
+const IN_TURN: [Search; 5] =
+    [Search::Finish, Search::Shared, Search::Deepening, Search::Guided, Search::Proof];
 
 /// A position to be measured, with its name and size.
 pub struct Root<G: Game> {
@@ -88,8 +94,11 @@ impl Measurement {
             .iter()
             .map(|order| order.cache(game, run).filter(|_| is_worth_caching))
             .collect();
+        let mut team = Team::new(run);
         let searches = roots.iter().map(|root| RootSearches::new(game, root.borrow(), study, run));
-        searches.map(|searches| searches.measure(&orders, &mut shared, &mut caches)).collect()
+        searches
+            .map(|searches| searches.measure(&orders, &mut shared, &mut caches, &mut team))
+            .collect()
     }
 }
 
@@ -102,6 +111,9 @@ struct RootSearches<'a, G: Measurable> {
     seed: u64,
     oracle: Oracle<G>,
     cut_offs: CutOffs<G>,
+    /// What idle threads found ahead of its turn, by the search and the index of the order. `None` if
+    /// that must be done again.
+    ahead: BTreeMap<(Search, usize), Option<Measured<G::Move>>>,
     result: Measurement,
 }
 
@@ -116,6 +128,7 @@ impl<'a, G: Measurable> RootSearches<'a, G> {
             seed: xxh3_64_with_seed(root.name().as_bytes(), study.seed),
             oracle: Oracle::new(run),
             cut_offs: BudgetedMap::new(run),
+            ahead: BTreeMap::new(),
             result: Measurement { fields, size, ..Measurement::default() },
         }
     }
@@ -125,13 +138,11 @@ impl<'a, G: Measurable> RootSearches<'a, G> {
         orders: &[&Order<G>],
         shared: &mut [Result<CutOffs<G>, Halt>],
         caches: &mut [Option<SuccessorCache<G>>],
+        team: &mut Team,
     ) -> Result<Measurement> {
         self.run.check()?;
         let mut costs: Vec<Costs> = orders.iter().map(|_| Costs::default()).collect();
-        // A proof needs the outcome and the depth, which the searches before it find.
-        for search in
-            [Search::Finish, Search::Shared, Search::Deepening, Search::Guided, Search::Proof]
-        {
+        for search in IN_TURN {
             for (index, (order, costs)) in orders.iter().zip(&mut costs).enumerate() {
                 let Some(goal) = self.goal(search) else { break };
                 let found = if search == Search::Shared {
@@ -139,7 +150,11 @@ impl<'a, G: Measurable> RootSearches<'a, G> {
                 } else if let Some(found) = self.search_cached(goal, caches, index)? {
                     Some(found)
                 } else {
-                    self.search_afresh(order, goal)?
+                    self.search_ahead(orders, (search, index), team);
+                    match self.ahead.remove(&(search, index)).flatten() {
+                        None => self.search_afresh(order, goal)?,
+                        found => found,
+                    }
                 };
                 found.into_iter().for_each(|found| self.record(search, found, costs));
             }
@@ -199,6 +214,39 @@ impl<'a, G: Measurable> RootSearches<'a, G> {
             Err(CacheFailure::Halted(halt)) => return Err(halt),
         }
         Ok(None)
+    }
+
+    /// If threads are idle, shares among them all searches from the `next` on whose goals are known.
+    /// One that meets a limit is left for its turn, when it will have the memory to itself.
+    fn search_ahead(&mut self, orders: &[&Order<G>], next: (Search, usize), team: &mut Team) {
+        let threads = self.run.free_threads();
+        if threads == 1 || self.ahead.contains_key(&next) {
+            return;
+        }
+        let all =
+            IN_TURN.into_iter().flat_map(|search| (0..orders.len()).map(move |i| (search, i)));
+        let tasks = Vec::from_iter(all.skip_while(|&task| task != next).filter_map(
+            |task @ (search, _)| {
+                let is_wanted = search != Search::Shared && self.study.searches.contains(&search);
+                Some((
+                    task,
+                    self.goal(search).filter(|_| is_wanted && !self.ahead.contains_key(&task))?,
+                ))
+            },
+        ));
+        if tasks.len() < 2 {
+            return;
+        }
+        self.cut_offs = BudgetedMap::new(self.run);
+        let Self { game, root, seed, run, ref mut ahead, .. } = *self;
+        let ahead = Mutex::new(ahead);
+        team.resize(threads);
+        team.for_each_index(tasks.len(), &|index| {
+            let ((task @ (_, order), goal), cut_offs) = (tasks[index], &mut BudgetedMap::new(run));
+            let search = SearchTask { game, root, goal, cut_offs, seed, run };
+            let found = orders[order].perform(search, &mut Oracle::new(run));
+            lock(&ahead).insert(task, found.ok());
+        });
     }
 
     fn search_afresh(

@@ -1,4 +1,4 @@
-//! One bucket of atomic slots: the whole of the table's concurrency.
+//! One bucket of atomic slots, for keys of up to 128 bits.
 //!
 //! A slot is one atomic word, with a *tag* from the key in its high bits and an [`Entry`] in its
 //! low bits; 0 is an empty slot. Since key and entry are written together, a reader sees a true pair
@@ -57,23 +57,43 @@ macro_rules! word {
                 self / Self::from(divisor)
             }
         }
-
-        impl Slot<$word> for $atomic {
-            #[inline(always)]
-            fn read(&self) -> $word {
-                self.load(Ordering::Relaxed)
-            }
-
-            #[inline(always)]
-            fn write(&self, word: $word) {
-                self.store(word, Ordering::Relaxed);
-            }
-        }
     };
 }
 
 word!(u64, AtomicU64, 0x9e37_79b9_7f4a_7c15);
 word!(u128, AtomicU128, 0x9e37_79b9_7f4a_7c15_f39c_c060_5ced_c835);
+
+impl Slot<u64> for AtomicU64 {
+    #[inline(always)]
+    fn read(&self) -> u64 {
+        self.load(Ordering::Relaxed)
+    }
+
+    #[inline(always)]
+    fn write(&self, word: u64) {
+        self.store(word, Ordering::Relaxed);
+    }
+}
+
+impl Slot<u128> for AtomicU128 {
+    #[inline(always)]
+    fn read(&self) -> u128 {
+        #[cfg(all(target_arch = "x86_64", not(lastmove_portable)))]
+        if let Some(word) = super::x86::load(self) {
+            return word;
+        }
+        self.load(Ordering::Relaxed)
+    }
+
+    #[inline(always)]
+    fn write(&self, word: u128) {
+        #[cfg(all(target_arch = "x86_64", not(lastmove_portable)))]
+        if super::x86::store(self, word).is_some() {
+            return;
+        }
+        self.store(word, Ordering::Relaxed);
+    }
+}
 
 /// The entry under `tag`, whose low `entry_bits` are 0.
 ///

@@ -6,7 +6,7 @@
 use std::sync::atomic::AtomicU64;
 
 use super::bucket::Slot;
-use super::memory::{LINE_BYTES, Memory};
+use super::memory::{LINE_BYTES, Memory, prefetch};
 
 /// The filter's bytes for each line of the table.
 const BYTES_FOR_A_LINE: usize = 2;
@@ -38,24 +38,34 @@ impl Filter {
         if self.is_kept { BYTES_FOR_A_LINE as u64 } else { 0 }
     }
 
-    /// The word and the bits of a key whose hash starts with `high` and ends with `low`.
+    /// The word of a key with this `hash`, and the places of its two bits. They come from what scaling
+    /// the hash leaves over.
     #[inline(always)]
-    fn place(&self, high: u64, low: u64) -> (&AtomicU64, u64) {
-        let word = &self.memory.words_of::<u64, 1>(high)[0];
-        (word, 1 << ((low >> 6) % 64) | 1 << ((low >> 12) % 64))
+    fn place(&self, hash: u64) -> (&AtomicU64, [u32; 2]) {
+        let fraction = hash.wrapping_mul(self.memory.groups::<u64, 1>() as u64);
+        (
+            &self.memory.words_of::<u64, 1>(hash)[0],
+            [(fraction >> 58) as u32, (fraction >> 52) as u32 % 64],
+        )
     }
 
     #[inline(always)]
-    pub(super) fn insert(&self, high: u64, low: u64) {
+    pub(super) fn insert(&self, hash: u64) {
         if self.is_kept {
-            let (word, bits) = self.place(high, low);
-            word.write(word.read() | bits);
+            let (word, [first, second]) = self.place(hash);
+            word.write(word.read() | 1 << first | 1 << second);
         }
     }
 
     #[inline(always)]
-    pub(super) fn may_hold(&self, high: u64, low: u64) -> bool {
-        let (word, bits) = self.place(high, low);
-        word.read() & bits == bits
+    pub(super) fn prefetch(&self, hash: u64) {
+        prefetch(self.memory.words_of::<u64, 1>(hash));
+    }
+
+    #[inline(always)]
+    pub(super) fn may_hold(&self, hash: u64) -> bool {
+        let (word, [first, second]) = self.place(hash);
+        let word = word.read();
+        word >> first & word >> second & 1 == 1
     }
 }

@@ -1,12 +1,13 @@
 //! The types that can be keys, and what a store of them must do.
 
-use super::locked::Locked;
 use super::quotiented::Quotiented;
+use super::wide::Wide;
 use super::{Entry, Layout};
 use crate::Result;
 use crate::bits::Words;
+use crate::run::Team;
 
-/// An exact key: `u64` or `u128`, which need no locks, or [`Words`] or `Box<[u64]>`, which do.
+/// An exact key: `u64` or `u128`, which share one word with their entry, or [`Words`] or `Box<[u64]>`.
 ///
 /// A boxed key has at least as many words as its [`Layout`] needs. No other type can be a key.
 pub trait Key: Clone + Send + Sync + 'static {
@@ -23,11 +24,11 @@ impl Key for u128 {
 }
 
 impl<const N: usize> Key for Words<N> {
-    type Store = Locked;
+    type Store = Wide;
 }
 
 impl Key for Box<[u64]> {
-    type Store = Locked;
+    type Store = Wide;
 }
 
 /// What a store does as a whole, which does not depend on the type of its keys.
@@ -45,7 +46,7 @@ pub trait Sizing: Send + Sync {
     fn bucket_bytes(&self) -> u64;
 
     /// Grows to `buckets`, and never later past `limit`. `None` if the system has no memory.
-    fn grow(&mut self, buckets: u64, limit: u64) -> Option<()>;
+    fn grow(&mut self, buckets: u64, limit: u64, team: &Team) -> Option<()>;
 
     /// The share of the slots in use, among the first [`SAMPLED`] buckets.
     fn load(&self) -> f64;
@@ -62,12 +63,15 @@ pub trait Store<K>: Sizing {
     /// A key with its hash, which is the same at every size of the store.
     type Hashed: Clone + Send + Sync;
 
-    /// `None` if the key is wider than the layout, and so could pass for another.
-    fn hash(&self, key: K) -> Option<Self::Hashed>;
+    /// Also says whether the key fits the layout. If not, it could pass for another.
+    fn hash(&self, key: K) -> (Self::Hashed, bool);
 
     fn fingerprint(hashed: &Self::Hashed) -> u64;
 
     fn prefetch(&self, hashed: &Self::Hashed);
+
+    /// Starts to fetch what [`may_be_lost`](Self::may_be_lost) will read.
+    fn prefetch_filter(&self, hashed: &Self::Hashed);
 
     /// False if the key is surely not stored as lost.
     fn may_be_lost(&self, hashed: &Self::Hashed) -> bool;

@@ -8,7 +8,7 @@ use memmap2::{MmapMut, MmapOptions};
 
 use super::bucket::Word;
 use crate::bits::scaled;
-use crate::run::resident;
+use crate::run::{Team, resident};
 
 pub(super) const LINE_BYTES: usize = 64;
 
@@ -113,7 +113,7 @@ impl Memory {
 
     /// Adds zeroed lines to make `lines`, with room for `limit` if the system allows it. Returns
     /// whether the system had the memory.
-    pub(super) fn extend(&mut self, lines: usize, limit: usize) -> bool {
+    pub(super) fn extend(&mut self, lines: usize, limit: usize, team: &Team) -> bool {
         let before = self.lines;
         if lines > self.capacity {
             let mut capacities = std::iter::successors(Some(limit.max(lines)), |&capacity| {
@@ -130,35 +130,58 @@ impl Memory {
             self.lines = lines;
             self.ask_for_huge_pages();
         }
-        let added = before..self.lines;
-        let is_admitted = self.mapping().is_none()
-            || resident::admit_mapped(added.len() * LINE_BYTES, || {
-                for line in added.step_by(PAGE_BYTES / LINE_BYTES) {
-                    // SAFETY: the line is owned and zero, and `&mut self` rules out other access.
-                    unsafe { self.start.add(line).cast::<u8>().write_volatile(0) };
-                }
-            });
+        let is_admitted = self.mapping().is_none() || self.make_resident(before, team);
         if !is_admitted {
             self.lines = before;
         }
         is_admitted
     }
 
+    /// Touches the pages of the zeroed lines from `first` on, if the process has room for them.
+    fn make_resident(&mut self, first: usize, team: &Team) -> bool {
+        const PART: usize = HUGE_PAGE_BYTES / LINE_BYTES;
+
+        let (memory, added) = (&*self, self.lines - first);
+        let is_admitted = resident::promise(added * LINE_BYTES);
+        team.for_each_index(if is_admitted { added.div_ceil(PART) } else { 0 }, &|part| {
+            let lines = first + part * PART..memory.lines.min(first + (part + 1) * PART);
+            for line in lines.clone().step_by(PAGE_BYTES / LINE_BYTES) {
+                // SAFETY: the line is owned and zero, no other part has it, and `&mut self` rules
+                // out any other access.
+                unsafe { memory.start.add(line).cast::<u8>().write_volatile(0) };
+            }
+            resident::keep_promise(lines.len() * LINE_BYTES);
+        });
+        is_admitted
+    }
+
+    /// How many groups of `N` words there are.
+    #[inline(always)]
+    pub(super) fn groups<W: Word, const N: usize>(&self) -> usize {
+        const { assert!(LINE_BYTES.is_multiple_of(size_of::<[W::Atomic; N]>())) };
+        self.lines * (LINE_BYTES / size_of::<[W::Atomic; N]>())
+    }
+
     /// The `N` words that `hash` falls on. They lie in the line that it falls in.
     #[inline(always)]
     pub(super) fn words_of<W: Word, const N: usize>(&self, hash: u64) -> &[W::Atomic] {
-        const { assert!(LINE_BYTES.is_multiple_of(size_of::<[W::Atomic; N]>())) };
-        let groups = self.lines * (LINE_BYTES / size_of::<[W::Atomic; N]>());
+        let groups = self.groups::<W, N>();
         // SAFETY: `scaled` is below `groups`, which is never 0, and so many fill the lines.
         unsafe { self.words::<W>(N * scaled(hash, groups), N) }
     }
 
     /// Line `index`, as words.
     pub(super) fn line<W: Word>(&self, index: usize) -> &[W::Atomic] {
-        assert!(index < self.lines);
+        self.span::<W>(index, 1)
+    }
+
+    /// So many `lines` from line `first`, as words.
+    #[inline(always)]
+    pub(super) fn span<W: Word>(&self, first: usize, lines: usize) -> &[W::Atomic] {
+        assert!(first <= self.lines && lines <= self.lines - first);
         let words = LINE_BYTES / size_of::<W::Atomic>();
         // SAFETY: just checked.
-        unsafe { self.words::<W>(index * words, words) }
+        unsafe { self.words::<W>(first * words, lines * words) }
     }
 
     /// # Safety
@@ -180,6 +203,12 @@ pub(crate) fn prefetch<T>(target: &[T]) {
         use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
         _mm_prefetch::<_MM_HINT_T0>(target.as_ptr().cast());
     }
-    #[cfg(not(all(target_arch = "x86_64", not(lastmove_portable))))]
+    #[cfg(all(target_arch = "aarch64", not(lastmove_portable)))]
+    // SAFETY: a prefetch changes no memory, and does not fault at any address.
+    unsafe {
+        let address = target.as_ptr();
+        std::arch::asm!("prfm pldl1keep, [{}]", in(reg) address, options(nostack, readonly, preserves_flags));
+    }
+    #[cfg(not(all(any(target_arch = "x86_64", target_arch = "aarch64"), not(lastmove_portable))))]
     let _ = target;
 }

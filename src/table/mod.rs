@@ -1,7 +1,7 @@
 //! The transposition table: what is known of positions, under exact keys.
 //!
-//! A hit is never a hash collision. Keys of up to 128 bits live in atomic words, which threads probe
-//! and store without locks; wider keys live behind locks. The table starts small and
+//! A hit is never a hash collision. Threads probe and store without locks: a key of up to 128 bits
+//! lives in one atomic word, and a wider one behind a version number. The table starts small and
 //! grows within the memory budget. A full bucket gives up the entry that is worth least, so a full
 //! table forgets, and never lies.
 
@@ -10,19 +10,23 @@
 mod bucket;
 mod entry;
 mod filter;
+mod growth;
 mod key;
-mod locked;
 mod memory;
 #[cfg(test)]
 mod model;
 mod quotiented;
 mod released;
 mod saved;
+mod seqlock;
+mod wide;
+#[cfg(all(target_arch = "x86_64", not(lastmove_portable)))]
+mod x86;
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use crate::Halt;
-use crate::run::{Reservation, Run, address_space_bytes};
+use crate::run::{Reservation, Run, Team, address_space_bytes};
 pub use entry::{Entry, Layout};
 pub use key::Key;
 use key::{Sizing, Store};
@@ -35,7 +39,8 @@ pub(crate) type Hashed<K> = <<K as Key>::Store as Store<K>>::Hashed;
 /// The size below which a table grows fourfold, since memory is then cheaper than moving entries.
 const SMALL_BYTES: u64 = 1 << 20;
 
-/// Where losses are rare, each makes room for itself and for a few of the latest wins.
+/// Where losses are rare, each makes room for itself and for a few of the latest wins. Twice as
+/// many spare an eighth of the states, and the larger table loses as much time.
 const SLOTS_FOR_A_RARE_LOSS: u64 = 4;
 
 /// Whether `u64` suits keys of so many bits, with any notes. Close to 64 bits the smallest table of
@@ -62,17 +67,22 @@ pub struct Table<K: Key> {
     reservation: Reservation,
     layout: Layout,
     /// How many slots the entries stored so far ask for, as far as writers have reported.
-    demand: AtomicU64,
+    demand: Demand,
     /// The size that it may not pass, once the system or a search has been short of memory.
     most_bytes: u64,
 }
+
+/// A count that every thread adds to, in cache lines apart from what every probe reads.
+#[derive(Default)]
+#[repr(align(128))]
+struct Demand(AtomicU64);
 
 impl<K: Key> Table<K> {
     /// The smallest table for such keys. It is granted even if the budget is spent.
     pub fn new(layout: Layout, run: &Run) -> Self {
         let (store, reservation) = (K::Store::new(layout), run.reservation());
         let mut table =
-            Self { store, reservation, layout, demand: AtomicU64::new(0), most_bytes: u64::MAX };
+            Self { store, reservation, layout, demand: Demand::default(), most_bytes: u64::MAX };
         _ = table.reserve();
         table
     }
@@ -116,13 +126,13 @@ impl<K: Key> Table<K> {
     }
 
     /// Grows by one step if the table [wants to](Self::wants_to_grow), keeping its entries.
-    pub(crate) fn enlarge(&mut self, run: &Run) {
+    pub(crate) fn enlarge(&mut self, run: &Run, team: &Team) {
         let Some(buckets) = self.next_buckets(run) else { return };
         let (before, bucket_bytes) = (self.reservation.bytes(), self.store.bucket_bytes());
         // Address space for the largest size spares the copies, unless that is limited too.
         let limit = address_space_bytes().map_or(run.memory_bytes() / bucket_bytes, |_| buckets);
         if self.reservation.resize(buckets * bucket_bytes).is_ok()
-            && self.store.grow(buckets, limit).is_none()
+            && self.store.grow(buckets, limit, team).is_none()
         {
             _ = self.reservation.resize(before);
             // Room that another thread took first may come back. What the system refused will not.
@@ -134,14 +144,14 @@ impl<K: Key> Table<K> {
 
     /// Forgets every entry, and from now on keeps to half the present size. Returns `false`, and
     /// changes nothing, if that would free next to nothing.
-    pub(crate) fn halve(&mut self) -> bool {
+    pub(crate) fn halve(&mut self, team: &Team) -> bool {
         let smallest = K::Store::new(self.layout);
         let least_bytes = smallest.buckets() * smallest.bucket_bytes();
         let is_worth_it = self.bytes() / 2 >= least_bytes.max(SMALL_BYTES / 4);
         if is_worth_it {
             let buckets = self.store.buckets() / 2;
             self.store = smallest;
-            self.store.grow(buckets, buckets);
+            self.store.grow(buckets, buckets, team);
             self.most_bytes = self.bytes();
             _ = self.reservation.resize(self.reservation.bytes().min(self.most_bytes));
         }
@@ -149,7 +159,7 @@ impl<K: Key> Table<K> {
     }
 
     fn next_buckets(&self, run: &Run) -> Option<u64> {
-        if self.demand.load(Ordering::Relaxed) * 8 < self.slots() * 5 {
+        if self.demand.0.load(Ordering::Relaxed) * 8 < self.slots() * 5 {
             return None;
         }
         let room = (run.available_bytes() + self.reservation.bytes())
@@ -163,6 +173,13 @@ impl<K: Key> Table<K> {
     /// `None` if the key is wider than the layout.
     #[inline(always)]
     pub(crate) fn hash(&self, key: K) -> Option<Hashed<K>> {
+        let (hashed, fits) = self.hash_and_check(key);
+        fits.then_some(hashed)
+    }
+
+    /// The same without a branch. The hash of a key that does not fit must not be used.
+    #[inline(always)]
+    pub(crate) fn hash_and_check(&self, key: K) -> (Hashed<K>, bool) {
         self.store.hash(key)
     }
 
@@ -175,6 +192,11 @@ impl<K: Key> Table<K> {
     #[inline(always)]
     pub(crate) fn prefetch_hashed(&self, hashed: &Hashed<K>) {
         self.store.prefetch(hashed);
+    }
+
+    #[inline(always)]
+    pub(crate) fn prefetch_filter(&self, hashed: &Hashed<K>) {
+        self.store.prefetch_filter(hashed);
     }
 
     #[inline(always)]
@@ -205,6 +227,6 @@ impl<K: Key> Table<K> {
     }
 
     pub(crate) fn add_demand(&self, slots: u64) {
-        self.demand.fetch_add(slots, Ordering::Relaxed);
+        self.demand.0.fetch_add(slots, Ordering::Relaxed);
     }
 }

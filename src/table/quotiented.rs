@@ -1,4 +1,4 @@
-//! The lock-free store: key and entry in one atomic word, a bucket to a cache line.
+//! The store for keys of up to 128 bits: key and entry in one atomic word, a bucket to a cache line.
 //!
 //! This is hash quotienting. A key of `k` bits is scrambled by a bijection of the `k`-bit numbers.
 //! The bucket is that number scaled to the table, so a bucket serves one interval of numbers. The
@@ -13,8 +13,9 @@ use super::bucket::{self, Slot, Word};
 use super::filter::Filter;
 use super::key::{SAMPLED, Sizing, Store, share_in_use};
 use super::memory::{self, LINE_BYTES, Memory};
-use super::{Entry, Layout};
+use super::{Entry, Layout, growth};
 use crate::Result;
+use crate::run::Team;
 
 /// The fewest buckets, where the keys allow so few.
 const FIRST_BUCKETS: usize = 16;
@@ -29,6 +30,7 @@ pub(super) fn first_buckets<W: Word>(layout: Layout) -> usize {
 pub struct Quotiented<W> {
     memory: Memory,
     key_bits: u32,
+    half_bits: u32,
     greatest_key: W,
     entry_bits: u32,
     /// The bits of a word that a key leaves unused.
@@ -57,7 +59,7 @@ impl<W: Word> Quotiented<W> {
     #[inline(always)]
     fn put(&self, hashed: W, word: W) -> bool {
         if Entry::from_bits(word.word(0)).is_some_and(|entry| !entry.wins()) {
-            self.filter.insert(Self::high_word(hashed), self.low_word(hashed));
+            self.filter.insert(Self::high_word(hashed));
         }
         bucket::store(self.bucket(hashed), word, self.low_word(hashed) as usize)
     }
@@ -70,7 +72,7 @@ impl<W: Word> Quotiented<W> {
     /// Xors the high half of a key into the low half. Doing so twice gives the key back.
     #[inline(always)]
     fn fold(&self, key: W) -> W {
-        key ^ key >> self.key_bits.div_ceil(2)
+        key ^ key >> self.half_bits
     }
 
     /// The scrambled key in `slot`, given a number a little below its bucket's interval.
@@ -100,6 +102,7 @@ impl<W: Word> Sizing for Quotiented<W> {
             filter: Filter::new(layout.has_rare_losses, memory.lines()),
             memory,
             key_bits,
+            half_bits: key_bits.div_ceil(2),
             greatest_key: W::below(key_bits),
             entry_bits,
             spare_bits,
@@ -115,23 +118,26 @@ impl<W: Word> Sizing for Quotiented<W> {
         LINE_BYTES as u64 + self.filter.bytes_for_a_line()
     }
 
-    /// Entries only move to later buckets, so going from the last to the first needs no copy.
-    fn grow(&mut self, buckets: u64, limit: u64) -> Option<()> {
+    fn grow(&mut self, buckets: u64, limit: u64, team: &Team) -> Option<()> {
         let (old_buckets, interval) = (self.memory.lines(), self.interval());
         let limit = usize::try_from(limit).unwrap_or(usize::MAX);
-        self.memory.extend(usize::try_from(buckets).ok()?, limit).then_some(())?;
+        self.memory.extend(usize::try_from(buckets).ok()?, limit, team).then_some(())?;
         self.filter = Filter::new(self.filter.is_kept(), self.memory.lines());
-        for index in (0..old_buckets).rev() {
-            let mut held = [W::EMPTY; 8];
-            for (word, slot) in held.iter_mut().zip(self.memory.line::<W>(index)) {
-                *word = slot.read();
-                slot.write(W::EMPTY);
+        growth::rehash(old_buckets, self.memory.lines(), team, &|range| {
+            for index in range.rev() {
+                let (mut held, mut count) = ([W::EMPTY; 8], 0);
+                // Whether a slot is in use is a coin toss, so they are gathered without a branch.
+                for slot in self.memory.line::<W>(index) {
+                    held[count % 8] = slot.read();
+                    count += usize::from(!held[count % 8].is_empty());
+                    slot.write(W::EMPTY);
+                }
+                let floor = interval.wrapping_mul(W::from(index as u64));
+                for &word in &held[..count] {
+                    self.put(self.recover(word, floor), word);
+                }
             }
-            let floor = interval.wrapping_mul(W::from(index as u64));
-            for word in held.into_iter().filter(|word| !word.is_empty()) {
-                self.put(self.recover(word, floor), word);
-            }
-        }
+        });
         Some(())
     }
 
@@ -155,7 +161,9 @@ impl<W: Word> Sizing for Quotiented<W> {
         let key = (0..)
             .zip(key)
             .fold(W::EMPTY, |key, (index, &word)| key | W::from(word) << (64 * index));
-        _ = self.hash(key).map(|hashed| self.store(&hashed, entry));
+        if let (hashed, true) = self.hash(key) {
+            self.store(&hashed, entry);
+        }
     }
 
     fn load(&self) -> f64 {
@@ -171,8 +179,8 @@ impl<W: Word> Store<W> for Quotiented<W> {
 
     /// Both steps, the fold and a product with an odd number, can be undone.
     #[inline(always)]
-    fn hash(&self, key: W) -> Option<W> {
-        (key <= self.greatest_key).then_some(self.fold(key).wrapping_mul(self.multiplier))
+    fn hash(&self, key: W) -> (W, bool) {
+        (self.fold(key).wrapping_mul(self.multiplier), key <= self.greatest_key)
     }
 
     #[inline(always)]
@@ -186,8 +194,13 @@ impl<W: Word> Store<W> for Quotiented<W> {
     }
 
     #[inline(always)]
+    fn prefetch_filter(&self, &hashed: &W) {
+        self.filter.prefetch(Self::high_word(hashed));
+    }
+
+    #[inline(always)]
     fn may_be_lost(&self, &hashed: &W) -> bool {
-        self.filter.may_hold(Self::high_word(hashed), self.low_word(hashed))
+        self.filter.may_hold(Self::high_word(hashed))
     }
 
     #[inline(always)]

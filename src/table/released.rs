@@ -6,7 +6,7 @@ use super::{Entry, Key, Table};
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use crate::cli::Allocator;
-use crate::run::Run;
+use crate::run::{Run, Team};
 
 /// What a store did to its slot.
 #[deprecated = "how a bucket replaces its entries is the table's own affair"]
@@ -39,6 +39,6 @@ impl<K: Key> Table<K> {
     /// Grows by one step if the table [wants to](Self::wants_to_grow), keeping its entries.
     #[deprecated = "a solver grows its own table"]
     pub fn grow(&mut self, run: &Run) {
-        self.enlarge(run);
+        self.enlarge(run, &Team::new(run));
     }
 }

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use super::key::Sizing;
 use super::{Entry, Key, Table};
-use crate::run::{FileKind, Run, StoredReader, StoredWriter};
+use crate::run::{FileKind, Run, StoredReader, StoredWriter, Team};
 use crate::{Error, Result};
 
 const KIND: FileKind = FileKind { name: "table", version: 1 };
@@ -32,7 +32,7 @@ impl<K: Key> Table<K> {
     /// Writes the entries, while other threads go on storing. Wins that are cheap to prove again
     /// from [rare losses](super::Layout::with_rare_losses) are left out.
     pub(crate) fn save(&self, path: &Path, identity: &str) -> Result<()> {
-        let (key_bits, demand) = (self.layout.key_bits, self.demand.load(Ordering::Relaxed));
+        let (key_bits, demand) = (self.layout.key_bits, self.demand.0.load(Ordering::Relaxed));
         let mut file = StoredWriter::create(path, KIND)?;
         file.write_value(&Header { identity: identity.to_owned(), key_bits, demand })?;
         let mut frame = Vec::new();
@@ -65,7 +65,7 @@ impl<K: Key> Table<K> {
         }
         self.add_demand(header.demand.min(u64::MAX >> 8));
         while self.wants_to_grow(run) {
-            self.enlarge(run);
+            self.enlarge(run, &Team::new(run));
         }
         let key_bytes = header.key_bits.div_ceil(8) as usize;
         let mut key = vec![0; key_bytes.div_ceil(8)];
@@ -108,7 +108,7 @@ mod tests {
             (Table::<K>::new(layout, &run), Table::<K>::new(layout, &run));
         for key in &keys {
             saved.store(key, Entry::new(key.count() == 1, 3).with_note(key.count()));
-            saved.enlarge(&run);
+            saved.enlarge(&run, &Team::new(&run));
         }
         saved.save(&path, "one").unwrap();
         assert!(restored.restore(&path, "another", &run).is_err());

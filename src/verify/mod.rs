@@ -10,6 +10,7 @@
 mod any_game;
 mod domineering;
 mod geography;
+mod pairing;
 mod periodicity;
 mod proof;
 mod reader;

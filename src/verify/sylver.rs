@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::proof::{Header, Proof, Rules};
 use super::reader::Reader;
-use super::{ExactPosition, ensure, periodicity};
+use super::{ExactPosition, ensure, pairing, periodicity};
 use crate::Result;
 
 /// The most that the smallest generator of a root may be.
@@ -65,7 +65,7 @@ impl Sums {
         self.least_members().max().unwrap_or(0).saturating_sub(self.modulus())
     }
 
-    fn generators(&self) -> Vec<usize> {
+    pub(super) fn generators(&self) -> Vec<usize> {
         let mut members: Vec<usize> = self.least_members().skip(1).collect();
         members.push(self.modulus());
         members.sort_unstable();
@@ -156,6 +156,8 @@ impl Rules for Sylver {
         } else if proof.reader.take("periodicity") {
             periodicity::check_odd_moves_lose(position, proof)?;
             Self::check_moves(position, (2..=last).step_by(2), proof)
+        } else if proof.reader.take("pairing") {
+            pairing::check_pairing_wins(position, proof.reader)
         } else if proof.reader.take("shapes") {
             periodicity::check_shape_is_lost(position, proof)
         } else {

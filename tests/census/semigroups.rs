@@ -75,7 +75,7 @@ fn totals_match_a_plain_census_without_any_shortcut_and_on_every_back_end() {
     let solved = plain_winning_moves(&semigroups);
     let names =
         CENSUS_SHORTCUTS.iter().map(|shortcut| Some(shortcut.name())).chain([None, Some("all")]);
-    for (without, threads) in names.zip([1, 3].into_iter().cycle()) {
+    for (without, threads) in names.zip([1, 16].into_iter().cycle()) {
         for backend in Backend::available() {
             let run = Run::new().with_threads(threads).with_backend(backend);
             let found =

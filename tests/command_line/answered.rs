@@ -69,7 +69,7 @@ fn no_row_is_given_for_other_flags_or_other_labels() {
     let geography = ["", " --rule vertex", " --start 1", " --start 2", " --directed"];
     for (game, inputs, flags) in [
         ("sylver", &["9 10 12\n5 7\n"][..], &sylver[..]),
-        ("sylver", &["4 6\n8 12\n"], &[" --to 40", " --to 5"]),
+        ("sylver", &["4 6\n6 16\n16\n"], &[" --to 7", " --to 5"]),
         ("domineering", &["2x3\n3x2\n"], &["", " --first left", " --first right"]),
         ("geography", &["1 2\n2 3\n3 1\n3 4\n", "2 1\n1 3\n3 2\n3 5\n"], &geography),
     ] {

@@ -57,7 +57,7 @@ fn bad_flags_and_missing_files_have_their_statuses() {
         ("--threads", "0", 2, "--threads"),
         ("--memory", "lots", 2, "512MiB"),
         ("--timeout", "-1s", 2, "90s"),
-        ("--simd", "neon", 2, "portable"),
+        ("--simd", "mmx", 2, "portable"),
         ("--output", "no/such/folder/file", 1, "no/such/folder/file"),
         ("--input", "no-such-file", 1, "no-such-file"),
     ] {

@@ -1,7 +1,10 @@
 //! An order written in Rust, in the built-in solvers and in studies with every kind of plan.
 
-use std::sync::Arc;
+use std::collections::HashSet;
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, Mutex};
+use std::thread::{self, ThreadId};
+use std::time::Duration;
 
 use lastmove::Result;
 use lastmove::census::{Plan, Shard};
@@ -177,5 +180,38 @@ fn a_study_of_an_order_in_rust_has_checkpoints_shards_and_listings() -> Result<(
         study.by = by;
         assert_merges(Plan::new(), |plan, rows| measure(&study, plan, rows));
     }
+    Ok(())
+}
+
+/// The natural order. It waits at its first use on each thread, so that the others fall idle and
+/// then find work left.
+#[derive(Clone, Default)]
+struct Lingering(Arc<Mutex<HashSet<ThreadId>>>);
+
+impl<G: Game> MoveOrder<G> for Lingering {
+    fn sort(&mut self, _: &mut Choice<G>) {
+        if self.0.lock().unwrap().insert(thread::current().id()) {
+            thread::sleep(Duration::from_millis(200));
+        }
+    }
+}
+
+#[test]
+fn idle_threads_share_the_searches_of_one_position_and_change_no_count() -> Result<()> {
+    let position: Position = "7 11".parse()?;
+    let game = Sylver::<u64>::new();
+    let roots = [Root::new(game.start(&position).unwrap(), "7 11", 30)];
+    let mut study = Study::default();
+    study.orders = ["smallest", "oracle", "random", "history"].map(String::from).into();
+    let measured = [1, 16].map(|threads| {
+        let (order, mut rows) = (Lingering::default(), Vec::new());
+        let own = ["one", "two"].map(|name| Order::new(name, order.clone()));
+        let run = Run::new().with_threads(threads);
+        study.compare(&game, &roots, &own, &run, &mut rows).unwrap();
+        let used = order.0.lock().unwrap().len();
+        (rows, used > 1)
+    });
+    assert_eq!(measured[0].0, measured[1].0);
+    assert_eq!([measured[0].1, measured[1].1], [false, true]);
     Ok(())
 }

@@ -66,6 +66,10 @@ impl Knowledge for Dag {
         position.into()
     }
 
+    fn searches_per_thread(&self, _: u64) -> usize {
+        1 + self.0.len() % 5
+    }
+
     fn identity(&self) -> Option<String> {
         Some(format!("a game of {} positions", self.0.len()))
     }
@@ -80,7 +84,13 @@ impl Knowledge for Dag {
             [] if style == 0 => Step::Lost,
             &[to, ..] if style == 0 => Step::Ask(to),
             _ => {
-                rest.iter().take(style).for_each(|&to| node.push(to, to));
+                for &to in rest.iter().take(style) {
+                    if style < 3 {
+                        node.push(to, to);
+                    } else if node.push_unless_lost(to, to) {
+                        return Step::Won;
+                    }
+                }
                 if rest.len() > style { Step::More } else { Step::Last }
             }
         }
@@ -96,11 +106,11 @@ impl Sorter<Dag> for Backwards {
 }
 
 #[test]
-fn threads_sorters_and_small_tables_find_the_true_winning_moves() {
+fn threads_turns_sorters_and_small_tables_find_the_true_winning_moves() {
     for seed in 0..24 {
-        let dag = Dag::random(seed, 40_000, [300, 3000][seed as usize % 2]);
+        let dag = Dag::random(seed, 40_000 + seed as u32, [300, 3000][seed as usize % 2]);
         let expected = dag.winning_moves();
-        let run = Run::new().with_threads(1 + seed as usize % 4);
+        let run = Run::new().with_threads([1, 2, 3, 16, 1, 32, 4][seed as usize % 7]);
         let mut solver =
             Solver::new(dag, &if seed % 3 == 0 { run.with_memory(1 << 20) } else { run });
         if seed % 5 == 0 {

@@ -80,18 +80,18 @@ fn stress<K: Key>(key_bits: u32, key: impl Fn(u64) -> K + Sync) {
     let entry =
         |index: u64| Entry::new(index.is_multiple_of(3), index as u32 % 7).with_note(index as u32);
     std::thread::scope(|scope| {
-        for seed in 0..4 {
+        for seed in 0..16 {
             let (table, key) = (&table, &key);
             scope.spawn(move || {
                 let (mut random, mut hits) = (Random::new(seed), 0);
-                for _ in 0..100_000 {
+                for _ in 0..25_000 {
                     let (written, read) = (random.below(1000), random.below(1000));
                     table.store(&key(written), entry(written));
                     let found = table.probe(&key(read));
                     assert!(found.is_none_or(|found| found == entry(read)));
                     hits += u32::from(found.is_some());
                 }
-                assert!(hits > 1000);
+                assert!(hits > 250);
             });
         }
     });

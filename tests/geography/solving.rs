@@ -177,7 +177,7 @@ fn back_ends_threads_and_a_tiny_table_change_no_winner() {
         solve(&graph, &options, &Run::new().with_threads(3).with_memory(1 << 19)).unwrap();
     assert!(cramped.effort.stats.evictions > 0, "{graph} is too easy");
     assert_eq!(cramped.letters(), alone.letters(), "{graph}");
-    let on_lists = solve(&with_tail(&graph, 60), &options, &Run::new().with_threads(3)).unwrap();
+    let on_lists = solve(&with_tail(&graph, 60), &options, &Run::new().with_threads(16)).unwrap();
     assert_eq!(on_lists.letters()[..12], alone.letters(), "{graph}");
 }
 

@@ -55,7 +55,7 @@ fn no_two_graphs_have_one_shape() {
 fn back_ends_and_threads_change_neither_labels_nor_order() {
     let expected = generate(7, &Run::new().with_threads(1).with_backend(Backend::PORTABLE));
     for backend in Backend::available() {
-        let run = Run::new().with_threads(3).with_backend(backend);
+        let run = Run::new().with_threads(16).with_backend(backend);
         assert!(generate(7, &run) == expected, "{backend} differs");
     }
 }

@@ -16,6 +16,7 @@ pub const SAMPLES: &[(&str, &str)] = &[
     ("sylver-quiet-end", "P"),
     ("sylver-hutchings", "N"),
     ("sylver-periodicity", "P"),
+    ("sylver-pairing", "N"),
     ("geography-edge", "PNNPPPP"),
     ("geography-vertex", "PPPNPP"),
     ("geography-directed", "P"),

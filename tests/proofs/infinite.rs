@@ -131,3 +131,35 @@ fn positions_at_the_limits_are_answered() {
         assert!(allowed.contains(&ran.status), "{ran:?}");
     }
 }
+
+#[test]
+fn a_pairing_proves_8_12_lost_and_so_12_won() {
+    let pairing = solved(&"8 12".parse().unwrap(), true, None, &[]);
+    assert_eq!((pairing.outcome, &pairing.theorems[..]), (Outcome::P, &[Theorem::Pairing][..]));
+    let opening = solved(&"12".parse().unwrap(), false, None, &[]);
+    assert_eq!((opening.outcome, &opening.winning_moves[..]), (Outcome::N, &[8][..]));
+    let without = solved(&"8 12".parse().unwrap(), false, Some(20), &["pairing"]);
+    assert_eq!(without.outcome, Outcome::Unknown);
+}
+
+/// With the other theorems off, only a pairing can show a position of gcd above 1 to be lost.
+#[test]
+fn where_a_pairing_is_found_a_plain_search_finds_no_winning_move() {
+    let (mut random, mut plain, mut paired) = (Random::new(9), Plain::default(), 0);
+    let mut positions = Vec::from_iter(["4 6", "6 9", "8 10 12 14"].map(|p| p.parse().unwrap()));
+    positions.extend((0..150).map(|index| random_generators(&mut random, 9, 2 + index % 2)));
+    for position in positions.iter().filter(|position| position.multiplicity() <= 9) {
+        let solution = solved(position, false, Some(1), &["quiet-end", "periodicity", "hutchings"]);
+        if solution.outcome != Outcome::P || position.gcd() > 3 {
+            continue;
+        }
+        assert_eq!(solution.theorems, [Theorem::Pairing], "{position}");
+        assert_eq!(solved(position, false, None, &["pairing"]).outcome, Outcome::P, "{position}");
+        for mv in (2..=19).filter(|&mv| mv % position.gcd() != 0) {
+            let gaps = plain::gaps(&[position.generators(), &[mv]].concat(), 400);
+            assert!(plain.wins(gaps), "{position} + {mv}");
+        }
+        paired += 1;
+    }
+    assert!(paired >= 3, "only {paired} pairings");
+}

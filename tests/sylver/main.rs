@@ -3,6 +3,7 @@
 #[path = "../common/mod.rs"]
 mod common;
 
+mod assumptions;
 #[cfg(feature = "cli")]
 mod command;
 mod notation;

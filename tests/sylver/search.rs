@@ -70,7 +70,7 @@ fn answers_survive_switching_off_any_shortcut() {
 fn every_shortcut_is_counted_and_changes_the_search() {
     let position = "11 16".parse().unwrap();
     let with = solved(&position, false, SHORTCUTS, &one_thread()).stats;
-    let of_other_gcds = ["hutchings", "quiet-end", "periodicity"];
+    let of_other_gcds = ["hutchings", "quiet-end", "periodicity", "pairing"];
     for shortcut in SHORTCUTS.iter().filter(|shortcut| !of_other_gcds.contains(&shortcut.name())) {
         let rest = SHORTCUTS.without(shortcut.name()).unwrap();
         let without = solved(&position, false, rest, &one_thread()).stats;
@@ -122,7 +122,7 @@ fn threads_and_a_full_table_change_no_answer() {
         let position = random_position(&mut random, multiplicity, 62);
         let expected =
             solved(&position, true, SHORTCUTS.without("pair-skip").unwrap(), &one_thread());
-        for run in [Run::new().with_threads(4), Run::new().with_threads(3).with_memory(1 << 20)] {
+        for run in [Run::new().with_threads(16), Run::new().with_threads(3).with_memory(1 << 20)] {
             let found = solved(&position, true, SHORTCUTS, &run);
             assert_eq!(
                 (&found.winning_moves, found.complete),

@@ -45,14 +45,13 @@ pub(super) const fn rows<const N: usize>() -> [u8; 64] {
     rows
 }
 
-/// What [`Lanes::relax`] needs for one index, worked out in advance.
+/// What [`Lanes::relax_from`] needs for one index, worked out in advance.
 #[derive(Clone)]
 pub(super) struct Rotation<const N: usize> {
     /// The lane that each lane comes from.
     pub(super) sources: Bytes<N>,
     /// The row, plus 1 where lanes wrap round.
     pub(super) addends: Bytes<N>,
-    double: u32,
 }
 
 impl<const N: usize> Rotation<N> {
@@ -64,10 +63,14 @@ impl<const N: usize> Rotation<N> {
         Self {
             sources: Counts(array::from_fn(|lane| source(lane as u8))),
             addends: Counts(array::from_fn(|lane| row + u8::from((lane as u8) < by))),
-            double: double(index, modulus, N.ilog2()),
         }
     }
 }
+
+/// The rotations of a number and of its double, in one cache line or two.
+#[derive(Clone)]
+#[repr(align(64))]
+struct TwoRotations<const N: usize>([Rotation<N>; 2]);
 
 /// The multipliers that join lanes into pairs, pairs into fours, and fours into eights.
 #[derive(Clone)]
@@ -102,7 +105,9 @@ pub(super) struct ByteLanes<const N: usize, K> {
     kernels: K,
     modulus: u32,
     /// One for each index within the bounds, and a last one, which changes nothing, for the rest.
-    rotations: Box<[Rotation<N>]>,
+    rotations: Box<[TwoRotations<N>]>,
+    /// For each of those, the index of four times its number.
+    quadruples: Box<[u32]>,
     weights: Weights<N>,
     /// The weight of each eight in the rank.
     rank_weights: [u128; 4],
@@ -116,19 +121,25 @@ impl<const N: usize, K: ByteKernels> ByteLanes<N, K> {
         assert!(bounds.len() <= N && bounds.iter().all(|&bound| bound <= MOST_IN_BYTE));
         let mut rank_weights = weights(bounds).step_by(8);
         let end = N as u32 * bounds.iter().max().unwrap_or(&0);
+        let double = |index| double(index, modulus, N.ilog2());
+        let rotation = |index: u32| Rotation::new(index.min(end), modulus);
         Some(Self {
             kernels,
             modulus,
-            rotations: (0..=end).map(|index| Rotation::new(index, modulus)).collect(),
+            rotations: (0..=end)
+                .map(|index| TwoRotations([index, double(index)].map(rotation)))
+                .collect(),
+            quadruples: (0..=end).map(|index| double(double(index))).collect(),
             weights: Weights::new(bounds),
             rank_weights: array::from_fn(|_| rank_weights.next().unwrap_or(0)),
         })
     }
 
     #[inline(always)]
-    fn rotation(&self, index: u32) -> &Rotation<N> {
-        // SAFETY: `new` makes at least one rotation, and the index is at most that of the last.
-        unsafe { self.rotations.get_unchecked((index as usize).min(self.rotations.len() - 1)) }
+    fn steps(&self, index: u32) -> (&[Rotation<N>; 2], u32) {
+        let index = (index as usize).min(self.rotations.len() - 1);
+        // SAFETY: `new` makes both tables of one length, which is not 0, and the index is below that.
+        unsafe { (&self.rotations.get_unchecked(index).0, *self.quadruples.get_unchecked(index)) }
     }
 }
 
@@ -147,21 +158,41 @@ impl<const N: usize, K: ByteKernels> Lanes for ByteLanes<N, K> {
 
     #[inline(always)]
     fn relax_from(&self, target: &Bytes<N>, source: &Bytes<N>, index: u32) -> Bytes<N> {
-        self.kernels.relax(target, source, self.rotation(index))
+        self.kernels.relax(target, source, &self.steps(index).0[0])
+    }
+
+    /// Two steps are always taken, which costs less than a mispredicted branch.
+    #[inline(always)]
+    fn close(&self, vector: &Bytes<N>, mut index: u32, last: u32) -> Bytes<N> {
+        let mut closed = *vector;
+        loop {
+            let ([once, twice], next) = self.steps(index);
+            closed = self.kernels.relax(&closed, &closed, once);
+            closed = self.kernels.relax(&closed, &closed, twice);
+            if next > last {
+                return closed;
+            }
+            index = next;
+        }
+    }
+
+    #[inline(always)]
+    fn above(&self, vector: &Bytes<N>, other: &Bytes<N>) -> u64 {
+        let mut flags = [0; 64];
+        for (flag, (count, than)) in flags.iter_mut().zip(vector.0.iter().zip(&other.0)) {
+            *flag = u8::from(count > than).wrapping_neg();
+        }
+        self.kernels.gather(&flags)
     }
 
     #[inline(always)]
     fn raised(&self, vector: &Bytes<N>, lane: u32) -> Bytes<N> {
-        let mut raised = *vector;
-        for index in 0..N {
-            raised.0[index] = raised.0[index].wrapping_add(u8::from(index as u8 == lane as u8));
+        // The rotation of index 0 takes each lane from itself.
+        let (mut raised, lanes) = (*vector, &self.steps(0).0[0].sources);
+        for (count, &own) in raised.0.iter_mut().zip(&lanes.0) {
+            *count = count.wrapping_add((own == lane as u8).into());
         }
         raised
-    }
-
-    #[inline(always)]
-    fn double(&self, index: u32) -> u32 {
-        self.rotation(index).double
     }
 
     #[inline(always)]

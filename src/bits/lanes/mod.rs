@@ -51,20 +51,28 @@ pub(crate) trait Lanes: Clone + Send + Sync + 'static {
     /// to each member of the second, and puts the sums in the first.
     fn relax_from(&self, target: &Self::Vector, source: &Self::Vector, index: u32) -> Self::Vector;
 
-    /// Relaxes `vector` from itself.
+    /// Relaxes `vector` from itself by the number at `index`, by twice that, and so on, at least until
+    /// that is past index `last`. Of the complement, that adds all multiples of the number.
     #[inline(always)]
-    fn relax(&self, vector: &Self::Vector, index: u32) -> Self::Vector {
-        self.relax_from(vector, vector, index)
+    fn close(&self, vector: &Self::Vector, mut index: u32, last: u32) -> Self::Vector {
+        let mut closed = self.relax_from(vector, vector, index);
+        loop {
+            index = double(index, self.modulus(), self.stride_bits());
+            if index > last {
+                return closed;
+            }
+            closed = self.relax_from(&closed, &closed, index);
+        }
+    }
+
+    /// As [`Vector::above`].
+    #[inline(always)]
+    fn above(&self, vector: &Self::Vector, other: &Self::Vector) -> u64 {
+        vector.above(other)
     }
 
     /// `vector` with 1 more in `lane`.
     fn raised(&self, vector: &Self::Vector, lane: u32) -> Self::Vector;
-
-    /// The index of twice the number at `index`, or any index past the bounds if that one is.
-    #[inline(always)]
-    fn double(&self, index: u32) -> u32 {
-        double(index, self.modulus(), self.stride_bits())
-    }
 
     /// The row and the lane of an index.
     #[inline(always)]
@@ -131,6 +139,7 @@ pub(crate) fn on_byte_lanes<const N: usize, T: LanesTask>(
     task.run(ArrayLanes::<u8, N>::new(bounds))
 }
 
+/// The index of twice the number at `index`.
 #[inline(always)]
 fn double(index: u32, modulus: u32, stride_bits: u32) -> u32 {
     let carry = 2 * (index & ((1 << stride_bits) - 1)) >= modulus;

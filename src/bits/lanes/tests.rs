@@ -35,7 +35,7 @@ impl LanesTask for Check<'_> {
         let top = L::Vector::pack(bounds);
         let room = (0..modulus).filter(|&lane| counts[lane] < bounds[lane]);
         let first_room = room.clone().filter(|&lane| lane < 64);
-        assert_eq!(top.above(&vector), first_room.map(|lane| 1 << lane).sum::<u64>());
+        assert_eq!(lanes.above(&top, &vector), first_room.map(|lane| 1 << lane).sum::<u64>());
         for lane in room {
             let mut raised = counts.to_vec();
             raised[lane] += 1;
@@ -44,8 +44,22 @@ impl LanesTask for Check<'_> {
         let flags = std::array::from_fn(|bit| if rank >> bit & 1 == 1 { u8::MAX } else { 0 });
         assert_eq!(lanes.gather(&flags), rank as u64);
         let index = |number: u32| number / modulus as u32 * stride + number % modulus as u32;
-        for number in (0..1000).take_while(|&number| index(number) < end) {
-            assert_eq!(lanes.double(index(number)).min(end), index(2 * number).min(end));
+        let last = lanes.last(&vector);
+        for number in (1..300).step_by(7).filter(|&number| index(number) <= last) {
+            let multiples = (0..modulus as u32).map(|times| times * number);
+            let sums = |lane: usize| {
+                multiples.clone().map(move |sum| {
+                    let by = sum as usize % modulus;
+                    counts[(lane + modulus - by) % modulus]
+                        + sum / modulus as u32
+                        + u32::from(lane < by)
+                })
+            };
+            let closed = Vec::from_iter((0..modulus).filter_map(|lane| sums(lane).min()));
+            assert!(
+                lanes.close(&vector, index(number), last) == L::Vector::pack(&closed),
+                "{number}"
+            );
         }
         for (by, row) in
             (0..modulus).flat_map(|by| [0, 1, 5, 126, 127, 128, 256, 70_000].map(|row| (by, row)))

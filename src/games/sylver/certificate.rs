@@ -67,15 +67,16 @@ pub(super) fn write_finite(
     new.map_or(Ok(()), |lost| prover.write_lost(&lost, text))
 }
 
-/// Writes the certificate of `root`, if one is wanted and the outcome is known. `prove` writes all
-/// that follows the outcome.
+/// Writes the certificate of `root` in a `version` of the format, if one is wanted and the outcome is
+/// known. `prove` writes all that follows the outcome.
 pub(super) fn write(
     root: &Position,
+    version: u32,
     attempt: &mut Attempt<Position>,
     prove: impl FnOnce(&mut Text, &Run) -> Result<()>,
 ) -> Result<()> {
     let outcome = attempt.solution.outcome;
-    attempt.certify(outcome != Outcome::Unknown, |text, run| {
+    attempt.certify_in(version, outcome != Outcome::Unknown, |text, run| {
         text.line("position", root.generators())?;
         text.line("outcome", [outcome])?;
         prove(text, run)

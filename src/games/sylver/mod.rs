@@ -4,6 +4,7 @@
 //! whoever names 1 loses. A position is the set of those sums. If the numbers have gcd 1 it is a
 //! numerical semigroup, and the moves are its *gaps* above 1.
 
+mod assumptions;
 mod census;
 mod certificate;
 mod enders;
@@ -22,6 +23,7 @@ mod shortcuts;
 mod solve;
 mod sweep;
 
+pub use assumptions::Assumptions;
 pub use census::{CENSUS_SHORTCUTS, CensusOptions, GenusTotals, census};
 pub use enders::enders;
 pub use infinite::{OpenMoves, Theorem};

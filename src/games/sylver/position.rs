@@ -116,6 +116,11 @@ impl Position {
         u64::from(number) >= self.least[number as usize % self.least.len()]
     }
 
+    /// Whether every sum of `earlier` is one here, so that this is `earlier` or can follow it.
+    pub(super) fn holds(&self, earlier: &Self) -> bool {
+        earlier.generators.iter().all(|&generator| self.contains(generator))
+    }
+
     /// Whether 1 has been named.
     pub fn is_finished(&self) -> bool {
         self.multiplicity() == 1

@@ -65,7 +65,8 @@ pub struct Solution {
 /// If the certificate cannot be written, or a checkpoint cannot be read or written.
 pub fn solve(position: &Position, options: &SolveOptions, run: &Run) -> Result<Solution> {
     let SolveOptions { all, shortcuts, to, certificate, order } = options.clone();
-    let (order, question) = (order.as_deref().map(str::parse).transpose()?, Question { to });
+    let (order, question) =
+        (order.as_deref().map(str::parse).transpose()?, Question { to, assumptions: None });
     let options = Options { all, shortcuts, order, certificate, question, ..Options::default() };
     let solved = Attempt::make(position, &options, run)?;
     Ok(Solution {
@@ -86,7 +87,7 @@ impl Solution {
     fn general(&self) -> solve::Solution<Position> {
         let Self { outcome, winning_moves, complete, theorems, open, stats, time, .. } =
             self.clone();
-        let details = Details { theorems, open };
+        let details = Details { theorems, open, assumed: None };
         solve::Solution {
             outcome,
             winning_moves,

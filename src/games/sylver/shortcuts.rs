@@ -17,6 +17,12 @@ pub(super) const QUIET_END: Shortcut =
     Shortcut::new(6, "quiet-end", "above a quiet ender, all but a few coprime moves lose");
 pub(super) const PERIODICITY: Shortcut =
     Shortcut::new(7, "periodicity", "with gcd 2, a recurrence answers the odd moves");
+pub(super) const PAIRING: Shortcut = Shortcut::new(
+    8,
+    "pairing",
+    "with gcd above 1, a matching of the moves may answer each for ever",
+)
+.with_last_field();
 
 /// The shortcuts of Sylver Coinage, all switched on.
 pub const SHORTCUTS: Shortcuts = Shortcuts::all(&[
@@ -28,4 +34,5 @@ pub const SHORTCUTS: Shortcuts = Shortcuts::all(&[
     HUTCHINGS,
     QUIET_END,
     PERIODICITY,
+    PAIRING,
 ]);

@@ -2,16 +2,20 @@
 
 use std::fmt::Display;
 
+use super::assumptions::{self, Assumptions, Premises};
 use super::orders::Widest;
 use super::play::SylverLine;
 use super::shortcuts::ENDERS;
 use super::{
     OpenMoves, Position, SHORTCUTS, Sylver, Theorem, certificate, infinite, kunz, picture,
 };
-use crate::Result;
+use crate::game::certificate::FIRST_VERSION;
 use crate::game::{Outcome, Shortcuts};
 use crate::report::{Cell, Row};
 use crate::solve::{Attempt, Solution, Solvable};
+use crate::{Error, Result};
+
+const NEEDS_PROOF: &str = "a certificate or a line would need the search that an assumption spares";
 
 /// What only Sylver Coinage asks.
 #[derive(Clone, Debug, Default)]
@@ -20,6 +24,8 @@ pub struct Question {
     /// With gcd above 1, the largest move to try. Replies may be larger while they cost little.
     /// With gcd above 2 the search may never end, so it needs this or a time limit.
     pub to: Option<u32>,
+    /// Positions to take as `P`. They go with neither a certificate nor a line.
+    pub assumptions: Option<Assumptions>,
 }
 
 /// What only Sylver Coinage finds.
@@ -30,6 +36,8 @@ pub struct Details {
     pub theorems: Vec<Theorem>,
     /// With gcd above 1, how far the search came, if a limit left some of the question open.
     pub open: Option<OpenMoves>,
+    /// If there were assumptions, those that the search met. The answer rests on no others.
+    pub assumed: Option<Vec<Position>>,
 }
 
 /// A position that holds 1 is `Finished`. An ender is `N` even if a limit stops the search.
@@ -42,25 +50,31 @@ impl Solvable for Position {
     type Details = Details;
 
     fn solve(&self, attempt: &mut Attempt<Self>) -> Result<()> {
+        let (options, assumptions) =
+            (attempt.options, attempt.options.question.assumptions.as_ref());
+        if assumptions.is_some() && (options.line || options.certificate.is_some()) {
+            return Err(Error::input(NEEDS_PROOF));
+        }
+        attempt.solution.details.assumed = assumptions.map(|_| Vec::new());
         if self.gcd() > 1 {
             return infinite::solve(self, attempt);
         } else if self.is_finished() {
             (attempt.solution.outcome, attempt.solution.complete) = (Outcome::Finished, true);
             attempt.solution.play = attempt.options.line.then(Vec::new);
-            return certificate::write(self, attempt, |text, _| text.end_line());
+            return certificate::write(self, FIRST_VERSION, attempt, |text, _| text.end_line());
         }
-        let options = attempt.options;
-        let mut solver = kunz::solver(self, options, &attempt.solver_run());
+        let premises = Premises::new(assumptions, self, attempt.run);
+        let mut solver = kunz::solver(self, options, &premises, &attempt.solver_run());
         attempt.record(solver.answer(self, options.all));
         let reply = |position: &Self| Ok(solver.winning_move(position)?);
         attempt.play_out(|| Ok(SylverLine { position: self.clone(), reply }))?;
         let solution = &mut attempt.solution;
-        solution.stats = solver.stats();
+        (solution.stats, solution.details.assumed) = (solver.stats(), premises.met());
         if options.shortcuts.allows(ENDERS) {
             solution.details.theorems.push(Theorem::Enders);
         }
         let mv = solution.winning_moves.first().copied();
-        certificate::write(self, attempt, |text, run| {
+        certificate::write(self, FIRST_VERSION, attempt, |text, run| {
             certificate::write_finite(&mut *solver.prover(run), self, mv, text)
         })
     }
@@ -76,6 +90,7 @@ impl Solvable for Position {
             .with("searched_to", open.map(|open| open.searched_to))
             .with("remaining", open.map(|open| open.remaining.clone()))
             .with("ruled_out", open.map(|open| open.ruled_out.clone()))
+            .followed_by(assumptions::field(solution.details.assumed.as_deref()))
             .followed_by(solution.play_field(|&number| number))
     }
 
@@ -83,9 +98,10 @@ impl Solvable for Position {
         solution.details.open.is_some()
     }
 
-    fn identity(&self, Question { to }: &Question) -> Option<impl Display> {
+    fn identity(&self, Question { to, assumptions }: &Question) -> Option<impl Display> {
         let to = to.filter(|_| self.gcd() > 1);
-        Some(to.map_or_else(|| self.to_string(), |to| format!("{self} to {to}")))
+        let to = to.map(|to| format!(" to {to}")).unwrap_or_default();
+        Some(format!("{self}{to}{}", assumptions::suffix(assumptions.as_ref().map(|a| a.digest))))
     }
 
     fn picture(&self, solution: &Solution<Self>) -> Option<String> {

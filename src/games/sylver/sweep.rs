@@ -5,10 +5,11 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
+use super::assumptions::{self, Assumptions};
 use super::infinite::{InfiniteSearch, OddMoves, Reply, Stop};
 use super::position::{MOST_NUMBER, too_large};
 use super::shortcuts::PAIR_SKIP;
-use super::{Position, SHORTCUTS};
+use super::{Position, Question, SHORTCUTS};
 use crate::census::Plan;
 use crate::game::{Outcome, Shortcuts};
 use crate::report::{Cell, Row};
@@ -47,6 +48,8 @@ pub struct Sweep {
     pub checkpoint: Option<PathBuf>,
     /// How often that plan saves.
     pub checkpoint_every: Duration,
+    /// Positions to take as `P`.
+    pub assumptions: Option<Assumptions>,
 }
 
 /// What one move of a [`Sweep`] leaves.
@@ -63,6 +66,10 @@ pub struct SweptMove {
     pub states: u64,
     /// How long it took.
     pub time: Duration,
+    /// The position that it leaves, unless that is past a limit.
+    pub left: Option<Position>,
+    /// If there are assumptions, those that the sweep has met so far. The row rests on no others.
+    pub assumed: Option<Vec<Position>>,
 }
 
 impl SweptMove {
@@ -74,6 +81,8 @@ impl SweptMove {
             .with("winning_moves", Cell::list(self.reply))
             .with("states", self.states)
             .with("seconds", self.time)
+            .with("generators", self.left.as_ref().map(|left| left.generators().to_vec()))
+            .followed_by(assumptions::field(self.assumed.as_deref()))
     }
 }
 
@@ -81,7 +90,8 @@ impl Sweep {
     /// A sweep of `numbers` with every shortcut, no time limit and no checkpoint.
     pub fn new(numbers: RangeInclusive<u32>) -> Self {
         let checkpoint_every = Duration::from_secs(30);
-        Self { numbers, timeout: None, shortcuts: SHORTCUTS, checkpoint: None, checkpoint_every }
+        let (timeout, checkpoint, assumptions) = Default::default();
+        Self { numbers, timeout, shortcuts: SHORTCUTS, checkpoint, checkpoint_every, assumptions }
     }
 
     /// [`run_by`](Self::run_by) the plan that the two fields of the checkpoint describe.
@@ -117,7 +127,8 @@ impl Sweep {
         } else if last > MOST_NUMBER {
             return Err(too_large(last));
         }
-        let job = format!("sylver sweep {position}");
+        let digest = self.assumptions.as_ref().map(|given| given.digest);
+        let job = format!("sylver sweep {position}{}", assumptions::suffix(digest));
         let run = &plan.for_searches(&job, &run.clone().with_checkpoint(None))?;
         let mut saved = SavedReplies::open(run)?;
         let mut sweeper = Sweeper::new(self, position, last, run);
@@ -143,6 +154,8 @@ impl Sweep {
                 reply: answer.and_then(|(_, reply)| reply),
                 states: sweeper.search.endgames.states() - states,
                 time: started.elapsed(),
+                left: position.play(number).ok(),
+                assumed: sweeper.search.endgames.premises.met(),
             })
         });
         let stats = sweeper.search.endgames.stats();
@@ -167,7 +180,8 @@ struct Sweeper<'a> {
 
 impl<'a> Sweeper<'a> {
     fn new(sweep: &'a Sweep, position: &'a Position, last: u32, run: &Run) -> Self {
-        let options = Options { shortcuts: sweep.shortcuts, ..Options::default() };
+        let question = Question { to: None, assumptions: sweep.assumptions.clone() };
+        let options = Options { shortcuts: sweep.shortcuts, question, ..Options::default() };
         let search = InfiniteSearch::new(position, &options, run);
         let odd_moves = OddMoves::new(position, &search.endgames);
         Self { sweep, position, last, search, odd_moves, wins: Vec::new() }

@@ -3,22 +3,25 @@
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
-const SLOT_BITS: u32 = 10;
+use crate::bits::scaled;
+
+/// A thread has a few dozen members at most, so few collide.
+const SLOTS_FOR_A_THREAD: usize = 512;
 
 /// A small lossy set of fingerprints.
 ///
 /// It only steers threads apart: a false or a missing member changes the order of work, and never a
 /// result. So it needs neither exact keys nor any ordering of memory.
-pub(super) struct BusySet(Box<[AtomicU64; 1 << SLOT_BITS]>);
+pub(super) struct BusySet(Box<[AtomicU64]>);
 
 impl BusySet {
-    pub(super) fn new() -> Self {
-        Self(Box::new([const { AtomicU64::new(0) }; 1 << SLOT_BITS]))
+    pub(super) fn new(threads: usize) -> Self {
+        Self((0..threads * SLOTS_FOR_A_THREAD).map(|_| AtomicU64::new(0)).collect())
     }
 
     #[inline(always)]
     fn slot(&self, fingerprint: u64) -> &AtomicU64 {
-        &self.0[(fingerprint >> (64 - SLOT_BITS)) as usize]
+        &self.0[scaled(fingerprint, self.0.len())]
     }
 
     #[inline(always)]

@@ -1,6 +1,7 @@
 //! What a game tells the fast search.
 
 use super::Stats;
+use super::children::{Child, Children};
 use crate::bits::Backend;
 use crate::game::{Cutoffs, Game, Shortcut};
 use crate::table::{Hashed, Key, Layout, Table};
@@ -90,6 +91,13 @@ pub trait Knowledge: Game + Sized {
         false
     }
 
+    /// How many searches take turns on one thread, with a table of this size. Each has its own
+    /// [`Learning`](Self::Learning), and passes the turn on while it waits for memory. They part as
+    /// threads do, so this suits a game in which threads add few states.
+    fn searches_per_thread(&self, _table_bytes: u64) -> usize {
+        1
+    }
+
     /// Text that fixes what every key means: the game, the root, the key encoding, and any setting
     /// that they depend on. Only a game that has one can use a [checkpoint](crate::run::Checkpoint).
     fn identity(&self) -> Option<String> {
@@ -135,11 +143,12 @@ pub enum Step<P> {
     Undecided,
 }
 
-/// A yielded move and what it leaves.
-pub(super) struct Child<K: Knowledge> {
-    pub(super) mv: K::Move,
-    pub(super) position: K::Position,
-    pub(super) hashed: Hashed<K::Key>,
+/// What an expansion has asked the memory for, about its children.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Asked {
+    Nothing,
+    Buckets,
+    FilterWords,
 }
 
 /// A position that is being expanded, with all that [`Knowledge::expand`] may use.
@@ -152,10 +161,11 @@ pub struct Node<'a, K: Knowledge> {
     pub learning: &'a mut K::Learning,
     pub(super) game: &'a K,
     pub(super) table: &'a Table<K::Key>,
-    pub(super) children: &'a mut Vec<Child<K>>,
+    pub(super) children: &'a mut Children<K>,
     pub(super) stats: &'a mut Stats,
     pub(super) winner: Option<K::Move>,
-    pub(super) needs_prefetch: bool,
+    pub(super) asked: Asked,
+    pub(super) is_batch_open: bool,
     /// Whether some child's key was wider than the layout, which ends the search.
     pub(super) has_wide_key: bool,
     pub(super) parent: Option<(&'a K::Scratch, K::Move)>,
@@ -188,8 +198,36 @@ impl<'a, K: Knowledge> Node<'a, K> {
             return true;
         }
         self.children.push(Child { mv, position: child, hashed });
-        self.needs_prefetch = true;
+        self.asked = Asked::Nothing;
         false
+    }
+
+    /// Yields `count` moves from `next`, in a game with [rare losses](Layout::with_rare_losses). The
+    /// search first asks only the filter whether one leaves a lost position. An expansion that scans
+    /// does not push, and scans 64 moves at most.
+    #[inline(always)]
+    pub(crate) fn scan(&mut self, count: u32, mut next: impl FnMut() -> (K::Move, K::Position)) {
+        let (game, table, mut all_fit) = (self.game, self.table, true);
+        self.children.extend(
+            count as usize,
+            #[inline(always)]
+            || {
+                let (mv, position) = next();
+                let (hashed, fits) = table.hash_and_check(game.key(&position));
+                all_fit &= fits;
+                table.prefetch_filter(&hashed);
+                Child { mv, position, hashed }
+            },
+        );
+        self.has_wide_key |= !all_fit;
+        self.asked = Asked::FilterWords;
+    }
+
+    /// After a [scan](Self::scan) and [`Step::More`], has the next expansion come before any child is
+    /// entered, and add to the same batch.
+    #[inline(always)]
+    pub(crate) fn continue_batch(&mut self) {
+        self.is_batch_open = true;
     }
 
     #[inline(always)]

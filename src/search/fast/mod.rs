@@ -6,10 +6,13 @@
 //! they part by ABDADA where a position is probably lost, since all its moves must be refuted anyway.
 
 mod abdada;
+mod children;
 mod knowledge;
 mod order;
+mod round;
 mod solver;
 mod stats;
+mod table_file;
 mod threads;
 mod worker;
 

@@ -1,7 +1,5 @@
 //! The questions that a caller can put to the fast search.
 
-use std::sync::PoisonError;
-
 use super::threads::{MakeSorter, SearchThreads};
 use super::worker::Decision;
 use super::{Knowledge, Sorter, Stats};
@@ -71,13 +69,13 @@ impl<K: Knowledge> Solver<K> {
     /// What the table holds for `position`, without a search.
     #[inline(always)]
     pub fn look_up(&mut self, position: &K::Position) -> Option<Entry> {
-        self.threads.table_mut().probe(&self.game.key(position))
+        self.threads.table.probe(&self.game.key(position))
     }
 
     /// Starts to fetch what [`look_up`](Self::look_up) will read.
     #[inline(always)]
     pub(crate) fn prefetch(&mut self, position: &K::Position) {
-        self.threads.table_mut().prefetch(&self.game.key(position));
+        self.threads.table.prefetch(&self.game.key(position));
     }
 
     /// Whether the player to move wins.
@@ -146,7 +144,7 @@ impl<K: Knowledge> Solver<K> {
             threads.run.check()?;
             if Some(mv) != found {
                 let child = game.play(position, mv);
-                let child_wins = match threads.table_mut().probe(&game.key(&child)) {
+                let child_wins = match threads.table.probe(&game.key(&child)) {
                     Some(entry) => entry.wins(),
                     None => threads.decide(game, &child, false)?.wins,
                 };
@@ -171,7 +169,7 @@ impl<K: Knowledge> Solver<K> {
 
     /// The counters of every search so far.
     pub fn stats(&self) -> Stats {
-        let table = self.threads.table.read().unwrap_or_else(PoisonError::into_inner);
+        let table = &self.threads.table;
         let mut stats =
             Stats { table_bytes: table.bytes(), load: table.load(), ..Stats::default() };
         for worker in &self.threads.workers {

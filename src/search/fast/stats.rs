@@ -27,7 +27,7 @@ pub struct Stats {
     pub load: f64,
     /// The uses of each shortcut.
     pub cutoffs: Cutoffs,
-    /// The time that threads spent waiting: to start, or for the table to grow.
+    /// The time that threads spent waiting, to start or for the others to stop.
     pub idle: Duration,
 }
 

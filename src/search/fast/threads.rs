@@ -1,72 +1,55 @@
-//! The threads that search one position, a slice of expansions at a time.
+//! The threads that search one position, and their table.
 //!
-//! Between slices a thread looks at the clock and the stop flag, grows the table, and saves it.
-//!
-//! The search goes in rounds, each with a fixed number of threads. A round ends when threads become
-//! free or are taken away, or when a stack finds no memory. The search then goes on with fewer
-//! threads, or else with a smaller table.
+//! The search goes in [rounds](Round). Between two, all threads help the table to grow. When a stack
+//! finds no memory, the search goes on with fewer workers, or else with a smaller table.
 
-use std::panic::resume_unwind;
-use std::path::PathBuf;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Mutex, OnceLock, PoisonError, RwLock, RwLockReadGuard};
-use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::abdada::BusySet;
-use super::worker::{Decision, Slice, Worker};
+use super::round::{Ending, Round};
+use super::table_file::TableFile;
+use super::worker::{Decision, Shared, Worker, states_of};
 use super::{Knowledge, Sorter};
 use crate::Halt;
-use crate::run::{Checkpoint, Run, lock};
-use crate::table::{Key, Table};
-
-/// The expansions in a slice, unless the table is so small that fewer would crowd it.
-const SLICE: u64 = 256;
-
-/// A slice is also cut so that the positions expanded in it hold no more than this.
-const SLICE_BYTES: usize = 64 << 10;
+use crate::run::{Run, Team};
+use crate::table::Table;
 
 /// The states that the first thread searches alone. Most searches end before threads would pay.
 const SOLO_STATES: u64 = 4096;
 
+/// A solver that ends with an answer does not save less work than this.
+const NOT_WORTH_SAVING: Duration = Duration::from_millis(500);
+
 /// Makes the sorter of each thread.
 pub(crate) type MakeSorter<K> = Box<dyn Fn() -> Box<dyn Sorter<K>> + Send + Sync>;
-
-/// How a search ended: with a decision, with its allowance of states spent, or at a limit.
-pub(super) type Ending<M> = Result<Option<Decision<M>>, Halt>;
 
 /// A table, and the workers that search on it.
 pub(super) struct SearchThreads<K: Knowledge> {
     pub(super) run: Run,
-    /// Workers hold the read lock for a slice. Whoever grows the table takes the write lock.
-    pub(super) table: RwLock<Table<K::Key>>,
+    pub(super) table: Table<K::Key>,
     /// Never empty. The first works on the caller's thread.
     pub(super) workers: Vec<Worker<K>>,
     pub(super) make_sorter: Option<MakeSorter<K>>,
+    team: Team,
     /// Set by the first search, if the run has a checkpoint.
-    saving: Option<TableFile>,
+    file: Option<TableFile>,
     was_stopped: bool,
-    /// How many threads the memory has room for, once it has been too little.
-    most_threads: usize,
+    /// How many searches the memory has room for, once it has been too little.
+    most_searches: usize,
 }
 
 impl<K: Knowledge> SearchThreads<K> {
     pub(super) fn new(game: &K, run: &Run) -> Self {
-        let table = RwLock::new(Table::new(game.layout(), run));
-        let workers = vec![Worker::new(None)];
         Self {
             run: run.clone(),
-            table,
-            workers,
+            table: Table::new(game.layout(), run),
+            workers: vec![Worker::new(None)],
             make_sorter: None,
-            saving: None,
+            team: Team::new(run),
+            file: None,
             was_stopped: false,
-            most_threads: usize::MAX,
+            most_searches: usize::MAX,
         }
-    }
-
-    pub(super) fn table_mut(&mut self) -> &mut Table<K::Key> {
-        self.table.get_mut().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Searches about `states` states at most: on this thread, joined by the others if it takes long.
@@ -79,55 +62,84 @@ impl<K: Knowledge> SearchThreads<K> {
     ) -> Ending<K::Move> {
         self.resume(game)?;
         // The smallest table for keys that nearly fill a slot is large, and may need its turn.
-        if let Err(halt) = self.table_mut().reserve()
+        if let Err(halt) = self.table.reserve()
             && !self.run.is_final(halt)
         {
             return Err(halt);
         }
-        let hashed = self.table_mut().hash(game.key(root)).ok_or(Halt::WideKey)?;
+        let hashed = self.table.hash(game.key(root)).ok_or(Halt::WideKey)?;
         self.workers[0].start(root.clone(), hashed.clone());
-        let (busy, before, mut started) = (OnceLock::new(), self.states(), 1);
+        let (mut busy, before, mut started) = (None, self.states(), 1);
         loop {
             let spent = self.states() - before;
             if spent >= states {
                 return Ok(None);
             }
-            let is_solo = spent < SOLO_STATES;
-            let free = (!is_solo).then(|| self.run.free_threads());
-            let threads = free.unwrap_or(1).min(self.most_threads);
-            let Self { run, table, workers, make_sorter, saving, .. } = self;
-            let new_worker = || Worker::new(make_sorter.as_ref().map(|make| make()));
-            workers.resize_with(threads.max(workers.len()), new_worker);
-            for worker in workers.iter_mut().take(threads).skip(started) {
+            let free = (spent >= SOLO_STATES).then(|| self.run.free_threads());
+            let (threads, in_turns) = free.map_or((1, 1), |free| self.enlist(game, free));
+            let searches = threads * in_turns;
+            for worker in self.workers.iter_mut().take(searches).skip(started) {
                 worker.start(root.clone(), hashed.clone());
             }
-            started = started.max(threads);
-            let left = if is_solo { states.min(SOLO_STATES) } else { states } - spent;
-            let round = Round {
-                game,
-                table,
-                turnstile: Mutex::new(()),
-                run,
-                saving: saving.as_ref(),
-                needs_move,
-                busy: (threads > 1).then(|| busy.get_or_init(BusySet::new)),
-                free_threads: free,
-                is_over: AtomicBool::new(false),
+            if searches > started {
+                (busy, started) = (Some(BusySet::new(searches)), searches);
+            }
+
+            let Self { run, table, workers, team, file, .. } = self;
+            let busy = busy.as_ref().filter(|_| searches > 1);
+            let round = Round::new(Shared { game, table, busy, needs_move }, run, free);
+            let ending = if free.is_some() {
+                let each = (states - spent).div_ceil(threads as u64);
+                round.work_in_parallel(
+                    team,
+                    workers[..searches].chunks_mut(in_turns),
+                    file.as_mut(),
+                    each,
+                )
+            } else {
+                round.work(&mut workers[..1], file.as_mut(), states.min(SOLO_STATES) - spent, 1)
             };
-            match round.work_in_parallel(&mut workers[..threads], left.div_ceil(threads as u64)) {
-                Ok(None) => {}
+            match ending {
+                Ok(None) => self.grow_table(),
                 Err(halt @ Halt::Memory { .. }) if self.frees_memory(halt, &mut started) => {}
-                ending => {
-                    self.was_stopped |= ending.is_err();
+                Ok(Some(_)) => {
+                    self.grow_table();
+                    return ending;
+                }
+                Err(_) => {
+                    self.was_stopped = true;
                     return ending;
                 }
             }
         }
     }
 
+    /// Gives workers to the `free` threads, as far as the memory allows. Returns how many threads have
+    /// some, and how many each.
+    fn enlist(&mut self, game: &K, free: usize) -> (usize, usize) {
+        let threads = free.min(self.most_searches);
+        let wanted = if self.make_sorter.is_some() {
+            1
+        } else {
+            game.searches_per_thread(self.table.bytes())
+        };
+        let in_turns = wanted.clamp(1, self.most_searches / threads);
+        let new_worker = || Worker::new(self.make_sorter.as_ref().map(|make| make()));
+        self.workers.resize_with(self.workers.len().max(threads * in_turns), new_worker);
+        self.team.resize(threads);
+        (threads, in_turns)
+    }
+
+    fn grow_table(&mut self) {
+        if self.table.wants_to_grow(&self.run) {
+            self.team.resize(self.run.free_threads().min(self.most_searches));
+            self.table.enlarge(&self.run, &self.team);
+        }
+    }
+
     /// The positions expanded so far.
     pub(super) fn states(&self) -> u64 {
-        self.workers.iter().map(|worker| worker.stats.states).sum()
+        states_of(&self.workers)
     }
 
     /// Stops half of the `started` workers, or else halves the table. Returns whether the search can
@@ -135,11 +147,11 @@ impl<K: Knowledge> SearchThreads<K> {
     fn frees_memory(&mut self, halt: Halt, started: &mut usize) -> bool {
         if *started > 1 {
             *started /= 2;
-            self.most_threads = *started;
+            self.most_searches = *started;
             self.workers[*started..].iter_mut().for_each(Worker::release);
             return true;
         }
-        self.run.is_final(halt) && self.table_mut().halve()
+        self.run.is_final(halt) && self.table.halve(&self.team)
     }
 
     /// Searches with no limit on states.
@@ -153,11 +165,10 @@ impl<K: Knowledge> SearchThreads<K> {
     }
 
     fn resume(&mut self, game: &K) -> Result<(), Halt> {
-        if let (None, Some(checkpoint)) = (&self.saving, self.run.checkpoint())
+        if let (None, Some(checkpoint)) = (&self.file, self.run.checkpoint())
             && let Some(identity) = game.identity()
         {
-            let table = self.table.get_mut().unwrap_or_else(PoisonError::into_inner);
-            self.saving = Some(TableFile::resume(checkpoint, identity, table, &self.run)?);
+            self.file = Some(TableFile::resume(checkpoint, identity, &mut self.table, &self.run)?);
         }
         Ok(())
     }
@@ -165,160 +176,19 @@ impl<K: Knowledge> SearchThreads<K> {
 
 impl<K: Knowledge> Drop for SearchThreads<K> {
     fn drop(&mut self) {
-        if let Some(saving) = self.saving.take() {
-            let unsaved = if self.was_stopped { Duration::ZERO } else { NOT_WORTH_SAVING };
-            // A failure is left with the checkpoint.
-            _ = saving.save_after(unsaved, self.table_mut());
-        }
-    }
-}
-
-/// What the workers share while a fixed number of them search one root.
-struct Round<'a, K: Knowledge> {
-    game: &'a K,
-    table: &'a RwLock<Table<K::Key>>,
-    /// Readers pass through it, and a writer holds it, so that the writer does not starve.
-    /// Otherwise a worker would begin its next slice before the writer had woken, again and again.
-    turnstile: Mutex<()>,
-    run: &'a Run,
-    saving: Option<&'a TableFile>,
-    needs_move: bool,
-    /// Present if there are several workers.
-    busy: Option<&'a BusySet>,
-    /// What [`Run::free_threads`] was at the start, if a change is to end the round.
-    free_threads: Option<usize>,
-    /// Set by the first worker that finishes, meets a limit or sees such a change.
-    is_over: AtomicBool,
-}
-
-impl<'a, K: Knowledge> Round<'a, K> {
-    /// Several workers may end in one round. One that has decided the root, or failed in the midst
-    /// of a slice, cannot go on, so its ending outranks those after which the search does.
-    fn work_in_parallel(&self, workers: &mut [Worker<K>], states_each: u64) -> Ending<K::Move> {
-        let (first, others) = workers.split_at_mut(1);
-        if others.is_empty() {
-            return self.work(&mut first[0], states_each);
-        }
-        let rank = |ending: &Ending<K::Move>| match ending {
-            Ok(None) => 0,
-            Err(Halt::Memory { .. }) => 1,
-            Err(_) => 2,
-            Ok(Some(_)) => 3,
-        };
-        let called = Instant::now();
-        thread::scope(|scope| {
-            // If the system refuses a thread, the others do its share.
-            let threads = Vec::from_iter(others.iter_mut().flat_map(|worker| {
-                thread::Builder::new().spawn_scoped(scope, move || {
-                    worker.stats.idle += called.elapsed();
-                    self.work(worker, states_each)
-                })
-            }));
-            let own = self.work(&mut first[0], states_each);
-            threads
-                .into_iter()
-                .map(|thread| thread.join().unwrap_or_else(|panic| resume_unwind(panic)))
-                .fold(own, |ending, other| std::cmp::max_by_key(other, ending, rank))
-        })
-    }
-
-    /// Works until the round has ended or this worker has spent `states`.
-    fn work(&self, worker: &mut Worker<K>, states: u64) -> Ending<K::Move> {
-        let spent = worker.stats.states.saturating_add(states);
-        while !self.is_over.load(Relaxed) && worker.stats.states < spent {
-            let ending = self.run.check().and_then(|()| self.slice(worker));
-            if !matches!(ending, Ok(None))
-                || self.free_threads.is_some_and(|free| free != self.run.free_threads())
-            {
-                self.is_over.store(true, Relaxed);
-                return ending;
-            }
-        }
-        Ok(None)
-    }
-
-    fn slice(&self, worker: &mut Worker<K>) -> Ending<K::Move> {
-        let Self { game, busy, needs_move, .. } = *self;
-        let table = self.read_table(&mut worker.stats.idle);
-        if let Some(saving) = self.saving {
-            saving.save_after(saving.checkpoint.interval(), &table)?;
-        }
-        let affordable = SLICE_BYTES.div_ceil(game.heap_bytes().max(1)) as u64;
-        let steps = SLICE.min(table.slots() / 4).min(affordable) as u32;
-        worker.prepare(game, self.run, steps)?;
-        let states_before = worker.stats.states;
-        let cx = Slice { game, table: &*table, busy, needs_move };
-        let decision = worker.advance(&cx, self.run.backend(), steps);
-        self.run.progress().add_states(worker.stats.states - states_before);
-        if table.wants_to_grow(self.run) {
-            drop(table);
-            let asked = Instant::now();
-            let _held = lock(&self.turnstile);
-            let mut table = self.table.write().unwrap_or_else(PoisonError::into_inner);
-            worker.stats.idle += asked.elapsed();
-            table.enlarge(self.run);
-        }
-        decision
-    }
-
-    fn read_table(&self, idle: &mut Duration) -> RwLockReadGuard<'a, Table<K::Key>> {
-        let _passing = self.turnstile.try_lock().unwrap_or_else(|_| {
-            let asked = Instant::now();
-            let passing = lock(&self.turnstile);
-            *idle += asked.elapsed();
-            passing
-        });
-        self.table.read().unwrap_or_else(PoisonError::into_inner)
-    }
-}
-
-/// A solver that ends with an answer does not save less work than this.
-const NOT_WORTH_SAVING: Duration = Duration::from_millis(500);
-
-/// The file of a checkpoint in which one table is saved, and from which it resumes.
-struct TableFile {
-    checkpoint: Checkpoint,
-    identity: String,
-    path: PathBuf,
-    /// When the file was last up to date. Whoever saves holds the lock.
-    saved: Mutex<Instant>,
-}
-
-impl TableFile {
-    /// Fills `table` from the checkpoint, if that has it.
-    fn resume<K: Key>(
-        checkpoint: &Checkpoint,
-        identity: String,
-        table: &mut Table<K>,
-        run: &Run,
-    ) -> Result<Self, Halt> {
-        let path = checkpoint.table_path(&identity);
-        if path.exists() {
-            table.restore(&path, &identity, run).map_err(|error| checkpoint.fail(error))?;
-        }
-        Ok(Self {
-            checkpoint: checkpoint.clone(),
-            identity,
-            path,
-            saved: Mutex::new(Instant::now()),
-        })
-    }
-
-    /// Saves `table`, if the file is at least `unsaved` behind it.
-    fn save_after<K: Key>(&self, unsaved: Duration, table: &Table<K>) -> Result<(), Halt> {
-        if let Ok(mut saved) = self.saved.try_lock()
-            && saved.elapsed() >= unsaved
+        if let Some(file) = &mut self.file
+            && (self.was_stopped || file.age() >= NOT_WORTH_SAVING)
         {
-            table.save(&self.path, &self.identity).map_err(|error| self.checkpoint.fail(error))?;
-            *saved = Instant::now();
+            // A failure is left with the checkpoint.
+            _ = file.save(&self.table);
         }
-        Ok(())
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use std::iter;
+    use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+    use std::{iter, thread};
 
     use super::*;
     use crate::game::Game;

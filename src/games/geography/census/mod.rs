@@ -7,6 +7,8 @@ mod totals;
 use std::collections::BTreeMap;
 use std::sync::{LazyLock, Mutex};
 
+use rayon::prelude::*;
+
 use super::generator::{GraphLayer, part_count};
 use super::{ConnectedGraphs, Graph, GraphReader, Placed, Question, Rule, SHORTCUTS};
 use crate::census::{Driver, Job, Listing, Plan, Stage};
@@ -263,12 +265,14 @@ impl<'a> CensusRun<'a> {
                 Ok((SolvedPart::entries(&solved), sweep::count(&solved, run.backend(), listing)))
             };
             let (mut solved, memory) = (Vec::new(), run.reserve(SolvedPart::bytes(graphs))?);
-            self.driver.stage(stage, parts, solve, |(entries, totals)| {
-                solved.push(SolvedPart::new(&entries, parts));
+            self.driver.stage(stage, parts, solve, |(entries, totals): (Vec<u64>, _)| {
+                solved.push(entries);
                 self.totals.add(size, totals);
                 Ok(())
             })?;
-            (below, _memory) = (solved, memory);
+            drop((layer, below));
+            let tables = solved.into_par_iter().map(|entries| SolvedPart::new(&entries, parts));
+            (below, _memory) = (run.in_pool(|| tables.collect()), memory);
             self.close_layer(size, family)?;
         }
         Ok(())

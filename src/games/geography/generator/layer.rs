@@ -81,7 +81,7 @@ impl GraphLayer {
     ) -> Result<Self, Halt> {
         let graphs = graphs_by_edges(vertices)[edges];
         let _memory = run.reserve(Self::bytes(graphs))?;
-        let keys = LayerTable::new(Self::bytes(graphs) as usize / 8);
+        let keys = LayerTable::new_shared(Self::bytes(graphs) as usize / 8, run);
         let layer = Self { vertices, parts: part_count(graphs), keys, _memory };
         if edges == 0 {
             layer.keys.insert_shared(GraphKey::of(0).hash(), GraphKey::of(0).0);

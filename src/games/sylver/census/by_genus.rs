@@ -49,7 +49,7 @@ pub(super) fn visit(
     driver: &mut Driver,
 ) -> Result<Vec<GenusTotals>> {
     let solves = !options.count_only;
-    let mut known = vec![PPositions::new(Vec::new())];
+    let mut known = vec![PPositions::new(&[], run)?];
     let mut bytes_by_genus = vec![0];
     let mut memory = run.reservation();
     let mut totals = Vec::new();
@@ -93,7 +93,7 @@ pub(super) fn visit(
 
         memory.grow(PPositions::bytes_for(found_memory.bytes()))?;
         bytes_by_genus.push(found_memory.bytes());
-        known.push(PPositions::new(found));
+        known.push(PPositions::new(&found, run)?);
     }
     Ok(totals)
 }

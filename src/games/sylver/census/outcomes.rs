@@ -41,7 +41,7 @@ impl<'a, B: Bits> BatchSolver<'a, B> {
             undecided: Vec::with_capacity(BATCH),
             children: [B::EMPTY; BATCH],
             parents: [0; BATCH],
-            probes: [FilterProbe::MISS; BATCH],
+            probes: [FilterProbe::miss(); BATCH],
             chosen: [0; BATCH],
             counters: Counters::default(),
         }

@@ -5,10 +5,14 @@
 //! Positions that are solved together differ in their larger ones, and so do their children: most
 //! lookups hit the cache.
 
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
 use serde::{Deserialize, Serialize};
 
+use crate::Halt;
 use crate::bits::{Bits, scaled};
-use crate::census::{LayerSlot, LayerTable};
+use crate::census::{LayerTable, SharedSlot, WordPair};
+use crate::run::Run;
 use crate::table::prefetch;
 
 /// How many numbers up to the Frobenius number do not affect a position's block of the filter.
@@ -42,32 +46,35 @@ impl GapSets {
     }
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Default)]
 #[repr(align(64))]
-struct FilterBlock([u64; WORDS_PER_BLOCK]);
+struct FilterBlock([AtomicU64; WORDS_PER_BLOCK]);
 
 /// A question to a filter, whose answer is on its way from memory.
 #[derive(Clone, Copy)]
 pub(super) struct FilterProbe<'a> {
-    word: &'a u64,
+    word: &'a AtomicU64,
     bits: u64,
 }
 
 impl FilterProbe<'_> {
-    pub(super) const MISS: Self = Self { word: &0, bits: 1 };
+    pub(super) fn miss() -> Self {
+        static EMPTY: AtomicU64 = AtomicU64::new(0);
+        Self { word: &EMPTY, bits: 1 }
+    }
 
     /// False only if the position is not in the layer.
     #[inline(always)]
     pub(super) fn may_hit(self) -> bool {
-        self.word & self.bits == self.bits
+        self.word.load(Relaxed) & self.bits == self.bits
     }
 }
 
 /// The P-positions of one genus.
 pub(super) struct PPositions {
-    filter: Vec<FilterBlock>,
-    narrow: LayerTable<u64>,
-    wide: LayerTable<u128>,
+    filter: Box<[FilterBlock]>,
+    narrow: LayerTable<AtomicU64>,
+    wide: LayerTable<WordPair>,
 }
 
 impl PPositions {
@@ -77,20 +84,36 @@ impl PPositions {
         bytes / 2 * 3
     }
 
-    pub(super) fn new(found: Vec<GapSets>) -> Self {
+    /// The layer of what was `found`, filled on the threads of `run`.
+    pub(super) fn new(found: &[GapSets], run: &Run) -> Result<Self, Halt> {
         let narrow: usize = found.iter().map(|some| some.narrow.len()).sum();
         let wide: usize = found.iter().map(|some| some.wide.len()).sum();
-        let filter = vec![FilterBlock::default(); (narrow + wide) / POSITIONS_PER_BLOCK + 1];
-        let [narrow, wide] = [narrow, wide].map(|count| count + count / 4 + 1);
-        let mut layer =
-            Self { filter, narrow: LayerTable::new(narrow), wide: LayerTable::new(wide) };
-        for some in found {
-            some.narrow.iter().for_each(|&gaps| layer.mark(gaps));
-            some.wide.iter().for_each(|&gaps| layer.mark(gaps));
-            insert_all(&mut layer.narrow, &some.narrow);
-            insert_all(&mut layer.wide, &some.wide);
+        let slots = |count| count + count / 4 + 1;
+        let layer = Self {
+            filter: run.array_of((narrow + wide) / POSITIONS_PER_BLOCK + 1, FilterBlock::default),
+            narrow: LayerTable::new_shared(slots(narrow), run),
+            wide: LayerTable::new_shared(slots(wide), run),
+        };
+        run.for_each_index(found.len(), &|unit| {
+            layer.insert_all(&layer.narrow, &found[unit].narrow);
+            layer.insert_all(&layer.wide, &found[unit].wide);
+        })?;
+        Ok(layer)
+    }
+
+    /// Inserts `sets` a batch at a time, so that their cache misses overlap.
+    fn insert_all<B: Bits>(&self, table: &LayerTable<impl SharedSlot<Entry = B>>, sets: &[B]) {
+        let mut probes = [FilterProbe::miss(); 32];
+        for batch in sets.chunks(probes.len()) {
+            for (probe, &gaps) in probes.iter_mut().zip(batch) {
+                table.prefetch(hash(gaps));
+                *probe = self.probe(gaps);
+            }
+            for (probe, &gaps) in probes.iter().zip(batch) {
+                table.insert_shared(hash(gaps), gaps);
+                probe.word.fetch_or(probe.bits, Relaxed);
+            }
         }
-        layer
     }
 
     /// The block, the word and the bits of the filter that stand for `gaps`.
@@ -102,11 +125,6 @@ impl PPositions {
         let choice = hash(gaps);
         let bits = 1 << (choice & 63) | 1 << (choice >> 6 & 63) | 1 << (choice >> 12 & 63);
         (block, (choice >> 18) as usize % WORDS_PER_BLOCK, bits)
-    }
-
-    fn mark<B: Bits>(&mut self, gaps: B) {
-        let (block, word, bits) = self.filter_bits(gaps);
-        self.filter[block].0[word] |= bits;
     }
 
     /// Starts to ask the filter about `gaps`.
@@ -133,14 +151,6 @@ impl PPositions {
             (low, 0) => self.narrow.contains(hash(low), low),
             (low, high) => self.wide.contains(hash(gaps), u128::from(high) << 64 | u128::from(low)),
         }
-    }
-}
-
-/// Inserts `sets` a batch at a time, so that their cache misses overlap.
-fn insert_all<B: Bits + LayerSlot<Entry = B>>(table: &mut LayerTable<B>, sets: &[B]) {
-    for batch in sets.chunks(32) {
-        batch.iter().for_each(|&gaps| table.prefetch(hash(gaps)));
-        batch.iter().for_each(|&gaps| table.insert(hash(gaps), gaps));
     }
 }
 

@@ -3,6 +3,7 @@
 use ahash::AHashSet;
 
 use super::node::{InfiniteNode, largest_missing_multiple};
+use super::pairing::Pairing;
 use super::search::InfiniteSearch;
 use super::shape::{self, Seed};
 use crate::Result;
@@ -107,7 +108,14 @@ impl<'a> InfiniteProver<'a> {
         let (node, gcd) = (self.node(position)?, position.gcd());
         let last = largest_missing_multiple(position) as u32;
         let multiples = (gcd..=last).step_by(gcd as usize);
-        if let (Some(start), Some(repeat)) = (node.start, node.repeat) {
+        if let Some(Pairing { period, start, pairs }) = &node.pairing {
+            self.text.word("pairing");
+            [period, start]
+                .into_iter()
+                .chain(pairs.as_flattened())
+                .for_each(|&n| self.text.number(n));
+            Ok(())
+        } else if let (Some(start), Some(repeat)) = (node.start, node.repeat) {
             self.text.word("periodicity");
             self.write_seed(position, &[start, repeat.first, repeat.again])?;
             self.write_moves(position, multiples)

@@ -7,6 +7,7 @@ use super::theorem::{Theorem, Theorems};
 use crate::bits::lanes::MOST_IN_BYTE;
 use crate::game::{Shortcut, Shortcuts};
 use crate::games::sylver::Position;
+use crate::games::sylver::assumptions::Premises;
 use crate::games::sylver::kunz::{self, FiniteSolver};
 use crate::games::sylver::position::MOST_NUMBER;
 use crate::games::sylver::shortcuts::ENDERS;
@@ -43,6 +44,7 @@ impl From<Halt> for Stop {
 pub(crate) struct Endgames {
     root: Position,
     options: Options<Position>,
+    pub(in crate::games::sylver) premises: Premises,
     run: Run,
     horizon: u32,
     solver: Option<Box<dyn FiniteSolver>>,
@@ -52,9 +54,23 @@ pub(crate) struct Endgames {
 }
 
 impl Endgames {
-    pub(super) fn new(root: &Position, options: &Options<Position>, run: &Run) -> Self {
+    pub(super) fn new(
+        root: &Position,
+        options: &Options<Position>,
+        premises: Premises,
+        run: &Run,
+    ) -> Self {
         let (root, options, run) = (root.clone(), options.clone(), run.clone());
-        Self { root, options, run, horizon: 0, solver: None, stats: Stats::default(), spent: 0 }
+        Self {
+            root,
+            options,
+            premises,
+            run,
+            horizon: 0,
+            solver: None,
+            stats: Stats::default(),
+            spent: 0,
+        }
     }
 
     pub(super) fn run(&self) -> &Run {
@@ -162,7 +178,7 @@ impl Endgames {
             if let Some(solver) = self.solver.take() {
                 self.stats += &solver.stats();
             }
-            self.solver = Some(kunz::solver(&root, &self.options, &self.run));
+            self.solver = Some(kunz::solver(&root, &self.options, &self.premises, &self.run));
             self.horizon = horizon;
         }
         self.solver.as_deref_mut()

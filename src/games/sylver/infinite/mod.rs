@@ -1,11 +1,12 @@
 //! Positions with gcd above 1, which have infinitely many moves.
 //!
-//! Three theorems leave finitely many of them to try. `docs/sylver-infinite.md` states them.
+//! Theorems leave finitely many of them to try, or answer all. `docs/sylver-infinite.md` states them.
 
 mod certificate;
 mod endgames;
 mod node;
 mod odd_moves;
+mod pairing;
 mod recurrence;
 mod search;
 mod shape;
@@ -16,6 +17,7 @@ use super::play::SylverLine;
 use super::position::MOST_NUMBER;
 use crate::Result;
 use crate::game::Outcome;
+use crate::game::certificate::FIRST_VERSION;
 use crate::solve::Attempt;
 pub(super) use endgames::{Reply, Stop};
 use node::{InfiniteNode, MovesWanted};
@@ -25,6 +27,9 @@ pub use theorem::Theorem;
 
 /// The most moves that either list of [`OpenMoves`] holds.
 const MOST_LISTED: usize = 1000;
+
+/// The first version of certificates that may cite a pairing.
+const PAIRING_VERSION: u32 = 2;
 
 /// How far a search has come that could not settle every move.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -79,11 +84,14 @@ pub(super) fn solve(position: &Position, attempt: &mut Attempt<Position>) -> Res
     }
     solution.details.theorems = theorems.to_vec();
     solution.details.open = (!node.is_answered(wanted)).then(|| OpenMoves::of(node, to));
+    solution.details.assumed = search.endgames.premises.met();
 
     let reply = |position: &Position| search.endgames.winning_move(position);
     attempt.play_out(|| Ok(SylverLine { position: position.clone(), reply }))?;
     attempt.solution.stats = search.endgames.stats();
-    super::certificate::write(position, attempt, |text, run| {
+    let has_pairing = search.nodes.iter().any(|node| node.pairing.is_some());
+    let version = if has_pairing { PAIRING_VERSION } else { FIRST_VERSION };
+    super::certificate::write(position, version, attempt, |text, run| {
         certificate::write(&mut search, root, run, text)
     })
 }

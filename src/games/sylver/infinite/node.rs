@@ -1,6 +1,7 @@
 //! What is known of one position with gcd above 1, and which of its moves still need an answer.
 
 use super::odd_moves::OddMoves;
+use super::pairing::Pairing;
 use super::recurrence::RepeatedState;
 use super::theorem::{Theorem, Theorems};
 use crate::games::sylver::Position;
@@ -48,6 +49,9 @@ pub(super) struct InfiniteNode {
     /// Where the recurrence started, if it has answered a move, and the state that repeats.
     pub(super) start: Option<u32>,
     pub(super) repeat: Option<RepeatedState>,
+    /// The strategy that answers every move, if one is found, and whether one may yet be.
+    pub(super) pairing: Option<Pairing>,
+    pub(super) may_have_pairing: bool,
     /// What the winning moves rest on, and what the answers to the others do.
     pub(super) wins_rest_on: Theorems,
     pub(super) losses_rest_on: Theorems,
@@ -71,6 +75,7 @@ impl InfiniteNode {
         };
         let quiet = quiet.filter(|&theorem| allows(theorem));
         let last_gap = largest_missing_multiple(&position);
+        let is_prime = prime_factors(gcd).eq([gcd]);
         Self {
             position,
             gcd,
@@ -79,11 +84,14 @@ impl InfiniteNode {
             next_coprime: 2,
             last_coprime: quiet.map_or(UNBOUNDED, |_| (last_gap / u64::from(gcd)).max(3)),
             next_shared: 2,
-            last_shared: if prime_factors(gcd).eq([gcd]) { last_gap } else { UNBOUNDED },
+            last_shared: if is_prime { last_gap } else { UNBOUNDED },
             open: Vec::new(),
             odd_moves: None,
             start: None,
             repeat: None,
+            pairing: None,
+            // A short position is decided without one.
+            may_have_pairing: allows(Theorem::Pairing) && !(is_prime && quiet.is_some()),
             wins_rest_on: Theorems::default(),
             losses_rest_on: Theorems::of(quiet),
             effort: 0,
@@ -141,6 +149,12 @@ impl InfiniteNode {
         (is_open || untried.contains(&mv.into()))
             && self.is_candidate(mv)
             && !self.leaves_quiet_ender(mv)
+    }
+
+    /// Records that every move loses, by these `theorems`.
+    pub(super) fn set_lost(&mut self, theorems: Theorems) {
+        (self.last_coprime, self.last_shared, self.losses_rest_on) = (0, 0, theorems);
+        self.open.clear();
     }
 
     /// Records a winning move, which bounds the others.

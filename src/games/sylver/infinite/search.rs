@@ -7,13 +7,15 @@
 //! this is iterative deepening on effort rather than on depth.
 
 use super::endgames::{Endgames, Reply, Stop};
-use super::node::{InfiniteNode, MovesWanted, Win, prime_factors};
+use super::node::{InfiniteNode, MovesWanted, Win, largest_missing_multiple, prime_factors};
 use super::odd_moves::OddMoves;
+use super::pairing::{Pairing, Spent};
 use super::theorem::{Theorem, Theorems};
 use crate::Halt;
 use crate::games::sylver::Position;
+use crate::games::sylver::assumptions::Premises;
 use crate::games::sylver::position::MOST_NUMBER;
-use crate::games::sylver::shortcuts::{HUTCHINGS, QUIET_END};
+use crate::games::sylver::shortcuts::{HUTCHINGS, PAIRING, QUIET_END};
 use crate::run::{BudgetedMap, Run};
 use crate::solve::Options;
 
@@ -22,6 +24,10 @@ const LEAST_EFFORT: u64 = 1 << 7;
 
 /// The effort of the last round in which replies may lie above the largest move to try.
 const FREE_EFFORT: u64 = 1 << 24;
+
+/// A visit of at least this effort looks for a pairing, with one part in so many on top.
+const PAIRING_EFFORT: u64 = 1 << 14;
+const PAIRING_PARTS: u64 = 8;
 
 /// Decides positions that follow one root.
 pub(crate) struct InfiniteSearch {
@@ -35,11 +41,11 @@ pub(crate) struct InfiniteSearch {
 
 impl InfiniteSearch {
     pub(crate) fn new(root: &Position, options: &Options<Position>, run: &Run) -> Self {
-        let (endgames, indices) = (Endgames::new(root, options, run), BudgetedMap::new(run));
+        let premises = Premises::new(options.question.assumptions.as_ref(), root, run);
         Self {
-            endgames,
+            endgames: Endgames::new(root, options, premises, run),
             nodes: Vec::new(),
-            indices,
+            indices: BudgetedMap::new(run),
             inner: MovesWanted { all: false, to: MOST_NUMBER },
         }
     }
@@ -53,7 +59,11 @@ impl InfiniteSearch {
         self.indices.charge(1024 + 32 * multiplicity as usize)?;
         self.endgames.charge(16 + multiplicity / 2);
         let shortcuts = self.endgames.shortcuts();
-        let shortcut = |theorem| if theorem == Theorem::Hutchings { HUTCHINGS } else { QUIET_END };
+        let shortcut = |theorem| match theorem {
+            Theorem::Hutchings => HUTCHINGS,
+            Theorem::Pairing => PAIRING,
+            _ => QUIET_END,
+        };
         let mut node =
             InfiniteNode::new(position.clone(), |theorem| shortcuts.allows(shortcut(theorem)));
         match node.quiet {
@@ -70,6 +80,7 @@ impl InfiniteSearch {
                 self.endgames.count(HUTCHINGS);
             }
         }
+        apply_premises(&mut node, &self.endgames.premises);
         self.indices.insert(position.clone(), self.nodes.len())?;
         self.nodes.push(node);
         Ok(self.nodes.len() - 1)
@@ -101,6 +112,7 @@ impl InfiniteSearch {
                 }
             }
             if !self.visit(index, wanted.unwrap_or(self.inner), effort)? {
+                self.try_pairing(index, effort.max(PAIRING_EFFORT));
                 return Ok(());
             }
             effort = effort.saturating_mul(2);
@@ -110,6 +122,7 @@ impl InfiniteSearch {
     /// Spends about `effort` on a node. Returns whether more effort could tell more.
     fn visit(&mut self, index: usize, wanted: MovesWanted, effort: u64) -> Result<bool, Halt> {
         self.endgames.run().check()?;
+        self.try_pairing(index, effort);
         let coprime_needs_more = self.try_coprime_moves(index, wanted, effort / 2)?;
         let shared_needs_more = self.try_shared_moves(index, wanted, effort / 2)?;
         if self.nodes[index].is_answered(wanted) {
@@ -117,6 +130,23 @@ impl InfiniteSearch {
             return Ok(false);
         }
         Ok(coprime_needs_more || shared_needs_more)
+    }
+
+    fn try_pairing(&mut self, index: usize, effort: u64) {
+        let node = &mut self.nodes[index];
+        node.may_have_pairing &= node.outcome().is_none();
+        if !node.may_have_pairing || effort < PAIRING_EFFORT {
+            return;
+        }
+        let last_gap = largest_missing_multiple(&node.position);
+        match Pairing::find(&node.position, last_gap, effort.min(FREE_EFFORT) / PAIRING_PARTS) {
+            Ok(pairing) => (node.pairing, node.may_have_pairing) = (pairing, false),
+            Err(Spent) => node.may_have_pairing = effort < FREE_EFFORT,
+        }
+        if node.pairing.is_some() {
+            node.set_lost(Theorems::of(Theorem::Pairing));
+            self.endgames.count(PAIRING);
+        }
     }
 
     /// Visits a later position, unless it has had about as much effort already.
@@ -212,6 +242,26 @@ impl InfiniteSearch {
         self.nodes[index].open.push((mv as u32, child));
         self.nodes[index].next_shared = mv + 1;
         Ok(true)
+    }
+}
+
+/// Settles a new node if it is assumed, and gives it each move to a position that is.
+fn apply_premises(node: &mut InfiniteNode, premises: &Premises) {
+    let position = node.position.clone();
+    for assumed in premises.after(&position) {
+        let left = &assumed.position;
+        let mut named = left.generators().iter().filter(|&&number| !position.contains(number));
+        match (named.next(), named.next()) {
+            (None, _) if node.wins.is_empty() => {
+                node.set_lost(Theorems::default());
+                return assumed.meet();
+            }
+            (Some(&mv), None) if node.is_candidate(mv) => {
+                node.add_win(Win { mv, left: left.clone(), start: None }, Theorems::default());
+                assumed.meet();
+            }
+            _ => {}
+        }
     }
 }
 

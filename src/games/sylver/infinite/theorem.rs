@@ -15,10 +15,13 @@ pub enum Theorem {
     QuietEnd,
     /// With gcd 2, the outcomes after odd moves follow a recurrence with finitely many states.
     Periodicity,
+    /// A matching of the moves that answers any two answers all.
+    Pairing,
 }
 
 impl Theorem {
-    const ALL: [Self; 4] = [Self::Enders, Self::Hutchings, Self::QuietEnd, Self::Periodicity];
+    const ALL: [Self; 5] =
+        [Self::Enders, Self::Hutchings, Self::QuietEnd, Self::Periodicity, Self::Pairing];
 
     /// The name as rows spell it.
     pub fn name(self) -> &'static str {
@@ -27,6 +30,7 @@ impl Theorem {
             Self::Hutchings => "hutchings",
             Self::QuietEnd => "quiet-end",
             Self::Periodicity => "periodicity",
+            Self::Pairing => "pairing",
         }
     }
 }

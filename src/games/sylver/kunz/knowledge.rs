@@ -5,11 +5,23 @@ use super::{Gap, KeyCode, Kunz};
 use crate::bits::lanes::{Lanes, Vector};
 use crate::bits::{Backend, Bits};
 use crate::game::Cutoffs;
+use crate::games::sylver::assumptions;
 use crate::games::sylver::shortcuts::{ENDERS, INHERIT, PAIR_SKIP, PREDECESSORS, TWO_THREE};
 use crate::search::{Knowledge, Node, Step};
 use crate::table::Layout;
 
-/// A batch ends with the word in which it reaches this many children.
+/// The most children in the first scan of a batch, and in a later one. The lost child of a won position
+/// is on average about the seventh.
+const FIRST_SCAN: u32 = 8;
+const LATER_SCAN: u32 = 16;
+
+/// A scan that has this many children goes on to no further word of gaps.
+const SHORT_SCAN: u32 = 4;
+
+/// The searches that take turns on a thread. From four to eight are as fast.
+const SEARCHES_PER_THREAD: usize = 6;
+
+/// A batch ends with the scan in which it reaches this many children.
 const BATCH: u32 = 64;
 
 /// The same under a move order, which reads no position with more moves than this.
@@ -19,8 +31,11 @@ const SORTED_BATCH: u32 = 4096;
 pub(super) struct Scratch<V: Default> {
     position: V,
     last: Gap,
-    /// The next word of gaps to yield.
-    word: u32,
+    /// The gaps that are still to be yielded: some of one word, and the words from `next_word`.
+    open: u64,
+    next_word: u32,
+    /// How many are in the present batch.
+    yielded: u32,
     pairs: Pairs<V>,
 }
 
@@ -30,7 +45,8 @@ impl<L: Lanes, K: KeyCode> Kunz<L, K> {
     fn begin(&self, node: &mut Node<'_, Self>, last: Gap) {
         let [one, two, three] = self.first;
         node.scratch.position.clone_from(node.position);
-        (node.scratch.last, node.scratch.word) = (last, 0);
+        (node.scratch.last, node.scratch.open) = (last, 0);
+        (node.scratch.next_word, node.scratch.yielded) = (0, 0);
         node.scratch.pairs.clear(last);
         if let Some((parent, mv)) = node.parent() {
             let kept =
@@ -46,6 +62,42 @@ impl<L: Lanes, K: KeyCode> Kunz<L, K> {
             node.scratch.pairs.refute(two);
             node.scratch.pairs.refute(three);
         }
+    }
+
+    /// Yields the next few moves that are not refuted, smallest first.
+    #[inline(always)]
+    fn scan(&self, node: &mut Node<'_, Self>, position: &L::Vector) -> Step<L::Vector> {
+        let Scratch { last, mut open, mut next_word, yielded, .. } = *node.scratch;
+        let (most, mut scanned) = (if yielded == 0 { FIRST_SCAN } else { LATER_SCAN }, 0);
+        while scanned < SHORT_SCAN {
+            if open == 0 {
+                let flags = node.scratch.pairs.flags(next_word);
+                let refuted = flags.map_or(0, |flags| self.lanes.gather(flags));
+                open = self.lanes.members(position, next_word) & !refuted;
+                next_word += 1;
+            }
+            let (count, first) = (open.count().min(most - scanned), 64 * (next_word - 1));
+            node.scan(
+                count,
+                #[inline(always)]
+                || {
+                    let gap = Gap(first + open.trailing_zeros());
+                    open = open.without_first();
+                    (gap, self.close(position, gap, last))
+                },
+            );
+            if open == 0 && next_word > last.0 / 64 {
+                return Step::Last;
+            }
+            scanned += count;
+        }
+        let is_full = yielded + scanned >= if node.is_sorted() { SORTED_BATCH } else { BATCH };
+        (node.scratch.open, node.scratch.next_word) = (open, next_word);
+        node.scratch.yielded = if is_full { 0 } else { yielded + scanned };
+        if !is_full {
+            node.continue_batch();
+        }
+        Step::More
     }
 }
 
@@ -77,25 +129,16 @@ impl<L: Lanes, K: KeyCode> Knowledge for Kunz<L, K> {
                 return Step::Won;
             }
             self.begin(node, last);
-        }
-        let (last, mut yielded) = (node.scratch.last, 0);
-        let batch = if node.is_sorted() { SORTED_BATCH } else { BATCH };
-        for word in node.scratch.word..=last.0 / 64 {
-            if yielded >= batch {
-                node.scratch.word = word;
-                return Step::More;
-            }
-            let refuted =
-                node.scratch.pairs.flags(word).map_or(0, |flags| self.lanes.gather(flags));
-            let open = self.lanes.members(&position, word) & !refuted;
-            yielded += open.count();
-            for gap in open.ones().map(|bit| Gap(64 * word + bit)) {
-                if node.push_unless_lost(gap, self.close(&position, gap, last)) {
-                    return Step::Won;
+            if position.sum() >= self.assumed.least_genus {
+                if self.assumed.meets(&position) {
+                    return Step::Lost;
+                } else if let Some((gap, child)) = self.move_to_assumed(&position) {
+                    node.push(gap, child);
+                    return Step::More;
                 }
             }
         }
-        Step::Last
+        self.scan(node, &position)
     }
 
     #[inline(always)]
@@ -155,12 +198,17 @@ impl<L: Lanes, K: KeyCode> Knowledge for Kunz<L, K> {
         next.0 > scratch.last.0 / 4
     }
 
+    fn searches_per_thread(&self, table_bytes: u64) -> usize {
+        if table_bytes < self.uncached_bytes { 1 } else { SEARCHES_PER_THREAD }
+    }
+
     fn identity(&self) -> Option<String> {
         Some(format!(
-            "sylver, mixed-radix keys of {} bits, notes in rows of {}, Kunz coordinates {:?}",
+            "sylver, mixed-radix keys of {} bits, notes in rows of {}, Kunz coordinates {:?}{}",
             self.keys.bits(),
             1 << self.lanes.stride_bits(),
-            Vec::from_iter((0..self.lanes.modulus()).map(|lane| self.root.count(lane)))
+            Vec::from_iter((0..self.lanes.modulus()).map(|lane| self.root.count(lane))),
+            assumptions::suffix(self.assumed.digest),
         ))
     }
 

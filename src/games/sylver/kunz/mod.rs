@@ -4,6 +4,7 @@
 //! each residue class of m. Those counts are one vector, a move is a few rotations of it, and since
 //! no count ever rises, the counts are the digits of an exact key.
 
+mod assumed;
 mod certificate;
 mod key;
 mod knowledge;
@@ -17,8 +18,12 @@ use super::position::is_ender;
 use crate::bits::Bits;
 use crate::bits::lanes::{Lanes, Vector};
 use crate::game::{Game, Shortcuts};
+use assumed::AssumedLosses;
 use key::KeyCode;
 pub(super) use width::{FiniteSolver, solver};
+
+/// A smaller table is so near the processor that taking turns gains nothing.
+const UNCACHED_BYTES: u64 = 8 << 20;
 
 /// A gap, by its index in the lanes. Indices ascend as the numbers do.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -34,13 +39,31 @@ struct Kunz<L: Lanes, K> {
     /// The indices of 1, 2 and 3.
     first: [Gap; 3],
     shortcuts: Shortcuts,
+    assumed: AssumedLosses<L::Vector>,
+    /// From this size of the table on, searches take turns on a thread.
+    uncached_bytes: u64,
 }
 
 impl<L: Lanes, K: KeyCode> Kunz<L, K> {
-    fn new(lanes: L, keys: K, root: &[u32], shortcuts: Shortcuts) -> Self {
+    fn new(
+        lanes: L,
+        keys: K,
+        root: &[u32],
+        shortcuts: Shortcuts,
+        assumed: AssumedLosses<L::Vector>,
+    ) -> Self {
         let root = L::Vector::pack(root);
         let last = Gap(lanes.last(&root));
-        let game = Self { lanes, keys, root, last, first: [last; 3], shortcuts };
+        let game = Self {
+            lanes,
+            keys,
+            root,
+            last,
+            first: [last; 3],
+            shortcuts,
+            assumed,
+            uncached_bytes: UNCACHED_BYTES,
+        };
         Self { first: [1, 2, 3].map(|number| game.gap(number)), ..game }
     }
 
@@ -69,19 +92,10 @@ impl<L: Lanes, K: KeyCode> Kunz<L, K> {
         row < position.count(lane)
     }
 
-    /// Adds the multiples of `gap` to a position with no gap past `last`, by doubling the step. Two
-    /// steps are always taken, which costs less than a mispredicted branch.
+    /// Adds the multiples of `gap` to a position with no gap past `last`.
     #[inline(always)]
     fn close(&self, position: &L::Vector, gap: Gap, last: Gap) -> L::Vector {
-        let mut step = self.lanes.double(gap.0);
-        let mut closed = self.lanes.relax(position, gap.0);
-        loop {
-            closed = self.lanes.relax(&closed, step);
-            step = self.lanes.double(step);
-            if step > last.0 {
-                return closed;
-            }
-        }
+        self.lanes.close(position, gap.0, last.0)
     }
 
     /// The least member of `position` in `lane`.
@@ -100,7 +114,7 @@ impl<L: Lanes, K: KeyCode> Kunz<L, K> {
             implied =
                 self.lanes.relax_from(&implied, &positive, self.least_member(position, lane).0);
         }
-        implied.above(position)
+        self.lanes.above(&implied, position)
     }
 
     /// Whether a position whose largest gap is `last` is an ender other than {2,3}.

@@ -1,18 +1,24 @@
-//! Wide lanes and keys against narrow ones. A root of large multiplicity is too hard to solve, but
-//! the positions after it can be small.
+//! What no quick position reaches by itself: wide lanes and keys, and searches that take turns.
 
-use super::solver;
-use crate::bits::Backend;
-use crate::games::sylver::Position;
+use std::collections::HashMap;
+
+use super::key::{Ranks64, rank_bits};
+use super::{AssumedLosses, Kunz, solver};
+use crate::bits::lanes::ArrayLanes;
+use crate::bits::{Backend, Bits};
+use crate::games::sylver::assumptions::Premises;
+use crate::games::sylver::{Position, SHORTCUTS};
 use crate::run::Run;
-use crate::solve::Options;
+use crate::search::Solver;
+use crate::solve::{AnyWidth, Options};
 
+/// A root of large multiplicity is too hard to solve, but the positions after it can be small.
 #[test]
 fn a_position_has_the_same_winning_moves_under_every_root() {
-    let options = Options::default();
+    let (options, premises) = (Options::default(), Premises::default());
     for text in ["5 7", "7 11", "9 10 12", "4 5 11", "8 9 13 15", "6 10 15"] {
         let position: Position = text.parse().unwrap();
-        let expected = solver(&position, &options, &Run::new()).answer(&position, true);
+        let expected = solver(&position, &options, &premises, &Run::new()).answer(&position, true);
         let members = |from: u32| (from..).filter(|&number| position.contains(number));
         let mut roots: Vec<Vec<u32>> = [16, 17, 24, 30, 32, 33, 63, 64, 65, 200]
             .map(|from| members(from).take(12).collect())
@@ -23,7 +29,8 @@ fn a_position_has_the_same_winning_moves_under_every_root() {
         );
         for root in roots.into_iter().map(|root| Position::new(root).unwrap()) {
             for backend in Backend::available() {
-                let mut solver = solver(&root, &options, &Run::new().with_backend(backend));
+                let mut solver =
+                    solver(&root, &options, &premises, &Run::new().with_backend(backend));
                 assert_eq!(
                     solver.answer(&position, true),
                     expected,
@@ -31,5 +38,49 @@ fn a_position_has_the_same_winning_moves_under_every_root() {
                 );
             }
         }
+    }
+}
+
+/// Whether the player to move wins the position with these gaps.
+fn plainly_wins(gaps: u128, known: &mut HashMap<u128, bool>) -> bool {
+    if let Some(&wins) = known.get(&gaps) {
+        return wins;
+    }
+    let wins = gaps.without(1).ones().any(|mv| !plainly_wins(plain_play(gaps, mv), known));
+    *known.entry(gaps).or_insert(wins)
+}
+
+fn plain_play(gaps: u128, mv: u32) -> u128 {
+    (mv..128).step_by(mv as usize).fold(gaps, |left, sum| left & !(!gaps << sum))
+}
+
+#[test]
+fn searches_that_take_turns_find_the_winning_moves_of_a_plain_search() {
+    let mut known = HashMap::new();
+    for (text, threads) in [("14 19 30", 1), ("14 19 30", 16), ("16 19 25", 1)] {
+        let root: Position = text.parse().unwrap();
+        let counts = root.gaps_by_residue(root.multiplicity());
+        let (lanes, keys) =
+            (ArrayLanes::<u8, 16>::new(&counts), Ranks64(rank_bits(&counts).unwrap()));
+        let game = Kunz::new(
+            lanes,
+            keys,
+            &counts,
+            SHORTCUTS,
+            AssumedLosses::new(&Premises::default(), &root),
+        );
+        let mut solver =
+            Solver::new(Kunz { uncached_bytes: 0, ..game }, &Run::new().with_threads(threads));
+        let gaps = root.gaps().fold(0, u128::with);
+        let mut most_roots = 0;
+        for mv in Vec::from_iter(root.gaps().skip(1)).into_iter().rev() {
+            let roots =
+                |solver: &Solver<_>| solver.stats().states_by_depth.first().copied().unwrap_or(0);
+            let before = roots(&solver);
+            let wins = AnyWidth::wins(&mut solver, &root.play(mv).unwrap());
+            assert_eq!(wins, Ok(plainly_wins(plain_play(gaps, mv), &mut known)), "{root} + {mv}");
+            most_roots = most_roots.max(roots(&solver) - before);
+        }
+        assert!(most_roots > threads as u64, "no turns were taken on {root}");
     }
 }

@@ -1,11 +1,13 @@
 //! The solver for the positions after a root of gcd 1, on the narrowest lanes and keys that fit.
 
+use super::assumed::AssumedLosses;
 use super::certificate::KunzProver;
 use super::key::{LongRanks, Ranks64, Ranks128, rank_bits};
 use super::{Gap, KeyCode, Kunz};
 use crate::bits::Words;
 use crate::bits::lanes::{ArrayLanes, HeapLanes, Lanes, LanesTask, MOST_IN_BYTE, on_byte_lanes};
 use crate::game::Game;
+use crate::games::sylver::assumptions::Premises;
 use crate::games::sylver::certificate::FiniteProver;
 use crate::games::sylver::{Position, Sylver};
 use crate::run::Run;
@@ -51,15 +53,15 @@ impl<L: Lanes, K: KeyCode, const N: usize> Translates<Kunz<L, K>> for Sylver<Wor
     }
 }
 
-/// The solver for `root`, which has gcd 1 and does not hold 1.
+/// The solver for the root `position`, which has gcd 1 and does not hold 1.
 pub(in crate::games::sylver) fn solver(
-    root: &Position,
+    position: &Position,
     options: &Options<Position>,
+    premises: &Premises,
     run: &Run,
 ) -> Box<dyn FiniteSolver> {
-    let is_narrow = root.frobenius() < Some(256);
-    let (root, backend) = (&*root.gaps_by_residue(root.multiplicity()), run.backend());
-    let setup = Setup { root, is_narrow, options, run };
+    let (root, backend) = (&*position.gaps_by_residue(position.multiplicity()), run.backend());
+    let setup = Setup { position, root, options, premises, run };
     let most = root.iter().copied().max().unwrap_or(0);
     match (root.len(), most, rank_bits(root)) {
         (..=16, ..=MOST_IN_BYTE, Some(bits)) if fits_a_word(bits, run) => {
@@ -83,11 +85,11 @@ pub(in crate::games::sylver) fn solver(
 
 /// All that a solver needs but its lanes and keys.
 struct Setup<'a> {
-    /// The Kunz coordinates of the root.
+    /// The root, and its Kunz coordinates.
+    position: &'a Position,
     root: &'a [u32],
-    /// Whether its gaps fit in four words.
-    is_narrow: bool,
     options: &'a Options<Position>,
+    premises: &'a Premises,
     run: &'a Run,
 }
 
@@ -95,9 +97,10 @@ impl<K: KeyCode> LanesTask for (Setup<'_>, K) {
     type Output = Box<dyn FiniteSolver>;
 
     fn run<L: Lanes>(self, lanes: L) -> Self::Output {
-        let (Setup { root, is_narrow, options, run }, keys) = self;
-        let solver = Solver::new(Kunz::new(lanes, keys, root, options.shortcuts), run);
-        let narrow = || is_narrow.then(Sylver::<Words<4>>::new);
+        let (Setup { position, root, options, premises, run }, keys) = self;
+        let assumed = AssumedLosses::new(premises, position);
+        let solver = Solver::new(Kunz::new(lanes, keys, root, options.shortcuts, assumed), run);
+        let narrow = || (position.frobenius() < Some(256)).then(Sylver::<Words<4>>::new);
         let solver = solver.follow(options.order.as_ref(), || Ok(Sylver::new()), narrow, run);
         Box::new(solver.expect("an order suits every root, and skips what it cannot read"))
     }
