@@ -382,17 +382,19 @@ impl Entries<'_> {
 }
 
 impl HeaderRow {
-    /// `None` if the only other column numbers the rows, as R and pandas write it, with no name.
+    /// `None` if the only other columns number the rows, as R and pandas write them, with no name.
     fn field_beside(&self, line: &Line, name: &str) -> Option<Result<String>> {
-        let Some(index) = self.beside else {
-            return (!self.is_alone)
-                .then(|| Err(Error::input(format!("this table has no column `{name}`"))));
+        let fields = split_line(&line.text, self.delimiter).ok()?;
+        let lead = line.trimmed_fields(self.delimiter);
+        if let Some(index) = self.beside {
+            let field = index.checked_sub(lead).and_then(|index| fields.get(index));
+            return Some(Ok(field.map_or("", |field| without_quotes(field)).to_owned()));
+        }
+        let says_more = |(index, field): (usize, &Cow<str>)| {
+            index != self.wanted && !field.bytes().all(|byte| byte.is_ascii_digit())
         };
-        let index = index.checked_sub(line.trimmed_fields(self.delimiter));
-        Some(split_line(&line.text, self.delimiter).map(|fields| {
-            let field = index.and_then(|index| fields.get(index));
-            field.map_or("", |field| without_quotes(field)).to_owned()
-        }))
+        (!self.is_alone || (lead..).zip(&fields).any(says_more))
+            .then(|| Err(Error::input(format!("this table has no column `{name}`"))))
     }
 
     fn field(&self, line: &Line) -> Result<String> {

@@ -1,11 +1,13 @@
 //! The caller's thread with helpers of its own, which last from one task to the next.
 
+use std::panic::resume_unwind;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::thread::{self, ScopedJoinHandle};
 
-use super::Run;
 use super::pool::Pool;
 use super::serial::SerialClock;
+use super::{Run, resident};
 
 /// The stack of a helper. Searches keep their own stacks on the heap.
 const STACK_BYTES: usize = 2 << 20;
@@ -48,24 +50,61 @@ impl Team {
         self.share(self.threads.min(count), &|_| std::iter::from_fn(take).for_each(work));
     }
 
+    /// Has the helpers return their free pages to the system, which no other thread can do for them.
+    pub(crate) fn release_memory(&self) {
+        beside(&|| self.helpers.on_each_started(resident::release), &|| {});
+    }
+
     fn share(&self, threads: usize, work: &(dyn Fn(usize) + Sync)) {
-        self.clock.in_parallel(|| match (threads > 1).then(|| self.helpers.started()).flatten() {
+        let helpers = (threads > 1).then(|| self.helpers.started()).flatten();
+        let with_helpers = |own: &dyn Fn()| match helpers {
             Some(helpers) => helpers.in_place_scope(|scope| {
                 (1..threads).for_each(|index| scope.spawn(move |_| work(index)));
-                work(0);
+                own();
             }),
-            None => work(0),
+            None => own(),
+        };
+        self.clock.in_parallel(|| match helpers.and(rayon::current_thread_index()) {
+            None => with_helpers(&|| work(0)),
+            Some(_) => beside(&|| with_helpers(&|| {}), &|| work(0)),
         });
     }
+}
+
+/// Calls `own`, and has a new thread call `waits`, if the system will start one. A thread of rayon's
+/// must not wait for helpers itself: meanwhile it would take up other work of its own pool.
+fn beside(waits: &(dyn Fn() + Sync), own: &dyn Fn()) {
+    thread::scope(|scope| {
+        let waiting = thread::Builder::new().spawn_scoped(scope, waits);
+        own();
+        if let Ok(Err(panic)) = waiting.map(ScopedJoinHandle::join) {
+            resume_unwind(panic);
+        }
+    });
 }
 
 #[cfg(test)]
 mod tests {
     use std::collections::HashSet;
     use std::sync::{Barrier, Mutex};
+    use std::time::Duration;
 
     use super::*;
     use crate::run::lock;
+
+    #[test]
+    fn a_thread_of_another_pool_takes_up_no_other_work_while_its_helpers_finish() {
+        let (run, has_begun) = (Run::new().with_threads(1), AtomicUsize::new(0));
+        let mut team = Team::new(&run);
+        team.resize(2);
+        let task = || {
+            team.for_each_thread(&|thread| {
+                thread::sleep(Duration::from_millis(20 * thread as u64))
+            });
+            has_begun.load(Relaxed)
+        };
+        assert_eq!(run.in_pool(|| rayon::join(task, || has_begun.store(1, Relaxed))).0, 0);
+    }
 
     #[test]
     fn the_same_threads_serve_every_task_and_each_index_comes_once() {

@@ -247,6 +247,7 @@ impl<'a, G: Measurable> RootSearches<'a, G> {
             let found = orders[order].perform(search, &mut Oracle::new(run));
             lock(&ahead).insert(task, found.ok());
         });
+        team.release_memory();
     }
 
     fn search_afresh(

@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use xxhash_rust::xxh3::xxh3_128;
 
 use super::Position;
-use crate::input::{Line, Lines};
+use crate::input::Lines;
 use crate::report::{Cell, Row};
 use crate::run::Run;
 use crate::{Error, Result};
@@ -54,11 +54,14 @@ impl Assumptions {
         let (mut entries, mut positions) =
             (lines.entries(Position::COLUMN.beside("outcome")), Vec::new());
         while let Some(entry) = entries.next() {
-            let line: Line = entry?;
-            let lost = is_lost(entries.field_beside()).and_then(|is_lost| {
-                is_lost.then(|| line.text.parse().and_then(plausible)).transpose()
-            });
-            positions.extend(lost.map_err(|error| line.locate(error, entries.source()))?);
+            let is_lost = is_lost(entries.field_beside());
+            // Such a row need not even name its position.
+            if matches!(is_lost, Ok(false)) {
+                continue;
+            }
+            let line = entry?;
+            let lost = is_lost.and_then(|_| line.text.parse()).and_then(plausible);
+            positions.push(lost.map_err(|error| line.locate(error, entries.source()))?);
         }
         // A title may be a header that says which of the lines are lost.
         if let Some(title) = entries.titles().first() {

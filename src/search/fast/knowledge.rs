@@ -223,6 +223,18 @@ impl<'a, K: Knowledge> Node<'a, K> {
         self.asked = Asked::FilterWords;
     }
 
+    /// Whether one of the last `count` children `is_lost`. The caller then returns [`Step::Won`].
+    #[inline(always)]
+    pub(crate) fn wins_by_latest(
+        &mut self,
+        count: u32,
+        is_lost: impl Fn(&K::Position) -> bool,
+    ) -> bool {
+        let latest = &self.children[self.children.len() - count as usize..];
+        self.winner = latest.iter().find(|child| is_lost(&child.position)).map(|child| child.mv);
+        self.winner.is_some()
+    }
+
     /// After a [scan](Self::scan) and [`Step::More`], has the next expansion come before any child is
     /// entered, and add to the same batch.
     #[inline(always)]

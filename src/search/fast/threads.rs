@@ -142,13 +142,17 @@ impl<K: Knowledge> SearchThreads<K> {
         states_of(&self.workers)
     }
 
-    /// Stops half of the `started` workers, or else halves the table. Returns whether the search can
-    /// go on. A share keeps its table, since it will have more memory in its turn.
+    /// Takes the stacks of workers that are not `started`, or else stops half of those that are, or else
+    /// halves the table. Returns whether the search can go on. A share keeps its table, since it will
+    /// have more memory in its turn.
     fn frees_memory(&mut self, halt: Halt, started: &mut usize) -> bool {
-        if *started > 1 {
+        if *started > 1 && !self.workers[*started..].iter().any(Worker::has_stack) {
             *started /= 2;
             self.most_searches = *started;
+        }
+        if self.workers[*started..].iter().any(Worker::has_stack) {
             self.workers[*started..].iter_mut().for_each(Worker::release);
+            self.team.release_memory();
             return true;
         }
         self.run.is_final(halt) && self.table.halve(&self.team)

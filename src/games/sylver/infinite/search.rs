@@ -6,6 +6,8 @@
 //! that stays undecided gets the share 1/(k(k+1)). Every position keeps what it has learnt, so
 //! this is iterative deepening on effort rather than on depth.
 
+use std::ops::RangeInclusive;
+
 use super::endgames::{Endgames, Reply, Stop};
 use super::node::{InfiniteNode, MovesWanted, Win, largest_missing_multiple, prime_factors};
 use super::odd_moves::OddMoves;
@@ -25,8 +27,9 @@ const LEAST_EFFORT: u64 = 1 << 7;
 /// The effort of the last round in which replies may lie above the largest move to try.
 const FREE_EFFORT: u64 = 1 << 24;
 
-/// A visit of at least this effort looks for a pairing, with one part in so many on top.
-const PAIRING_EFFORT: u64 = 1 << 14;
+/// A visit with effort in this range looks for a pairing, with one part in so many on top. That is too
+/// short to need a look at the clock.
+const PAIRING_EFFORT: RangeInclusive<u64> = 1 << 14..=1 << 19;
 const PAIRING_PARTS: u64 = 8;
 
 /// Decides positions that follow one root.
@@ -112,7 +115,7 @@ impl InfiniteSearch {
                 }
             }
             if !self.visit(index, wanted.unwrap_or(self.inner), effort)? {
-                self.try_pairing(index, effort.max(PAIRING_EFFORT));
+                self.try_pairing(index, effort.max(*PAIRING_EFFORT.start()));
                 return Ok(());
             }
             effort = effort.saturating_mul(2);
@@ -135,13 +138,17 @@ impl InfiniteSearch {
     fn try_pairing(&mut self, index: usize, effort: u64) {
         let node = &mut self.nodes[index];
         node.may_have_pairing &= node.outcome().is_none();
-        if !node.may_have_pairing || effort < PAIRING_EFFORT {
+        if !node.may_have_pairing || effort < *PAIRING_EFFORT.start() {
             return;
         }
         let last_gap = largest_missing_multiple(&node.position);
-        match Pairing::find(&node.position, last_gap, effort.min(FREE_EFFORT) / PAIRING_PARTS) {
+        match Pairing::find(
+            &node.position,
+            last_gap,
+            effort.min(*PAIRING_EFFORT.end()) / PAIRING_PARTS,
+        ) {
             Ok(pairing) => (node.pairing, node.may_have_pairing) = (pairing, false),
-            Err(Spent) => node.may_have_pairing = effort < FREE_EFFORT,
+            Err(Spent) => node.may_have_pairing = effort < *PAIRING_EFFORT.end(),
         }
         if node.pairing.is_some() {
             node.set_lost(Theorems::of(Theorem::Pairing));

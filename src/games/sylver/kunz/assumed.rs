@@ -4,9 +4,8 @@ use std::sync::Arc;
 
 use ahash::AHashMap;
 
-use super::{Gap, KeyCode, Kunz};
-use crate::bits::lanes::{Lanes, Vector};
-use crate::game::Game;
+use crate::bits::Bits;
+use crate::bits::lanes::Vector;
 use crate::games::sylver::Position;
 use crate::games::sylver::assumptions::{Assumed, Premises};
 
@@ -14,6 +13,8 @@ pub(super) struct AssumedLosses<V> {
     positions: AHashMap<V, Arc<Assumed>>,
     /// No position of a smaller genus is assumed, or has a move to one that is.
     pub(super) least_genus: u32,
+    /// A bit for the genus of each, modulo 128, which spares most look-ups.
+    genera: u128,
     /// As in [`Premises`], unless there are none here.
     pub(super) digest: Option<u128>,
 }
@@ -25,26 +26,24 @@ impl<V: Vector> AssumedLosses<V> {
         let packed = premises.after(root).map(|assumed| (pack(&assumed.position), assumed.clone()));
         let positions: AHashMap<V, _> = packed.collect();
         let least_genus = positions.keys().map(V::sum).min().unwrap_or(u32::MAX);
-        Self { digest: premises.digest.filter(|_| !positions.is_empty()), positions, least_genus }
+        let genera =
+            positions.keys().fold(0, |genera, position| genera | 1 << (position.sum() % 128));
+        Self {
+            genera,
+            digest: premises.digest.filter(|_| !positions.is_empty()),
+            positions,
+            least_genus,
+        }
     }
 
     /// Whether `position` is assumed. If so it counts as met.
-    #[cold]
-    pub(super) fn meets(&self, position: &V) -> bool {
-        self.positions.get(position).inspect(|assumed| assumed.meet()).is_some()
-    }
-}
-
-impl<L: Lanes, K: KeyCode> Kunz<L, K> {
-    /// A move to an assumed position, and what it leaves.
     #[inline(always)]
-    pub(super) fn move_to_assumed(&self, position: &L::Vector) -> Option<(Gap, L::Vector)> {
-        for gap in self.moves(position) {
-            let child = self.play(position, gap);
-            if self.assumed.meets(&child) {
-                return Some((gap, child));
-            }
-        }
-        None
+    pub(super) fn meets(&self, position: &V) -> bool {
+        self.genera.contains(position.sum() % 128) && self.look_up(position)
+    }
+
+    #[cold]
+    fn look_up(&self, position: &V) -> bool {
+        self.positions.get(position).inspect(|assumed| assumed.meet()).is_some()
     }
 }

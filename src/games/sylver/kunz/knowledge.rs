@@ -86,6 +86,11 @@ impl<L: Lanes, K: KeyCode> Kunz<L, K> {
                     (gap, self.close(position, gap, last))
                 },
             );
+            if position.sum() > self.assumed.least_genus
+                && node.wins_by_latest(count, |child| self.assumed.meets(child))
+            {
+                return Step::Won;
+            }
             if open == 0 && next_word > last.0 / 64 {
                 return Step::Last;
             }
@@ -129,13 +134,8 @@ impl<L: Lanes, K: KeyCode> Knowledge for Kunz<L, K> {
                 return Step::Won;
             }
             self.begin(node, last);
-            if position.sum() >= self.assumed.least_genus {
-                if self.assumed.meets(&position) {
-                    return Step::Lost;
-                } else if let Some((gap, child)) = self.move_to_assumed(&position) {
-                    node.push(gap, child);
-                    return Step::More;
-                }
+            if position.sum() >= self.assumed.least_genus && self.assumed.meets(&position) {
+                return Step::Lost;
             }
         }
         self.scan(node, &position)

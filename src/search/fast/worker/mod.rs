@@ -107,6 +107,10 @@ impl<K: Knowledge> Worker<K> {
         self.enter(None, root, hashed);
     }
 
+    pub(super) fn has_stack(&self) -> bool {
+        !self.frames.is_empty()
+    }
+
     /// Gives up the search under way, and the memory of its stack.
     pub(super) fn release(&mut self) {
         (self.frames, self.children, self.height) = (Vec::new(), Children::new(), 0);
