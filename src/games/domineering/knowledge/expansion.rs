@@ -124,7 +124,13 @@ impl<B: Bits + Key> FastDomineering<B> {
             self.sift(node);
         }
         let Scratch { ranked, open, .. } = &mut *node.scratch;
-        node.learning.ranking.rank(&self.rules, node.position, *open, self.run.backend(), ranked);
+        node.learning.ranking.rank(
+            (&self.rules, &self.winners),
+            node.position,
+            *open,
+            self.run.backend(),
+            ranked,
+        );
         ranked.reverse();
         let best = ranked.iter().map(|ranked| ranked.estimate).max().unwrap_or(i32::MIN);
         node.scratch.best_merit = ranked.last().map_or(0, |ranked| ranked.merit);
@@ -227,7 +233,7 @@ impl<B: Bits + Key> FastDomineering<B> {
                 threats,
             ));
             if threats.moves.is_empty() {
-                node.learning.ranking.won(node.position, candidate.top);
+                self.winners.add(node.position, candidate.top);
                 untried.push(candidate.top);
                 return !needs_move;
             }
@@ -284,7 +290,7 @@ impl<B: Bits + Key> FastDomineering<B> {
         }
         let mut ranked = std::mem::take(&mut node.learning.replies);
         node.learning.ranking.rank(
-            &self.rules,
+            (&self.rules, &self.winners),
             node.position,
             node.scratch.open,
             self.run.backend(),

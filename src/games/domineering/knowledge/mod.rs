@@ -2,7 +2,7 @@
 //!
 //! Two lower `bounds` on a board's value, `areas` and `strips`, end most lines long before the board
 //! fills. The `expansion` of a position applies them, and tries the moves that are left in a fitted
-//! `order`, by iterative `widening`.
+//! `order` that favours recent `winners`, by iterative `widening`.
 //!
 //! The `strips` lie between `cuts`. Each is a sum of `pieces`, which are told apart by their `shapes`.
 //! The threads share the `floor`s of those in a `piece_table`, behind a `strip_cache` of their own. A
@@ -29,6 +29,7 @@ mod strips;
 mod tests;
 mod view;
 mod widening;
+mod winners;
 
 use std::sync::OnceLock;
 
@@ -47,6 +48,7 @@ pub(super) use followers::Followers;
 use learning::{Learning, SharedStrips};
 pub(super) use view::View;
 use widening::Failures;
+use winners::Winners;
 
 const SYMMETRY: Shortcut =
     Shortcut::new(0, "symmetry", "a position and its reflections share an entry");
@@ -87,6 +89,7 @@ pub(super) struct FastDomineering<B> {
     is_citable: bool,
     shared_strips: [OnceLock<SharedStrips>; 2],
     failures: Failures,
+    winners: Winners,
 }
 
 /// A move of the fast search.
@@ -120,6 +123,7 @@ impl<B: Bits + Key> FastDomineering<B> {
             is_citable: false,
             shared_strips: Default::default(),
             failures: Failures::default(),
+            winners: Winners::new(board.cells().len()),
         }
     }
 
@@ -183,14 +187,8 @@ impl<B: Bits + Key> Knowledge for FastDomineering<B> {
     }
 
     #[inline(always)]
-    fn won(
-        &self,
-        learning: &mut Learning<B>,
-        position: &Bitboards<B>,
-        domino: Domino,
-        _: u64,
-    ) -> u32 {
-        learning.ranking.won(position, domino.top);
+    fn won(&self, _: &mut Learning<B>, position: &Bitboards<B>, domino: Domino, _: u64) -> u32 {
+        self.winners.add(position, domino.top);
         0
     }
 

@@ -5,20 +5,15 @@
 //! The best few then get a [`forecast`] of how hard the replies will be to refute. The weights were
 //! fitted to the sizes of proofs within those of 9x9 and 10x10.
 
-use std::collections::VecDeque;
-
 use super::estimate::{POINT, Windows};
 use super::floor::{ONE, PackedFloor};
 use super::strips::Threats;
+use super::winners::Winners;
 use super::{BitboardRules, Bitboards};
 use crate::bits::{Backend, Bits};
 use crate::game::Game;
 
-/// How many winning moves are remembered for each depth, and the bonus for each time among them.
-///
-/// The bonus does more than find a win. If the winner plays the same moves whatever the order of the
-/// loser's, all those orders lead to one position.
-const REMEMBERED: usize = 16;
+/// The bonus for each time that a move is among the [`Winners`].
 const WINNER_BONUS: i32 = 3;
 
 /// A move with its estimate and its merit, both in hundredths of a move.
@@ -29,20 +24,10 @@ pub(super) struct Ranked {
     pub(super) merit: i32,
 }
 
-/// One thread's means of ranking moves, and its memory of earlier winners.
+/// One thread's means of ranking moves.
 #[derive(Default)]
 pub(super) struct Ranking {
     windows: Windows,
-    /// One for each depth and player.
-    winners: Vec<Winners>,
-}
-
-#[derive(Clone, Default)]
-struct Winners {
-    /// The latest winning moves, oldest first.
-    latest: VecDeque<u16>,
-    /// How often each move is among them.
-    times: Vec<u8>,
 }
 
 impl Ranking {
@@ -50,14 +35,14 @@ impl Ranking {
     #[inline(never)]
     pub(super) fn rank<B: Bits>(
         &mut self,
-        rules: &BitboardRules<B>,
+        (rules, winners): (&BitboardRules<B>, &Winners),
         position: &Bitboards<B>,
         moves: B,
         backend: Backend,
         ranked: &mut Vec<Ranked>,
     ) {
         let (view, other) = (rules.view(position.player), rules.view(position.player.opponent()));
-        let times = self.winners.get(depth(position)).map_or(&[][..], |winners| &winners.times);
+        let wins = winners.counter(position);
         ranked.clear();
         backend.dispatch(
             #[inline(always)]
@@ -73,9 +58,8 @@ impl Ranking {
                     let beside = beside.map_or(0, |floor| PackedFloor::new(floor).mean());
                     let estimate = self.windows.after(view, domino, lead) * 100 / POINT
                         + beside * 100 / PackedFloor::MEAN_OF_ONE;
-                    let wins = i32::from(times.get(top as usize).copied().unwrap_or(0));
                     let replies = other.moves(opposite).count() as i32;
-                    let estimate = estimate + WINNER_BONUS * wins;
+                    let estimate = estimate + WINNER_BONUS * wins(top);
                     ranked.push(Ranked {
                         top,
                         estimate,
@@ -86,31 +70,6 @@ impl Ranking {
         );
         ranked.sort_unstable_by_key(|ranked| (-ranked.merit, ranked.top));
     }
-
-    /// Remembers that the move `top` wins `position`.
-    #[inline(always)]
-    pub(super) fn won<B: Bits>(&mut self, position: &Bitboards<B>, top: u32) {
-        if depth(position) >= self.winners.len() {
-            self.winners.resize(depth(position) + 1, Winners::default());
-        }
-        let Winners { latest, times } = &mut self.winners[depth(position)];
-        if latest.len() == REMEMBERED
-            && let Some(oldest) = latest.pop_front()
-        {
-            times[usize::from(oldest)] -= 1;
-        }
-        if top as usize >= times.len() {
-            times.resize(top as usize + 1, 0);
-        }
-        times[top as usize] += 1;
-        latest.push_back(top as u16);
-    }
-}
-
-/// A number for each depth and player. A move covers two cells, which leaves the lowest bit free.
-#[inline(always)]
-fn depth<B: Bits>(position: &Bitboards<B>) -> usize {
-    position.own[0].count() as usize & !1 | position.player as usize
 }
 
 /// What to add to the merit of a move that leaves these `threats`.
