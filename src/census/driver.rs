@@ -9,18 +9,15 @@ use serde::de::DeserializeOwned;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::checkpoint::{CensusFolder, Extent, Records};
-use super::rows::{LISTING_WINDOW, UnitRows};
+use super::rows::{Destination, LISTING_WINDOW, UnitRows};
 use super::shards::Shards;
 use super::{Listing, Plan, Shard};
 use crate::report::{Row, Sink};
-use crate::run::{Run, encode, lock};
+use crate::run::{Run, SERIAL_SECONDS, encode, lock};
 use crate::{Error, Result};
 
 /// How many units each thread may be ahead of the oldest unfinished one.
 const WINDOW: usize = 256;
-
-/// The field in which `--stats` gives the time that only one thread could work.
-pub(super) const SERIAL_SECONDS: &str = "serial_seconds";
 
 /// One step of a census. Its name shows as progress, and finds its results in a checkpoint.
 #[derive(Clone, Debug)]
@@ -301,10 +298,11 @@ impl<'a> Driver<'a> {
 
     fn compute<'u>(&mut self, stage: &Stage, units: Units<'_, 'u>) -> Result<()> {
         let (plan, run, is_stored) = (&self.plan.clone(), self.run, self.checkpoint.is_some());
+        let destination = &Destination { encoding: self.sink.encoding(), is_stored };
         let compute_unit = |unit: Result<Unit<'u>>| {
             let Unit { index, fingerprint, compute } = unit?;
             run.check()?;
-            let mut listing = Listing::new(plan, run);
+            let mut listing = Listing::new(plan, run, destination);
             let (result, rows) = (compute(&mut listing)?, listing.close()?);
             // Work that was cut short may hold `unknown` where a resumed run would know.
             run.check()?;

@@ -2,12 +2,11 @@
 
 use std::fmt::Display;
 
-use super::driver::SERIAL_SECONDS;
 use super::{Driver, Plan};
 use crate::Result;
 use crate::game::Shortcuts;
 use crate::report::{Fields, Sink};
-use crate::run::Run;
+use crate::run::{Run, SERIAL_SECONDS};
 
 /// Stands in a stored command for graphs or values that a program made itself.
 pub(crate) const OWN_INPUT: &str = "--input=?";

@@ -1,7 +1,7 @@
 //! The rows that a unit lists beside its result, and its errors about bad lines.
 
 use super::Plan;
-use super::rows::UnitRows;
+use super::rows::{Destination, UnitRows};
 use crate::report::Row;
 use crate::run::Run;
 use crate::{Error, Result};
@@ -15,8 +15,8 @@ pub struct Listing<'a> {
 }
 
 impl<'a> Listing<'a> {
-    pub(super) fn new(plan: &'a Plan, run: &'a Run) -> Self {
-        Self { plan, rows: UnitRows::new(run), fault: None }
+    pub(super) fn new(plan: &'a Plan, run: &'a Run, destination: &'a Destination) -> Self {
+        Self { plan, rows: UnitRows::new(run, destination), fault: None }
     }
 
     /// Whether the plan asks for a row for each object.
@@ -51,6 +51,6 @@ impl<'a> Listing<'a> {
     }
 
     pub(super) fn close(self) -> Result<UnitRows<'a>> {
-        self.fault.map_or(Ok(self.rows), Err)
+        self.fault.map_or_else(|| self.rows.finish(), Err)
     }
 }

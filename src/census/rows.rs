@@ -1,6 +1,7 @@
 //! The rows of a unit, while they wait for the units before it.
 //!
-//! They are held in pieces. Those that the budget has no room for wait in a temporary file.
+//! They are held in pieces, which the unit's own thread encodes for the output and the checkpoint.
+//! Those that the budget has no room for wait in a temporary file.
 
 use std::borrow::Cow;
 use std::fs::File;
@@ -8,6 +9,7 @@ use std::io::{self, Read, Seek, Write};
 
 use serde::{Deserialize, Serialize};
 
+use crate::report::lines::{EncodedRows, Encoding};
 use crate::report::{Cell, Row, Sink};
 use crate::run::{Frame, Reservation, Run, StoredWriter, encode};
 use crate::{Error, Place, Result};
@@ -74,20 +76,70 @@ fn cell_bytes(cell: &Cell) -> usize {
         }
 }
 
-/// A unit's rows and errors, in order: those `held`, those `spilled`, and the `open` piece.
+/// Where the rows of a stage go.
+pub(super) struct Destination {
+    /// How the sink takes them encoded, if it does.
+    pub(super) encoding: Option<Encoding>,
+    pub(super) is_stored: bool,
+}
+
+/// A piece that is ready for its [`Destination`].
+#[derive(Serialize, Deserialize)]
+struct Closed {
+    /// What the checkpoint gets, if there is one.
+    stored: Vec<u8>,
+    output: Output,
+}
+
+#[derive(Serialize, Deserialize)]
+enum Output {
+    Plain(Piece),
+    Encoded(EncodedRows),
+}
+
+impl Closed {
+    /// `piece` has so many `bytes`. Returns how many it has now, too.
+    fn new(mut piece: Piece, mut bytes: usize, to: &Destination) -> Result<(Self, usize)> {
+        let stored = if to.is_stored { encode(&piece)? } else { Vec::new() };
+        let mut encoded = None;
+        if let Piece::Rows { names, cells } = &mut piece {
+            encoded = to.encoding.as_ref().and_then(|encoding| encoding.encode(names, cells));
+            match &encoded {
+                Some(rows) => bytes = size_of::<Self>() + rows.bytes.capacity(),
+                None => cells.shrink_to_fit(),
+            }
+        }
+        bytes += stored.capacity();
+        Ok((Self { stored, output: encoded.map_or(Output::Plain(piece), Output::Encoded) }, bytes))
+    }
+
+    fn deliver(self, sink: &mut dyn Sink) -> Result<()> {
+        match self.output {
+            Output::Plain(piece) => piece.deliver(sink),
+            Output::Encoded(rows) => sink.write_encoded(&rows),
+        }
+    }
+}
+
+/// A unit's rows and errors, in order: those `held`, those `spilled`, and the `last` piece.
 pub(super) struct UnitRows<'a> {
     run: &'a Run,
-    held: Vec<Piece>,
+    destination: &'a Destination,
+    held: Vec<Closed>,
     memory: Option<Reservation>,
-    /// Encoded pieces, and the length of each.
+    /// Serialised pieces, and the length of each.
     spilled: Option<(File, Vec<usize>)>,
-    /// The last piece, and its size.
+    /// The piece that takes further rows, and its size. It becomes the `last` when the unit ends.
     open: Option<(Piece, usize)>,
+    last: Option<Closed>,
+    /// What the checkpoint gets of all the closed pieces.
+    stored_bytes: usize,
 }
 
 impl<'a> UnitRows<'a> {
-    pub(super) fn new(run: &'a Run) -> Self {
-        Self { run, held: Vec::new(), memory: None, spilled: None, open: None }
+    pub(super) fn new(run: &'a Run, destination: &'a Destination) -> Self {
+        let (held, memory, spilled, open, last, stored_bytes) = Default::default();
+        Self { run, destination, held, memory, spilled, open, last, stored_bytes }
     }
 
     pub(super) fn push(&mut self, row: Row) -> Result<()> {
@@ -107,14 +159,25 @@ impl<'a> UnitRows<'a> {
         self.begin(Piece::Rejection { source, line, column, cause })
     }
 
+    /// Ends the unit.
+    pub(super) fn finish(mut self) -> Result<Self> {
+        self.last = self.close()?.map(|(closed, _)| closed);
+        Ok(self)
+    }
+
+    fn close(&mut self) -> Result<Option<(Closed, usize)>> {
+        let Some((piece, bytes)) = self.open.take() else { return Ok(None) };
+        let (closed, bytes) = Closed::new(piece, bytes, self.destination)?;
+        self.stored_bytes += closed.stored.len();
+        Ok(Some((closed, bytes)))
+    }
+
     fn begin(&mut self, piece: Piece) -> Result<()> {
-        let bytes = piece.bytes();
-        let Some((mut closed, bytes)) = self.open.replace((piece, bytes)) else { return Ok(()) };
+        let (closed, bytes) = (self.close()?, piece.bytes());
+        self.open = Some((piece, bytes));
+        let Some((closed, bytes)) = closed else { return Ok(()) };
         self.run.check()?;
         if self.spilled.is_none() && self.can_hold(bytes as u64) {
-            if let Piece::Rows { cells, .. } = &mut closed {
-                cells.shrink_to_fit();
-            }
             self.held.push(closed);
             return Ok(());
         }
@@ -140,46 +203,42 @@ impl<'a> UnitRows<'a> {
 
     /// Reads the rest of `frame`, as [`Self::store`] wrote it.
     pub(super) fn read(frame: &mut Frame, run: &'a Run) -> Result<Self> {
-        let mut rows = Self::new(run);
+        static PLAIN: Destination = Destination { encoding: None, is_stored: false };
+        let mut rows = Self::new(run, &PLAIN);
         for _ in 0..frame.next_value::<u64>()? {
             rows.begin(frame.next_value()?)?;
         }
-        Ok(rows)
+        rows.finish()
     }
 
     /// Writes one frame: the encoded `result`, and the list of pieces.
     pub(super) fn store(&mut self, mut result: Vec<u8>, part: &mut StoredWriter) -> Result<()> {
-        let lengths = self.spilled.as_ref().map_or(&[][..], |(_, lengths)| lengths);
-        result.extend(encode(&(self.held.len() + lengths.len() + self.open.iter().len()))?);
-        let held = self.held.iter().map(encode).collect::<Result<Vec<_>>>()?;
-        let open = self.open.as_ref().map_or(Ok(Vec::new()), |(piece, _)| encode(piece))?;
-        let others = held.iter().chain([&result, &open]).map(Vec::len);
-        part.begin_frame(others.chain(lengths.iter().copied()).sum())?;
-        [&result].into_iter().chain(&held).try_for_each(|bytes| part.write_bytes(bytes))?;
-        self.for_each_spilled(|bytes| part.write_bytes(bytes))?;
-        part.write_bytes(&open)
+        let spilled = self.spilled.as_ref().map_or(0, |(_, lengths)| lengths.len());
+        result.extend(encode(&(self.held.len() + spilled + self.last.iter().len()))?);
+        part.begin_frame(result.len() + self.stored_bytes)?;
+        part.write_bytes(&result)?;
+        self.held.iter().try_for_each(|piece| part.write_bytes(&piece.stored))?;
+        self.for_each_spilled(|piece| part.write_bytes(&piece.stored))?;
+        self.last.iter().try_for_each(|piece| part.write_bytes(&piece.stored))
     }
 
     pub(super) fn deliver(mut self, sink: &mut dyn Sink) -> Result<()> {
         let run = self.run;
         let mut deliver =
-            |piece: Piece| run.check().map_err(Error::from).and_then(|()| piece.deliver(sink));
+            |piece: Closed| run.check().map_err(Error::from).and_then(|()| piece.deliver(sink));
         self.held.drain(..).try_for_each(&mut deliver)?;
-        self.for_each_spilled(|bytes| {
-            let piece = postcard::from_bytes::<Piece>(bytes);
-            deliver(piece.map_err(|cause| refused(io::Error::other(cause)))?)
-        })?;
-        self.open.map_or(Ok(()), |(piece, _)| piece.deliver(sink))
+        self.for_each_spilled(deliver)?;
+        self.last.map_or(Ok(()), |piece| piece.deliver(sink))
     }
 
-    fn for_each_spilled(&mut self, mut visit: impl FnMut(&[u8]) -> Result<()>) -> Result<()> {
+    fn for_each_spilled(&mut self, mut visit: impl FnMut(Closed) -> Result<()>) -> Result<()> {
         let Some((file, lengths)) = &mut self.spilled else { return Ok(()) };
         file.rewind().map_err(refused)?;
         let mut bytes = Vec::new();
         lengths.iter().try_for_each(|&length| {
             bytes.resize(length, 0);
             file.read_exact(&mut bytes).map_err(refused)?;
-            visit(&bytes)
+            visit(postcard::from_bytes(&bytes).map_err(|cause| refused(io::Error::other(cause)))?)
         })
     }
 }

@@ -7,6 +7,7 @@ use std::sync::atomic::AtomicBool;
 
 use super::extensions::format_of;
 use super::streams;
+use crate::report::lines::{EncodedRows, Encoding};
 use crate::report::{Format, Row, Sink, Writer};
 use crate::solve::destination;
 use crate::{Error, Result};
@@ -63,11 +64,26 @@ impl Output {
         if let Some(kept) = &mut self.kept {
             return kept.write(row);
         }
+        self.begin_rows()?;
+        self.writer.as_mut().map_or(Ok(()), |writer| writer.write(row))
+    }
+
+    /// How the rows that were announced can be encoded for [`Self::write_encoded`].
+    pub(super) fn encoding(&self) -> Option<Encoding> {
+        Encoding::new(self.format, &self.announced).filter(|_| self.kept.is_none())
+    }
+
+    pub(super) fn write_encoded(&mut self, rows: &EncodedRows) -> Result<()> {
+        self.begin_rows()?;
+        self.writer.as_mut().map_or(Ok(()), |writer| writer.copy(&self.announced, rows))
+    }
+
+    fn begin_rows(&mut self) -> Result<()> {
         if self.writer.is_none() && !self.is_finished {
             self.writer = Some(self.open_writer()?);
         }
         self.has_unflushed_rows = true;
-        self.writer.as_mut().map_or(Ok(()), |writer| writer.write(row))
+        Ok(())
     }
 
     /// Writes something that is not rows, as the whole output.

@@ -13,7 +13,8 @@ use super::monitor::{ProgressDisplay, watch};
 use super::output::Output;
 use super::{manifest, streams};
 use crate::input::Lines;
-use crate::report::{Cell, Condition, Format, Row, Sink};
+use crate::report::lines::{EncodedRows, Encoding, is_unknown};
+use crate::report::{Condition, Format, Row, Sink};
 use crate::run::{Run, lock};
 use crate::{Error, Halt, Result};
 
@@ -169,12 +170,18 @@ impl Session {
         {
             return Ok(());
         }
-        let is_unknown =
-            |name| matches!(row.get(name), Some(Cell::Text(text)) if text == "unknown");
-        if is_unknown("outcome") || is_unknown("winner") {
+        self.put_out(is_unknown(row.fields()), |output| output.write(row))
+    }
+
+    fn put_out(
+        &self,
+        is_unknown: bool,
+        write: impl FnOnce(&mut Output) -> Result<()>,
+    ) -> Result<()> {
+        if is_unknown {
             self.raise(Status::Unknown);
         }
-        let written = self.display.hidden_during(|| lock(&self.output).write(row));
+        let written = self.display.hidden_during(|| write(&mut lock(&self.output)));
         self.unless_output_is_lost(written)
     }
 
@@ -261,5 +268,13 @@ impl Sink for &Session {
     fn reject(&mut self, error: Error) -> Result<()> {
         self.report(&error);
         Ok(())
+    }
+
+    fn encoding(&self) -> Option<Encoding> {
+        lock(&self.output).encoding().filter(|_| self.condition.get().is_none())
+    }
+
+    fn write_encoded(&mut self, rows: &EncodedRows) -> Result<()> {
+        self.put_out(rows.has_unknown, |output| output.write_encoded(rows))
     }
 }

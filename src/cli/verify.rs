@@ -111,10 +111,12 @@ impl Arguments {
         run.progress().begin(format!("checking {}", file.display()), None);
         let unread = self.position.as_deref().filter(|_| position.is_none());
         let unread = unread.map(|path| session.open(path)).transpose()?;
-        let mut verdict = verify::check(session.open(file)?, |held_bytes| {
+        let lines = session.open(file)?;
+        let limits = |held_bytes| {
             run.progress().advance(1);
             run.check().and_then(|()| memory.resize(held_bytes))
-        })?;
+        };
+        let mut verdict = run.in_pool(|| verify::check_in_parallel(lines, limits))?;
         if let (Some(lines), Some(game), None) = (unread, &verdict.game, &verdict.fault) {
             *position = Some(self.read_root(game, lines)?);
         }

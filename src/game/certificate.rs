@@ -7,7 +7,8 @@ pub(crate) const TITLE: &str = "lastmove certificate";
 
 /// The versions of the format. A certificate has the first unless it may need what a later one adds.
 pub(crate) const FIRST_VERSION: u32 = 1;
-pub(crate) const LATEST_VERSION: u32 = 2;
+pub(crate) const ROUNDS_VERSION: u32 = 3;
+pub(crate) const LATEST_VERSION: u32 = 3;
 
 /// Says that a lost position is new, and gets a line. It stands alone or after a move.
 pub(crate) const NEW: &str = "+";
@@ -17,6 +18,9 @@ pub(crate) const LISTED: &str = "=";
 
 /// The line of a position that needs no words, having no move.
 pub(crate) const NO_WORDS: &str = "-";
+
+/// Opens a line that says how many of the next lines are checked together.
+pub(crate) const ROUND: &str = "round";
 
 /// Opens the last line, which holds the checksum.
 pub(crate) const END: &str = "end";

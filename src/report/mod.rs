@@ -18,6 +18,7 @@ mod cell;
 pub(crate) mod expression;
 mod fields;
 mod kind;
+pub(crate) mod lines;
 pub(crate) mod plot;
 mod released;
 mod row;

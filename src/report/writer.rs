@@ -2,7 +2,7 @@
 
 use std::io::{self, BufWriter, Write};
 
-use super::cell::write_json_string;
+use super::lines::{EncodedRows, Encoding, LineEncoder};
 use super::table::TablePrinter;
 use super::{Cell, Row};
 use crate::{Error, Result};
@@ -43,6 +43,17 @@ pub trait Sink {
     fn reject(&mut self, error: Error) -> Result<()> {
         Err(error)
     }
+
+    /// How other threads may encode rows for [`write_encoded`](Self::write_encoded), if they may.
+    #[doc(hidden)]
+    fn encoding(&self) -> Option<Encoding> {
+        None
+    }
+
+    #[doc(hidden)]
+    fn write_encoded(&mut self, _rows: &EncodedRows) -> Result<()> {
+        Err(Error::input("this sink takes no encoded rows"))
+    }
 }
 
 impl Sink for Vec<Row> {
@@ -55,51 +66,45 @@ impl Sink for Vec<Row> {
 /// Writes rows as bytes. It buffers them: call [`Writer::finish`] after the last.
 pub struct Writer<W: Write> {
     name: String,
-    encoder: Encoder<W>,
-    scratch: String,
+    out: BufWriter<W>,
+    encoder: Encoder,
     announced: Vec<String>,
 }
 
-/// The destination, with what each format must remember between rows.
-enum Encoder<W: Write> {
-    Table(TablePrinter, BufWriter<W>),
-    Csv(Box<CsvEncoder<W>>),
-    Json(BufWriter<W>),
+/// What each format must remember between rows.
+enum Encoder {
+    Table(TablePrinter),
+    Lines(Box<LinePrinter>),
 }
 
-struct CsvEncoder<W: Write> {
-    csv: csv::Writer<W>,
+struct LinePrinter {
+    encoder: LineEncoder,
     /// The last that was written.
     header: Vec<String>,
-    is_for_spreadsheet: bool,
 }
 
-impl<W: Write> CsvEncoder<W> {
-    fn write_header(&mut self, names: Vec<String>) -> io::Result<()> {
-        // Excel reads UTF-8 only after a byte-order mark.
-        let mut mark =
-            if self.is_for_spreadsheet && self.header.is_empty() { "\u{feff}" } else { "" };
-        self.header = names;
-        let marked = self.header.iter().map(|name| [std::mem::take(&mut mark), name].concat());
-        self.csv.write_record(marked).map_err(system_error)
+impl LinePrinter {
+    /// Writes a header of `names`, if the format has any and it is not the last.
+    fn head(&mut self, names: &[String], out: &mut impl Write) -> io::Result<()> {
+        if !self.encoder.has_headers() || self.header == names {
+            return Ok(());
+        }
+        let is_first = std::mem::replace(&mut self.header, names.into()).is_empty();
+        self.encoder.header(names, is_first, out)
     }
 
-    fn write_row(&mut self, row: &Row, text: &mut String) -> io::Result<()> {
-        let fits = row.names().eq(self.header.iter())
-            || row.names().all(|name| self.header.iter().any(|column| column == name));
-        if !fits {
-            self.write_header(row.names().map(str::to_owned).collect())?;
+    fn print(&mut self, row: &Row, out: &mut impl Write) -> io::Result<()> {
+        let is_in_order = !self.encoder.has_headers() || row.names().eq(self.header.iter());
+        if !is_in_order && !row.names().all(|name| self.header.iter().any(|column| column == name))
+        {
+            self.head(&Vec::from_iter(row.names().map(str::to_owned)), out)?;
         }
-        for column in &self.header {
-            let cell = row.get(column).unwrap_or(&Cell::Null);
-            if self.is_for_spreadsheet {
-                cell.write_for_spreadsheet(text)
-            } else {
-                cell.write_csv(text)
-            }
-            self.csv.write_field(&*text).map_err(system_error)?;
+        if is_in_order {
+            self.encoder.row(row.fields(), out)
+        } else {
+            let cell = |name| (name, row.get(name).unwrap_or(&Cell::Null));
+            self.encoder.row(self.header.iter().map(String::as_str).map(cell), out)
         }
-        self.csv.write_record(None::<&[u8]>).map_err(system_error)
     }
 }
 
@@ -107,18 +112,14 @@ impl<W: Write> Writer<W> {
     /// A writer without colour.
     pub fn new(out: W, format: Format) -> Self {
         const BUFFER_BYTES: usize = 1 << 16;
-        let encoder = match format {
-            Format::Table => Encoder::Table(TablePrinter::default(), BufWriter::new(out)),
-            Format::Json => Encoder::Json(BufWriter::with_capacity(BUFFER_BYTES, out)),
-            Format::Csv | Format::Tsv | Format::Spreadsheet => {
-                let mut builder = csv::WriterBuilder::new();
-                builder.delimiter(if format == Format::Tsv { b'\t' } else { b',' });
-                let csv = builder.flexible(true).buffer_capacity(BUFFER_BYTES).from_writer(out);
-                let is_for_spreadsheet = format == Format::Spreadsheet;
-                Encoder::Csv(Box::new(CsvEncoder { csv, header: Vec::new(), is_for_spreadsheet }))
-            }
+        let (out, encoder) = if format == Format::Table {
+            (BufWriter::new(out), Encoder::Table(TablePrinter::default()))
+        } else {
+            let printer =
+                Box::new(LinePrinter { encoder: LineEncoder::new(format), header: Vec::new() });
+            (BufWriter::with_capacity(BUFFER_BYTES, out), Encoder::Lines(printer))
         };
-        Self { name: "output".to_owned(), encoder, scratch: String::new(), announced: Vec::new() }
+        Self { name: "output".to_owned(), out, encoder, announced: Vec::new() }
     }
 
     /// Names the destination in error messages.
@@ -131,7 +132,7 @@ impl<W: Write> Writer<W> {
     /// Allows or forbids terminal colours in a table.
     #[must_use]
     pub fn with_colour(mut self, colour: bool) -> Self {
-        if let Encoder::Table(table, _) = &mut self.encoder {
+        if let Encoder::Table(table) = &mut self.encoder {
             table.colour = colour;
         }
         self
@@ -151,35 +152,32 @@ impl<W: Write> Writer<W> {
     /// # Errors
     /// If the destination refuses them.
     pub fn finish(mut self) -> Result<()> {
-        if let Encoder::Csv(encoder) = &mut self.encoder
-            && encoder.header.is_empty()
-            && !self.announced.is_empty()
+        if let Encoder::Lines(printer) = &mut self.encoder
+            && printer.header.is_empty()
         {
-            let written = encoder.write_header(std::mem::take(&mut self.announced));
+            let written = printer.head(&self.announced, &mut self.out);
             written.map_err(|cause| Error::io(&self.name, cause))?;
         }
         self.deliver(true)
     }
 
-    fn deliver(&mut self, is_last: bool) -> Result<()> {
-        let delivered = match &mut self.encoder {
-            Encoder::Table(table, out) => table.print(out, is_last).and_then(|()| out.flush()),
-            Encoder::Csv(encoder) => encoder.csv.flush(),
-            Encoder::Json(out) => out.flush(),
+    /// Writes `rows` that were encoded in this format, with the fields called `names`.
+    #[cfg(feature = "cli")]
+    pub(crate) fn copy(&mut self, names: &[String], rows: &EncodedRows) -> Result<()> {
+        let headed = match &mut self.encoder {
+            Encoder::Lines(printer) => printer.head(names, &mut self.out),
+            Encoder::Table(_) => Ok(()),
         };
-        delivered.map_err(|cause| Error::io(&self.name, cause))
+        let written = headed.and_then(|()| self.out.write_all(&rows.bytes));
+        written.map_err(|cause| Error::io(&self.name, cause))
     }
 
-    fn encode(&mut self, row: Row) -> io::Result<()> {
-        let text = &mut self.scratch;
-        match &mut self.encoder {
-            Encoder::Table(table, out) => table.push(row, out),
-            Encoder::Json(out) => {
-                write_json_line(&row, text);
-                out.write_all(text.as_bytes())
-            }
-            Encoder::Csv(encoder) => encoder.write_row(&row, text),
-        }
+    fn deliver(&mut self, is_last: bool) -> Result<()> {
+        let printed = match &mut self.encoder {
+            Encoder::Table(table) => table.print(&mut self.out, is_last),
+            Encoder::Lines(_) => Ok(()),
+        };
+        printed.and_then(|()| self.out.flush()).map_err(|cause| Error::io(&self.name, cause))
     }
 }
 
@@ -189,28 +187,10 @@ impl<W: Write> Sink for Writer<W> {
     }
 
     fn write(&mut self, row: Row) -> Result<()> {
-        self.encode(row).map_err(|cause| Error::io(&self.name, cause))
-    }
-}
-
-fn write_json_line(row: &Row, out: &mut String) {
-    out.clear();
-    out.push('{');
-    for (index, (name, cell)) in row.fields().enumerate() {
-        if index > 0 {
-            out.push(',');
-        }
-        write_json_string(name, out);
-        out.push(':');
-        cell.write_json(out);
-    }
-    out.push_str("}\n");
-}
-
-/// Unwraps the system's own error, whose kind tells a closed pipe from a full disk.
-fn system_error(error: csv::Error) -> io::Error {
-    match error.into_kind() {
-        csv::ErrorKind::Io(cause) => cause,
-        other => io::Error::other(format!("{other:?}")),
+        let written = match &mut self.encoder {
+            Encoder::Table(table) => table.push(row, &mut self.out),
+            Encoder::Lines(printer) => printer.print(&row, &mut self.out),
+        };
+        written.map_err(|cause| Error::io(&self.name, cause))
     }
 }

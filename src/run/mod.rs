@@ -38,6 +38,7 @@ pub(crate) use map::BudgetedMap;
 pub(crate) use ordered::{ReadAhead, lock};
 use pool::Pool;
 pub use progress::{Progress, Snapshot};
+pub(crate) use serial::SERIAL_SECONDS;
 use serial::SerialClock;
 pub(crate) use stored::{FileKind, Frame, StoredReader, StoredWriter, encode};
 pub(crate) use team::Team;

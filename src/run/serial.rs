@@ -7,6 +7,9 @@ use std::time::{Duration, Instant};
 
 use super::{Run, lock};
 
+/// The field in which `--stats` gives it.
+pub(crate) const SERIAL_SECONDS: &str = "serial_seconds";
+
 /// A clock that stands still while any parallel section is open.
 #[derive(Debug)]
 pub(super) struct SerialClock(Mutex<Reading>);

@@ -9,8 +9,8 @@ pub(crate) mod order;
 mod recursion;
 mod released;
 
-pub(crate) use fast::Translates;
 pub use fast::{Answer, Knowledge, Node, Solver, SolverOrder, Sorter, Stats, Step};
+pub(crate) use fast::{Searcher, Translates};
 pub use measured::{Order, Search};
 pub(crate) use order::Precedent;
 pub use order::{Choice, Feature, Measurable, MoveOrder, NamedOrder};

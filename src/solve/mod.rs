@@ -38,13 +38,13 @@ use certificate::Proof;
 pub(crate) use certificate::Text;
 pub(crate) use line::Line;
 use line::SearchedLine;
-pub(crate) use width::{AnyWidth, Encoding};
+pub(crate) use width::{Adviser, AnyWidth, Encoding};
 
 use crate::census::Plan;
 use crate::game::certificate::FIRST_VERSION;
 use crate::game::{Game, Outcome, Shortcuts};
 use crate::report::{Cell, Row, Sink};
-use crate::run::Run;
+use crate::run::{Run, SERIAL_SECONDS};
 use crate::search::{Answer, Knowledge, Measurable, Solver, SolverOrder, Stats};
 use crate::{Error, Halt, Result};
 
@@ -204,7 +204,7 @@ impl<P: Solvable> Solution<P> {
     /// The fields that `--stats` adds.
     #[cfg(feature = "cli")]
     pub(crate) fn stats_row(&self) -> Row {
-        self.stats.row(P::SHORTCUTS).with("serial_seconds", self.serial_time)
+        self.stats.row(P::SHORTCUTS).with(SERIAL_SECONDS, self.serial_time)
     }
 
     pub(crate) fn play_field<C: Into<Cell>>(&self, spell: impl Fn(&P::Move) -> C) -> Row {
@@ -284,7 +284,8 @@ impl<'a, P: Solvable> Attempt<'a, P> {
         self.certify(outcome != Outcome::Unknown, |text, run| {
             text.line("position", name.to_string().split_whitespace())?;
             text.line("outcome", [outcome])?;
-            Proof::write(&mut solver, [(root.clone(), outcome == Outcome::N)], text, run)
+            let (solver, claim) = (solver.shared(), (root.clone(), outcome == Outcome::N));
+            Proof::write(&|| solver.searcher(), [claim], text, run)
         })
     }
 

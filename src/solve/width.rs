@@ -11,6 +11,13 @@ pub(crate) trait Encoding<P, M>: Knowledge {
     fn decode(&self, mv: Self::Move) -> M;
 }
 
+/// Gives one thread a winning move of each position, or `None` if it is lost.
+pub(crate) type Adviser<'a, P, M> = Box<dyn FnMut(&P) -> Result<Option<M>, Halt> + Send + 'a>;
+
+/// Work for many threads, with the means to make an [`Adviser`] for each.
+pub(crate) type Advised<'w, P, M> =
+    &'w mut dyn for<'a> FnMut(&'a dyn Fn() -> Adviser<'a, P, M>) -> crate::Result<()>;
+
 /// A [`Solver`] in terms of plain positions and moves.
 pub(crate) trait AnyWidth<P, M> {
     fn answer(&mut self, position: &P, all: bool) -> Answer<M>;
@@ -22,6 +29,8 @@ pub(crate) trait AnyWidth<P, M> {
     fn states(&self) -> u64;
 
     fn stats(&self) -> Stats;
+
+    fn advise(&mut self, work: Advised<P, M>) -> crate::Result<()>;
 
     fn wins(&mut self, position: &P) -> Result<bool, Halt> {
         Ok(self.wins_within(position, u64::MAX)?.expect("no search spends 2^64 states"))
@@ -52,5 +61,16 @@ impl<K: Encoding<P, M>, P, M> AnyWidth<P, M> for Solver<K> {
 
     fn stats(&self) -> Stats {
         self.stats()
+    }
+
+    fn advise(&mut self, work: Advised<P, M>) -> crate::Result<()> {
+        let solver = self.shared();
+        work(&|| {
+            let mut searcher = solver.searcher();
+            Box::new(move |position| {
+                let game = searcher.game();
+                Ok(searcher.winning_move(&game.encode(position))?.map(|mv| game.decode(mv)))
+            })
+        })
     }
 }

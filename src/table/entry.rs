@@ -68,6 +68,8 @@ pub struct Layout {
     pub(super) key_bits: u32,
     note_bits: u32,
     pub(super) has_rare_losses: bool,
+    /// The slots that a win and a loss ask for.
+    pub(super) demands: [u8; 2],
 }
 
 impl Layout {
@@ -76,7 +78,7 @@ impl Layout {
 
     /// Every key is below 2<sup>`key_bits`</sup>, and there are no notes.
     pub fn new(key_bits: u32) -> Self {
-        Self { key_bits: key_bits.max(1), note_bits: 0, has_rare_losses: false }
+        Self { key_bits: key_bits.max(1), note_bits: 0, has_rare_losses: false, demands: [1, 1] }
     }
 
     /// Keeps notes of this many bits, or of [`Self::MOST_NOTE_BITS`] if that is less.
@@ -90,7 +92,14 @@ impl Layout {
     /// filter of them, where most searches for one end without leaving the cache.
     #[must_use]
     pub fn with_rare_losses(self) -> Self {
-        Self { has_rare_losses: true, ..self }
+        // Each makes room for a few of the latest wins. Twice as many spare an eighth of the states, and
+        // the larger table loses as much time.
+        Self { has_rare_losses: true, demands: [0, 4], ..self }
+    }
+
+    /// Makes room for most wins after all, since their notes will be read.
+    pub(crate) fn with_room_for_notes(self) -> Self {
+        Self { demands: [0, 12], ..self }
     }
 
     pub(super) fn entry_bits(self) -> u32 {

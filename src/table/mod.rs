@@ -39,10 +39,6 @@ pub(crate) type Hashed<K> = <<K as Key>::Store as Store<K>>::Hashed;
 /// The size below which a table grows fourfold, since memory is then cheaper than moving entries.
 const SMALL_BYTES: u64 = 1 << 20;
 
-/// Where losses are rare, each makes room for itself and for a few of the latest wins. Twice as
-/// many spare an eighth of the states, and the larger table loses as much time.
-const SLOTS_FOR_A_RARE_LOSS: u64 = 4;
-
 /// Whether `u64` suits keys of so many bits, with any notes. Close to 64 bits the smallest table of
 /// them has megabytes, and a small budget is better spent on `u128`.
 pub(crate) fn fits_a_word(key_bits: u32, run: &Run) -> bool {
@@ -219,11 +215,7 @@ impl<K: Key> Table<K> {
     /// How many slots `entry` asks for.
     #[inline(always)]
     pub(crate) fn demand_of(&self, entry: Entry) -> u64 {
-        if self.layout.has_rare_losses {
-            u64::from(!entry.wins()) * SLOTS_FOR_A_RARE_LOSS
-        } else {
-            1
-        }
+        self.layout.demands[usize::from(!entry.wins())].into()
     }
 
     pub(crate) fn add_demand(&self, slots: u64) {

@@ -57,7 +57,13 @@ impl<K: Key> Table<K> {
     }
 
     /// Takes in what [`save`](Self::save) wrote, as far as the budget holds it.
-    pub(crate) fn restore(&mut self, path: &Path, identity: &str, run: &Run) -> Result<()> {
+    pub(crate) fn restore(
+        &mut self,
+        path: &Path,
+        identity: &str,
+        run: &Run,
+        team: &Team,
+    ) -> Result<()> {
         let mut file = StoredReader::open(path, KIND)?;
         let header: Header = file.read_value()?;
         if (header.identity.as_str(), header.key_bits) != (identity, self.layout.key_bits) {
@@ -65,7 +71,7 @@ impl<K: Key> Table<K> {
         }
         self.add_demand(header.demand.min(u64::MAX >> 8));
         while self.wants_to_grow(run) {
-            self.enlarge(run, &Team::new(run));
+            self.enlarge(run, team);
         }
         let key_bytes = header.key_bits.div_ceil(8) as usize;
         let mut key = vec![0; key_bytes.div_ceil(8)];
@@ -111,8 +117,8 @@ mod tests {
             saved.enlarge(&run, &Team::new(&run));
         }
         saved.save(&path, "one").unwrap();
-        assert!(restored.restore(&path, "another", &run).is_err());
-        restored.restore(&path, "one", &run).unwrap();
+        assert!(restored.restore(&path, "another", &run, &Team::new(&run)).is_err());
+        restored.restore(&path, "one", &run, &Team::new(&run)).unwrap();
         assert!(keys.iter().all(|key| restored.probe(key) == saved.probe(key)), "{key_bits} bits");
         assert!(keys.iter().filter(|key| restored.probe(key).is_some()).count() > keys.len() / 2);
     }

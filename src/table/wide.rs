@@ -54,13 +54,27 @@ impl Wide {
         worth > 0
     }
 
-    /// Adds the entries of a bucket to `entries`, and their keys to `keys`.
-    fn copy(&self, index: usize, entries: &mut Vec<Entry>, keys: &mut Vec<u64>) {
-        for (header, words) in self.slots(index) {
-            let copied = seqlock::read(header, || keys.extend(words.iter().map(Slot::read)));
-            entries.extend(copied.map(|((), entry)| entry));
-            keys.truncate(entries.len() * self.key_words);
+    /// Hands `visit` a copy of each entry in `buckets`, once it `has_copied` that entry's bucket.
+    fn visit_copies(
+        &self,
+        buckets: impl Iterator<Item = usize>,
+        has_copied: impl Fn(usize),
+        visit: &mut dyn FnMut(&[u64], Entry) -> Result<()>,
+    ) -> Result<()> {
+        let (mut entries, mut keys) = (Vec::new(), Vec::new());
+        for index in buckets {
+            for (header, words) in self.slots(index) {
+                let copied = seqlock::read(header, || keys.extend(words.iter().map(Slot::read)));
+                entries.extend(copied.map(|((), entry)| entry));
+                keys.truncate(entries.len() * self.key_words);
+            }
+            has_copied(index);
+            for (entry, key) in entries.drain(..).zip(keys.chunks(self.key_words)) {
+                visit(key, entry)?;
+            }
+            keys.clear();
         }
+        Ok(())
     }
 }
 
@@ -100,29 +114,17 @@ impl Sizing for Wide {
         self.memory.extend(lines, limit, team).then_some(())?;
         let old_buckets = std::mem::replace(&mut self.buckets, buckets as usize);
         growth::rehash(old_buckets, self.buckets, team, &|range| {
-            let (mut entries, mut keys) = (Vec::new(), Vec::new());
-            for index in range.rev() {
-                self.copy(index, &mut entries, &mut keys);
-                self.bucket(index).0.iter().for_each(|header| header.write(0));
-                for (entry, key) in entries.drain(..).zip(keys.chunks(self.key_words)) {
-                    self.store_words(key, entry);
-                }
-                keys.clear();
-            }
+            let clear = |index| self.bucket(index).0.iter().for_each(|header| header.write(0));
+            _ = self.visit_copies(range.rev(), clear, &mut |key, entry| {
+                self.store_words(key, entry);
+                Ok(())
+            });
         });
         Some(())
     }
 
     fn try_for_each(&self, visit: &mut dyn FnMut(&[u64], Entry) -> Result<()>) -> Result<()> {
-        let (mut entries, mut keys) = (Vec::new(), Vec::new());
-        for index in 0..self.buckets {
-            self.copy(index, &mut entries, &mut keys);
-            for (entry, key) in entries.drain(..).zip(keys.chunks(self.key_words)) {
-                visit(key, entry)?;
-            }
-            keys.clear();
-        }
-        Ok(())
+        self.visit_copies(0..self.buckets, drop, visit)
     }
 
     fn store_words(&self, key: &[u64], entry: Entry) {

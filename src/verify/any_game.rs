@@ -1,8 +1,9 @@
 //! A user's own game, whose proofs cite no theorem. A move is its place in the natural order.
 
 use super::ExactPosition;
-use super::proof::{Header, Proof, Rules};
+use super::proof::{Proof, Rules};
 use super::reader::Reader;
+use super::rounds::Header;
 use crate::Result;
 use crate::game::Game;
 

@@ -2,8 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::proof::{Header, Proof, Rules};
-use super::reader::{Reader, number, quoted};
+use super::listed::Identity;
+use super::proof::{Proof, Rules};
+use super::reader::Reader;
+use super::rounds::Header;
+use super::words::{Words, number, quoted};
 use super::{ExactPosition, ensure};
 use crate::{Error, Result};
 
@@ -45,8 +48,8 @@ impl Position {
     }
 
     /// The second player wins by always moving back into the kernel.
-    fn check_kernel(&self, reader: &mut Reader) -> Result<()> {
-        let kernel: BTreeSet<usize> = reader.numbers()?.into_iter().collect();
+    fn check_kernel(&self, words: &mut Words) -> Result<()> {
+        let kernel: BTreeSet<usize> = words.numbers()?.into_iter().collect();
         ensure(kernel.contains(&self.token), || "the kernel lacks the token")?;
         let mut edges_in: BTreeMap<usize, usize> = BTreeMap::new();
         for &(a, b) in self.arcs.iter().filter(|arc| kernel.contains(&arc.0)) {
@@ -60,16 +63,16 @@ impl Position {
 
     /// The second player wins by moving along a maximum matching that misses the token. It is
     /// maximum if it misses only as many vertices as the barrier forces it to (Tutte and Berge).
-    fn check_matching(&self, reader: &mut Reader) -> Result<()> {
+    fn check_matching(&self, words: &mut Words) -> Result<()> {
         let mut matched = BTreeSet::new();
-        while !reader.take("barrier") {
-            let (a, b) = pair(reader.word()?)?;
+        while !words.take("barrier") {
+            let (a, b) = pair(words.word()?)?;
             ensure(self.arcs.binary_search(&(a, b)).is_ok(), || format!("{a}-{b} is no edge"))?;
             ensure(matched.insert(a) && matched.insert(b), || format!("{a}-{b} is not disjoint"))?;
         }
         ensure(!matched.contains(&self.token), || "the matching covers the token")?;
         let vertices: BTreeSet<usize> = self.arcs.iter().map(|a| a.0).chain([self.token]).collect();
-        let mut seen: BTreeSet<usize> = reader.numbers()?.into_iter().collect();
+        let mut seen: BTreeSet<usize> = words.numbers()?.into_iter().collect();
         let barrier = seen.len();
         let odd_parts = vertices.iter().filter(|&&v| explore(&self.arcs, v, &mut seen) % 2 == 1);
         ensure(
@@ -172,19 +175,30 @@ impl Rules for Geography {
     }
 
     fn check_lost(&self, position: &Position, proof: &mut Proof<Self>) -> Result<()> {
-        if proof.reader.take("kernel") {
+        if proof.words.take("kernel") {
             let applies = !self.uses_vertices && !self.is_directed;
             ensure(applies, || "a kernel needs the edge rule and no directions")?;
-            return position.check_kernel(proof.reader);
+            return position.check_kernel(&mut proof.words);
         }
-        if proof.reader.take("matching") {
+        if proof.words.take("matching") {
             let applies = self.uses_vertices && !self.is_directed;
             ensure(applies, || "a matching needs the vertex rule and no directions")?;
-            return position.check_matching(proof.reader);
+            return position.check_matching(&mut proof.words);
         }
         let neighbours: BTreeSet<usize> = heads(&position.arcs, position.token).collect();
         let mut moves = neighbours.into_iter().filter_map(|to| self.play(position, to));
         moves.try_for_each(|left| proof.check_won(&left).map(drop))
+    }
+
+    /// The token, and a bit for each of the root's edges. Of parallel ones the first count as left.
+    fn identity(&self, position: &Position) -> Identity<Position> {
+        let is_edge = |&&(a, b): &&(usize, usize)| self.is_directed || a <= b;
+        let mut left = position.arcs.iter().filter(is_edge).peekable();
+        let mut edges = self.arcs.iter().filter(is_edge);
+        let code = edges.try_fold(position.token as u128 + 1, |code, edge| {
+            Some(code.checked_mul(2)? + u128::from(left.next_if_eq(&edge).is_some()))
+        });
+        code.map_or_else(|| Identity::Whole(position.clone()), Identity::Packed)
     }
 
     fn heap_bytes(position: &Position) -> usize {

@@ -10,12 +10,19 @@
 mod any_game;
 mod domineering;
 mod geography;
+mod listed;
 mod pairing;
 mod periodicity;
 mod proof;
 mod reader;
 mod root;
+mod rounds;
 mod sylver;
+#[cfg(test)]
+mod tests;
+mod words;
+
+use std::sync::{Mutex, PoisonError};
 
 use crate::game::Game;
 use crate::game::certificate::{FIRST_VERSION, LATEST_VERSION, TITLE};
@@ -24,9 +31,11 @@ use crate::{Error, Halt, Result};
 use any_game::AnyGame;
 use domineering::Domineering;
 use geography::Geography;
-use reader::{Reader, quoted};
+use reader::Reader;
 pub use root::ExactPosition;
+use rounds::SharedHold;
 use sylver::Sylver;
+use words::{Hold, quoted};
 
 /// What a certificate claims, and whether it proves that.
 #[derive(Debug, Default)]
@@ -62,7 +71,7 @@ impl Verdict {
     }
 }
 
-/// Checks the certificate in `lines`.
+/// Checks the certificate in `lines`, on the caller's thread.
 ///
 /// Now and then `limits` hears how many bytes the checker holds, and may stop it.
 ///
@@ -78,13 +87,39 @@ impl Verdict {
 /// assert_eq!(fault, "proof, line 5, column 1: 4 is no move in {3,4}");
 /// # Ok::<(), lastmove::Error>(())
 /// ```
-pub fn check(lines: Lines, mut limits: impl FnMut(u64) -> Result<(), Halt>) -> Result<Verdict> {
-    check_with(lines, &mut limits, &|game, reader, verdict| match game {
-        "sylver" => proof::check(Sylver::read_root(reader)?, reader, verdict),
-        "geography" => proof::check(Geography::read_root(reader)?, reader, verdict),
-        "domineering" => proof::check(Domineering::read_root(reader)?, reader, verdict),
+pub fn check(lines: Lines, limits: impl FnMut(u64) -> Result<(), Halt>) -> Result<Verdict> {
+    check_built_in(lines, &counting(limits), None)
+}
+
+/// The same as [`check`], with the same verdict, on the threads of rayon's current pool.
+///
+/// # Errors
+/// As for [`check`].
+pub fn check_in_parallel(
+    lines: Lines,
+    limits: impl FnMut(u64) -> Result<(), Halt> + Send,
+) -> Result<Verdict> {
+    let hold = counting(limits);
+    check_built_in(lines, &hold, Some(&hold))
+}
+
+fn check_built_in(lines: Lines, hold: Hold, shared: Option<SharedHold>) -> Result<Verdict> {
+    check_with(lines, hold, &|game, reader, verdict| match game {
+        "sylver" => rounds::check(Sylver::read_root(reader)?, reader, shared, verdict),
+        "geography" => rounds::check(Geography::read_root(reader)?, reader, shared, verdict),
+        "domineering" => rounds::check(Domineering::read_root(reader)?, reader, shared, verdict),
         game => Err(Error::input(format!("{} is no game", quoted(game)))),
     })
+}
+
+/// A [`Hold`] that tells `limits` the total.
+fn counting(limits: impl FnMut(u64) -> Result<(), Halt>) -> impl Fn(isize) -> Result<()> {
+    let state = Mutex::new((0_u64, limits));
+    move |more| {
+        let (held_bytes, limits) = &mut *state.lock().unwrap_or_else(PoisonError::into_inner);
+        *held_bytes = held_bytes.saturating_add_signed(more as i64);
+        Ok(limits(*held_bytes)?)
+    }
 }
 
 /// Checks a certificate that [`Attempt::search`](crate::solve::Attempt::search) wrote for a game of
@@ -100,26 +135,24 @@ pub fn check_game<G: Game>(
     name: &str,
     rules: &G,
     root: &G::Position,
-    mut limits: impl FnMut(u64) -> Result<(), Halt>,
+    limits: impl FnMut(u64) -> Result<(), Halt>,
 ) -> Result<Verdict> {
-    check_with(lines, &mut limits, &|game, reader, verdict| {
+    check_with(lines, &counting(limits), &|game, reader, verdict| {
         ensure(game == name, || format!("this is a proof of {}, not of {name}", quoted(game)))?;
-        proof::check(AnyGame { rules, root }.read_root(name, reader)?, reader, verdict)
+        rounds::check(AnyGame { rules, root }.read_root(name, reader)?, reader, None, verdict)
     })
 }
 
 /// Checks all that follows the name of this game.
 type CheckGame<'a> = &'a dyn Fn(&str, &mut Reader, &mut Verdict) -> Result<()>;
 
-fn check_with(
-    lines: Lines,
-    limits: &mut dyn FnMut(u64) -> Result<(), Halt>,
-    check_game: CheckGame,
-) -> Result<Verdict> {
-    let (mut reader, mut verdict) = (Reader::new(lines, limits), Verdict::default());
+fn check_with(lines: Lines, hold: Hold, check_game: CheckGame) -> Result<Verdict> {
+    let (mut reader, mut verdict) = (Reader::new(lines, hold), Verdict::default());
     match check_all(&mut reader, &mut verdict, check_game) {
         Ok(()) => {}
-        Err(fault @ Error::Input { .. }) => verdict.fault = Some(reader.locate(fault)),
+        Err(fault @ Error::Input { .. }) => {
+            verdict.fault = Some(reader.locate(fault).in_source(reader.source()))
+        }
         Err(error) => return Err(error),
     }
     Ok(verdict)

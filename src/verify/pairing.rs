@@ -1,8 +1,8 @@
 //! A pairing strategy in Sylver Coinage, by the theorem in `docs/sylver-infinite.md`.
 
 use super::ensure;
-use super::reader::Reader;
 use super::sylver::Sums;
+use super::words::Words;
 use crate::Result;
 
 /// The most that the last number of a check may be.
@@ -12,8 +12,8 @@ const LARGEST_WINDOW: usize = 1024;
 type Sieve = Vec<bool>;
 
 /// Reads a pairing, and checks that it answers every move from `position` for ever.
-pub(super) fn check_pairing_wins(position: &Sums, reader: &mut Reader) -> Result<()> {
-    let (period, start, numbers) = (reader.number()?, reader.number()?, reader.numbers()?);
+pub(super) fn check_pairing_wins(position: &Sums, words: &mut Words) -> Result<()> {
+    let (period, start, numbers) = (words.number()?, words.number()?, words.numbers()?);
     ensure(period > 0 && position.holds(period), || "the period is no sum")?;
     let largest = position.generators().into_iter().fold(position.largest_gap(), usize::max);
     ensure(start > largest, || format!("the start is not above {largest}"))?;
@@ -45,7 +45,7 @@ pub(super) fn check_pairing_wins(position: &Sums, reader: &mut Reader) -> Result
     check_answers_are_legal(&root, &pairs)?;
     let played = Vec::from_iter(pairs.iter().filter(|[a, _]| *a <= last_played));
     for (index, first) in played.iter().enumerate() {
-        reader.hold(0)?;
+        words.hold(0)?;
         let after_one = after(&root, first);
         check_answers_are_legal(&after_one, &pairs)?;
         for second in &played[index..] {

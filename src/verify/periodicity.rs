@@ -90,7 +90,7 @@ impl Recurrence {
             }
             history.insert(shape, lost);
             unread.extend(moves(shape).filter(|&(_, back)| back == 0).map(|(left, _)| left));
-            proof.reader.hold(256 + 48 * top(evens))?;
+            proof.words.hold(256 + 48 * top(evens))?;
         }
         let (shapes, lost): (Vec<Shape>, _) = history.into_iter().unzip();
         let index = |(left, back)| Some((shapes.binary_search(&left).ok()?, back));
@@ -141,7 +141,7 @@ impl Recurrence {
     fn run_to(&mut self, odd: usize, proof: &mut Proof<Sylver>) -> Result<()> {
         ensure(odd % 2 == 1 && odd >= self.next, || format!("{odd} is even or comes too early"))?;
         while self.next < odd && !self.live.is_empty() {
-            proof.reader.hold(0)?;
+            proof.words.hold(0)?;
             self.work_out();
             self.advance();
         }
@@ -183,7 +183,7 @@ fn position(modulus: usize, (evens, odds): Shape, odd: usize) -> Sums {
 pub(super) fn check_odd_moves_lose(position: &Sums, proof: &mut Proof<Sylver>) -> Result<()> {
     ensure(position.gcd() == 2, || "the gcd is not 2")?;
     let (start, first, again) =
-        (proof.reader.number()?, proof.reader.number()?, proof.reader.number()?);
+        (proof.words.number()?, proof.words.number()?, proof.words.number()?);
     let mut recurrence = Recurrence::read(position.modulus(), even_part(position)?, start, proof)?;
     recurrence.run_to(first, proof)?;
     let state = recurrence.state();
@@ -197,7 +197,7 @@ pub(super) fn check_odd_moves_lose(position: &Sums, proof: &mut Proof<Sylver>) -
 
 /// Checks that the recurrence finds `position`, which has odd members, to be lost.
 pub(super) fn check_shape_is_lost(position: &Sums, proof: &mut Proof<Sylver>) -> Result<()> {
-    let (evens, start) = (even_part(position)?, proof.reader.number()?);
+    let (evens, start) = (even_part(position)?, proof.words.number()?);
     let odd = position.least_odd().unwrap_or(0);
     let mut recurrence = Recurrence::read(position.modulus(), evens, start, proof)?;
     recurrence.run_to(odd, proof)?;

@@ -1,17 +1,22 @@
-//! The part of the check that is the same in every game: each listed position gets its line.
+//! What is the same in every game's lines: the words that list positions and lead to them.
 
-use std::collections::HashSet;
+use std::borrow::Cow;
 use std::hash::Hash;
 
-use super::reader::{Reader, number};
-use super::{ExactPosition, Verdict, ensure};
+use super::ensure;
+use super::listed::{Identity, Listed};
+use super::words::{Words, number};
 use crate::game::certificate::{LISTED, NEW};
+use crate::input::Line;
 use crate::{Error, Result};
 
+/// How much memory some lines may add before it is reported.
+const UNREPORTED_BYTES: usize = 64 << 10;
+
 /// The plain rules of a game, and the theorems that a certificate may cite.
-pub(super) trait Rules: Sized {
+pub(super) trait Rules: Sized + Sync {
     /// The state of play, the player to move included.
-    type Position: Clone + Eq + Hash;
+    type Position: Clone + Eq + Hash + Send + Sync;
 
     /// What `outcome` says of the root: positions, each with whether the player to move wins.
     fn claims(&self, outcome: &str) -> Option<impl Iterator<Item = (Self::Position, bool)>>;
@@ -26,16 +31,15 @@ pub(super) trait Rules: Sized {
     }
 
     /// Whether the next word cites a theorem, in which case that must show `position` to be won.
-    fn cites_win(&self, _position: &Self::Position, _reader: &mut Reader) -> Result<bool> {
+    fn cites_win(&self, _position: &Self::Position, _words: &mut Words) -> Result<bool> {
         Ok(false)
     }
 
     /// Checks the line of a lost position.
     fn check_lost(&self, position: &Self::Position, proof: &mut Proof<Self>) -> Result<()>;
 
-    /// The same for all positions that are the same game.
-    fn identity(&self, position: &Self::Position) -> Self::Position {
-        position.clone()
+    fn identity(&self, position: &Self::Position) -> Identity<Self::Position> {
+        Identity::Whole(position.clone())
     }
 
     /// The memory that a position holds on the heap.
@@ -45,61 +49,61 @@ pub(super) trait Rules: Sized {
     fn show(&self, position: &Self::Position) -> String;
 }
 
-/// A certificate in the course of its check.
-pub(super) struct Proof<'p, 'a, 'b, R: Rules> {
-    pub(super) reader: &'p mut Reader<'a, 'b>,
-    rules: &'p R,
-    /// The identity of every position that is said to be lost.
-    listed: HashSet<R::Position, ahash::RandomState>,
-    /// Those whose lines are still to come. The last comes first.
-    waiting: Vec<R::Position>,
+/// A lost position that a word has named.
+pub(super) struct Named<P> {
+    pub(super) position: P,
+    pub(super) identity: Identity<P>,
+    /// The word's line, counted within its part of the round, and the byte at which it starts.
+    pub(super) place: (usize, usize),
 }
 
-/// What the lines of the root give: the rules, and the root for people and in full.
-pub(super) type Header<R> = (R, String, ExactPosition);
-
-/// Checks all from the outcome to the last position's line.
-pub(super) fn check<R: Rules>(
-    (rules, shown, root): Header<R>,
-    reader: &mut Reader,
-    verdict: &mut Verdict,
-) -> Result<()> {
-    (verdict.position, verdict.root) = (Some(shown), Some(root));
-    reader.heading("outcome")?;
-    let outcome = verdict.outcome.insert(reader.word()?.to_owned());
-    let claims =
-        rules.claims(outcome).ok_or_else(|| Error::input("the root has no such outcome"))?;
-
-    let (listed, waiting) = Default::default();
-    let mut proof = Proof { reader, rules: &rules, listed, waiting };
-    proof.reader.next_line()?;
-    for (position, is_won) in claims {
-        ensure(proof.is_lost(&position)? != is_won, || "this proves the opposite of the outcome")?;
-    }
-    proof.reader.end_of_line()?;
-    while let Some(position) = proof.waiting.pop() {
-        proof.check_line(&position).map_err(|mut fault| {
-            if let Error::Input { cause, .. } = &mut fault {
-                *cause += &format!(", in the proof that {} is lost", rules.show(&position));
-            }
-            fault
-        })?;
-        verdict.lost_positions += 1;
-    }
-    Ok(())
+/// What some lines of a round come to.
+pub(super) struct Findings<P> {
+    /// The positions that they list.
+    pub(super) new: Vec<Named<P>>,
+    /// Those that they rest on and no earlier round has listed. This one must.
+    pub(super) awaited: Vec<Named<P>>,
+    /// The memory of both, as far as it has been reported.
+    pub(super) held_bytes: usize,
+    /// How many lines are right if it does, and the fault of the next.
+    pub(super) lines: usize,
+    pub(super) fault: Option<Error>,
 }
 
-impl<R: Rules> Proof<'_, '_, '_, R> {
-    fn check_line(&mut self, position: &R::Position) -> Result<()> {
-        self.reader.next_line()?;
+/// Some lines in the course of their check.
+pub(super) struct Proof<'a, R: Rules> {
+    pub(super) words: Words<'a>,
+    rules: &'a R,
+    listed: &'a Listed<R::Position>,
+    findings: Findings<R::Position>,
+    unreported_bytes: usize,
+}
+
+impl<'a, R: Rules> Proof<'a, R> {
+    /// What `check` finds, beginning with `words`.
+    pub(super) fn findings(
+        (rules, listed): (&'a R, &'a Listed<R::Position>),
+        words: Words<'a>,
+        check: impl FnOnce(&mut Self) -> Result<()>,
+    ) -> Findings<R::Position> {
+        let (new, awaited, held_bytes, lines, fault) = Default::default();
+        let findings = Findings { new, awaited, held_bytes, lines, fault };
+        let mut proof = Self { words, rules, listed, findings, unreported_bytes: 0 };
+        let fault = check(&mut proof).and_then(|()| proof.report()).err();
+        Findings { fault: fault.map(|fault| proof.words.locate(fault)), ..proof.findings }
+    }
+
+    /// Checks that `line` shows `position` to be lost.
+    pub(super) fn check_line(&mut self, position: &R::Position, line: &'a Line) -> Result<()> {
+        self.words.begin(Cow::Borrowed(line));
         self.rules.check_lost(position, self)?;
-        self.reader.end_of_line()
+        self.words.end_of_line().map(|()| self.findings.lines += 1)
     }
 
     /// Reads a word that settles `position` one way or the other.
     pub(super) fn is_lost(&mut self, position: &R::Position) -> Result<bool> {
-        let is_new = self.reader.take(NEW);
-        if is_new || self.reader.take(LISTED) {
+        let is_new = self.words.take(NEW);
+        if is_new || self.words.take(LISTED) {
             self.list(position.clone(), is_new)?;
             return Ok(true);
         }
@@ -109,30 +113,42 @@ impl<R: Rules> Proof<'_, '_, '_, R> {
 
     /// Reads a word that shows `position` to be won. Returns the winning move, if it names one.
     pub(super) fn check_won(&mut self, position: &R::Position) -> Result<Option<usize>> {
-        ensure(self.reader.has_word(), || {
+        ensure(self.words.has_word(), || {
             format!("the line ends with no reply for {}", self.rules.show(position))
         })?;
-        if self.rules.cites_win(position, self.reader)? {
+        if self.rules.cites_win(position, &mut self.words)? {
             return Ok(None);
         }
-        let word = self.reader.word()?;
+        let word = self.words.word()?;
         let (mv, is_new) = (number(word.strip_suffix(NEW).unwrap_or(word))?, word.ends_with(NEW));
         self.list(self.rules.after(position, mv)?, is_new)?;
         Ok(Some(mv))
     }
 
-    /// Makes sure that `position` has had a line, or will have one.
+    /// Sees to it that `position` has had a line, or will have one.
     fn list(&mut self, position: R::Position, is_new: bool) -> Result<()> {
         let identity = self.rules.identity(&position);
-        if !is_new {
-            return ensure(self.listed.contains(&identity), || {
-                format!("{} is not among the lost positions", self.rules.show(&position))
-            });
+        if !is_new && self.listed.contains(&identity) {
+            return Ok(());
         }
-        // The set's slots may be half empty.
-        self.reader.hold(R::heap_bytes(&position) + 4 * size_of::<R::Position>())?;
-        self.listed.insert(identity);
-        self.waiting.push(position);
-        Ok(())
+        self.unreported_bytes += stack_bytes::<R>(&position) + identity.bytes(R::heap_bytes);
+        let Findings { new, awaited, lines, .. } = &mut self.findings;
+        let named = Named { position, identity, place: (*lines, self.words.last()) };
+        if is_new {
+            new.push(named)
+        } else {
+            awaited.push(named)
+        }
+        if self.unreported_bytes > UNREPORTED_BYTES { self.report() } else { Ok(()) }
     }
+
+    fn report(&mut self) -> Result<()> {
+        self.findings.held_bytes += self.unreported_bytes;
+        self.words.hold(std::mem::take(&mut self.unreported_bytes))
+    }
+}
+
+/// The memory of a position that waits for its line.
+pub(super) fn stack_bytes<R: Rules>(position: &R::Position) -> usize {
+    2 * size_of::<R::Position>() + R::heap_bytes(position)
 }

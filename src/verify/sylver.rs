@@ -1,9 +1,12 @@
 //! Sylver Coinage, with enders, Hutchings' theorem and the Quiet End Theorem.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 
-use super::proof::{Header, Proof, Rules};
+use super::listed::Identity;
+use super::proof::{Proof, Rules};
 use super::reader::Reader;
+use super::rounds::Header;
+use super::words::Words;
 use super::{ExactPosition, ensure, pairing, periodicity};
 use crate::Result;
 
@@ -30,17 +33,19 @@ impl Sums {
         self.0[number % self.modulus()] <= number as u64
     }
 
-    /// Adds 1, 2, 4, … times `number` to every member. No least member needs it `modulus` times.
-    pub(super) fn with(mut self, number: usize) -> Self {
-        let modulus = self.modulus();
-        for times in (0..).map(|power| 1 << power).take_while(|&times| times < modulus) {
-            let step = times as u64 * number as u64;
-            let to = (step % modulus as u64) as usize;
-            for (from, to) in (to..modulus).chain(0..to).enumerate() {
-                self.0[to] = self.0[to].min(self.0[from].saturating_add(step));
+    /// Adds each multiple of `number` to every member, up to the first that is a member already.
+    pub(super) fn with(&self, number: usize) -> Self {
+        let mut least = self.0.clone();
+        for multiple in (1..).map(|times| times * number).take_while(|&n| !self.holds(n)) {
+            let (wrapped, later) = least.split_at_mut(multiple % self.modulus());
+            let (early, late) = self.0.split_at(later.len());
+            for (sums, members) in [(later, early), (wrapped, late)] {
+                for (sum, member) in sums.iter_mut().zip(members) {
+                    *sum = member.saturating_add(multiple as u64).min(*sum);
+                }
             }
         }
-        self
+        Self(least)
     }
 
     pub(super) fn least_odd(&self) -> Option<usize> {
@@ -102,10 +107,10 @@ impl Sylver {
         proof: &mut Proof<Self>,
     ) -> Result<()> {
         // If a larger y answers x, then x answers y, and leaves the same position.
-        let mut paired = BTreeSet::new();
+        let mut paired = HashSet::with_capacity_and_hasher(64, ahash::RandomState::new());
         for mv in numbers.filter(|&number| !position.holds(number)) {
-            if !paired.remove(&mv) {
-                paired.extend(proof.check_won(&position.clone().with(mv))?);
+            if !paired.contains(&mv) {
+                paired.extend(proof.check_won(&position.with(mv))?);
             }
         }
         Ok(())
@@ -126,11 +131,11 @@ impl Rules for Sylver {
     }
 
     fn play(&self, position: &Sums, mv: usize) -> Option<Sums> {
-        (mv > 1 && !position.holds(mv)).then(|| position.clone().with(mv))
+        (mv > 1 && !position.holds(mv)).then(|| position.with(mv))
     }
 
-    fn cites_win(&self, position: &Sums, reader: &mut Reader) -> Result<bool> {
-        if !reader.take("e") {
+    fn cites_win(&self, position: &Sums, words: &mut Words) -> Result<bool> {
+        if !words.take("e") {
             return Ok(false);
         }
         let (genus, frobenius) = (position.genus(), position.largest_gap());
@@ -143,9 +148,9 @@ impl Rules for Sylver {
     fn check_lost(&self, position: &Sums, proof: &mut Proof<Self>) -> Result<()> {
         let (gcd, genus, last) = (position.gcd(), position.genus(), position.largest_gap());
         let is_prime = gcd > 1 && (2..gcd).all(|factor| gcd % factor != 0);
-        if proof.reader.take("hutchings") {
+        if proof.words.take("hutchings") {
             ensure(is_prime && gcd >= 5 && genus == 0, || "it is not one prime of 5 or more")
-        } else if proof.reader.take("quiet-end") {
+        } else if proof.words.take("quiet-end") {
             ensure(is_prime, || "the gcd is not prime")?;
             ensure(2 * genus == last / gcd + 1, || "divided by its gcd it is no quiet ender")?;
             // Each other move is coprime to the gcd and lies in the quotient: it leaves an ender.
@@ -153,17 +158,27 @@ impl Rules for Sylver {
             let gaps = (2..=last / gcd).filter(|&gap| gap % gcd != 0 && !position.holds(gap * gcd));
             Self::check_moves(position, multiples, proof)?;
             Self::check_moves(position, gaps, proof)
-        } else if proof.reader.take("periodicity") {
+        } else if proof.words.take("periodicity") {
             periodicity::check_odd_moves_lose(position, proof)?;
             Self::check_moves(position, (2..=last).step_by(2), proof)
-        } else if proof.reader.take("pairing") {
-            pairing::check_pairing_wins(position, proof.reader)
-        } else if proof.reader.take("shapes") {
+        } else if proof.words.take("pairing") {
+            pairing::check_pairing_wins(position, &mut proof.words)
+        } else if proof.words.take("shapes") {
             periodicity::check_shape_is_lost(position, proof)
         } else {
             ensure(gcd == 1, || "it has infinitely many moves, and no theorem is cited")?;
             Self::check_moves(position, 2..=last, proof)
         }
+    }
+
+    /// The digits count the gaps in each class.
+    fn identity(&self, position: &Sums) -> Identity<Sums> {
+        let modulus = position.modulus() as u64;
+        let bits = (u128::BITS / (modulus as u32 - 1).max(1)).min(32);
+        let code = position.0[1..].iter().map(|least| least / modulus).try_fold(0, |code, gaps| {
+            (gaps >> bits == 0).then_some(code << bits | u128::from(gaps))
+        });
+        code.map_or_else(|| Identity::Whole(position.clone()), Identity::Packed)
     }
 
     fn heap_bytes(position: &Sums) -> usize {

@@ -170,7 +170,7 @@ fn true_outcome(text: &str) -> Option<String> {
 
 /// What a mutation may put in, between the bars.
 const PIECES: &str = "| |\n|+|=|-|e|0|1|2|3|4|5|7|9|.|#|a|s|p|v|o|N|P|é|4294967295|99999999999|\
-    bound |kernel |matching |barrier |hutchings|quiet-end |periodicity |shapes |arcs|vertex|right";
+    bound |kernel |matching |barrier |hutchings|quiet-end |periodicity |shapes |arcs|vertex|right|round ";
 
 proptest! {
     #![proptest_config(common::seeded(3000))]

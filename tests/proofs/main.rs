@@ -15,4 +15,5 @@ mod infinite;
 mod published;
 mod roots;
 mod round_trips;
+mod rounds;
 mod sweep;

@@ -54,14 +54,14 @@ impl<T: Count, const N: usize> Vector for Counts<T, N> {
     fn sum(&self) -> u32 {
         self.0.iter().map(|&count| count.into()).sum()
     }
+}
 
+impl<T: Count, const N: usize> Counts<T, N> {
     #[inline(always)]
     fn above(&self, other: &Self) -> u64 {
         gather(&array::from_fn::<_, N, _>(|i| if self.0[i] > other.0[i] { u8::MAX } else { 0 }))
     }
-}
 
-impl<T: Count, const N: usize> Counts<T, N> {
     /// The last row that is not empty.
     #[inline(always)]
     pub(super) fn last_row(&self) -> u32 {
@@ -102,6 +102,11 @@ impl<T: Count, const N: usize> ArrayLanes<T, N> {
 
 impl<T: Count, const N: usize> Lanes for ArrayLanes<T, N> {
     type Vector = Counts<T, N>;
+
+    #[inline(always)]
+    fn above(&self, vector: &Self::Vector, other: &Self::Vector) -> u64 {
+        vector.above(other)
+    }
 
     #[inline(always)]
     fn modulus(&self) -> u32 {

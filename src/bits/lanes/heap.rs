@@ -16,11 +16,6 @@ impl Vector for Box<[u32]> {
     fn sum(&self) -> u32 {
         self.iter().sum()
     }
-
-    fn above(&self, other: &Self) -> u64 {
-        let pairs = self.iter().zip(other).take(64).enumerate();
-        pairs.map(|(lane, (high, low))| u64::from(high > low) << lane).sum()
-    }
 }
 
 #[derive(Clone)]
@@ -37,6 +32,11 @@ impl HeapLanes {
 
 impl Lanes for HeapLanes {
     type Vector = Box<[u32]>;
+
+    fn above(&self, vector: &Self::Vector, other: &Self::Vector) -> u64 {
+        let pairs = vector.iter().zip(other).take(64).enumerate();
+        pairs.map(|(lane, (high, low))| u64::from(high > low) << lane).sum()
+    }
 
     #[inline(always)]
     fn modulus(&self) -> u32 {

@@ -30,9 +30,6 @@ pub(crate) trait Vector: Clone + Default + Eq + Hash + Send + Sync {
 
     /// The size of the set.
     fn sum(&self) -> u32;
-
-    /// Which of the first 64 lanes are greater than in `other`.
-    fn above(&self, other: &Self) -> u64;
 }
 
 /// The operations on vectors that are nowhere above one given vector, their *bounds*.
@@ -65,11 +62,8 @@ pub(crate) trait Lanes: Clone + Send + Sync + 'static {
         }
     }
 
-    /// As [`Vector::above`].
-    #[inline(always)]
-    fn above(&self, vector: &Self::Vector, other: &Self::Vector) -> u64 {
-        vector.above(other)
-    }
+    /// Which of the first 64 lanes of `vector` are greater than in `other`.
+    fn above(&self, vector: &Self::Vector, other: &Self::Vector) -> u64;
 
     /// `vector` with 1 more in `lane`.
     fn raised(&self, vector: &Self::Vector, lane: u32) -> Self::Vector;

@@ -4,16 +4,17 @@
 //! gets an even kernel if it is bipartite. Any other gets a reply to each move, from the solver.
 
 use super::kernel::{even_kernels, sides};
-use super::knowledge::{self, GraphSolver};
+use super::knowledge;
+use super::orders::Widest;
 use super::shortcuts::BIPARTITE;
 use super::solve::{from_vertex, is_matching_game, letters};
 use super::unicyclic::Unicyclic;
-use super::{Graph, Matching, Rule};
+use super::{Graph, Matching, Position, Rule, Step};
 use crate::game::Outcome;
 use crate::game::certificate::escaped;
 use crate::run::Run;
-use crate::solve::certificate::{Proof, Prover, contradiction};
-use crate::solve::{Attempt, Options, Text};
+use crate::solve::certificate::{Proof, Prover, Words, contradiction};
+use crate::solve::{Adviser, Attempt, Options};
 use crate::{Error, Result};
 
 /// The most vertices of a graph whose kernels are sought by elimination, which takes cubic time.
@@ -26,14 +27,23 @@ struct LivePosition {
     edges: Box<[u32]>,
 }
 
+/// A position in few bytes, if its graph has few edges: the token, and a bit for each edge.
+#[derive(Default, PartialEq, Eq, Hash)]
+enum LiveKey {
+    #[default]
+    Nothing,
+    Packed(u32, [u32; 4]),
+    Whole(Box<LivePosition>),
+}
+
 struct GraphProver<'a> {
     graph: &'a Graph,
     rule: Rule,
     /// They ask for no certificate.
-    options: Options<Graph>,
+    options: &'a Options<Graph>,
     run: &'a Run,
     /// For a graph that is small enough to be searched whole.
-    solver: Option<GraphSolver<'a>>,
+    adviser: Option<Adviser<'a, Position<Widest>, Step>>,
 }
 
 /// Writes the certificate of the attempt's solution, if one is wanted and every winner is known.
@@ -61,11 +71,15 @@ pub(super) fn write(graph: &Graph, attempt: &mut Attempt<Graph>) -> Result<()> {
 
         let is_playable = |edge| rule == Rule::Edge || graph.ends(edge).0 != graph.ends(edge).1;
         let roots = starts.map(|start| reached(graph, start, is_playable));
-        let claims = roots.zip(outcomes.iter().map(|&outcome| outcome == Outcome::N));
-        let solver = knowledge::solver(graph, options, solver_run).ok();
-        let options = Options { certificate: None, timeout: None, ..options.clone() };
-        let prover = &mut GraphProver { graph, rule, options, run: solver_run, solver };
-        Proof::write(prover, claims, text, run)
+        let mut claims = roots.zip(outcomes.iter().map(|&outcome| outcome == Outcome::N));
+        let solver = knowledge::solver(graph, options, solver_run);
+        let options = &Options { certificate: None, timeout: None, ..options.clone() };
+        let prover = || GraphProver { graph, rule, options, run: solver_run, adviser: None };
+        let Ok(mut solver) = solver else { return Proof::write(&prover, claims, text, run) };
+        solver.advise(&mut |adviser| {
+            let prover = || GraphProver { adviser: Some(adviser()), ..prover() };
+            Proof::write(&prover, &mut claims, text, run)
+        })
     })
 }
 
@@ -109,13 +123,13 @@ impl GraphProver<'_> {
     /// Where the token goes to win `position`.
     fn winning_vertex(&mut self, position: &LivePosition) -> Result<Option<usize>> {
         let token = position.token;
-        if is_matching_game(self.graph, &self.options) {
+        if is_matching_game(self.graph, self.options) {
             return Ok(Matching::within(&self.graph_of(position), [], self.run)?.mate(token));
         }
-        let Some(solver) = &mut self.solver else {
+        let Some(adviser) = &mut self.adviser else {
             let graph = &self.graph_of(position);
             let solved =
-                Attempt::with(&self.options, self.run, |inner| from_vertex(graph, token, inner))?;
+                Attempt::with(self.options, self.run, |inner| from_vertex(graph, token, inner))?;
             return solved
                 .halt
                 .map_or(Ok(solved.winning_moves.first().copied()), |halt| Err(halt.into()));
@@ -129,11 +143,11 @@ impl GraphProver<'_> {
             }
         }
         let used = (0..is_free.len()).filter(|&item| !is_free[item]);
-        Ok(solver.winning_move(&knowledge::position(token, used))?.map(|step| step.to()))
+        Ok(adviser(&knowledge::position(token, used))?.map(|step| step.to()))
     }
 
     /// The barrier is the set A of the Gallai–Edmonds decomposition.
-    fn write_matching(&self, graph: &Graph, token: usize, text: &mut Text) -> Result<()> {
+    fn write_matching(&self, graph: &Graph, token: usize, text: &mut Words) -> Result<()> {
         let whole = Matching::within(graph, [], self.run)?;
         let missing_token = Matching::within(graph, [token], self.run)?;
         text.word("matching");
@@ -154,14 +168,28 @@ impl GraphProver<'_> {
 
 impl Prover for GraphProver<'_> {
     type Position = LivePosition;
-    type Key = LivePosition;
+    type Key = LiveKey;
 
-    fn key(&self, position: &LivePosition) -> LivePosition {
-        position.clone()
+    fn key(&self, position: &LivePosition) -> LiveKey {
+        let mut words = [0; 4];
+        for &edge in &position.edges {
+            let Some(word) = words.get_mut((edge / u32::BITS) as usize) else {
+                return LiveKey::Whole(Box::new(position.clone()));
+            };
+            *word |= 1 << (edge % u32::BITS);
+        }
+        LiveKey::Packed(position.token as u32, words)
     }
 
     fn heap_bytes(&self, position: &LivePosition) -> usize {
-        2 * size_of_val(&*position.edges)
+        size_of_val(&*position.edges)
+    }
+
+    fn key_bytes(&self, key: &LiveKey) -> usize {
+        match key {
+            LiveKey::Nothing | LiveKey::Packed(..) => 0,
+            LiveKey::Whole(position) => size_of::<LivePosition>() + self.heap_bytes(position),
+        }
     }
 
     fn winning_move(&mut self, position: &LivePosition) -> Result<(u32, LivePosition)> {
@@ -174,7 +202,7 @@ impl Prover for GraphProver<'_> {
         if position.edges.is_empty() {
             return Ok(());
         }
-        if is_matching_game(self.graph, &self.options) {
+        if is_matching_game(self.graph, self.options) {
             return self.write_matching(&self.graph_of(position), position.token, proof.text);
         }
         if self.rule == Rule::Edge

@@ -14,10 +14,11 @@ pub(super) trait FiniteProver {
     fn winning_move(&mut self, position: &Position) -> Result<Option<u32>, Halt>;
 
     /// Counts a lost position as listed. Returns whether it is new.
-    fn list(&mut self, position: &Position) -> Result<bool, Halt>;
+    fn list(&mut self, position: &Position) -> bool;
 
-    /// Writes the line of a listed position, and of all that are new in that line and those after.
-    fn write_lost(&mut self, position: &Position, text: &mut Text) -> Result<()>;
+    /// Writes the lines of the listed positions on top of the checker's `stack`, and of all that those
+    /// list.
+    fn write_lost(&mut self, stack: &[Position], text: &mut Text) -> Result<()>;
 }
 
 /// What a word says of a position.
@@ -40,7 +41,7 @@ pub(super) fn write_word(
     }
     let reply = prover.winning_move(position)?;
     let lost = reply.map_or_else(|| Ok(position.clone()), |reply| position.play(reply))?;
-    let is_new = prover.list(&lost)?;
+    let is_new = prover.list(&lost);
     match reply {
         Some(reply) => text.reply(reply, is_new),
         None => text.lost(is_new),
@@ -64,7 +65,7 @@ pub(super) fn write_finite(
         None => write_word(prover, root, text)?.new,
     };
     text.end_line()?;
-    new.map_or(Ok(()), |lost| prover.write_lost(&lost, text))
+    prover.write_lost(new.as_slice(), text)
 }
 
 /// Writes the certificate of `root` in a `version` of the format, if one is wanted and the outcome is

@@ -75,7 +75,7 @@ impl Solvable for Position {
         }
         let mv = solution.winning_moves.first().copied();
         certificate::write(self, FIRST_VERSION, attempt, |text, run| {
-            certificate::write_finite(&mut *solver.prover(run), self, mv, text)
+            solver.prove(run, &mut |prover| certificate::write_finite(prover, self, mv, text))
         })
     }
 

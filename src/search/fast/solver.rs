@@ -1,11 +1,12 @@
 //! The questions that a caller can put to the fast search.
 
+use super::shared::SharedSolver;
 use super::threads::{MakeSorter, SearchThreads};
 use super::worker::Decision;
 use super::{Knowledge, Sorter, Stats};
 use crate::Halt;
 use crate::run::Run;
-use crate::table::Entry;
+use crate::table::{Entry, Table};
 
 /// Answers questions about the positions of one game, on one table.
 ///
@@ -13,6 +14,7 @@ use crate::table::Entry;
 /// lasted a while, so many small questions are cheap.
 pub struct Solver<K: Knowledge> {
     game: K,
+    table: Table<K::Key>,
     threads: SearchThreads<K>,
 }
 
@@ -41,7 +43,7 @@ impl<M> Answer<M> {
 impl<K: Knowledge> Solver<K> {
     /// A solver with an empty table, within the limits of `run`.
     pub fn new(game: K, run: &Run) -> Self {
-        Self { threads: SearchThreads::new(&game, run), game }
+        Self { table: Table::new(game.layout(), run), threads: SearchThreads::new(run), game }
     }
 
     /// Tries moves in another order than the game's own. `make` is called once for each thread.
@@ -69,13 +71,12 @@ impl<K: Knowledge> Solver<K> {
     /// What the table holds for `position`, without a search.
     #[inline(always)]
     pub fn look_up(&mut self, position: &K::Position) -> Option<Entry> {
-        self.threads.table.probe(&self.game.key(position))
+        self.table.probe(&self.game.key(position))
     }
 
-    /// Starts to fetch what [`look_up`](Self::look_up) will read.
-    #[inline(always)]
-    pub(crate) fn prefetch(&mut self, position: &K::Position) {
-        self.threads.table.prefetch(&self.game.key(position));
+    /// The solver, for many threads that each have questions of their own.
+    pub(crate) fn shared(&mut self) -> SharedSolver<'_, K> {
+        SharedSolver::new(&self.game, &mut self.table, &mut self.threads)
     }
 
     /// Whether the player to move wins.
@@ -85,7 +86,7 @@ impl<K: Knowledge> Solver<K> {
     pub fn wins(&mut self, position: &K::Position) -> Result<bool, Halt> {
         match self.look_up(position) {
             Some(entry) => Ok(entry.wins()),
-            None => Ok(self.threads.decide(&self.game, position, false)?.wins),
+            None => Ok(self.threads.decide((&self.game, &mut self.table), position, false)?.wins),
         }
     }
 
@@ -102,7 +103,8 @@ impl<K: Knowledge> Solver<K> {
         if let Some(entry) = self.look_up(position) {
             return Ok(Some(entry.wins()));
         }
-        let decision = self.threads.search(&self.game, position, false, states)?;
+        let decision =
+            self.threads.search((&self.game, &mut self.table), position, false, states)?;
         Ok(decision.map(|decision| decision.wins))
     }
 
@@ -131,22 +133,22 @@ impl<K: Knowledge> Solver<K> {
     ) -> Result<(), Halt> {
         let Decision { wins, mv: found } = match self.look_up(position) {
             Some(entry) if !entry.wins() => Decision { wins: false, mv: None },
-            _ => self.threads.decide(&self.game, position, true)?,
+            _ => self.threads.decide((&self.game, &mut self.table), position, true)?,
         };
         (answer.wins, answer.complete) = (Some(wins), !wins);
         answer.winning_moves.extend(found);
         if !wins || (found.is_some() && !all) {
             return Ok(());
         }
-        let Self { game, threads } = self;
+        let Self { game, table, threads } = self;
         let mut earlier_winners = 0;
         for mv in game.moves(position) {
             threads.run.check()?;
             if Some(mv) != found {
                 let child = game.play(position, mv);
-                let child_wins = match threads.table.probe(&game.key(&child)) {
+                let child_wins = match table.probe(&game.key(&child)) {
                     Some(entry) => entry.wins(),
-                    None => threads.decide(game, &child, false)?.wins,
+                    None => threads.decide((game, table), &child, false)?.wins,
                 };
                 if child_wins {
                     continue;
@@ -169,12 +171,18 @@ impl<K: Knowledge> Solver<K> {
 
     /// The counters of every search so far.
     pub fn stats(&self) -> Stats {
-        let table = &self.threads.table;
+        let table = &self.table;
         let mut stats =
             Stats { table_bytes: table.bytes(), load: table.load(), ..Stats::default() };
         for worker in &self.threads.workers {
             stats += &worker.stats;
         }
         stats
+    }
+}
+
+impl<K: Knowledge> Drop for Solver<K> {
+    fn drop(&mut self) {
+        self.threads.close(&self.table);
     }
 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use crate::Halt;
-use crate::run::{Checkpoint, Run};
+use crate::run::{Checkpoint, Run, Team};
 use crate::table::{Key, Table};
 
 /// The file in which one table is saved, and from which it resumes.
@@ -23,10 +23,11 @@ impl TableFile {
         identity: String,
         table: &mut Table<K>,
         run: &Run,
+        team: &Team,
     ) -> Result<Self, Halt> {
         let path = checkpoint.table_path(&identity);
         if path.exists() {
-            table.restore(&path, &identity, run).map_err(|error| checkpoint.fail(error))?;
+            table.restore(&path, &identity, run, team).map_err(|error| checkpoint.fail(error))?;
         }
         Ok(Self { checkpoint: checkpoint.clone(), identity, path, saved: Instant::now() })
     }

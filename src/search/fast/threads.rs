@@ -1,4 +1,4 @@
-//! The threads that search one position, and their table.
+//! The threads that search one position together.
 //!
 //! The search goes in [rounds](Round). Between two, all threads help the table to grow. When a stack
 //! finds no memory, the search goes on with fewer workers, or else with a smaller table.
@@ -15,7 +15,7 @@ use crate::run::{Run, Team};
 use crate::table::Table;
 
 /// The states that the first thread searches alone. Most searches end before threads would pay.
-const SOLO_STATES: u64 = 4096;
+pub(super) const SOLO_STATES: u64 = 4096;
 
 /// A solver that ends with an answer does not save less work than this.
 const NOT_WORTH_SAVING: Duration = Duration::from_millis(500);
@@ -23,10 +23,9 @@ const NOT_WORTH_SAVING: Duration = Duration::from_millis(500);
 /// Makes the sorter of each thread.
 pub(crate) type MakeSorter<K> = Box<dyn Fn() -> Box<dyn Sorter<K>> + Send + Sync>;
 
-/// A table, and the workers that search on it.
+/// The workers that search on one table.
 pub(super) struct SearchThreads<K: Knowledge> {
     pub(super) run: Run,
-    pub(super) table: Table<K::Key>,
     /// Never empty. The first works on the caller's thread.
     pub(super) workers: Vec<Worker<K>>,
     pub(super) make_sorter: Option<MakeSorter<K>>,
@@ -39,10 +38,9 @@ pub(super) struct SearchThreads<K: Knowledge> {
 }
 
 impl<K: Knowledge> SearchThreads<K> {
-    pub(super) fn new(game: &K, run: &Run) -> Self {
+    pub(super) fn new(run: &Run) -> Self {
         Self {
             run: run.clone(),
-            table: Table::new(game.layout(), run),
             workers: vec![Worker::new(None)],
             make_sorter: None,
             team: Team::new(run),
@@ -55,19 +53,19 @@ impl<K: Knowledge> SearchThreads<K> {
     /// Searches about `states` states at most: on this thread, joined by the others if it takes long.
     pub(super) fn search(
         &mut self,
-        game: &K,
+        (game, table): (&K, &mut Table<K::Key>),
         root: &K::Position,
         needs_move: bool,
         states: u64,
     ) -> Ending<K::Move> {
-        self.resume(game)?;
+        self.resume(game, table)?;
         // The smallest table for keys that nearly fill a slot is large, and may need its turn.
-        if let Err(halt) = self.table.reserve()
+        if let Err(halt) = table.reserve()
             && !self.run.is_final(halt)
         {
             return Err(halt);
         }
-        let hashed = self.table.hash(game.key(root)).ok_or(Halt::WideKey)?;
+        let hashed = table.hash(game.key(root)).ok_or(Halt::WideKey)?;
         self.workers[0].start(root.clone(), hashed.clone());
         let (mut busy, before, mut started) = (None, self.states(), 1);
         loop {
@@ -76,7 +74,7 @@ impl<K: Knowledge> SearchThreads<K> {
                 return Ok(None);
             }
             let free = (spent >= SOLO_STATES).then(|| self.run.free_threads());
-            let (threads, in_turns) = free.map_or((1, 1), |free| self.enlist(game, free));
+            let (threads, in_turns) = free.map_or((1, 1), |free| self.enlist(game, table, free));
             let searches = threads * in_turns;
             for worker in self.workers.iter_mut().take(searches).skip(started) {
                 worker.start(root.clone(), hashed.clone());
@@ -85,7 +83,7 @@ impl<K: Knowledge> SearchThreads<K> {
                 (busy, started) = (Some(BusySet::new(searches)), searches);
             }
 
-            let Self { run, table, workers, team, file, .. } = self;
+            let Self { run, workers, team, file, .. } = self;
             let busy = busy.as_ref().filter(|_| searches > 1);
             let round = Round::new(Shared { game, table, busy, needs_move }, run, free);
             let ending = if free.is_some() {
@@ -100,10 +98,11 @@ impl<K: Knowledge> SearchThreads<K> {
                 round.work(&mut workers[..1], file.as_mut(), states.min(SOLO_STATES) - spent, 1)
             };
             match ending {
-                Ok(None) => self.grow_table(),
-                Err(halt @ Halt::Memory { .. }) if self.frees_memory(halt, &mut started) => {}
+                Ok(None) => self.grow(table),
+                Err(halt @ Halt::Memory { .. }) if self.frees_memory(table, halt, &mut started) => {
+                }
                 Ok(Some(_)) => {
-                    self.grow_table();
+                    self.grow(table);
                     return ending;
                 }
                 Err(_) => {
@@ -116,13 +115,10 @@ impl<K: Knowledge> SearchThreads<K> {
 
     /// Gives workers to the `free` threads, as far as the memory allows. Returns how many threads have
     /// some, and how many each.
-    fn enlist(&mut self, game: &K, free: usize) -> (usize, usize) {
+    fn enlist(&mut self, game: &K, table: &Table<K::Key>, free: usize) -> (usize, usize) {
         let threads = free.min(self.most_searches);
-        let wanted = if self.make_sorter.is_some() {
-            1
-        } else {
-            game.searches_per_thread(self.table.bytes())
-        };
+        let wanted =
+            if self.make_sorter.is_some() { 1 } else { game.searches_per_thread(table.bytes()) };
         let in_turns = wanted.clamp(1, self.most_searches / threads);
         let new_worker = || Worker::new(self.make_sorter.as_ref().map(|make| make()));
         self.workers.resize_with(self.workers.len().max(threads * in_turns), new_worker);
@@ -130,10 +126,10 @@ impl<K: Knowledge> SearchThreads<K> {
         (threads, in_turns)
     }
 
-    fn grow_table(&mut self) {
-        if self.table.wants_to_grow(&self.run) {
+    pub(super) fn grow(&mut self, table: &mut Table<K::Key>) {
+        if table.wants_to_grow(&self.run) {
             self.team.resize(self.run.free_threads().min(self.most_searches));
-            self.table.enlarge(&self.run, &self.team);
+            table.enlarge(&self.run, &self.team);
         }
     }
 
@@ -145,7 +141,7 @@ impl<K: Knowledge> SearchThreads<K> {
     /// Takes the stacks of workers that are not `started`, or else stops half of those that are, or else
     /// halves the table. Returns whether the search can go on. A share keeps its table, since it will
     /// have more memory in its turn.
-    fn frees_memory(&mut self, halt: Halt, started: &mut usize) -> bool {
+    fn frees_memory(&mut self, table: &mut Table<K::Key>, halt: Halt, started: &mut usize) -> bool {
         if *started > 1 && !self.workers[*started..].iter().any(Worker::has_stack) {
             *started /= 2;
             self.most_searches = *started;
@@ -155,36 +151,39 @@ impl<K: Knowledge> SearchThreads<K> {
             self.team.release_memory();
             return true;
         }
-        self.run.is_final(halt) && self.table.halve(&self.team)
+        self.run.is_final(halt) && table.halve(&self.team)
     }
 
     /// Searches with no limit on states.
     pub(super) fn decide(
         &mut self,
-        game: &K,
+        (game, table): (&K, &mut Table<K::Key>),
         root: &K::Position,
         needs_move: bool,
     ) -> Result<Decision<K::Move>, Halt> {
-        Ok(self.search(game, root, needs_move, u64::MAX)?.expect("no search spends 2^64 states"))
+        Ok(self
+            .search((game, table), root, needs_move, u64::MAX)?
+            .expect("no search spends 2^64 states"))
     }
 
-    fn resume(&mut self, game: &K) -> Result<(), Halt> {
+    fn resume(&mut self, game: &K, table: &mut Table<K::Key>) -> Result<(), Halt> {
         if let (None, Some(checkpoint)) = (&self.file, self.run.checkpoint())
             && let Some(identity) = game.identity()
         {
-            self.file = Some(TableFile::resume(checkpoint, identity, &mut self.table, &self.run)?);
+            self.team.resize(self.run.free_threads());
+            self.file =
+                Some(TableFile::resume(checkpoint, identity, table, &self.run, &self.team)?);
         }
         Ok(())
     }
-}
 
-impl<K: Knowledge> Drop for SearchThreads<K> {
-    fn drop(&mut self) {
+    /// Saves the table for the last time, if that is worth it.
+    pub(super) fn close(&mut self, table: &Table<K::Key>) {
         if let Some(file) = &mut self.file
             && (self.was_stopped || file.age() >= NOT_WORTH_SAVING)
         {
             // A failure is left with the checkpoint.
-            _ = file.save(&self.table);
+            _ = file.save(table);
         }
     }
 }

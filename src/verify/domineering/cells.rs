@@ -31,7 +31,7 @@ impl Cells {
         Self(all.iter().filter(|&cell| neighbours(cell).iter().any(|&n| all.has(n))).collect())
     }
 
-    pub(super) fn iter(&self) -> impl ExactSizeIterator<Item = Cell> {
+    pub(super) fn iter(&self) -> impl ExactSizeIterator<Item = Cell> + Clone {
         self.0.iter().copied()
     }
 
@@ -68,7 +68,7 @@ impl Cells {
     }
 
     /// The same for the cells, their shifts and their reflections.
-    pub(super) fn identity(&self) -> Self {
+    pub(in crate::verify) fn identity(&self) -> Self {
         let image = |(down, right): Cell| {
             let mut cells: Vec<Cell> = self.iter().map(|(r, c)| (r * down, c * right)).collect();
             cells.sort_unstable();
@@ -76,6 +76,19 @@ impl Cells {
             Self(cells.into_iter().map(|cell| step(cell, origin, -1)).collect())
         };
         image((1, 1)).min(image((1, -1))).min(image((-1, 1))).min(image((-1, -1)))
+    }
+
+    /// The width of the smallest rectangle that holds the cells, below a bit for each cell of that, if
+    /// those are few enough.
+    pub(super) fn packed(&self) -> Option<u128> {
+        let columns = self.iter().map(|cell| i32::from(cell.1));
+        let Some(&(top, _)) = self.0.first() else { return Some(0) };
+        let left = columns.clone().min()?;
+        let width = columns.max()? - left + 1;
+        self.iter().try_fold(width as u128, |code, (row, column)| {
+            let bit = 7 + i32::from(row - top) * width + i32::from(column) - left;
+            Some(code | 1_u128.checked_shl(bit as u32)?)
+        })
     }
 }
 

@@ -11,10 +11,13 @@ mod pieces;
 mod tests;
 mod values;
 
-use std::cell::RefCell;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use super::proof::{Header, Proof, Rules};
-use super::reader::{Reader, number, quoted};
+use super::listed::Identity;
+use super::proof::{Proof, Rules};
+use super::reader::Reader;
+use super::rounds::Header;
+use super::words::{Words, number, quoted};
 use super::{ExactPosition, ensure};
 use crate::{Error, Result};
 use cells::{Cell, Cells, HORIZONTAL, VERTICAL, step};
@@ -29,8 +32,8 @@ pub(super) struct Domineering {
     cells: Vec<Cell>,
     /// Whether Left starts, and whether Right does.
     starters: [bool; 2],
-    values: RefCell<Values>,
-    pieces: RefCell<Pieces>,
+    values: Mutex<Values>,
+    pieces: Pieces,
 }
 
 impl Domineering {
@@ -60,10 +63,14 @@ impl Domineering {
         };
         let root = ExactPosition::domineering(grid, Some(first));
         Ok((
-            Self { cells, starters, values: RefCell::default(), pieces: RefCell::default() },
+            Self { cells, starters, values: Mutex::default(), pieces: Pieces::default() },
             shown,
             root,
         ))
+    }
+
+    fn values(&self) -> MutexGuard<'_, Values> {
+        self.values.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Checks that the bound which `word` cites shows Left to win.
@@ -72,7 +79,7 @@ impl Domineering {
         cells: &Cells,
         left_starts: bool,
         word: &str,
-        reader: &mut Reader,
+        words: &mut Words,
     ) -> Result<()> {
         if let Some(letters) = word.strip_prefix('a') {
             let bound = areas::bound(cells, letters)?;
@@ -81,11 +88,11 @@ impl Domineering {
             })
         } else if let Some(heights) = word.strip_prefix('s') {
             // Taking out the pairs may lose value, so a board that is not cut has a second chance.
-            let wins = self.wins_in_strips(cells, left_starts, heights, reader)?
-                || (heights.is_empty() && self.wins_by_value(cells, left_starts, reader)?);
+            let wins = self.wins_in_strips(cells, left_starts, heights, words)?
+                || (heights.is_empty() && self.wins_by_value(cells, left_starts, words)?);
             ensure(wins, || format!("Left does not win {cells} within these strips"))
         } else if let Some(parts) = word.strip_prefix('c') {
-            let floor = self.pieces.borrow_mut().floor(cells, parts, reader)?;
+            let floor = self.pieces.floor(cells, parts, words)?;
             ensure(floor.wins(left_starts), || {
                 format!("these parts do not show that Left wins {cells}")
             })
@@ -102,9 +109,9 @@ impl Domineering {
         cells: &Cells,
         left_starts: bool,
         heights: &str,
-        reader: &mut Reader,
+        words: &mut Words,
     ) -> Result<bool> {
-        let values = &mut *self.values.borrow_mut();
+        let values = &mut *self.values();
         let is_safe = |first: Cell| {
             let is_private = |cell| cells.has(cell) && cells.is_sheltered(cell, HORIZONTAL);
             is_private(first) && is_private(step(first, VERTICAL, 1))
@@ -127,19 +134,19 @@ impl Domineering {
             let inside: Vec<Cell> = rows.by_ref().take(height).flatten().copied().collect();
             let outside_pairs = inside.iter().filter(|&&cell| !in_pair(cell));
             let strip = Cells::new(outside_pairs.map(|&cell| step(cell, VERTICAL, -inside[0].0)));
-            let value = values.of_board(&strip, reader)?;
+            let value = values.of_board(&strip, words)?;
             halves[index % 2] = values.sum(halves[index % 2], value);
         }
         let wins = values.left_wins(halves, left_starts);
-        values.report(reader).map(|()| wins)
+        values.report(words).map(|()| wins)
     }
 
     /// Whether Left wins, by the exact value of the whole board.
-    fn wins_by_value(&self, cells: &Cells, left_starts: bool, reader: &mut Reader) -> Result<bool> {
-        let values = &mut *self.values.borrow_mut();
-        let halves = [values.of_board(cells, reader)?, values.integer(0)];
+    fn wins_by_value(&self, cells: &Cells, left_starts: bool, words: &mut Words) -> Result<bool> {
+        let values = &mut *self.values();
+        let halves = [values.of_board(cells, words)?, values.integer(0)];
         let wins = values.left_wins(halves, left_starts);
-        values.report(reader).map(|()| wins)
+        values.report(words).map(|()| wins)
     }
 }
 
@@ -174,29 +181,30 @@ impl Rules for Domineering {
         Some(cells.play(cells.moves(VERTICAL).nth(mv)?, VERTICAL))
     }
 
-    fn cites_win(&self, cells: &Cells, reader: &mut Reader) -> Result<bool> {
-        let Some(start) = reader.peek().find(['a', 'c', 's']) else { return Ok(false) };
-        let word = reader.word()?.to_owned();
+    fn cites_win(&self, cells: &Cells, words: &mut Words) -> Result<bool> {
+        let Some(start) = words.peek().find(['a', 'c', 's']) else { return Ok(false) };
+        let word = words.word()?.to_owned();
         let (mv, bound) = word.split_at(start);
         if mv.is_empty() {
-            self.check_bound(cells, true, bound, reader)?;
+            self.check_bound(cells, true, bound, words)?;
         } else {
-            self.check_bound(&self.after(cells, number(mv)?)?, false, bound, reader)?;
+            self.check_bound(&self.after(cells, number(mv)?)?, false, bound, words)?;
         }
         Ok(true)
     }
 
     fn check_lost(&self, cells: &Cells, proof: &mut Proof<Self>) -> Result<()> {
-        if proof.reader.take("bound") {
-            let word = proof.reader.word()?.to_owned();
-            return self.check_bound(cells, false, &word, proof.reader);
+        if proof.words.take("bound") {
+            let word = proof.words.word()?.to_owned();
+            return self.check_bound(cells, false, &word, &mut proof.words);
         }
         let answer = |cell| proof.check_won(&cells.play(cell, HORIZONTAL)).map(drop);
         moves_to_answer(cells).into_iter().try_for_each(answer)
     }
 
-    fn identity(&self, cells: &Cells) -> Cells {
-        cells.identity()
+    fn identity(&self, cells: &Cells) -> Identity<Cells> {
+        let cells = cells.identity();
+        cells.packed().map_or(Identity::Whole(cells), Identity::Packed)
     }
 
     fn heap_bytes(cells: &Cells) -> usize {

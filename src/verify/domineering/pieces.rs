@@ -3,17 +3,25 @@
 //! She may renounce any of her moves. So if each horizontal run is given to some part, and she never
 //! plays across two parts, Right loses no move and the board is worth at least the sum of the parts.
 
-use std::collections::HashMap;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use dashmap::{DashMap, DashSet};
 
 use super::cells::{Cell, Cells};
 use super::floors::Floor;
 use crate::verify::ensure;
-use crate::verify::reader::{Reader, number};
+use crate::verify::words::{Words, number};
 use crate::{Error, Result};
 
 /// The most that a witness may ask to be played out, but for a piece of two rows.
 const MOST_CELLS: usize = 32;
 const MOST_IN_TWO_ROWS: u32 = 40;
+
+/// The most memory that a piece and a floor take in their maps, and how much is reported at a time.
+const PIECE_BYTES: usize = 76;
+const FLOOR_BYTES: usize = 72;
+const UNREPORTED_BYTES: usize = 16 << 10;
 
 /// Cells in a box of at most 64. Cell (r, c) is bit `r * stride + c`, and the last column is blank.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -73,31 +81,26 @@ impl Shape {
     }
 }
 
-/// The floors of the pieces met so far. Few of them differ, so each is kept once.
+/// The floors of the pieces that any thread has met. Few of them differ, so each is kept once.
 pub(super) struct Pieces {
     zero: Floor,
-    known: HashMap<[u32; 5], u32, ahash::RandomState>,
-    floors: Vec<Floor>,
-    places: HashMap<Floor, u32, ahash::RandomState>,
-    reported_bytes: usize,
+    known: DashMap<[u32; 5], Arc<Floor>, ahash::RandomState>,
+    floors: DashSet<Arc<Floor>, ahash::RandomState>,
+    unreported_bytes: AtomicUsize,
 }
 
 impl Default for Pieces {
     fn default() -> Self {
-        let (known, floors, places, reported_bytes) = Default::default();
-        Self { zero: Floor::of_options(&[], &[]), known, floors, places, reported_bytes }
+        let known = DashMap::with_hasher_and_shard_amount(Default::default(), 1024);
+        let (floors, unreported_bytes) = Default::default();
+        Self { zero: Floor::of_options(&[], &[]), known, floors, unreported_bytes }
     }
 }
 
 impl Pieces {
     /// The floor that `witness` gives `cells`: the most cells in a piece, a full stop, and a digit
     /// for the part of each horizontal run.
-    pub(super) fn floor(
-        &mut self,
-        cells: &Cells,
-        witness: &str,
-        reader: &mut Reader,
-    ) -> Result<Floor> {
+    pub(super) fn floor(&self, cells: &Cells, witness: &str, words: &mut Words) -> Result<Floor> {
         let (most, parts) = witness
             .split_once('.')
             .ok_or_else(|| Error::input("the parts lack their full stop"))?;
@@ -122,7 +125,7 @@ impl Pieces {
             }
             let cells = joined.iter().flat_map(|(run, _)| run.iter().copied());
             sum = match shape(cells.clone()) {
-                Some(shape) => sum.plus(&self.of_shape(shape, most as u32, reader)?),
+                Some(shape) => sum.plus(&self.of_shape(shape, most as u32, words)?),
                 None => sum.raised(-(cells.count() as i16 / 2)),
             };
         }
@@ -130,7 +133,7 @@ impl Pieces {
     }
 
     /// The sum of the dead ends and the pieces of `shape`. Right gets all of a piece that is too large.
-    fn of_shape(&mut self, mut shape: Shape, most: u32, reader: &mut Reader) -> Result<Floor> {
+    fn of_shape(&self, mut shape: Shape, most: u32, words: &mut Words) -> Result<Floor> {
         let (hers, his) = (shape.dead_ends(shape.stride, 1), shape.dead_ends(1, shape.stride));
         shape.bits ^= hers | hers << shape.stride | his | his << 1;
         shape.bits = shape.linked(1) | shape.linked(shape.stride);
@@ -140,7 +143,7 @@ impl Pieces {
             let (cells, is_thin) =
                 (piece.bits.count_ones(), piece.bits >> piece.stride >> piece.stride == 0);
             sum = if cells <= most || (is_thin && cells <= MOST_IN_TWO_ROWS) {
-                sum.plus(&self.of_piece(piece, reader)?)
+                sum.plus(&self.of_piece(piece, words)?)
             } else {
                 sum.raised(-(cells as i16 / 2))
             };
@@ -148,12 +151,12 @@ impl Pieces {
         Ok(sum)
     }
 
-    fn of_piece(&mut self, piece: Shape, reader: &mut Reader) -> Result<Floor> {
+    fn of_piece(&self, piece: Shape, words: &mut Words) -> Result<Floor> {
         // Small words pack tighter.
         let key = [0, 32, 64, 96].map(|shift| (piece.bits >> shift) as u32);
         let key = [key[0], key[1], key[2], key[3], piece.stride];
-        if let Some(&place) = self.known.get(&key) {
-            return Ok(self.floors[place as usize]);
+        if let Some(floor) = self.known.get(&key) {
+            return Ok(**floor);
         }
         let mut options = [Vec::new(), Vec::new()];
         for (side, step) in options.iter_mut().zip([piece.stride, 1]) {
@@ -162,20 +165,21 @@ impl Pieces {
                 let first = moves & moves.wrapping_neg();
                 moves ^= first;
                 let left = Shape { bits: piece.bits ^ first ^ first << step, ..piece };
-                side.push(self.of_shape(left, u32::MAX, reader)?);
+                side.push(self.of_shape(left, u32::MAX, words)?);
             }
         }
         let floor = Floor::of_options(&options[0], &options[1]);
-        let place = *self.places.entry(floor).or_insert_with(|| {
-            self.floors.push(floor);
-            self.floors.len() as u32 - 1
+        let kept = self.floors.get(&floor).map(|kept| Arc::clone(&kept));
+        let bytes = PIECE_BYTES + if kept.is_some() { 0 } else { FLOOR_BYTES };
+        let kept = kept.unwrap_or_else(|| {
+            let kept = Arc::new(floor);
+            self.floors.insert(Arc::clone(&kept));
+            kept
         });
-        // A map that grows holds its old slots and twice as many new ones.
-        let slots =
-            self.known.capacity() * if self.known.len() == self.known.capacity() { 3 } else { 1 };
-        let bytes = (29 * slots + 160 * self.floors.len()).max(self.reported_bytes);
-        reader.hold(bytes - std::mem::replace(&mut self.reported_bytes, bytes))?;
-        self.known.insert(key, place);
+        self.known.insert(key, kept);
+        if self.unreported_bytes.fetch_add(bytes, Relaxed) > UNREPORTED_BYTES {
+            words.hold(self.unreported_bytes.swap(0, Relaxed))?;
+        }
         Ok(floor)
     }
 }

@@ -6,8 +6,7 @@ use super::cells::{Cells, HORIZONTAL, VERTICAL};
 use super::pieces::Pieces;
 use super::values::{Value, Values};
 use super::{areas, moves_to_answer};
-use crate::input::Lines;
-use crate::verify::reader::Reader;
+use crate::verify::words::Words;
 
 /// Hands `check` every `stride`th board within these sides.
 fn for_boards(rows: i16, columns: i16, stride: usize, mut check: impl FnMut(&Cells)) {
@@ -18,8 +17,7 @@ fn for_boards(rows: i16, columns: i16, stride: usize, mut check: impl FnMut(&Cel
 }
 
 fn value(values: &mut Values, cells: &Cells) -> Value {
-    let mut limits = |_| Ok(());
-    values.of_board(cells, &mut Reader::new(Lines::new(&b""[..], ""), &mut limits)).unwrap()
+    values.of_board(cells, &mut Words::new(&|_| Ok(()))).unwrap()
 }
 
 /// The game of every move on `cells`, neither split nor simplified.
@@ -103,9 +101,8 @@ fn a_move_that_needs_no_answer_is_no_better_than_one_that_does() {
 
 #[test]
 fn no_choice_of_parts_gives_more_than_the_value() {
-    let (mut values, mut pieces, mut sharp) = (Values::default(), Pieces::default(), 0);
-    let mut limits = |_| Ok(());
-    let mut reader = Reader::new(Lines::new(&b""[..], ""), &mut limits);
+    let (mut values, pieces, mut sharp) = (Values::default(), Pieces::default(), 0);
+    let mut words = Words::new(&|_| Ok(()));
     let switches = [0, 1, 2].map(|halves| {
         let t = dyadic(&mut values, halves, 1);
         let options = [vec![t], vec![values.negative(t)]];
@@ -119,7 +116,7 @@ fn no_choice_of_parts_gives_more_than_the_value() {
             let is_cut = |run| seed >> 63 == 1 && seed >> (20 + 2 * run) & 3 == 0;
             let parts = String::from_iter((0..runs).map(|run| if is_cut(run) { '1' } else { '0' }));
             let most = if seed >> 60 & 3 == 0 { 6 } else { 16 };
-            let floor = pieces.floor(cells, &format!("{most}.{parts}"), &mut reader).unwrap();
+            let floor = pieces.floor(cells, &format!("{most}.{parts}"), &mut words).unwrap();
             let (h, value) = ((seed >> 16) as usize % 8, value(&mut values, cells));
             let held = (0..3).filter(|bit| h >> bit & 1 == 1);
             let game = held.fold(value, |sum, bit| values.sum(sum, switches[bit]));

@@ -1,12 +1,12 @@
 //! Exact values of small boards, by the definitions of Conway's theory.
 
 use std::collections::HashMap;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::cells::{Cell, Cells, HORIZONTAL, VERTICAL};
 use crate::Result;
 use crate::verify::ensure;
-use crate::verify::reader::Reader;
+use crate::verify::words::Words;
 
 /// The limit on the cells of a region, whose value takes exponential time.
 const MOST_REGION_CELLS: usize = 64;
@@ -15,7 +15,7 @@ const MOST_REGION_CELLS: usize = 64;
 pub(super) type Value = u32;
 
 /// Left's options and Right's, each ascending.
-type Options = Rc<[Vec<Value>; 2]>;
+type Options = Arc<[Vec<Value>; 2]>;
 
 type Map<K, V> = HashMap<K, V, ahash::RandomState>;
 
@@ -32,11 +32,11 @@ pub(super) struct Values {
 }
 
 impl Values {
-    /// Tells `reader` roughly how much memory has been added.
-    pub(super) fn report(&mut self, reader: &mut Reader) -> Result<()> {
+    /// Tells `words` roughly how much memory has been added.
+    pub(super) fn report(&mut self, words: &mut Words) -> Result<()> {
         let entries = self.at_most.capacity() + self.sums.capacity() + self.negatives.capacity();
         let bytes = 24 * entries + 200 * (self.options.len() + self.boards.len());
-        reader.hold(bytes - std::mem::replace(&mut self.reported_bytes, bytes))
+        words.hold(bytes - std::mem::replace(&mut self.reported_bytes, bytes))
     }
 
     pub(super) fn game(&mut self, mut options: [Vec<Value>; 2]) -> Value {
@@ -44,14 +44,14 @@ impl Values {
             side.sort_unstable();
             side.dedup();
         }
-        *self.games.entry(Rc::new(options)).or_insert_with_key(|options| {
-            self.options.push(Rc::clone(options));
+        *self.games.entry(Arc::new(options)).or_insert_with_key(|options| {
+            self.options.push(Arc::clone(options));
             self.options.len() as Value - 1
         })
     }
 
     fn options(&self, game: Value) -> Options {
-        Rc::clone(&self.options[game as usize])
+        Arc::clone(&self.options[game as usize])
     }
 
     /// Whether g ≤ h: no Left option of g is at least h, and no Right option of h is at most g.
@@ -134,21 +134,21 @@ impl Values {
     }
 
     /// The value of a board: the sum of its regions'.
-    pub(super) fn of_board(&mut self, cells: &Cells, reader: &mut Reader) -> Result<Value> {
+    pub(super) fn of_board(&mut self, cells: &Cells, words: &mut Words) -> Result<Value> {
         if let Some(&known) = self.boards.get(cells) {
             return Ok(known);
         }
-        self.report(reader)?;
+        self.report(words)?;
         let (regions, mut value) = (cells.regions(), self.integer(0));
         if regions == [cells.identity()] {
             ensure(cells.iter().len() <= MOST_REGION_CELLS, || "a region has too many cells")?;
-            value = match self.by_bridge(cells, reader)? {
+            value = match self.by_bridge(cells, words)? {
                 Some(sum) => sum,
-                None => self.by_options(cells, reader)?,
+                None => self.by_options(cells, words)?,
             };
         } else {
             for region in regions {
-                let more = self.of_board(&region.identity(), reader)?;
+                let more = self.of_board(&region.identity(), words)?;
                 value = self.sum(value, more);
             }
         }
@@ -156,11 +156,11 @@ impl Values {
         Ok(value)
     }
 
-    fn by_options(&mut self, region: &Cells, reader: &mut Reader) -> Result<Value> {
+    fn by_options(&mut self, region: &Cells, words: &mut Words) -> Result<Value> {
         let mut options = [Vec::new(), Vec::new()];
         for (side, direction) in options.iter_mut().zip([VERTICAL, HORIZONTAL]) {
             for cell in region.moves(direction) {
-                side.push(self.of_board(&region.play(cell, direction), reader)?);
+                side.push(self.of_board(&region.play(cell, direction), words)?);
             }
         }
         Ok(self.simplest(options))
@@ -171,7 +171,7 @@ impl Values {
     /// Let a cell that only one player can cover join two arms, A and B, which with it are A⁺ and B⁺.
     /// That player can only lose if it is cut off A, and only gain if each arm has a copy of it. So
     /// the region lies between A + B⁺ and A⁺ + B⁺, which are equal if A = A⁺.
-    fn by_bridge(&mut self, region: &Cells, reader: &mut Reader) -> Result<Option<Value>> {
+    fn by_bridge(&mut self, region: &Cells, words: &mut Words) -> Result<Option<Value>> {
         let is_one_players = |&cell: &Cell| {
             region.is_sheltered(cell, VERTICAL) || region.is_sheltered(cell, HORIZONTAL)
         };
@@ -180,9 +180,9 @@ impl Values {
             arms.sort_by_key(|arm| arm.iter().len());
             let [a, b] = &arms[..] else { continue };
             let longer = |arm: &Cells| Cells::new(arm.iter().chain([bridge]));
-            let of_a = self.of_board(a, reader)?;
-            if of_a == self.of_board(&longer(a), reader)? {
-                let of_longer_b = self.of_board(&longer(b), reader)?;
+            let of_a = self.of_board(a, words)?;
+            if of_a == self.of_board(&longer(a), words)? {
+                let of_longer_b = self.of_board(&longer(b), words)?;
                 return Ok(Some(self.sum(of_a, of_longer_b)));
             }
         }

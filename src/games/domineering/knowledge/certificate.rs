@@ -12,7 +12,7 @@ use crate::game::Game;
 use crate::games::domineering::Player;
 use crate::games::domineering::solver::Claim;
 use crate::run::Run;
-use crate::search::{Knowledge, Solver};
+use crate::search::{Knowledge, Searcher, Solver};
 use crate::solve::Text;
 use crate::solve::certificate::{Proof, Prover, contradiction};
 use crate::table::{Entry, Key};
@@ -21,7 +21,7 @@ use crate::table::{Entry, Key};
 pub(in crate::games::domineering) const BOUND: &str = "bound";
 
 struct BoardProver<'a, B: Bits + Key> {
-    solver: &'a mut Solver<FastDomineering<B>>,
+    solver: Searcher<'a, FastDomineering<B>>,
     bounds: [Bounds<B>; 2],
     /// Whether the solver's keys may serve: its reflections must be those of the true board.
     shares_keys: bool,
@@ -39,9 +39,14 @@ pub(in crate::games::domineering) fn prove<B: Bits + Key>(
 ) -> Result<()> {
     let game = solver.game();
     let claims = Vec::from_iter(claims.iter().map(|(first, wins)| (game.start(*first), *wins)));
-    let bounds = Player::BOTH.map(|player| Bounds::new(game, player));
-    let replies = vec![Vec::new(); game.board.cells().len() / 2 + 1];
-    Proof::write(&mut BoardProver { solver, bounds, shares_keys, replies }, claims, text, run)
+    let solver = solver.shared();
+    let make = || {
+        let solver = solver.searcher();
+        let bounds = Player::BOTH.map(|player| Bounds::new(solver.game(), player));
+        let replies = vec![Vec::new(); solver.game().board.cells().len() / 2 + 1];
+        BoardProver { solver, bounds, shares_keys, replies }
+    };
+    Proof::write(&make, claims, text, run)
 }
 
 impl<B: Bits + Key> Prover for BoardProver<'_, B> {
@@ -118,8 +123,9 @@ impl<B: Bits + Key> BoardProver<'_, B> {
         }
         match self.known_reply(position) {
             Some(domino) => proof.write_reply(self, self.reply(position, domino)),
-            None => proof.write_won(self, position),
+            None => proof.write_won(self, position)?,
         }
+        Ok(())
     }
 
     /// A move that the table shows to win `position`.

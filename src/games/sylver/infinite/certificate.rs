@@ -11,7 +11,7 @@ use crate::games::sylver::Position;
 use crate::games::sylver::certificate::{FiniteProver, Word, write_word};
 use crate::run::{BudgetedMap, Run};
 use crate::solve::Text;
-use crate::solve::certificate::{LostPositions, contradiction};
+use crate::solve::certificate::{Listed, contradiction};
 
 /// A listed position that waits for its line.
 enum Lost {
@@ -28,7 +28,8 @@ struct InfiniteProver<'a> {
     prover: &'a mut dyn FiniteProver,
     text: &'a mut Text,
     /// It has no keys for the positions that `prover` lists.
-    lost: LostPositions<Position, Lost>,
+    listed: Listed<Option<Position>>,
+    stack: Vec<Lost>,
 }
 
 /// Writes all that follows the outcome of the node `root`, which is decided.
@@ -39,35 +40,46 @@ pub(super) fn write(
     text: &mut Text,
 ) -> Result<()> {
     let InfiniteSearch { endgames, nodes, indices, .. } = search;
-    let mut prover = endgames.solver(0).ok_or_else(contradiction)?.prover(run);
-    let lost = LostPositions::new(run);
-    let mut writer = InfiniteProver { nodes, indices, prover: &mut *prover, text, lost };
-    let position = &nodes[root].position;
-    if nodes[root].wins.is_empty() {
-        writer.text.lost(true);
-        writer.lost.push(Lost::Infinite(position.clone()));
-    } else {
-        writer.write_won(position)?;
-    }
-    writer.text.end_line()?;
-    while let Some(lost) = writer.lost.pop()? {
-        match lost {
-            Lost::Searched(position) => writer.prover.write_lost(&position, writer.text)?,
-            Lost::Recurrent(position, start) => {
-                writer.text.word("shapes");
-                writer.write_seed(&position, [start].as_slice())?;
-                writer.text.end_line()?;
-            }
-            Lost::Infinite(position) => {
-                writer.write_infinite(&position)?;
-                writer.text.end_line()?;
-            }
-        }
-    }
-    Ok(())
+    endgames.solver(0).ok_or_else(contradiction)?.prove(run, &mut |prover| {
+        let (listed, stack) = (Listed::new(run), Vec::new());
+        InfiniteProver { nodes, indices, prover, text, listed, stack }.write(&nodes[root], run)
+    })
 }
 
 impl<'a> InfiniteProver<'a> {
+    fn write(&mut self, root: &InfiniteNode, run: &Run) -> Result<()> {
+        if root.wins.is_empty() {
+            self.text.lost(true);
+            self.stack.push(Lost::Infinite(root.position.clone()));
+        } else {
+            self.write_won(&root.position)?;
+        }
+        self.text.end_line()?;
+        // Searched positions that lie together on the stack are proved together.
+        let mut searched = Vec::new();
+        loop {
+            run.check().and_then(|()| self.listed.end_round())?;
+            let lost = self.stack.pop();
+            if !matches!(lost, Some(Lost::Searched(_))) {
+                searched.reverse();
+                self.prover.write_lost(&std::mem::take(&mut searched), self.text)?;
+            }
+            match lost {
+                None => return Ok(()),
+                Some(Lost::Searched(position)) => searched.push(position),
+                Some(Lost::Recurrent(position, start)) => {
+                    self.text.word("shapes");
+                    self.write_seed(&position, [start].as_slice())?;
+                    self.text.end_line()?;
+                }
+                Some(Lost::Infinite(position)) => {
+                    self.write_infinite(&position)?;
+                    self.text.end_line()?;
+                }
+            }
+        }
+    }
+
     fn node(&self, position: &Position) -> Result<&'a InfiniteNode> {
         self.indices.get(position).map(|&index| &self.nodes[index]).ok_or_else(contradiction)
     }
@@ -75,7 +87,7 @@ impl<'a> InfiniteProver<'a> {
     /// Writes the word for a position of gcd 1.
     fn write_finite(&mut self, position: &Position) -> Result<Word> {
         let mut word = write_word(self.prover, position, self.text)?;
-        word.new.take().into_iter().for_each(|new| self.lost.push(Lost::Searched(new)));
+        word.new.take().into_iter().for_each(|new| self.stack.push(Lost::Searched(new)));
         Ok(word)
     }
 
@@ -87,15 +99,15 @@ impl<'a> InfiniteProver<'a> {
         let win = self.node(position)?.wins.first().ok_or_else(contradiction)?;
         let (left, bytes) = (win.left.clone(), 32 * win.left.multiplicity() as usize);
         let (is_new, lost) = match (left.gcd(), win.start) {
-            (1, None) => (self.prover.list(&left)?, Lost::Searched(left)),
+            (1, None) => (self.prover.list(&left), Lost::Searched(left)),
             (1, Some(start)) => {
-                (self.lost.insert(left.clone(), bytes)?, Lost::Recurrent(left, start))
+                (self.listed.insert(Some(left.clone()), bytes), Lost::Recurrent(left, start))
             }
-            _ => (self.lost.insert(left.clone(), bytes)?, Lost::Infinite(left)),
+            _ => (self.listed.insert(Some(left.clone()), bytes), Lost::Infinite(left)),
         };
         self.text.reply(win.mv, is_new);
         if is_new {
-            self.lost.push(lost);
+            self.stack.push(lost);
         }
         Ok(Some(win.mv))
     }

@@ -5,7 +5,7 @@ use crate::table::Key;
 
 /// A way to turn the coordinates of the positions after one root into keys.
 pub(super) trait KeyCode: Send + Sync + 'static {
-    type Key: Key + Eq + std::hash::Hash;
+    type Key: Key + Default + Eq + std::hash::Hash;
 
     fn bits(&self) -> u32;
 

@@ -113,7 +113,10 @@ impl<L: Lanes, K: KeyCode> Knowledge for Kunz<L, K> {
 
     /// The note of a won position is its winning move.
     fn layout(&self) -> Layout {
-        Layout::new(self.keys.bits()).with_note_bits(self.last.0.ilog2() + 1).with_rare_losses()
+        let layout = Layout::new(self.keys.bits())
+            .with_note_bits(self.last.0.ilog2() + 1)
+            .with_rare_losses();
+        if self.is_certified { layout.with_room_for_notes() } else { layout }
     }
 
     #[inline(always)]

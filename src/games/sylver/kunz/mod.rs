@@ -42,6 +42,8 @@ struct Kunz<L: Lanes, K> {
     assumed: AssumedLosses<L::Vector>,
     /// From this size of the table on, searches take turns on a thread.
     uncached_bytes: u64,
+    /// Whether a certificate will be written from the table.
+    is_certified: bool,
 }
 
 impl<L: Lanes, K: KeyCode> Kunz<L, K> {
@@ -63,6 +65,7 @@ impl<L: Lanes, K: KeyCode> Kunz<L, K> {
             shortcuts,
             assumed,
             uncached_bytes: UNCACHED_BYTES,
+            is_certified: false,
         };
         Self { first: [1, 2, 3].map(|number| game.gap(number)), ..game }
     }

@@ -4,6 +4,7 @@ use super::assumed::AssumedLosses;
 use super::certificate::KunzProver;
 use super::key::{LongRanks, Ranks64, Ranks128, rank_bits};
 use super::{Gap, KeyCode, Kunz};
+use crate::Result;
 use crate::bits::Words;
 use crate::bits::lanes::{ArrayLanes, HeapLanes, Lanes, LanesTask, MOST_IN_BYTE, on_byte_lanes};
 use crate::game::Game;
@@ -12,6 +13,7 @@ use crate::games::sylver::certificate::FiniteProver;
 use crate::games::sylver::{Position, Sylver};
 use crate::run::Run;
 use crate::search::{Solver, Translates};
+use crate::solve::certificate::Rounds;
 use crate::solve::{AnyWidth, Encoding, Options};
 use crate::table::fits_a_word;
 
@@ -19,15 +21,18 @@ use crate::table::fits_a_word;
 pub(in crate::games::sylver) trait FiniteSolver:
     AnyWidth<Position, u32>
 {
-    /// The means to write proofs from what the table holds.
-    fn prover(&mut self, run: &Run) -> Box<dyn FiniteProver + '_>;
+    /// Hands `write` the means to write proofs from what the table holds.
+    fn prove(&mut self, run: &Run, write: Writing) -> Result<()>;
 }
 
 impl<L: Lanes, K: KeyCode> FiniteSolver for Solver<Kunz<L, K>> {
-    fn prover(&mut self, run: &Run) -> Box<dyn FiniteProver + '_> {
-        Box::new(KunzProver::new(self, run))
+    fn prove(&mut self, run: &Run, write: Writing) -> Result<()> {
+        let solver = self.shared();
+        write(&mut Rounds::new(&|| KunzProver::new(solver.searcher(), run), run))
     }
 }
+
+type Writing<'a> = &'a mut dyn FnMut(&mut dyn FiniteProver) -> Result<()>;
 
 impl<L: Lanes, K: KeyCode> Encoding<Position, u32> for Kunz<L, K> {
     fn encode(&self, position: &Position) -> L::Vector {
@@ -99,7 +104,8 @@ impl<K: KeyCode> LanesTask for (Setup<'_>, K) {
     fn run<L: Lanes>(self, lanes: L) -> Self::Output {
         let (Setup { position, root, options, premises, run }, keys) = self;
         let assumed = AssumedLosses::new(premises, position);
-        let solver = Solver::new(Kunz::new(lanes, keys, root, options.shortcuts, assumed), run);
+        let game = Kunz::new(lanes, keys, root, options.shortcuts, assumed);
+        let solver = Solver::new(Kunz { is_certified: options.certificate.is_some(), ..game }, run);
         let narrow = || (position.frobenius() < Some(256)).then(Sylver::<Words<4>>::new);
         let solver = solver.follow(options.order.as_ref(), || Ok(Sylver::new()), narrow, run);
         Box::new(solver.expect("an order suits every root, and skips what it cannot read"))

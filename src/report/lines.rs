@@ -1,0 +1,147 @@
+//! The formats in which a row is a line by itself, so that any thread can encode it.
+
+use std::io::{self, Write};
+
+use csv_core::WriteResult;
+use serde::{Deserialize, Serialize};
+
+use super::cell::write_json_string;
+use super::{Cell, Format};
+
+/// A longer field is quoted a part at a time.
+const BUFFER_BYTES: usize = 16 << 10;
+
+/// Turns fields into lines of CSV, TSV or JSON.
+pub(super) struct LineEncoder {
+    format: Format,
+    csv: csv_core::Writer,
+    text: String,
+    buffer: Vec<u8>,
+}
+
+impl LineEncoder {
+    pub(super) fn new(format: Format) -> Self {
+        let delimiter = if format == Format::Tsv { b'\t' } else { b',' };
+        let csv = csv_core::WriterBuilder::new().delimiter(delimiter).build();
+        Self { format, csv, text: String::new(), buffer: vec![0; BUFFER_BYTES] }
+    }
+
+    pub(super) fn has_headers(&self) -> bool {
+        self.format != Format::Json
+    }
+
+    /// Writes a line of `names`.
+    pub(super) fn header(
+        &mut self,
+        names: &[String],
+        is_first: bool,
+        out: &mut impl Write,
+    ) -> io::Result<()> {
+        for (index, name) in names.iter().enumerate() {
+            // Excel reads UTF-8 only after a byte-order mark.
+            let is_marked = self.format == Format::Spreadsheet && is_first && index == 0;
+            self.text = [if is_marked { "\u{feff}" } else { "" }, name].concat();
+            self.field(index, out)?;
+        }
+        self.end_record(out)
+    }
+
+    /// Writes the line of a row with these `fields`.
+    pub(super) fn row<'a>(
+        &mut self,
+        fields: impl Iterator<Item = (&'a str, &'a Cell)>,
+        out: &mut impl Write,
+    ) -> io::Result<()> {
+        if self.format == Format::Json {
+            write_json_line(fields, &mut self.text);
+            return out.write_all(self.text.as_bytes());
+        }
+        for (index, (_, cell)) in fields.enumerate() {
+            if self.format == Format::Spreadsheet {
+                cell.write_for_spreadsheet(&mut self.text)
+            } else {
+                cell.write_csv(&mut self.text)
+            }
+            self.field(index, out)?;
+        }
+        self.end_record(out)
+    }
+
+    /// Writes the present text as the field of this `index`.
+    fn field(&mut self, index: usize, out: &mut impl Write) -> io::Result<()> {
+        let Self { csv, text, buffer, .. } = self;
+        let mut start = if index > 0 { csv.delimiter(buffer).1 } else { 0 };
+        let mut rest = text.as_bytes();
+        loop {
+            let (result, read, written) = csv.field(rest, &mut buffer[start..]);
+            out.write_all(&buffer[..start + written])?;
+            if result == WriteResult::InputEmpty {
+                return Ok(());
+            }
+            (rest, start) = (&rest[read..], 0);
+        }
+    }
+
+    fn end_record(&mut self, out: &mut impl Write) -> io::Result<()> {
+        let (_, written) = self.csv.terminator(&mut self.buffer);
+        out.write_all(&self.buffer[..written])
+    }
+}
+
+fn write_json_line<'a>(fields: impl Iterator<Item = (&'a str, &'a Cell)>, out: &mut String) {
+    out.clear();
+    out.push('{');
+    for (index, (name, cell)) in fields.enumerate() {
+        if index > 0 {
+            out.push(',');
+        }
+        write_json_string(name, out);
+        out.push(':');
+        cell.write_json(out);
+    }
+    out.push_str("}\n");
+}
+
+/// The format and the fields in which a sink takes [`EncodedRows`].
+#[doc(hidden)]
+#[derive(Clone, Debug)]
+pub struct Encoding {
+    format: Format,
+    names: Vec<String>,
+}
+
+/// The lines of some rows.
+#[doc(hidden)]
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct EncodedRows {
+    pub(crate) bytes: Vec<u8>,
+    /// Whether any of them [is unknown](is_unknown).
+    pub(crate) has_unknown: bool,
+}
+
+impl Encoding {
+    /// `None` for a table, whose lines depend on each other.
+    #[cfg(feature = "cli")]
+    pub(crate) fn new(format: Format, names: &[String]) -> Option<Self> {
+        (format != Format::Table && !names.is_empty()).then(|| Self { format, names: names.into() })
+    }
+
+    /// The lines of the rows whose `cells` follow each other, if they have the right `names`.
+    pub(crate) fn encode(&self, names: &[impl AsRef<str>], cells: &[Cell]) -> Option<EncodedRows> {
+        let own_names = || self.names.iter().map(String::as_str);
+        names.iter().map(AsRef::as_ref).eq(own_names()).then_some(())?;
+        let (mut encoder, mut rows) = (LineEncoder::new(self.format), EncodedRows::default());
+        for row in cells.chunks(names.len()) {
+            encoder.row(own_names().zip(row), &mut rows.bytes).ok()?;
+            rows.has_unknown |= is_unknown(own_names().zip(row));
+        }
+        rows.bytes.shrink_to_fit();
+        Some(rows)
+    }
+}
+
+/// Whether a row with these `fields` has an `outcome` or a `winner` that is `unknown`.
+pub(crate) fn is_unknown<'a>(mut fields: impl Iterator<Item = (&'a str, &'a Cell)>) -> bool {
+    fields
+        .any(|field| matches!(field, ("outcome" | "winner", Cell::Text(text)) if text == "unknown"))
+}

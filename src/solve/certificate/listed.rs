@@ -1,0 +1,65 @@
+//! The keys of the lost positions that a certificate has listed, in one set for all threads.
+//!
+//! Most look-ups find a key of an earlier round. Those keys change only between rounds, so they are read
+//! without a lock.
+
+use std::hash::Hash;
+use std::iter::repeat_with;
+use std::sync::{Mutex, PoisonError};
+
+use ahash::{AHashMap, RandomState};
+
+use super::key_set::KeySet;
+use crate::Halt;
+use crate::run::{Run, lock};
+
+/// The set is in so many parts, so that threads seldom meet, and it grows by a little at a time.
+const STRIPES: usize = 64;
+
+/// What the set may hold as part of the program's own share of the budget.
+const FREE_BYTES: usize = 1 << 20;
+
+pub(crate) struct Listed<K> {
+    earlier: Vec<KeySet<K>>,
+    /// The keys of the present round, each with what it holds on the heap.
+    recent: Vec<Mutex<AHashMap<K, usize>>>,
+    hasher: RandomState,
+}
+
+impl<K: Default + Eq + Hash> Listed<K> {
+    pub(crate) fn new(run: &Run) -> Self {
+        Self {
+            earlier: repeat_with(|| KeySet::new(run, FREE_BYTES / STRIPES)).take(STRIPES).collect(),
+            recent: repeat_with(Mutex::default).take(STRIPES).collect(),
+            hasher: RandomState::new(),
+        }
+    }
+
+    /// Starts to fetch what [`insert`](Self::insert) will read.
+    #[inline(always)]
+    pub(crate) fn prefetch(&self, key: &K) {
+        let hash = self.hasher.hash_one(key);
+        self.earlier[hash as usize % STRIPES].prefetch(hash);
+    }
+
+    /// Returns whether `key`, which holds `heap_bytes`, is new.
+    #[inline(always)]
+    pub(crate) fn insert(&self, key: K, heap_bytes: usize) -> bool {
+        let hash = self.hasher.hash_one(&key);
+        let stripe = hash as usize % STRIPES;
+        !self.earlier[stripe].contains(&key, hash)
+            && lock(&self.recent[stripe]).insert(key, heap_bytes).is_none()
+    }
+
+    /// Ends a round, and charges its keys to the budget.
+    pub(crate) fn end_round(&mut self) -> Result<(), Halt> {
+        for (earlier, recent) in self.earlier.iter_mut().zip(&mut self.recent) {
+            let recent = recent.get_mut().unwrap_or_else(PoisonError::into_inner);
+            if !recent.is_empty() {
+                let heap_bytes = recent.values().sum();
+                earlier.extend(recent.drain().map(|(key, _)| key), heap_bytes, &self.hasher)?;
+            }
+        }
+        Ok(())
+    }
+}
