@@ -49,7 +49,7 @@ pub struct Verdict {
     pub outcome: Option<String>,
     /// The lost positions whose lines were found right.
     pub lost_positions: u64,
-    /// The first fault, with its place and cause.
+    /// The first fault found, with its place and cause.
     pub fault: Option<Error>,
     /// The game and the root position in full, if the certificate is whole enough to give them.
     pub root: Option<ExactPosition>,

@@ -5,7 +5,7 @@ use std::hash::Hash;
 
 use super::ensure;
 use super::listed::{Identity, Listed};
-use super::words::{Words, number};
+use super::words::{Hold, Words, number};
 use crate::game::certificate::{LISTED, NEW};
 use crate::input::Line;
 use crate::{Error, Result};
@@ -65,9 +65,8 @@ pub(super) struct Findings<P> {
     pub(super) awaited: Vec<Named<P>>,
     /// The memory of both, as far as it has been reported.
     pub(super) held_bytes: usize,
-    /// How many lines are right if it does, and the fault of the next.
-    pub(super) lines: usize,
-    pub(super) fault: Option<Error>,
+    /// The first fault that needs no other line to show, with the index of its own.
+    pub(super) fault: Option<(usize, Error)>,
 }
 
 /// Some lines in the course of their check.
@@ -76,28 +75,34 @@ pub(super) struct Proof<'a, R: Rules> {
     rules: &'a R,
     listed: &'a Listed<R::Position>,
     findings: Findings<R::Position>,
+    /// The index of the line in hand.
+    index: usize,
     unreported_bytes: usize,
 }
 
 impl<'a, R: Rules> Proof<'a, R> {
-    /// What `check` finds, beginning with `words`.
+    /// What `check` finds in each of `lines`, which it gets the index of. It goes on after a fault,
+    /// since other lines may rest on what the later ones list.
     pub(super) fn findings(
         (rules, listed): (&'a R, &'a Listed<R::Position>),
-        words: Words<'a>,
-        check: impl FnOnce(&mut Self) -> Result<()>,
-    ) -> Findings<R::Position> {
-        let (new, awaited, held_bytes, lines, fault) = Default::default();
-        let findings = Findings { new, awaited, held_bytes, lines, fault };
-        let mut proof = Self { words, rules, listed, findings, unreported_bytes: 0 };
-        let fault = check(&mut proof).and_then(|()| proof.report()).err();
-        Findings { fault: fault.map(|fault| proof.words.locate(fault)), ..proof.findings }
-    }
-
-    /// Checks that `line` shows `position` to be lost.
-    pub(super) fn check_line(&mut self, position: &R::Position, line: &'a Line) -> Result<()> {
-        self.words.begin(Cow::Borrowed(line));
-        self.rules.check_lost(position, self)?;
-        self.words.end_of_line().map(|()| self.findings.lines += 1)
+        lines: &'a [Line],
+        hold: Hold<'a>,
+        mut check: impl FnMut(usize, &mut Self) -> Result<()>,
+    ) -> Result<Findings<R::Position>> {
+        let (new, awaited, held_bytes, fault) = Default::default();
+        let (words, findings) = (Words::new(hold), Findings { new, awaited, held_bytes, fault });
+        let mut proof = Self { words, rules, listed, findings, index: 0, unreported_bytes: 0 };
+        for (index, line) in lines.iter().enumerate() {
+            proof.index = index;
+            proof.words.begin(Cow::Borrowed(line));
+            match check(index, &mut proof).and_then(|()| proof.words.end_of_line()) {
+                Err(fault @ Error::Input { .. }) => {
+                    proof.findings.fault.get_or_insert((index, proof.words.locate(fault)));
+                }
+                checked => checked?,
+            }
+        }
+        proof.report().map(|()| proof.findings)
     }
 
     /// Reads a word that settles `position` one way or the other.
@@ -132,8 +137,8 @@ impl<'a, R: Rules> Proof<'a, R> {
             return Ok(());
         }
         self.unreported_bytes += stack_bytes::<R>(&position) + identity.bytes(R::heap_bytes);
-        let Findings { new, awaited, lines, .. } = &mut self.findings;
-        let named = Named { position, identity, place: (*lines, self.words.last()) };
+        let Findings { new, awaited, .. } = &mut self.findings;
+        let named = Named { position, identity, place: (self.index, self.words.last()) };
         if is_new {
             new.push(named)
         } else {

@@ -11,7 +11,7 @@ use rayon::prelude::*;
 use super::listed::Listed;
 use super::proof::{Findings, Named, Proof, Rules, stack_bytes};
 use super::reader::Reader;
-use super::words::{Hold, Words, locate};
+use super::words::{Hold, locate};
 use super::{ExactPosition, Verdict, ensure};
 use crate::game::certificate::ROUND;
 use crate::input::Line;
@@ -64,17 +64,15 @@ impl<R: Rules> Rounds<'_, R> {
         reader: &mut Reader,
     ) -> Result<()> {
         let line = reader.take_line()?;
-        let mut found =
-            Proof::findings((self.rules, &self.listed), Words::new(self.hold), |proof| {
-                proof.words.begin(Cow::Borrowed(&line));
-                claims.try_for_each(|(position, is_won)| {
-                    let agrees = proof.is_lost(&position)? != is_won;
-                    ensure(agrees, || "this proves the opposite of the outcome")
-                })?;
-                proof.words.end_of_line()
-            });
+        let (known, lines) = ((self.rules, &self.listed), std::slice::from_ref(&line));
+        let mut found = Proof::findings(known, lines, self.hold, |_, proof| {
+            claims.try_for_each(|(position, is_won)| {
+                let agrees = proof.is_lost(&position)? != is_won;
+                ensure(agrees, || "this proves the opposite of the outcome")
+            })
+        })?;
         self.list(&mut found)?;
-        let fault = self.first_fault(found, std::slice::from_ref(&line));
+        let fault = self.first_fault(found, lines);
         reader.pass(line);
         fault.map_or(Ok(()), |(_, fault)| Err(fault))
     }
@@ -85,15 +83,13 @@ impl<R: Rules> Rounds<'_, R> {
         let unread = self.read_round(reader, &mut lines);
         let first = self.stack.len() - lines.len();
         let positions = Vec::from_iter(self.stack.drain(first..).rev());
-        let mut parts = self.check_lines(&positions, &lines);
-        // A check that was stopped has not found all that the round lists.
-        let is_halt = |fault: &mut Error| !matches!(fault, Error::Input { .. });
-        parts.iter_mut().find_map(|part| part.fault.take_if(is_halt)).map_or(Ok(()), Err)?;
-        // Nor has one that skipped the lines after a fault, so nothing else is blamed.
+        let mut parts = self.check_lines(&positions, &lines)?;
+        // What is missing or unread may have listed what a line awaits, so only a faulty one is blamed.
         let is_cut_short = unread.is_err() || parts.iter().any(|part| part.fault.is_some());
         for part in &mut parts {
             self.list(part)?;
-            part.awaited.retain(|_| !is_cut_short || lines.len() == 1);
+            let faulty = part.fault.as_ref().map(|&(index, _)| index);
+            part.awaited.retain(|named| !is_cut_short || Some(named.place.0) == faulty);
         }
         for (start, part) in (0..).step_by(PART).zip(parts) {
             if let Some((index, fault)) = self.first_fault(part, &lines[start..]) {
@@ -131,12 +127,15 @@ impl<R: Rules> Rounds<'_, R> {
         Ok(())
     }
 
-    fn check_lines(&self, positions: &[R::Position], lines: &[Line]) -> Vec<Findings<R::Position>> {
+    fn check_lines(
+        &self,
+        positions: &[R::Position],
+        lines: &[Line],
+    ) -> Result<Vec<Findings<R::Position>>> {
         let known = (self.rules, &self.listed);
         let check = |(positions, lines): (&[R::Position], &[Line]), hold: Hold| {
-            Proof::findings(known, Words::new(hold), |proof| {
-                let mut pairs = positions.iter().zip(lines);
-                pairs.try_for_each(|(position, line)| proof.check_line(position, line))
+            Proof::findings(known, lines, hold, |index, proof| {
+                known.0.check_lost(&positions[index], proof)
             })
         };
         if let Some(hold) = self.shared {
@@ -163,7 +162,7 @@ impl<R: Rules> Rounds<'_, R> {
     fn first_fault(&self, part: Findings<R::Position>, lines: &[Line]) -> Option<(usize, Error)> {
         let missing = part.awaited.iter().find(|named| !self.listed.contains(&named.identity));
         let Some(&Named { ref position, place: (index, start), .. }) = missing else {
-            return part.fault.map(|fault| (part.lines, fault));
+            return part.fault;
         };
         let cause = format!("{} is not among the lost positions", self.rules.show(position));
         Some((index, locate(Error::input(cause), &lines[index], start)))

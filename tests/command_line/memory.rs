@@ -37,6 +37,15 @@ fn large_graphs_take_their_turns() {
 }
 
 #[test]
+fn a_certificate_takes_fewer_threads_than_its_solve_if_memory_is_short() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("proof.cert");
+    let solve = words("sylver solve 13 16 140 --memory 40MiB --threads 16 --certificate");
+    run(&[solve, vec![path.to_str().unwrap()]].concat()).expect_status(0);
+    assert_eq!(row(&["verify", path.to_str().unwrap()])["valid"], true);
+}
+
+#[test]
 fn a_search_slows_down_in_a_budget_that_its_table_fills() {
     let solved = |budget| row(&words(&format!("sylver solve 14 17 --stats --memory {budget}")));
     let (small, ample) = (solved("2MiB"), solved("1GiB"));

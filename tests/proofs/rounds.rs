@@ -92,6 +92,28 @@ fn a_position_that_no_line_of_its_round_lists_is_missed() {
 }
 
 #[test]
+fn a_wrong_reply_is_blamed_and_not_the_words_that_it_puts_out_of_step() {
+    let text = sample("sylver-rounds");
+    let (first, size) = largest_round(&text);
+    let mut blamed = 0;
+    for index in first + 1..=first + size {
+        let mut lines: Vec<String> = text.lines().map(str::to_owned).collect();
+        let mut words: Vec<&str> = lines[index].split(' ').collect();
+        let Some(word) = words.iter().position(|word| word.parse::<u32>().is_ok()) else {
+            continue;
+        };
+        let column = 1 + words[..word].iter().map(|word| word.len() + 1).sum::<usize>();
+        words[word] = "4";
+        lines[index] = words.join(" ");
+        if let Some(Error::Input { place, .. }) = check(sealed(&(lines.join("\n") + "\n"))).fault {
+            assert_eq!((place.line, place.column), (Some(index + 1), Some(column)));
+            blamed += 1;
+        }
+    }
+    assert!(blamed > size / 2);
+}
+
+#[test]
 fn a_limit_stops_the_threads_and_is_no_fault_of_the_proof() {
     let (text, mut most) = (sample("sylver-rounds"), 0);
     let within = |limits: &mut (dyn FnMut(u64) -> Result<(), Halt> + Send)| {

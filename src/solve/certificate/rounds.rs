@@ -20,6 +20,11 @@ const MOST_IN_PART: usize = 32;
 /// some dozens of rounds have left.
 const MEMORY_PARTS: usize = 512;
 
+/// What a further thread takes beside those of the solver. All take at most one part in so many of the
+/// memory that is left.
+const HELPER_BYTES: u64 = 2 << 20;
+const HELPER_PARTS: u64 = 4;
+
 /// What the stack may hold as part of the program's own share of the budget.
 const FREE_BYTES: usize = 256 << 10;
 
@@ -32,13 +37,15 @@ pub(crate) struct Rounds<'a, R: Prover> {
     provers: Vec<Mutex<R>>,
     pub(crate) listed: Listed<R::Key>,
     team: Team,
+    /// What the other threads take, once a round has needed them.
+    helper_memory: Option<Reservation>,
     run: &'a Run,
 }
 
 impl<'a, R: Prover> Rounds<'a, R> {
     pub(crate) fn new(make: &'a dyn Fn() -> R, run: &'a Run) -> Self {
         let (listed, team) = (Listed::new(run), Team::new(run));
-        Self { make, provers: vec![make().into()], listed, team, run }
+        Self { make, provers: vec![make().into()], listed, team, helper_memory: None, run }
     }
 
     /// The prover of the caller's thread.
@@ -97,10 +104,20 @@ impl<'a, R: Prover> Rounds<'a, R> {
         Ok(())
     }
 
-    fn write_parts(&mut self, round: &[R::Position]) -> Result<Vec<Part<R>>> {
-        if round.len() > 1 {
-            self.provers.resize_with(self.run.threads(), || (self.make)().into());
+    /// Gives a prover to each further thread that the memory allows.
+    fn enlist(&mut self) {
+        let affordable = self.run.available_bytes() / HELPER_PARTS / HELPER_BYTES;
+        let helpers = affordable.min(self.run.threads() as u64 - 1);
+        let memory = self.helper_memory.insert(self.run.reservation());
+        if memory.resize(helpers * HELPER_BYTES).is_ok() {
+            self.provers.resize_with(1 + helpers as usize, || (self.make)().into());
             self.team.resize(self.provers.len());
+        }
+    }
+
+    fn write_parts(&mut self, round: &[R::Position]) -> Result<Vec<Part<R>>> {
+        if round.len() > 1 && self.helper_memory.is_none() {
+            self.enlist();
         }
         let length = round.len().div_ceil(4 * self.provers.len()).min(MOST_IN_PART);
         let parts = Vec::from_iter(round.rchunks(length).map(|part| (part, OnceLock::new())));
@@ -140,7 +157,7 @@ fn write_part<R: Prover>(
     listed: &Listed<R::Key>,
     run: &Run,
 ) -> Result<Part<R>> {
-    run.check()?;
+    run.check().and_then(|()| run.check_memory())?;
     let (mut text, mut new) = Part::<R>::default();
     for position in positions.iter().rev() {
         prover.write_lost(position, &mut Proof { text: &mut text, new: &mut new, listed })?;
