@@ -120,14 +120,9 @@ impl PieceTable {
     }
 
     #[inline(always)]
-    fn slot(&self, place: u32) -> Option<&OnceLock<PackedFloor>> {
-        let chunk = place.checked_ilog2()?;
-        Some(&self.floors[chunk as usize].get()?[(place ^ 1 << chunk) as usize])
-    }
-
-    #[inline(always)]
     fn floor(&self, place: u32) -> Option<PackedFloor> {
-        self.slot(place)?.get().copied()
+        let chunk = place.checked_ilog2()?;
+        self.floors[chunk as usize].get()?[(place ^ 1 << chunk) as usize].get().copied()
     }
 
     /// Puts `floor` in the list, if that has room, and returns its place.
@@ -197,7 +192,7 @@ impl KnownPieces {
         Self { table: Arc::clone(table), index: Arc::clone(&lock(&table.latest)), uncounted: 0 }
     }
 
-    /// Starts to fetch what [`place`](Self::place) will read.
+    /// Starts to fetch what [`get`](Self::get) will read.
     #[inline(always)]
     pub(super) fn prefetch(&self, key: u64) {
         prefetch(&self.index.buckets[slot_of(key, self.index.buckets.len())..]);
@@ -209,18 +204,9 @@ impl KnownPieces {
         self.prefetch(name(floor));
     }
 
-    /// The place of the floor of `key`, or 0. Starts to fetch that floor.
     #[inline(always)]
-    pub(super) fn place(&self, key: u64) -> u32 {
-        let place = self.index.place(key);
-        self.table.slot(place).inspect(|slot| prefetch(std::slice::from_ref(slot)));
-        place
-    }
-
-    /// The floor of `key`, which had this `place`. One that had none may have been learnt since.
-    #[inline(always)]
-    pub(super) fn get(&self, key: u64, place: u32) -> Option<PackedFloor> {
-        self.table.floor(if place == 0 { self.index.place(key) } else { place })
+    pub(super) fn get(&self, key: u64) -> Option<PackedFloor> {
+        self.table.floor(self.index.place(key))
     }
 
     pub(super) fn insert(&mut self, key: u64, floor: PackedFloor) {

@@ -64,8 +64,6 @@ pub(super) struct Boards {
     moves: Vec<u64>,
     /// The entry whose rest it is.
     owners: Vec<usize>,
-    /// Where the table has the floor of its piece.
-    places: Vec<u32>,
     floors: Vec<Floor>,
     len: usize,
 }
@@ -105,7 +103,6 @@ impl Boards {
         self.cells.resize(room, 0);
         self.moves.resize(room, 0);
         self.owners.resize(room, 0);
-        self.places.resize(room, 0);
         self.floors.resize(room, Floor::ZERO);
     }
 }
@@ -141,13 +138,10 @@ impl Pieces {
             || {
                 self.take_dead_ends(boards);
                 self.find_keys(boards);
-                let Boards { cells, moves, owners, places, floors, len } = boards;
+                let Boards { cells, moves, owners, floors, len } = boards;
                 let (keys, mut unknown) = (&cells[..*len], Group::default());
-                for (place, &key) in places.iter_mut().zip(keys) {
-                    *place = self.known.place(key);
-                }
-                for (entry, (&key, &place)) in keys.iter().zip(&*places).enumerate() {
-                    match self.known.get(key, place) {
+                for (entry, &key) in keys.iter().enumerate() {
+                    match self.known.get(key) {
                         Some(piece) => floors[entry] = piece.floor(),
                         None => unknown.add(entry, key),
                     }

@@ -27,9 +27,6 @@ const SLIGHT: i16 = 5 * ONE / 8;
 /// The most that one move of Right's is taken to lower a floor.
 const MOST_DAMAGE: i16 = 4 * ONE;
 
-/// No more strips join a look-up of so many options.
-const OPTIONS_TOGETHER: usize = 24;
-
 /// What Right can do against Left's strips.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Threats<B> {
@@ -63,16 +60,6 @@ struct Promising {
     slack: i32,
 }
 
-/// Some moves of Right's in a promising strip, whose options are being looked up.
-#[derive(Clone, Copy)]
-struct Asked {
-    index: u32,
-    moves: u64,
-    /// A floor of all else, and the margin before any of the moves.
-    outside: Floor,
-    before: i16,
-}
-
 /// One thread's bounds for one player, and what it has worked out about the latest board.
 pub(super) struct Strips<B> {
     view: View<B>,
@@ -93,13 +80,12 @@ pub(super) struct Strips<B> {
     /// For each move that is refuted, the promising strip in which that was found.
     refuted_in: Vec<u32>,
     by_slack: Vec<u64>,
-    asked: Vec<Asked>,
     options: Vec<u64>,
 }
 
 impl<B: Bits> Strips<B> {
     pub(super) fn new(view: &View<B>, cache: StripCache, backend: Backend) -> Self {
-        let (cuts, means, promising, above, below, by_slack, asked, options) = Default::default();
+        let (cuts, means, promising, above, below, by_slack, options) = Default::default();
         let (view, margins) = (view.clone(), vec![[0; 2]; (view.rows * view.columns()) as usize]);
         Self {
             view,
@@ -114,7 +100,6 @@ impl<B: Bits> Strips<B> {
             refuted_in: vec![0; margins.len()],
             margins,
             by_slack,
-            asked,
             options,
         }
     }
@@ -225,58 +210,36 @@ impl<B: Bits> Strips<B> {
             self.by_slack.push((slack as u64) << 32 | index);
         }
         self.by_slack.sort_unstable();
-        let (mut next, mut tried) = (0, B::EMPTY);
-        while next < self.by_slack.len() && !open.is_empty() {
-            self.ask(&mut next, open, &mut tried);
-            let mut options = self.cache.floors(&self.options).iter();
-            for &Asked { index, moves, outside, before } in &self.asked {
-                let shift = self.promising[index as usize].span.shift;
-                for (cell, option) in moves.ones().zip(&mut options) {
-                    let (cell, margin) = (shift + cell, outside.margin_with(option.floor.floor()));
-                    let [best, damage] = &mut self.margins[cell as usize];
-                    (*best, *damage) = (margin.max(*best), (before - margin).min(*damage));
-                    if margin >= 0 {
-                        (self.refuted_in[cell as usize], open) = (index, open.without(cell));
-                    }
-                }
-            }
-        }
-        open
-    }
-
-    /// Lists the options that `open` moves leave of some strips from the `next` by slack, so that they
-    /// wait for memory together. A move that has not been `tried` is likely to be refuted at once, so
-    /// it is asked about in one strip only.
-    #[inline(always)]
-    fn ask(&mut self, next: &mut usize, open: B, tried: &mut B) {
-        self.options.clear();
-        self.asked.clear();
-        let mut untried = B::EMPTY;
-        while *next < self.by_slack.len() && self.options.len() < OPTIONS_TOGETHER {
-            let index = self.by_slack[*next] as u32;
-            let Promising { floor, strip, span, .. } = self.promising[index as usize];
-            let mut moves = (open >> span.shift).word(0) & strip;
-            if (untried >> span.shift).word(0) & moves != 0 {
-                break;
-            }
-            *next += 1;
-            if moves == 0 {
+        for &index in &self.by_slack {
+            let Promising { floor, strip, span, .. } = self.promising[index as u32 as usize];
+            let mut inside = (open >> span.shift).word(0) & strip;
+            if inside == 0 {
                 continue;
             }
             let outside = self.above[span.from()].plus(self.below[span.to()]);
-            let before = outside.margin_with(floor);
-            for cell in moves.ones() {
-                let [_, damage] = self.margins[(span.shift + cell) as usize];
+            let (before, margins) =
+                (outside.margin_with(floor), &mut self.margins[span.shift as usize..]);
+            self.options.clear();
+            for cell in inside.ones() {
+                let [_, damage] = margins[cell as usize];
                 if damage == i16::MAX || before + DAMAGE_SPREAD >= damage {
                     self.options.push(strip ^ 3 << cell);
                 } else {
-                    moves = moves.without(cell);
+                    inside = inside.without(cell);
                 }
             }
-            self.asked.push(Asked { index, moves, outside, before });
-            untried |= from_word::<B>(moves) << span.shift & !*tried;
+            if inside == 0 {
+                continue;
+            }
+            for (cell, option) in inside.ones().zip(self.cache.floors(&self.options)) {
+                let (margin, [best, damage]) =
+                    (outside.margin_with(option.floor.floor()), &mut margins[cell as usize]);
+                (*best, *damage) = (margin.max(*best), (before - margin).min(*damage));
+                self.refuted_in[(span.shift + cell) as usize] = index as u32;
+                open ^= if margin >= 0 { B::single(span.shift + cell) } else { B::EMPTY };
+            }
         }
-        *tried |= untried;
+        open
     }
 }
 
