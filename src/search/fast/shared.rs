@@ -31,6 +31,7 @@ impl<'a, K: Knowledge> SharedSolver<'a, K> {
         table: &'a mut TableOf<K>,
         threads: &'a mut SearchThreads<K>,
     ) -> Self {
+        threads.release_from(0);
         let run = threads.run.clone();
         Self { game, table: ShardedLock::new(table), threads: Mutex::new(threads), run }
     }

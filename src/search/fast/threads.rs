@@ -147,11 +147,16 @@ impl<K: Knowledge> SearchThreads<K> {
             self.most_searches = *started;
         }
         if self.workers[*started..].iter().any(Worker::has_stack) {
-            self.workers[*started..].iter_mut().for_each(Worker::release);
-            self.team.release_memory();
+            self.release_from(*started);
             return true;
         }
         self.run.is_final(halt) && table.halve(&self.team)
+    }
+
+    /// Frees the stacks of the workers from the `first` on.
+    pub(super) fn release_from(&mut self, first: usize) {
+        self.workers[first..].iter_mut().for_each(Worker::release);
+        self.team.release_memory();
     }
 
     /// Searches with no limit on states.

@@ -18,7 +18,7 @@ const MOST_IN_PART: usize = 32;
 
 /// The positions of one round take at most one part in so many of the memory. The stack holds what
 /// some dozens of rounds have left.
-const MEMORY_PARTS: usize = 512;
+const MEMORY_PARTS: usize = 2048;
 
 /// What a further thread takes beside those of the solver. All take at most one part in so many of the
 /// memory that is left.

@@ -116,7 +116,7 @@ impl<L: Lanes, K: KeyCode> Knowledge for Kunz<L, K> {
         let layout = Layout::new(self.keys.bits())
             .with_note_bits(self.last.0.ilog2() + 1)
             .with_rare_losses();
-        if self.is_certified { layout.with_room_for_notes() } else { layout }
+        if self.keeps_notes { layout.with_room_for_notes() } else { layout }
     }
 
     #[inline(always)]

@@ -42,8 +42,8 @@ struct Kunz<L: Lanes, K> {
     assumed: AssumedLosses<L::Vector>,
     /// From this size of the table on, searches take turns on a thread.
     uncached_bytes: u64,
-    /// Whether a certificate will be written from the table.
-    is_certified: bool,
+    /// Whether the table has room for the winning moves that a certificate will ask for.
+    keeps_notes: bool,
 }
 
 impl<L: Lanes, K: KeyCode> Kunz<L, K> {
@@ -65,7 +65,7 @@ impl<L: Lanes, K: KeyCode> Kunz<L, K> {
             shortcuts,
             assumed,
             uncached_bytes: UNCACHED_BYTES,
-            is_certified: false,
+            keeps_notes: false,
         };
         Self { first: [1, 2, 3].map(|number| game.gap(number)), ..game }
     }

@@ -17,6 +17,9 @@ use crate::solve::certificate::Rounds;
 use crate::solve::{AnyWidth, Encoding, Options};
 use crate::table::fits_a_word;
 
+/// In a smaller budget, a table that is larger than it must be would crowd out the certificate.
+const AMPLE_BYTES: u64 = 128 << 20;
+
 /// Every position asked about holds the root, and not 1.
 pub(in crate::games::sylver) trait FiniteSolver:
     AnyWidth<Position, u32>
@@ -104,8 +107,9 @@ impl<K: KeyCode> LanesTask for (Setup<'_>, K) {
     fn run<L: Lanes>(self, lanes: L) -> Self::Output {
         let (Setup { position, root, options, premises, run }, keys) = self;
         let assumed = AssumedLosses::new(premises, position);
+        let keeps_notes = options.certificate.is_some() && run.memory_bytes() >= AMPLE_BYTES;
         let game = Kunz::new(lanes, keys, root, options.shortcuts, assumed);
-        let solver = Solver::new(Kunz { is_certified: options.certificate.is_some(), ..game }, run);
+        let solver = Solver::new(Kunz { keeps_notes, ..game }, run);
         let narrow = || (position.frobenius() < Some(256)).then(Sylver::<Words<4>>::new);
         let solver = solver.follow(options.order.as_ref(), || Ok(Sylver::new()), narrow, run);
         Box::new(solver.expect("an order suits every root, and skips what it cannot read"))
