@@ -3,7 +3,7 @@ use std::time::Duration;
 use lastmove::report::{Cell, Format, Row, Sink, Writer};
 use proptest::prelude::*;
 
-use crate::common::seeded;
+use crate::common::{run, seeded};
 
 /// The text of `batches` of rows, with a flush between each two.
 fn written(format: Format, colour: bool, batches: Vec<Vec<Row>>) -> String {
@@ -19,6 +19,27 @@ fn written(format: Format, colour: bool, batches: Vec<Vec<Row>>) -> String {
 
 fn one(format: Format, row: Row) -> String {
     written(format, false, vec![vec![row]])
+}
+
+#[test]
+fn a_field_of_any_length_is_quoted_once() {
+    for length in [5461, 5462, 40_000] {
+        let row = Row::new().with("n", 1_u64).with("text", Cell::text("a\"".repeat(length)));
+        assert!(one(Format::Csv, row) == format!("n,text\n1,\"{}\"\n", "a\"\"".repeat(length)));
+    }
+}
+
+/// A checkpoint gives its rows back one at a time.
+#[test]
+fn rows_that_many_threads_encode_are_those_that_one_does() {
+    for format in ["csv", "tsv", "json", "spreadsheet"] {
+        let folder = tempfile::tempdir().unwrap();
+        let census = "sylver census --max-genus 17 --list --threads 16 --format".split(' ');
+        let census =
+            Vec::from_iter(census.chain([format, "--checkpoint", folder.path().to_str().unwrap()]));
+        let [computed, replayed] = [(); 2].map(|()| run(&census).expect_status(0).stdout);
+        assert!(computed.lines().count() > 19_000 && computed == replayed, "{format}");
+    }
 }
 
 #[test]

@@ -173,8 +173,8 @@ impl<'a, L: Lanes, K: KeyCode> KunzProver<'a, L, K> {
         Ok(())
     }
 
-    /// A move that wins what the open move of this `index` leaves. It is most often a later open one,
-    /// and otherwise large. Only if the table has dropped what it leaves does it take a search.
+    /// A move that wins what the open move of this `index` leaves. A later open one comes first,
+    /// since it answers two moves. Only if the table has dropped what it leaves does it take a search.
     #[inline(always)]
     fn find_reply(&mut self, child: &L::Vector, index: usize, last: Gap) -> Result<Gap> {
         let (game, table) = (self.solver.game(), self.solver.table());
