@@ -44,7 +44,7 @@ use crate::census::Plan;
 use crate::game::certificate::FIRST_VERSION;
 use crate::game::{Game, Outcome, Shortcuts};
 use crate::report::{Cell, Row, Sink};
-use crate::run::{Run, SERIAL_SECONDS};
+use crate::run::Run;
 use crate::search::{Answer, Knowledge, Measurable, Solver, SolverOrder, Stats};
 use crate::{Error, Halt, Result};
 
@@ -204,7 +204,7 @@ impl<P: Solvable> Solution<P> {
     /// The fields that `--stats` adds.
     #[cfg(feature = "cli")]
     pub(crate) fn stats_row(&self) -> Row {
-        self.stats.row(P::SHORTCUTS).with(SERIAL_SECONDS, self.serial_time)
+        self.stats.row(P::SHORTCUTS).with(crate::run::SERIAL_SECONDS, self.serial_time)
     }
 
     pub(crate) fn play_field<C: Into<Cell>>(&self, spell: impl Fn(&P::Move) -> C) -> Row {
