@@ -164,7 +164,8 @@ impl<'a, G: Measurable> RootSearches<'a, G> {
         let orders = variants.len() / self.study.tables.len().max(1);
         // The states and the times of each order, until it meets a limit.
         let mut found = vec![Some((0, Vec::new())); orders];
-        let mut is_warm = false;
+        // With no repeats only the states count, and the caches may stay cold.
+        let mut is_warm = self.study.repeats == 0;
         for repeat in 0..self.study.repeats.max(1) as usize {
             let first = repeat + (self.seed % orders as u64) as usize;
             for order in (first..first + orders).map(|turn| turn % orders) {

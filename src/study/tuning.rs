@@ -169,7 +169,7 @@ impl Tuning {
 
     fn study_of(&self, orders: Vec<String>) -> Study {
         let mut study =
-            Study { orders, repeats: 1, details: false, by: By::Order, ..self.study.clone() };
+            Study { orders, repeats: 0, details: false, by: By::Order, ..self.study.clone() };
         (study.sample, study.against) = (None, None);
         study.searches.truncate(1);
         study
