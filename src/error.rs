@@ -137,6 +137,9 @@ pub enum Halt {
     /// A game gave the fast search a key that its [`Layout`](crate::table::Layout) has no room for.
     #[error("the game made a key that is wider than its layout")]
     WideKey,
+    /// A shard [in steps](crate::census::Plan::in_steps) needs a layer that others have yet to finish.
+    #[error("this step is done: run the shard again once the others have done theirs")]
+    Waiting,
 }
 
 impl Halt {

@@ -7,13 +7,13 @@
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use super::piece::Destination;
 use super::plan::released_name;
 use super::rows::UnitRows;
 use super::{Plan, Shard};
-use crate::run::{FileKind, Folder, Run, StoredReader, StoredWriter, expect_job};
+use crate::run::{FileKind, Folder, Frame, Run, StoredReader, StoredWriter, expect_job};
 use crate::{Error, Result};
 
 const STATE: FileKind = FileKind { name: "census-state", version: 1 };
@@ -106,10 +106,12 @@ impl Records {
     }
 
     /// Reads the next record, which must be that of `unit`: its fingerprint, result and rows.
-    pub(super) fn read<'a, T: DeserializeOwned>(
+    pub(super) fn read<'a, T>(
         &mut self,
         unit: usize,
+        read_result: &dyn Fn(&mut Frame) -> Result<T>,
         run: &'a Run,
+        to: &'a Destination,
     ) -> Result<(u64, T, UnitRows<'a>)> {
         let mut part = self.current_part()?;
         let (found, fingerprint): (usize, u64) = part.read_value()?;
@@ -117,7 +119,7 @@ impl Records {
             return Err(part.damaged("its units are out of order"));
         }
         let mut frame = part.open_frame()?;
-        let (result, rows) = (frame.next_value()?, UnitRows::read(&mut frame, run)?);
+        let (result, rows) = (read_result(&mut frame)?, UnitRows::read(&mut frame, run, to)?);
         frame.finish()?;
         if part.is_at_end()? {
             part.finish()?
@@ -150,7 +152,7 @@ pub(super) struct CensusFolder {
 }
 
 impl CensusFolder {
-    pub(super) fn open(path: &Path, job: &str, plan: &Plan) -> Result<Self> {
+    pub(super) fn open(path: &Path, job: &str, plan: &Plan, run: &Run) -> Result<Self> {
         let with_shard = |job: &str, shard| match shard {
             Shard::WHOLE => released_name(job),
             shard => format!("{}, shard {shard}", released_name(job)),
@@ -166,6 +168,7 @@ impl CensusFolder {
         } else {
             Vec::new()
         };
+        folder.track(run)?;
         let (job, shard, command) = (job.to_owned(), plan.shard, plan.command.clone());
         let mut checkpoint = Self {
             folder,
@@ -177,6 +180,14 @@ impl CensusFolder {
         };
         checkpoint.save()?;
         Ok(checkpoint)
+    }
+
+    pub(super) fn job(&self) -> &str {
+        &self.state.job
+    }
+
+    pub(super) fn knows(&self, name: &str) -> bool {
+        self.state.index_of(name).is_some()
     }
 
     pub(super) fn has_done(&self, name: &str) -> bool {
@@ -228,7 +239,7 @@ impl CensusFolder {
 
     pub(super) fn finish(mut self, stages: Vec<String>) -> Result<()> {
         self.state.finished_run = Some(stages);
-        self.save()
+        self.save().map(|()| self.folder.finish())
     }
 
     /// Returns whether there was a part to commit.

@@ -9,38 +9,18 @@ use serde::de::DeserializeOwned;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::checkpoint::{CensusFolder, Extent, Records};
-use super::rows::{Destination, LISTING_WINDOW, UnitRows};
+use super::listing::{Field, Lister};
+use super::piece::Destination;
+use super::rows::{LISTING_WINDOW, UnitRows};
 use super::shards::Shards;
-use super::{Listing, Plan, Shard};
-use crate::report::{Row, Sink};
-use crate::run::{Run, SERIAL_SECONDS, encode, lock};
+use super::stage::Sharing;
+use super::{Listing, Plan, Shard, Stage};
+use crate::report::{Fields, Row, Sink};
+use crate::run::{Frame, Run, SERIAL_SECONDS, encode, lock};
 use crate::{Error, Result};
 
 /// How many units each thread may be ahead of the oldest unfinished one.
 const WINDOW: usize = 256;
-
-/// One step of a census. Its name shows as progress, and finds its results in a checkpoint.
-#[derive(Clone, Debug)]
-pub struct Stage {
-    name: String,
-    is_split: bool,
-}
-
-impl Stage {
-    /// A stage whose units are dealt out among the shards.
-    pub fn split(name: impl Into<String>) -> Self {
-        Self { name: name.into(), is_split: true }
-    }
-
-    /// A layer that later stages read, so that every shard computes all of it.
-    pub fn whole(name: impl Into<String>) -> Self {
-        Self { name: name.into(), is_split: false }
-    }
-
-    fn falls_to(&self, shard: Shard, unit: usize) -> bool {
-        !self.is_split || shard.owns(&self.name, unit)
-    }
-}
 
 /// Runs the stages of one census according to a [`Plan`].
 pub struct Driver<'a> {
@@ -52,6 +32,8 @@ pub struct Driver<'a> {
     stages: Vec<String>,
     /// Whether each row of totals gets the serial time since the last.
     pub(super) shows_stats: bool,
+    /// Those of a listing, if the job has named them.
+    pub(super) fields: Vec<Field>,
 }
 
 /// A piece of work, with a hash of all that its stage was given up to and including it.
@@ -70,26 +52,23 @@ struct StageWork<'a> {
     stage: Stage,
     /// How many units there are, if that is known at the start.
     units: Option<usize>,
-    read: &'a dyn Fn(&mut Records, usize) -> Result<Record<'a>>,
+    read: &'a dyn Fn(&mut Frame) -> Result<AnyResult<'a>>,
 }
-
-/// What is stored of a unit: its fingerprint, its result and its rows.
-type Record<'a> = (u64, AnyResult<'a>, UnitRows<'a>);
 
 /// The result of a unit, with the means to fold it.
 trait UnitResult: Send {
     fn encode(&self) -> Result<Vec<u8>>;
 
-    fn fold(self: Box<Self>) -> Result<()>;
+    fn fold(self: Box<Self>, unit: usize) -> Result<()>;
 }
 
-impl<T: Serialize + Send, F: FnMut(T) -> Result<()> + Send> UnitResult for (T, &Mutex<F>) {
+impl<T: Serialize + Send, F: FnMut(usize, T) -> Result<()> + Send> UnitResult for (T, &Mutex<F>) {
     fn encode(&self) -> Result<Vec<u8>> {
         encode(&self.0)
     }
 
-    fn fold(self: Box<Self>) -> Result<()> {
-        lock(self.1)(self.0)
+    fn fold(self: Box<Self>, unit: usize) -> Result<()> {
+        lock(self.1)(unit, self.0)
     }
 }
 
@@ -113,11 +92,20 @@ impl<'a> Driver<'a> {
         if !plan.merged.is_empty() {
             shards.insert(Shards::gather(&plan.merged)?).expect_job(&job)?;
         } else if let Some(folder) = &plan.checkpoint {
-            checkpoint = Some(CensusFolder::open(folder, &job, plan)?);
+            checkpoint = Some(CensusFolder::open(folder, &job, plan, run)?);
         }
         run.take_serial_time();
         let (plan, stages) = (plan.clone(), Vec::new());
-        Ok(Self { plan, run, sink, checkpoint, shards, stages, shows_stats: false })
+        Ok(Self {
+            plan,
+            run,
+            sink,
+            checkpoint,
+            shards,
+            stages,
+            shows_stats: false,
+            fields: Vec::new(),
+        })
     }
 
     /// Calls `compute` on the units `0..units` in parallel, and `fold` on their results in order.
@@ -134,7 +122,18 @@ impl<'a> Driver<'a> {
         stage: Stage,
         units: usize,
         compute: impl Fn(usize, &mut Listing) -> Result<T> + Sync,
-        fold: impl FnMut(T) -> Result<()> + Send,
+        mut fold: impl FnMut(T) -> Result<()> + Send,
+    ) -> Result<()> {
+        self.stage_by_unit(stage, units, compute, move |_, result| fold(result))
+    }
+
+    /// As [`Self::stage`], but `fold` is told whose result it gets.
+    pub(crate) fn stage_by_unit<T: Serialize + DeserializeOwned + Send>(
+        &mut self,
+        stage: Stage,
+        units: usize,
+        compute: impl Fn(usize, &mut Listing) -> Result<T> + Sync,
+        fold: impl FnMut(usize, T) -> Result<()> + Send,
     ) -> Result<()> {
         let mut all = (0..units).map(|index| Ok((units as u64, index)));
         self.drive_typed(stage, Some(units), &mut all, compute, fold)
@@ -153,7 +152,7 @@ impl<'a> Driver<'a> {
         items: impl Iterator<Item = Result<I>> + Send,
         chunk: usize,
         compute: impl Fn(Vec<I>, &mut Listing) -> Result<T> + Sync,
-        fold: impl FnMut(T) -> Result<()> + Send,
+        mut fold: impl FnMut(T) -> Result<()> + Send,
     ) -> Result<()> {
         let is_stored = self.checkpoint.is_some();
         let (fewest, most) = items.size_hint();
@@ -180,15 +179,33 @@ impl<'a> Driver<'a> {
             compute(good, listing)
         };
         let count = count.map(|count| count.div_ceil(chunk.max(1)));
-        self.drive_typed(Stage::split(name), count, &mut units, compute, fold)
+        self.drive_typed(Stage::split(name), count, &mut units, compute, move |_, it| fold(it))
     }
 
     /// Whether [`Driver::stage`] would compute any unit of `stage`, so that it is worth preparing for.
     pub fn has_work(&self, stage: &Stage, units: usize) -> bool {
-        let is_done = self.checkpoint.as_ref().is_some_and(|stored| stored.has_done(&stage.name));
-        self.shards.is_none()
-            && !is_done
-            && (0..units).any(|unit| stage.falls_to(self.plan.shard, unit))
+        !self.has_done(stage) && (0..units).any(|unit| self.owns(stage, unit))
+    }
+
+    /// Whether this run's part of `stage` is stored.
+    pub(crate) fn has_done(&self, stage: &Stage) -> bool {
+        self.shards.is_some() || self.checkpoint.as_ref().is_some_and(|it| it.has_done(&stage.name))
+    }
+
+    /// Whether the checkpoint, or the shards to be merged, have begun the stage called `name`.
+    pub(crate) fn knows(&self, name: &str) -> bool {
+        self.checkpoint.as_ref().is_some_and(|stored| stored.knows(name))
+            || self.shards.as_ref().is_some_and(|shards| shards.know(name))
+    }
+
+    /// Whether this run computes a unit of `stage`, if any is still to do.
+    pub(crate) fn owns(&self, stage: &Stage, unit: usize) -> bool {
+        stage.falls_to(self.plan.shard, unit)
+    }
+
+    /// Tells the sink the types of some `fields` of the totals.
+    pub(crate) fn declare(&mut self, fields: &Fields) {
+        fields.declare_to(self.sink);
     }
 
     /// Writes a row of totals, unless the plan asks for a listing.
@@ -222,7 +239,7 @@ impl<'a> Driver<'a> {
         count: Option<usize>,
         inputs: &mut (impl Iterator<Item = Result<(u64, U)>> + Send),
         compute: impl Fn(U, &mut Listing) -> Result<T> + Sync,
-        fold: impl FnMut(T) -> Result<()> + Send,
+        fold: impl FnMut(usize, T) -> Result<()> + Send,
     ) -> Result<()> {
         let (compute, fold) = (&compute, &Mutex::new(fold));
         let boxed = move |result: T| -> AnyResult<'_> { Box::new((result, fold)) };
@@ -231,11 +248,7 @@ impl<'a> Driver<'a> {
             let compute = move |listing: &mut Listing| compute(input, listing).map(boxed);
             Ok(Unit { index, fingerprint, compute: Box::new(compute) })
         });
-        let run = self.run;
-        let read = |records: &mut Records, unit| {
-            let (fingerprint, result, rows) = records.read(unit, run)?;
-            Ok((fingerprint, boxed(result), rows))
-        };
+        let read = |frame: &mut Frame| frame.next_value().map(boxed);
         self.drive(&StageWork { stage, units: count, read: &read }, &mut units)
     }
 
@@ -244,11 +257,34 @@ impl<'a> Driver<'a> {
         if self.stages.contains(&stage.name) {
             return Err(Error::input(format!("this census has two stages called {}", stage.name)));
         }
-        self.stages.push(stage.name.clone());
+        self.stages.extend((!stage.is_preparation).then(|| stage.name.clone()));
         if let Some(shards) = &self.shards {
             let (extent, records) = shards.stage(&stage.name)?;
-            return self.merge(work, extent.units, records);
+            self.run.progress().begin(&stage.name, Some(extent.units as u64));
+            return self.merge(work, extent.units, records, &self.destination());
         }
+        self.do_own_units(work, units)?;
+        if stage.sharing == Sharing::Exchanged {
+            let peers = Shards::in_steps(&self.plan, self.checkpoint.as_ref(), &stage.name)?;
+            let (extent, records) = peers.stage(&stage.name)?;
+            self.merge(
+                work,
+                extent.units,
+                records,
+                &Destination { is_muted: true, ..Destination::default() },
+            )?;
+        }
+        Ok(())
+    }
+
+    /// Where rows go that are not to be stored.
+    fn destination(&self) -> Destination {
+        let (encoding, condition) = (self.sink.encoding(), self.plan.late_condition().cloned());
+        Destination { encoding, condition, ..Destination::default() }
+    }
+
+    fn do_own_units(&mut self, work: &StageWork, units: Units) -> Result<()> {
+        let stage = &work.stage;
         let shard = self.plan.shard;
         let is_ours = |unit| stage.falls_to(shard, unit);
         let total = work.units.map(|units| (0..units).filter(|&unit| is_ours(unit)).count() as u64);
@@ -283,15 +319,15 @@ impl<'a> Driver<'a> {
         records: &mut Records,
         units: Units<'_, 'u>,
     ) -> Result<Option<Unit<'u>>> {
-        let mut next = units.next().transpose()?;
+        let (mut next, to) = (units.next().transpose()?, &self.destination());
         while let Some(unit) = next.as_ref().filter(|unit| records.holds(unit.index)) {
             self.run.check()?;
-            let (fingerprint, result, rows) = (work.read)(records, unit.index)?;
+            let (fingerprint, result, rows) = records.read(unit.index, work.read, self.run, to)?;
             if fingerprint != unit.fingerprint {
                 return Err(other_input(&records.folder, &work.stage));
             }
-            self.deliver(&work.stage, unit.index, rows)?;
-            result.fold()?;
+            self.run.progress().count_replay();
+            self.deliver(&work.stage, unit.index, result, rows)?;
             next = units.next().transpose()?;
         }
         let fits = match &next {
@@ -303,50 +339,72 @@ impl<'a> Driver<'a> {
 
     fn compute<'u>(&mut self, stage: &Stage, units: Units<'_, 'u>) -> Result<()> {
         let (plan, run, is_stored) = (&self.plan.clone(), self.run, self.checkpoint.is_some());
-        let destination = &Destination { encoding: self.sink.encoding(), is_stored };
+        let (to, fields) = (&Destination { is_stored, ..self.destination() }, &self.fields.clone());
+        let lister = &Lister::new(plan, fields, run, to);
         let compute_unit = |unit: Result<Unit<'u>>| {
             let Unit { index, fingerprint, compute } = unit?;
             run.check()?;
-            let mut listing = Listing::new(plan, run, destination);
+            let mut listing = lister.listing();
             let (result, rows) = (compute(&mut listing)?, listing.close()?);
             // Work that was cut short may hold `unknown` where a resumed run would know.
             run.check()?;
             let encoded = if is_stored { result.encode()? } else { Vec::new() };
-            Ok((index, (fingerprint, result, rows), encoded))
+            Ok((index, fingerprint, result, rows, encoded))
         };
         let window = run.threads() * if plan.lists() { LISTING_WINDOW } else { WINDOW };
-        run.map_in_order(units, window, &compute_unit, &mut |computed: Result<(_, Record, _)>| {
-            let (index, (fingerprint, result, mut rows), encoded) = computed?;
+        run.map_in_order(units, window, &compute_unit, &mut |computed: Result<(
+            _,
+            _,
+            _,
+            UnitRows,
+            _,
+        )>| {
+            let (index, fingerprint, result, mut rows, encoded) = computed?;
             if let Some(checkpoint) = &mut self.checkpoint {
                 checkpoint.append(index, fingerprint, encoded, &mut rows)?;
             }
-            self.deliver(stage, index, rows)?;
-            result.fold()
+            self.deliver(stage, index, result, rows)
         })
     }
 
     /// Folds each of `units` from the shard that has it. `records` holds each shard's results.
-    fn merge(&mut self, work: &StageWork, units: usize, mut records: Vec<Records>) -> Result<()> {
-        let (Stage { name, is_split }, shards) = (&work.stage, records.len() as u64);
+    fn merge(
+        &mut self,
+        work: &StageWork,
+        units: usize,
+        mut records: Vec<Records>,
+        to: &Destination,
+    ) -> Result<()> {
+        let (Stage { name, sharing, .. }, shards) = (&work.stage, records.len() as u64);
         if work.units.is_some_and(|expected| expected != units) {
-            return Err(other_input(&self.plan.merged[0], &work.stage));
+            return Err(other_input(&records[0].folder, &work.stage));
         }
-        self.run.progress().begin(name, Some(units as u64));
         for unit in 0..units {
             self.run.check()?;
-            let owner = if *is_split { Shard::owner(shards, name, unit) } else { 0 };
-            let (_, result, rows) = (work.read)(&mut records[owner], unit)?;
-            self.run.progress().advance(1);
+            let owner =
+                if *sharing == Sharing::Whole { 0 } else { Shard::owner(shards, name, unit) };
+            let (_, result, rows) = records[owner].read(unit, work.read, self.run, to)?;
+            self.run.progress().advance(u64::from(!to.is_muted));
             rows.deliver(self.sink)?;
-            result.fold()?;
+            result.fold(unit)?;
         }
         Ok(())
     }
 
-    /// Counts a unit as done, and writes its rows. Of a whole stage, a shard lists only its share.
-    fn deliver(&mut self, stage: &Stage, unit: usize, rows: UnitRows) -> Result<()> {
+    /// Counts a unit as done, writes its rows, and folds its result unless that waits for the exchange.
+    /// Of a whole stage, a shard lists only its share.
+    fn deliver(
+        &mut self,
+        stage: &Stage,
+        unit: usize,
+        result: AnyResult,
+        rows: UnitRows,
+    ) -> Result<()> {
         self.run.progress().advance(1);
-        if self.plan.shard.owns(&stage.name, unit) { rows.deliver(self.sink) } else { Ok(()) }
+        if self.plan.shard.owns(&stage.name, unit) {
+            rows.deliver(self.sink)?;
+        }
+        if stage.sharing == Sharing::Exchanged { Ok(()) } else { result.fold(unit) }
     }
 }
 

@@ -2,10 +2,11 @@
 
 use std::fmt::Display;
 
+use super::listing::Field;
 use super::{Driver, Plan};
 use crate::Result;
 use crate::game::Shortcuts;
-use crate::report::{Fields, Sink};
+use crate::report::{Fields, Scalar, Sink};
 use crate::run::{Run, SERIAL_SECONDS};
 
 /// Stands in a stored command for graphs or values that a program made itself.
@@ -21,12 +22,35 @@ pub(crate) struct Job {
     listed: Option<Fields>,
     totals: Option<Fields>,
     shows_stats: bool,
+    gain: ShardGain,
+}
+
+/// What shards save of a job's time.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum ShardGain {
+    /// Most of it.
+    Full,
+    /// Only that of a listing.
+    Listing,
+    /// Most of it [in steps](Plan::in_steps). These words say what they save otherwise, and why.
+    InSteps(&'static str),
 }
 
 impl Job {
     pub(crate) fn new(name: impl Into<String>, command: &str) -> Self {
         let words = command.split(' ').map(String::from).collect();
-        Self { name: name.into(), words, listed: None, totals: None, shows_stats: false }
+        Self {
+            name: name.into(),
+            words,
+            listed: None,
+            totals: None,
+            shows_stats: false,
+            gain: ShardGain::Full,
+        }
+    }
+
+    pub(crate) fn gaining(self, gain: ShardGain) -> Self {
+        Self { gain, ..self }
     }
 
     /// The fields of a listing.
@@ -67,21 +91,47 @@ impl Job {
         run: &'a Run,
         sink: &'a mut (dyn Sink + Send),
     ) -> Result<Driver<'a>> {
-        let (mut plan, condition) = (plan.clone(), plan.condition.as_ref().map(|(text, _)| text));
+        let is_in_steps = plan.is_in_steps && matches!(self.gain, ShardGain::InSteps(_));
+        if is_in_steps {
+            self.name += ", in steps";
+            if plan.merged.is_empty() {
+                plan.folder_of_shard(1)?;
+            }
+        }
+        let condition = plan.condition.as_ref().map(|(text, _)| text);
+        let mut plan = plan.clone().for_job(&self.name);
         if self.shows_stats {
-            self.totals = self.totals.map(|fields| fields.numbers(&[SERIAL_SECONDS]));
+            self.totals =
+                self.totals.map(|fields| fields.numbers_as(Scalar::Float, &[SERIAL_SECONDS]));
         }
         if let Some(fields) = if plan.lists() { &self.listed } else { &self.totals } {
             plan = plan.for_fields(fields)?;
             sink.announce(&fields.names());
+            fields.declare_to(sink);
+        }
+        match self.gain {
+            _ if !plan.is_shard() || is_in_steps => {}
+            ShardGain::Full => {}
+            ShardGain::Listing if plan.lists() => {}
+            ShardGain::Listing => sink.warn("shards save no time here: each does all the work"),
+            ShardGain::InSteps(work) => {
+                sink.warn(&format!("shards save {work}. With --in-steps they divide it"))
+            }
         }
         let job = self.flag("where", condition).switch("list", plan.lists());
-        if plan.command.is_empty() {
-            let words = job.words.into_iter().chain(["--checkpoint=.".to_owned()]);
-            plan.command = ["lastmove".to_owned()].into_iter().chain(words).collect();
-        }
+        let job = job.switch("in-steps", is_in_steps);
+        let words = ["lastmove".to_owned()]
+            .into_iter()
+            .chain(job.words)
+            .chain(["--checkpoint=.".to_owned()]);
+        plan.store_command(if plan.command.is_empty() {
+            words.collect()
+        } else {
+            plan.command.clone()
+        });
         let mut driver = Driver::new(&job.name, &plan, run, sink)?;
         driver.shows_stats = job.shows_stats;
+        driver.fields = Field::all(&job.listed.unwrap_or_default(), &plan);
         Ok(driver)
     }
 }

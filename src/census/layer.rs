@@ -118,7 +118,13 @@ impl<S: LayerSlot> LayerTable<S> {
 
     #[inline(always)]
     pub(crate) fn contains(&self, hash: u64, entry: S::Entry) -> bool {
-        self.0[self.probe(hash, |held| held == entry)].entry() != S::EMPTY
+        self.has_match(hash, |held| held == entry)
+    }
+
+    /// Whether an entry with this `hash` `matches`, which is also asked of an empty slot.
+    #[inline(always)]
+    pub(crate) fn has_match(&self, hash: u64, matches: impl Fn(S::Entry) -> bool) -> bool {
+        self.0[self.probe(hash, matches)].entry() != S::EMPTY
     }
 
     #[inline(always)]

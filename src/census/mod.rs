@@ -31,18 +31,27 @@
 
 mod checkpoint;
 mod driver;
+mod growth;
 mod job;
 mod layer;
 mod listing;
+mod piece;
 mod plan;
 mod rows;
 mod shards;
+mod stage;
+mod status;
 
-pub use driver::{Driver, Stage};
-pub(crate) use job::{Job, OWN_INPUT};
+pub use driver::Driver;
+pub(crate) use growth::{Size, shares};
+pub(crate) use job::{Job, OWN_INPUT, ShardGain};
 pub(crate) use layer::{LayerTable, SharedSlot, WordPair};
 pub use listing::Listing;
 pub(crate) use plan::BY_MEANING;
+#[cfg(feature = "cli")]
+pub(crate) use plan::without_flag;
 pub use plan::{Plan, Shard};
 #[cfg(feature = "cli")]
 pub(crate) use shards::Shards;
+pub use stage::Stage;
+pub use status::CheckpointStatus;

@@ -8,6 +8,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::checkpoint::State;
 use crate::report::{Condition, Fields, Row};
 use crate::run::{Checkpoint, Run};
 use crate::{Error, Result};
@@ -22,6 +23,24 @@ pub(crate) const BY_MEANING: &str = ", by meaning";
 /// The name of `job` as that release has it.
 pub(super) fn released_name(job: &str) -> String {
     job.replace(BY_MEANING, "")
+}
+
+fn listed(job: &str) -> String {
+    format!("{job}, listed")
+}
+
+/// `command` without `flag` and its value.
+pub(crate) fn without_flag(flag: &str, command: &[String]) -> Vec<String> {
+    let mut words = command.iter();
+    let mut kept = Vec::new();
+    while let Some(word) = words.next() {
+        if word == flag {
+            words.next();
+        } else if !word.starts_with(&format!("{flag}=")) {
+            kept.push(word.clone());
+        }
+    }
+    kept
 }
 
 /// One of several parts of a census, written `3/16` and counted from 1.
@@ -47,6 +66,11 @@ impl Shard {
         } else {
             Ok(Self { number, count })
         }
+    }
+
+    #[cfg(feature = "cli")]
+    pub(crate) fn count(self) -> u32 {
+        self.count
     }
 
     /// Which of `count` shards, counted from 0, has this unit. They take turns, and who starts
@@ -88,6 +112,9 @@ pub struct Plan {
     pub(crate) merged: Vec<PathBuf>,
     lists: bool,
     pub(super) condition: Option<(String, Condition)>,
+    /// The checkpoint holds every row, so the condition chooses only among those for the output.
+    chooses_late: bool,
+    pub(crate) is_in_steps: bool,
     /// The command line, which is stored so that `lastmove merge` needs only the folders.
     pub(crate) command: Vec<String>,
 }
@@ -102,6 +129,8 @@ impl Plan {
             merged: Vec::new(),
             lists: false,
             condition: None,
+            chooses_late: false,
+            is_in_steps: false,
             command: Vec::new(),
         }
     }
@@ -122,6 +151,26 @@ impl Plan {
     #[must_use]
     pub fn with_shard(self, shard: Shard) -> Self {
         Self { shard, ..self }
+    }
+
+    /// Has the shards of a layered census divide its large layers too. Their checkpoints must be the
+    /// folders `1`, `2`, … of one folder. A shard that needs what another has not yet done ends with
+    /// [`Halt::Waiting`](crate::Halt::Waiting), so all are run again and again until none does.
+    #[must_use]
+    pub fn in_steps(self) -> Self {
+        Self { is_in_steps: true, ..self }
+    }
+
+    /// In steps, the checkpoint of the shard of this `number`.
+    pub(super) fn folder_of_shard(&self, number: u32) -> Result<PathBuf> {
+        let own = self.shard.number.to_string();
+        let folder = self.checkpoint.as_ref().filter(|folder| folder.ends_with(&own));
+        folder.map(|folder| folder.with_file_name(number.to_string())).ok_or_else(|| {
+            let shard = self.shard;
+            Error::input(format!(
+                "in steps, shard {shard} needs a checkpoint called {own}, beside the others: runs/{own}, say"
+            ))
+        })
     }
 
     /// Computes nothing, and takes every result from the checkpoints of the finished shards.
@@ -156,12 +205,44 @@ impl Plan {
         let mut plan = self.clone();
         // The shards of a listing have chosen their rows already.
         if let Some((_, condition)) = &mut plan.condition
-            && (self.merged.is_empty() || !self.lists)
+            && (self.merged.is_empty() || !self.lists || self.chooses_late)
         {
             *condition =
                 condition.for_fields(fields).map_err(|error| error.in_source("--where"))?;
         }
         Ok(plan)
+    }
+
+    /// The plan for `job`. If its checkpoint or shards list every object, they serve any condition.
+    pub(super) fn for_job(mut self, job: &str) -> Self {
+        let folder = self.merged.first().or(self.checkpoint.as_ref());
+        let lists_all =
+            |folder: &PathBuf| State::load(folder).is_ok_and(|it| it.job == listed(job));
+        self.chooses_late = self.lists && self.condition.is_some() && folder.is_some_and(lists_all);
+        self
+    }
+
+    /// The stored `command` must give all that the checkpoint holds.
+    pub(super) fn store_command(&mut self, command: Vec<String>) {
+        self.command = command;
+        if self.chooses_late {
+            self.command = without_flag("--where", &self.command);
+            self.command.retain(|word| word != "--list");
+            self.command.insert(
+                self.command.iter().take_while(|word| *word != "--").count(),
+                "--list".into(),
+            );
+        }
+    }
+
+    /// What an object must meet to be listed and stored.
+    pub(super) fn early_condition(&self) -> Option<&Condition> {
+        self.condition().filter(|_| !self.chooses_late)
+    }
+
+    /// What a row that is stored in any case must meet to be written.
+    pub(super) fn late_condition(&self) -> Option<&Condition> {
+        self.condition().filter(|_| self.chooses_late)
     }
 
     /// Whether `row` meets the condition, if there is one.
@@ -181,7 +262,9 @@ impl Plan {
             return Err(Error::input(format!("`{job}` has no shards and no listing")));
         }
         let Some(folder) = &self.checkpoint else { return Ok(run.clone()) };
-        Ok(run.clone().with_checkpoint(Checkpoint::open(folder, job, self.save_every)?))
+        let checkpoint = Checkpoint::open(folder, job, self.save_every)?;
+        checkpoint.track(run)?;
+        Ok(run.clone().with_checkpoint(checkpoint))
     }
 
     /// Whether there is to be a row for each object.
@@ -208,11 +291,12 @@ impl Plan {
     pub(super) fn describe(&self, job: &str) -> String {
         match &self.condition {
             _ if !self.lists => job.to_owned(),
+            _ if self.chooses_late => listed(job),
             Some((text, condition)) if condition.depends_on_meaning() => {
                 format!("{job}, listed where {text}{BY_MEANING}")
             }
             Some((text, _)) => format!("{job}, listed where {text}"),
-            None => format!("{job}, listed"),
+            None => listed(job),
         }
     }
 }

@@ -1,21 +1,21 @@
 //! The rows of a unit, while they wait for the units before it.
 //!
-//! They are held in pieces, which the unit's own thread encodes for the output and the checkpoint.
+//! They are held in [pieces](super::piece), which the unit's own thread encodes.
 //! Those that the budget has no room for wait in a temporary file.
 
-use std::borrow::Cow;
 use std::fs::File;
 use std::io::{self, Read, Seek, Write};
 
-use serde::{Deserialize, Serialize};
-
-use crate::report::lines::{EncodedRows, Encoding};
-use crate::report::{Cell, Row, Sink};
+use super::piece::{ClosedPiece, Destination, OpenPiece, Piece, RowFields};
+use crate::report::Sink;
 use crate::run::{Frame, Reservation, Run, StoredWriter, encode};
 use crate::{Error, Place, Result};
 
 /// The size at which a piece is closed.
 const PIECE_BYTES: usize = 64 << 10;
+
+/// So little, such as a few errors, is not worth a temporary file.
+const FEW_BYTES: u64 = 4 << 10;
 
 /// The rows of all the units that may wait at once get one part in so many of the budget.
 const BUDGET_PARTS: u64 = 4;
@@ -23,106 +23,17 @@ const BUDGET_PARTS: u64 = 4;
 /// How many units each thread may be ahead of the oldest unfinished one, while units hold rows.
 pub(super) const LISTING_WINDOW: usize = 4;
 
-/// What a checkpoint stores of a unit's rows is a list of these.
-#[derive(Serialize, Deserialize)]
-enum Piece {
-    /// Rows of the same fields, which are named once.
-    Rows {
-        names: Vec<Cow<'static, str>>,
-        cells: Vec<Cell>,
-    },
-    Rejection {
-        source: Option<String>,
-        line: Option<usize>,
-        column: Option<usize>,
-        cause: String,
-    },
-}
-
-impl Piece {
-    fn bytes(&self) -> usize {
-        size_of::<Self>()
-            + match self {
-                Self::Rows { cells, .. } => cells.iter().map(Cell::bytes).sum(),
-                Self::Rejection { source, cause, .. } => {
-                    cause.capacity() + source.as_ref().map_or(0, String::capacity)
-                }
-            }
-    }
-
-    fn deliver(self, sink: &mut dyn Sink) -> Result<()> {
-        match self {
-            Self::Rows { names, cells } => {
-                let mut cells = cells.into_iter();
-                while cells.len() > 0 && !names.is_empty() {
-                    let fields = names.iter().cloned().zip(&mut cells);
-                    sink.write(fields.fold(Row::new(), |row, (name, cell)| row.with(name, cell)))?;
-                }
-                Ok(())
-            }
-            Self::Rejection { source, line, column, cause } => {
-                sink.reject(Error::Input { place: Place { source, line, column }, cause })
-            }
-        }
-    }
-}
-
-/// Where the rows of a stage go.
-pub(super) struct Destination {
-    /// How the sink takes them encoded, if it does.
-    pub(super) encoding: Option<Encoding>,
-    pub(super) is_stored: bool,
-}
-
-/// A piece that is ready for its [`Destination`].
-#[derive(Serialize, Deserialize)]
-struct Closed {
-    /// What the checkpoint gets, if there is one.
-    stored: Vec<u8>,
-    output: Output,
-}
-
-#[derive(Serialize, Deserialize)]
-enum Output {
-    Plain(Piece),
-    Encoded(EncodedRows),
-}
-
-impl Closed {
-    /// `piece` has so many `bytes`. Returns how many it has now, too.
-    fn new(mut piece: Piece, mut bytes: usize, to: &Destination) -> Result<(Self, usize)> {
-        let stored = if to.is_stored { encode(&piece)? } else { Vec::new() };
-        let mut encoded = None;
-        if let Piece::Rows { names, cells } = &mut piece {
-            encoded = to.encoding.as_ref().and_then(|encoding| encoding.encode(names, cells));
-            match &encoded {
-                Some(rows) => bytes = size_of::<Self>() + rows.bytes.capacity(),
-                None => cells.shrink_to_fit(),
-            }
-        }
-        bytes += stored.capacity();
-        Ok((Self { stored, output: encoded.map_or(Output::Plain(piece), Output::Encoded) }, bytes))
-    }
-
-    fn deliver(self, sink: &mut dyn Sink) -> Result<()> {
-        match self.output {
-            Output::Plain(piece) => piece.deliver(sink),
-            Output::Encoded(rows) => sink.write_encoded(&rows),
-        }
-    }
-}
-
 /// A unit's rows and errors, in order: those `held`, those `spilled`, and the `last` piece.
 pub(super) struct UnitRows<'a> {
     run: &'a Run,
     destination: &'a Destination,
-    held: Vec<Closed>,
+    held: Vec<ClosedPiece>,
     memory: Option<Reservation>,
     /// Serialised pieces, and the length of each.
     spilled: Option<(File, Vec<usize>)>,
-    /// The piece that takes further rows, and its size. It becomes the `last` when the unit ends.
-    open: Option<(Piece, usize)>,
-    last: Option<Closed>,
+    /// It becomes the `last` when the unit ends.
+    open: Option<OpenPiece<'a>>,
+    last: Option<ClosedPiece>,
     /// What the checkpoint gets of all the closed pieces.
     stored_bytes: usize,
 }
@@ -133,42 +44,37 @@ impl<'a> UnitRows<'a> {
         Self { run, destination, held, memory, spilled, open, last, stored_bytes }
     }
 
-    pub(super) fn push(&mut self, row: Row) -> Result<()> {
-        if let Some((Piece::Rows { names, cells }, bytes @ ..PIECE_BYTES)) = &mut self.open
-            && row.names().eq(names.iter())
-        {
-            let counted = row.into_fields().inspect(|(_, cell)| *bytes += Cell::bytes(cell));
-            cells.extend(counted.map(|(_, cell)| cell));
-            return Ok(());
+    pub(super) fn push<'r>(&mut self, fields: impl RowFields<'r>) -> Result<()> {
+        let is_spent =
+            |open: &mut OpenPiece| open.bytes() >= PIECE_BYTES || !open.suits(fields.clone());
+        if let Some(spent) = self.open.take_if(is_spent) {
+            self.keep(spent.close()?)?;
         }
-        let (names, cells) = row.into_fields().unzip();
-        self.begin(Piece::Rows { names, cells })
+        self.open
+            .get_or_insert_with(|| OpenPiece::new(fields.clone(), self.destination))
+            .push(fields)
     }
 
     pub(super) fn reject(&mut self, place: Place, cause: String) -> Result<()> {
-        let Place { source, line, column } = place;
-        self.begin(Piece::Rejection { source, line, column, cause })
+        if let Some(open) = self.open.take() {
+            self.keep(open.close()?)?;
+        }
+        self.keep(ClosedPiece::rejection(place, cause, self.destination)?)
     }
 
     /// Ends the unit.
     pub(super) fn finish(mut self) -> Result<Self> {
-        self.last = self.close()?.map(|(closed, _)| closed);
+        self.last = self.open.take().map(OpenPiece::close).transpose()?;
+        self.stored_bytes += self.last.as_ref().map_or(0, |last| last.stored.len());
         Ok(self)
     }
 
-    fn close(&mut self) -> Result<Option<(Closed, usize)>> {
-        let Some((piece, bytes)) = self.open.take() else { return Ok(None) };
-        let (closed, bytes) = Closed::new(piece, bytes, self.destination)?;
+    fn keep(&mut self, closed: ClosedPiece) -> Result<()> {
         self.stored_bytes += closed.stored.len();
-        Ok(Some((closed, bytes)))
-    }
-
-    fn begin(&mut self, piece: Piece) -> Result<()> {
-        let (closed, bytes) = (self.close()?, piece.bytes());
-        self.open = Some((piece, bytes));
-        let Some((closed, bytes)) = closed else { return Ok(()) };
         self.run.check()?;
-        if self.spilled.is_none() && self.can_hold(bytes as u64) {
+        if closed.is_empty() {
+            return Ok(());
+        } else if self.spilled.is_none() && self.can_hold(closed.bytes as u64) {
             self.held.push(closed);
             return Ok(());
         }
@@ -188,16 +94,24 @@ impl<'a> UnitRows<'a> {
         let memory = self.memory.get_or_insert_with(|| run.reservation());
         let (wanted, available) = (memory.bytes() + bytes, run.available_bytes());
         let is_plenty = available > run.memory_bytes() - run.memory_bytes() / BUDGET_PARTS;
-        let own_bytes = (available / BUDGET_PARTS / units).max(PIECE_BYTES as u64);
+        let own_bytes = (available / BUDGET_PARTS / units).max(FEW_BYTES);
         (is_plenty || wanted <= own_bytes) && memory.cover(wanted).is_ok()
     }
 
     /// Reads the rest of `frame`, as [`Self::store`] wrote it.
-    pub(super) fn read(frame: &mut Frame, run: &'a Run) -> Result<Self> {
-        static PLAIN: Destination = Destination { encoding: None, is_stored: false };
-        let mut rows = Self::new(run, &PLAIN);
+    pub(super) fn read(frame: &mut Frame, run: &'a Run, to: &'a Destination) -> Result<Self> {
+        let mut rows = Self::new(run, to);
         for _ in 0..frame.next_value::<u64>()? {
-            rows.begin(frame.next_value()?)?;
+            match frame.next_value()? {
+                Piece::Rows { names, cells } => {
+                    for row in cells.chunks_exact(names.len().max(1)) {
+                        rows.push(names.iter().map(String::as_str).zip(row))?;
+                    }
+                }
+                Piece::Rejection { source, line, column, cause } => {
+                    rows.reject(Place { source, line, column }, cause)?
+                }
+            }
         }
         rows.finish()
     }
@@ -215,14 +129,15 @@ impl<'a> UnitRows<'a> {
 
     pub(super) fn deliver(mut self, sink: &mut dyn Sink) -> Result<()> {
         let run = self.run;
-        let mut deliver =
-            |piece: Closed| run.check().map_err(Error::from).and_then(|()| piece.deliver(sink));
+        let mut deliver = |piece: ClosedPiece| {
+            run.check().map_err(Error::from).and_then(|()| piece.deliver(sink))
+        };
         self.held.drain(..).try_for_each(&mut deliver)?;
         self.for_each_spilled(deliver)?;
         self.last.map_or(Ok(()), |piece| piece.deliver(sink))
     }
 
-    fn for_each_spilled(&mut self, mut visit: impl FnMut(Closed) -> Result<()>) -> Result<()> {
+    fn for_each_spilled(&mut self, mut visit: impl FnMut(ClosedPiece) -> Result<()>) -> Result<()> {
         let Some((file, lengths)) = &mut self.spilled else { return Ok(()) };
         file.rewind().map_err(refused)?;
         let mut bytes = Vec::new();

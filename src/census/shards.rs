@@ -2,13 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use super::Shard;
-use super::checkpoint::{Extent, Records, State};
+use super::checkpoint::{CensusFolder, Extent, Records, State};
 use super::plan::released_name;
+use super::{Plan, Shard};
 use crate::run::{Folder, expect_job};
-use crate::{Error, Result};
+use crate::{Error, Halt, Result};
 
-/// Every shard of a census once, finished, in the order of their numbers.
+/// Every shard of a census once, in the order of their numbers.
 pub(crate) struct Shards(Vec<(PathBuf, State)>);
 
 impl Shards {
@@ -37,6 +37,36 @@ impl Shards {
         let shards = Self(shards);
         shards.expect_each_once()?;
         Ok(shards)
+    }
+
+    /// The shard of a `plan` in steps, whose checkpoint is `own`, and those beside it.
+    ///
+    /// # Errors
+    /// [`Halt::Waiting`] until all have done `stage`.
+    pub(super) fn in_steps(plan: &Plan, own: Option<&CensusFolder>, stage: &str) -> Result<Self> {
+        let (mut shards, count) = (Vec::new(), plan.shard.count);
+        for number in 1..=count {
+            let folder = plan.folder_of_shard(number)?;
+            if !State::is_in(&folder) {
+                return Err(Halt::Waiting.into());
+            }
+            let state = State::load(&folder)?;
+            let [found, wanted] = [
+                (&*state.job, state.shard),
+                (own.map_or("", |own| own.job()), Shard { number, count }),
+            ]
+            .map(|(job, shard)| format!("{job}, shard {shard}"));
+            expect_job(&folder, &found, &wanted)?;
+            if state.records(&folder, stage).is_none_or(|records| records.extent.is_none()) {
+                return Err(Halt::Waiting.into());
+            }
+            shards.push((folder, state));
+        }
+        Ok(Self(shards))
+    }
+
+    pub(super) fn know(&self, stage: &str) -> bool {
+        self.0[0].1.finished_run.iter().flatten().any(|name| name == stage)
     }
 
     fn expect_each_once(&self) -> Result<()> {
@@ -83,6 +113,12 @@ impl Shards {
     #[cfg(feature = "cli")]
     pub(crate) fn are_listed(&self) -> bool {
         self.0[0].1.job.ends_with(", listed") || self.0[0].1.job.contains(", listed where ")
+    }
+
+    /// Whether they hold every row of a listing.
+    #[cfg(feature = "cli")]
+    pub(crate) fn list_all(&self) -> bool {
+        self.0[0].1.job.ends_with(", listed")
     }
 
     pub(super) fn expect_job(&self, job: &str) -> Result<()> {

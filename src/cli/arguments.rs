@@ -51,7 +51,7 @@ pub(super) struct GlobalArgs {
     pub(super) flamegraph: Option<PathBuf>,
 }
 
-const FORMATS: [(&str, Format); 7] = [
+const FORMATS: [(&str, Format); 8] = [
     ("table", Format::Table),
     ("csv", Format::Csv),
     ("json", Format::Json),
@@ -59,6 +59,7 @@ const FORMATS: [(&str, Format); 7] = [
     ("spreadsheet", Format::Spreadsheet),
     ("latex", Format::Latex),
     ("markdown", Format::Markdown),
+    ("parquet", Format::Parquet),
 ];
 
 /// Parses a flag that takes one of these names, which its help lists, to the value beside the name.
@@ -74,6 +75,13 @@ pub(super) fn one_of<T: Copy + Send + Sync + 'static>(
 }
 
 impl GlobalArgs {
+    /// Drops the flags that describe the rows of the real run, and returns the file of those.
+    pub(super) fn leave_to_trials(&mut self) -> PathBuf {
+        (self.columns, self.sort, self.manifest) = Default::default();
+        self.format = self.format.filter(|&format| format != Format::Parquet);
+        self.output.take().unwrap_or_default()
+    }
+
     pub(super) fn run(&self) -> Run {
         let mut run = Run::new();
         if let Some(threads) = self.threads {

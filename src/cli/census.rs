@@ -6,14 +6,15 @@ use std::sync::atomic::Ordering;
 use clap::Parser;
 
 use super::arguments::{CheckpointArgs, ListArgs};
+use super::dry_run::DryRun;
 use super::files::Files;
 use super::orders::LibraryStudy;
 use super::study::PANELS;
 use super::{Cli, Command, Session, manifest, shield_values};
-use crate::census::{OWN_INPUT, Plan, Shard, Shards};
+use crate::census::{OWN_INPUT, Plan, Shard, Shards, without_flag};
 use crate::{Error, Result};
 
-/// `--list`, `--where`, `--checkpoint` and `--shard`.
+/// `--list`, `--where`, `--checkpoint`, `--shard` and `--dry-run`.
 #[derive(clap::Args)]
 pub(super) struct CensusArgs {
     #[command(flatten)]
@@ -23,9 +24,25 @@ pub(super) struct CensusArgs {
     /// Do only this part of the work, such as 3/16; `lastmove merge` joins the parts' checkpoints
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
+    /// Shards divide every large layer, through their checkpoints DIR/1, DIR/2, …: run all again until all are done
+    #[arg(long, requires = "checkpoint")]
+    in_steps: bool,
+    /// Only estimate the memory, disk and time that this takes here, from smaller runs
+    #[arg(long, conflicts_with = "in_steps")]
+    dry_run: bool,
 }
 
 impl CensusArgs {
+    /// The means to estimate the command, if that is all that is asked. It lists with `--list` or `--where`,
+    /// or if `lists`.
+    pub(super) fn dry_run<'a>(&self, lists: bool, session: &'a Session) -> Option<DryRun<'a>> {
+        let lists = lists || self.list.list || self.list.condition.is_some();
+        let (is_stored, shards) =
+            (self.checkpoint.plan().is_stored(), self.shard.map_or(1, Shard::count));
+        let is_asked = self.dry_run && session.merged.get().is_none();
+        is_asked.then_some(DryRun { session, lists, is_stored, shards })
+    }
+
     pub(super) fn plan(&self, session: &Session) -> Result<Plan> {
         self.plan_listing_if(self.list.condition.is_some(), session)
     }
@@ -37,6 +54,7 @@ impl CensusArgs {
             None => self.plan_of_shard(session),
         };
         session.chooses_rows.store(self.list.condition.is_some(), Ordering::Relaxed);
+        let plan = if self.in_steps { plan.in_steps() } else { plan };
         let plan = if lists || self.list.list { plan.listing() } else { plan };
         self.list.condition.iter().try_fold(plan, |plan, (text, _)| plan.keeping(text))
     }
@@ -66,6 +84,9 @@ pub(super) struct Merge {
     /// The checkpoint folder of each shard, in any order
     #[arg(value_name = "DIR", required = true)]
     folders: Vec<PathBuf>,
+    /// Of shards that were made with --list, give only the rows that meet this condition
+    #[arg(long = "where", value_name = "EXPRESSION")]
+    condition: Option<String>,
     /// Draw the result into this SVG file, if the shards' command can
     #[arg(long, value_name = "FILE.svg")]
     plot: Option<String>,
@@ -89,16 +110,25 @@ impl Merge {
         let shards = Shards::gather(&self.folders)?;
         let refuse = |cause: String| Err(Error::stored(&self.folders[0], cause));
         // A stored command must not choose a file to write. Of its other flags, the global ones are ignored.
-        let mut words = without("--plot", shards.command());
+        let mut words = without_flag("--plot", shards.command());
         if !self.panel.is_empty() {
             if !words.iter().any(|word| word == "orders") {
                 return Err(Error::input("only the plot of `orders` has panels"));
             }
-            words = without("--panel", &words);
+            words = without_flag("--panel", &words);
             words.push(format!("--panel={}", self.panel.join(",")));
         }
         if words.is_empty() {
             return refuse("only the program that wrote these shards knows their census: merge them there, with `Plan::merging`".into());
+        }
+        if let Some(condition) = &self.condition {
+            if !shards.list_all() {
+                return Err(Error::input(
+                    "only shards that were made with --list alone hold every row",
+                )
+                .in_source("--where"));
+            }
+            words.push(format!("--where={condition}"));
         }
         let inputs = Vec::from_iter(words.iter_mut().filter(|word| *word == OWN_INPUT));
         if inputs.len() != self.input.len() {
@@ -133,18 +163,4 @@ impl Merge {
             }
         }
     }
-}
-
-/// `command` without `flag` and its value.
-fn without(flag: &str, command: &[String]) -> Vec<String> {
-    let mut words = command.iter();
-    let mut kept = Vec::new();
-    while let Some(word) = words.next() {
-        if word == flag {
-            words.next();
-        } else if !word.starts_with(&format!("{flag}=")) {
-            kept.push(word.clone());
-        }
-    }
-    kept
 }

@@ -7,7 +7,7 @@ use std::path::Path;
 use crate::report::Format;
 use crate::{Error, Result};
 
-const ROWS: [(&str, Format); 10] = [
+const ROWS: [(&str, Format); 12] = [
     ("csv", Format::Csv),
     ("tsv", Format::Tsv),
     ("tab", Format::Tsv),
@@ -18,6 +18,8 @@ const ROWS: [(&str, Format); 10] = [
     ("latex", Format::Latex),
     ("md", Format::Markdown),
     ("markdown", Format::Markdown),
+    ("parquet", Format::Parquet),
+    ("pq", Format::Parquet),
 ];
 
 /// The other formats of text.
@@ -26,7 +28,7 @@ const TEXT: &str = "dot eps gv htm html pgf ps rtf sql svg tikz toml xml yaml ym
 const COMPRESSED: &str = "7z br bz2 gz lz lz4 lzma rar svgz tar tbz2 tgz txz xz z zip zst zstd";
 const WORKBOOKS: &str = "fods gnumeric numbers ods xls xlsb xlsm xlsx";
 /// Data, pictures and documents.
-const BINARY: &str = "arrow avro db dta duckdb feather h5 hdf5 mat npy npz orc parquet pickle pkl pq \
+const BINARY: &str = "arrow avro db dta duckdb feather h5 hdf5 mat npy npz orc pickle pkl \
     rda rdata rds sav sqlite sqlite3 avif bmp emf gif jpeg jpg pdf png tif tiff webp wmf \
     doc docx odp odt ppt pptx";
 
@@ -55,9 +57,9 @@ pub(super) fn format_of(path: &Path) -> Option<Format> {
 pub(super) fn check(path: &Path, content: Content) -> Result<()> {
     let extension = extension(path);
     let is_among = |names: &str| names.split(' ').any(|name| name == extension);
-    let is_text = is_among(TEXT) || format_of(path).is_some();
+    let is_known = is_among(TEXT) || format_of(path).is_some();
     let is_honoured = match content {
-        _ if !is_text => ![COMPRESSED, WORKBOOKS, BINARY].into_iter().any(is_among),
+        _ if !is_known => ![COMPRESSED, WORKBOOKS, BINARY].into_iter().any(is_among),
         Content::Rows => format_of(path).is_some(),
         Content::Svg => is_among("svg xml htm html"),
         Content::Json => is_among("json yaml yml"),
@@ -70,7 +72,7 @@ pub(super) fn check(path: &Path, content: Content) -> Result<()> {
             "for a spreadsheet, name a .csv file and add --format spreadsheet"
         }
         Content::Rows => {
-            "rows go in .csv, .tsv, .json or .jsonl, or as a table in .txt, .md or .tex"
+            "rows go in .csv, .tsv, .json, .jsonl or .parquet, or as a table in .txt, .md or .tex"
         }
         Content::Svg => "a picture is SVG, so name a .svg file",
         Content::Json => "this output is JSON, so name a .json file",

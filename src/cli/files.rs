@@ -15,6 +15,7 @@ use same_file::Handle;
 use super::Cli;
 use super::extensions::{self, Content};
 use crate::games::domineering::Board;
+use crate::run::pipe::is_pipe;
 use crate::solve::destination::redirected_stream;
 use crate::{Error, Result};
 
@@ -41,6 +42,7 @@ pub(super) struct Files {
     outputs: Vec<(Named, Content)>,
     /// The rows go to a file of `--output`, and not to standard output.
     has_output: bool,
+    pub(super) is_dry_run: bool,
 }
 
 impl Files {
@@ -52,6 +54,7 @@ impl Files {
         while let Some((name, inner)) = matches.subcommand() {
             (command, matches) = (command.find_subcommand(name).unwrap_or(command), inner);
         }
+        files.is_dry_run = matches!(matches.try_get_one("dry_run"), Ok(Some(&true)));
         for argument in command.get_arguments() {
             let Some([value_name]) = argument.get_value_names() else { continue };
             for value in matches.get_raw(argument.get_id().as_str()).into_iter().flatten() {
@@ -89,6 +92,12 @@ impl Files {
     pub(super) fn check(mut self) -> Result<()> {
         for (Named { flag, path }, content) in &self.outputs {
             extensions::check(path, *content).map_err(|error| error.in_source(flag))?;
+        }
+        let is_stream = |path: &PathBuf| path == "-" || is_pipe(path);
+        if self.is_dry_run && self.inputs.iter().any(is_stream) {
+            return Err(Error::input(
+                "--dry-run reads its input several times: save it in a file first",
+            ));
         }
         self.inputs.retain(|path| path == "-" || path.is_file());
         // Only files that exist can be compared, so new outputs are made, empty, for this while.
@@ -160,7 +169,8 @@ fn open(path: &Path, made: &mut Vec<PathBuf>) -> io::Result<Option<Handle>> {
 fn stored_files(folder: &Path) -> impl Iterator<Item = PathBuf> {
     let is_stored = |name: &str| {
         let is_hash = |digits: &str| digits.len() == 16 && u64::from_str_radix(digits, 16).is_ok();
-        ["lastmove.job", "lastmove.lock", "census.state", "moves", "answered"].contains(&name)
+        ["lastmove.job", "lastmove.lock", "lastmove.status", "census.state", "moves", "answered"]
+            .contains(&name)
             || name.strip_prefix("table-").is_some_and(is_hash)
             || (name.starts_with("stage-") && name.contains(".part-"))
     };

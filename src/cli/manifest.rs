@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::Session;
 use crate::{Error, Result};
@@ -18,13 +18,28 @@ struct Manifest {
     backend: &'static str,
     threads: usize,
     memory_budget_bytes: u64,
-    seconds: f64,
-    peak_memory_bytes: Option<u64>,
+    #[serde(flatten)]
+    cost: Cost,
     exit_status: u8,
 }
 
-pub(super) fn write(path: &Path, session: &Session, exit_status: u8) -> Result<()> {
-    let run = session.run();
+#[derive(Serialize, Deserialize)]
+pub(super) struct Cost {
+    pub(super) seconds: f64,
+    pub(super) peak_memory_bytes: Option<u64>,
+}
+
+impl Cost {
+    /// That in the manifest at `path`.
+    pub(super) fn read(path: &Path) -> Result<Self> {
+        let read = std::fs::read(path).and_then(|bytes| Ok(serde_json::from_slice(&bytes)?));
+        read.map_err(|cause| Error::io(path, cause))
+    }
+}
+
+/// The manifest of the command so far, as JSON.
+pub(super) fn text(session: &Session, exit_status: u8) -> String {
+    let (run, seconds) = (session.run(), session.started.elapsed().as_secs_f64());
     let manifest = Manifest {
         format_version: FORMAT_VERSION,
         version: env!("CARGO_PKG_VERSION"),
@@ -33,13 +48,10 @@ pub(super) fn write(path: &Path, session: &Session, exit_status: u8) -> Result<(
         backend: run.backend().name(),
         threads: run.threads(),
         memory_budget_bytes: run.memory_bytes(),
-        seconds: session.started.elapsed().as_secs_f64(),
-        peak_memory_bytes: peak_memory_bytes(),
+        cost: Cost { seconds, peak_memory_bytes: peak_memory_bytes() },
         exit_status,
     };
-    serde_json::to_string_pretty(&manifest)
-        .map_err(|cause| Error::io(path, cause.into()))
-        .and_then(|text| super::streams::write(path, &(text + "\n"), run.stop_flag()))
+    serde_json::to_string_pretty(&manifest).expect("it holds only numbers and text") + "\n"
 }
 
 /// The command as it was typed, without the path to the program.

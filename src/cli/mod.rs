@@ -8,6 +8,7 @@ mod arguments;
 mod bench;
 mod census;
 mod domineering;
+mod dry_run;
 mod extensions;
 mod files;
 mod geography;
@@ -16,6 +17,7 @@ mod manual;
 mod monitor;
 mod orders;
 mod output;
+mod pace;
 mod positions;
 mod quantities;
 mod random;
@@ -23,6 +25,7 @@ mod session;
 mod signals;
 mod solve;
 mod sorting;
+mod status;
 mod streams;
 mod study;
 mod sums;
@@ -80,6 +83,7 @@ enum Command {
     Sums(sums::Command),
     Verify(verify::Arguments),
     Merge(census::Merge),
+    Status(status::Arguments),
     Bench(bench::Arguments),
     Completions(manual::Completions),
     Man(manual::Man),
@@ -95,6 +99,7 @@ impl Command {
             Self::Sums(arguments) => arguments.execute(session),
             Self::Verify(arguments) => arguments.execute(session),
             Self::Merge(arguments) => arguments.execute(session),
+            Self::Status(arguments) => arguments.execute(session),
             Self::Bench(arguments) => arguments.execute(session),
             Self::Completions(arguments) => arguments.execute(session),
             Self::Man(arguments) => arguments.execute(session),
@@ -112,7 +117,7 @@ pub fn main() -> ExitCode {
         _ => Files::named_in(words()),
     };
     #[cfg(all(feature = "profile", unix))]
-    if let Some(path) = global.flamegraph.clone() {
+    if let Some(path) = global.flamegraph.clone().filter(|_| !files.is_dry_run) {
         let sampled = |session: &Session| {
             let graph = crate::run::FlameGraph::start()?;
             command.execute(session).and(graph.save(&path))

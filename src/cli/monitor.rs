@@ -8,9 +8,10 @@ use std::time::{Duration, Instant};
 use indicatif::{HumanCount, HumanDuration, ProgressBar, ProgressStyle};
 
 use super::Session;
+use super::pace::Pace;
 use super::signals::Signals;
 use crate::Halt;
-use crate::run::{Snapshot, lock, resident};
+use crate::run::{Refuted, Snapshot, lock, resident};
 
 const TICK: Duration = Duration::from_millis(50);
 /// Work that is shorter than this shows no progress.
@@ -33,7 +34,7 @@ pub(super) fn watch<R>(session: &Session, command: impl FnOnce() -> R) -> R {
 
 fn poll(session: &Session, ended: &Receiver<()>, mut signals: Signals) {
     let started = Instant::now();
-    let mut clock = StageClock::default();
+    let mut pace = Pace::default();
     let mut next_log = QUIET;
     while ended.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
         if resident::is_exhausted() {
@@ -44,8 +45,14 @@ fn poll(session: &Session, ended: &Receiver<()>, mut signals: Signals) {
         if elapsed >= TABLE_WAIT || !session.shows_pictures() {
             session.flush();
         }
-        let snapshot = session.run().progress().snapshot();
-        let remaining = clock.remaining(&snapshot, elapsed);
+        let progress = session.run().progress();
+        let (snapshot, whole) = (progress.snapshot(), progress.share_done());
+        let of_stage = snapshot.total.map(|total| snapshot.done as f64 / total as f64);
+        // What came from a checkpoint says nothing of the pace.
+        let subject = (progress.replayed(), whole.is_none().then(|| snapshot.stage.clone()));
+        let left = whole.or(of_stage).and_then(|share| pace.time_left(subject, elapsed, share));
+        let scope = if whole.is_some() { "" } else { " in this stage" };
+        let remaining = left.map(|time| format!("about {} left{scope}", HumanDuration(time)));
         if elapsed >= QUIET && session.display.is_terminal && snapshot != Snapshot::default() {
             session.display.draw(&snapshot, describe(&snapshot, elapsed, remaining));
         } else if elapsed >= next_log && session.display.logs {
@@ -58,39 +65,35 @@ fn poll(session: &Session, ended: &Receiver<()>, mut signals: Signals) {
     }
 }
 
-/// When the current stage was first seen, and how far it was then: a resumed one starts part done.
-#[derive(Default)]
-struct StageClock {
-    stage: String,
-    first_seen: Duration,
-    done_then: u64,
-}
-
-impl StageClock {
-    fn remaining(&mut self, snapshot: &Snapshot, now: Duration) -> Option<Duration> {
-        if snapshot.stage != self.stage || snapshot.done < self.done_then {
-            *self =
-                Self { stage: snapshot.stage.clone(), first_seen: now, done_then: snapshot.done };
-        }
-        let left = snapshot.total?.saturating_sub(snapshot.done) as f64;
-        let pace = (now - self.first_seen).as_secs_f64() / (snapshot.done - self.done_then) as f64;
-        Duration::try_from_secs_f64(left * pace).ok()
-    }
-}
-
 /// Such as `genus 38: 412 of 1,024, about 2 minutes left (75 s)`.
-fn describe(snapshot: &Snapshot, elapsed: Duration, remaining: Option<Duration>) -> String {
-    let done = HumanCount(snapshot.done);
+fn describe(snapshot: &Snapshot, elapsed: Duration, remaining: Option<String>) -> String {
+    let Snapshot { done, total, states, standing, earlier, .. } = *snapshot;
+    let refuted =
+        |moves: Option<Refuted>, name| moves.map(|it| format!("{} of {} {name}", it.count, it.of));
     let parts = [
-        snapshot.total.map(|total| format!("{done} of {}", HumanCount(total))),
-        (snapshot.total.is_none() && snapshot.done > 0).then(|| format!("{done} done")),
-        (snapshot.states > 0).then(|| format!("{} states", HumanCount(snapshot.states))),
-        remaining.map(|time| format!("about {} left", HumanDuration(time))),
+        total.map(|total| format!("{} of {}", HumanCount(done), HumanCount(total))),
+        (total.is_none() && done > 0).then(|| format!("{} done", HumanCount(done))),
+        standing.and_then(|it| refuted(it.root, "moves refuted")),
+        standing.and_then(|it| refuted(it.replies, "replies")),
+        standing.map(|it| format!("load {}%", it.load_per_mille / 10)),
+        (states > 0).then(|| format!("{} states", HumanCount(states))),
+        remaining,
     ];
     let figures = parts.into_iter().flatten().collect::<Vec<_>>().join(", ");
     let stage = if snapshot.stage.is_empty() { "working" } else { &snapshot.stage };
     let colon = if figures.is_empty() { "" } else { ": " };
-    format!("{stage}{colon}{figures} ({} s)", elapsed.as_secs())
+    let mut spent = format!("{} s", elapsed.as_secs());
+    if earlier.runs > 0 {
+        let (states, time) =
+            (earlier.states.saturating_add(states), earlier.time.saturating_add(elapsed));
+        spent += &format!(
+            "; {} runs: {} states, {} s",
+            earlier.runs + 1,
+            HumanCount(states),
+            time.as_secs()
+        );
+    }
+    format!("{stage}{colon}{figures} ({spent})")
 }
 
 /// The progress bar on standard error.

@@ -9,35 +9,64 @@ use super::arguments::GlobalArgs;
 use super::extensions::format_of;
 use super::sorting::SortedRows;
 use super::streams;
+use crate::report::encoding::{EncodedRows, Encoding};
 use crate::report::expression::unknown_name;
-use crate::report::lines::{EncodedRows, Encoding};
 use crate::report::{Format, Row, Sink, Writer};
-use crate::run::Run;
+use crate::run::{Reservation, Run};
 use crate::solve::destination;
 use crate::{Error, Result};
 
 const STANDARD_OUTPUT: &str = "standard output";
 
+/// A row group of Parquet gets one part in so many of the budget.
+const GROUP_PARTS: u64 = 16;
+const MOST_GROUP_BYTES: u64 = 64 << 20;
+
 #[derive(Default)]
 pub(super) struct Output {
-    pub(super) path: Option<PathBuf>,
+    path: Option<PathBuf>,
     pub(super) format: Format,
-    /// Opened at the first row, so that a command which is refused leaves an old file alone.
-    writer: Option<Writer<Box<dyn Write + Send>>>,
-    /// The names of the fields, for a header in case there is no row.
-    announced: Vec<String>,
-    /// Those that a table for people shows, unless `--columns` names any.
-    preferred: Vec<String>,
+    /// `None` once it is finished, or if the rows are kept.
+    pub(super) writer: Option<Writer<Destination>>,
     columns: Vec<String>,
     sorted: Option<SortedRows>,
     /// Whether the names in `--columns` and `--sort` have been looked for.
     is_checked: bool,
     /// The rows, if they are to be kept and not written.
     pub(super) kept: Option<Vec<Row>>,
+    has_rows: bool,
     pub(super) has_unflushed_rows: bool,
-    is_finished: bool,
     /// The flag that ends the wait for a reader.
-    pub(super) stop: Arc<AtomicBool>,
+    stop: Arc<AtomicBool>,
+    _group: Option<Reservation>,
+}
+
+/// It is opened by its first use, so that a command which is refused leaves an old file alone.
+pub(super) struct Destination {
+    path: Option<PathBuf>,
+    stop: Arc<AtomicBool>,
+    stream: Option<Box<dyn Write + Send>>,
+}
+
+impl Destination {
+    fn stream(&mut self) -> io::Result<&mut dyn Write> {
+        let stream = match (self.stream.take(), &self.path) {
+            (Some(stream), _) => stream,
+            (None, Some(path)) => destination::create(path, Arc::clone(&self.stop))?,
+            (None, None) => streams::stdout(Arc::clone(&self.stop)),
+        };
+        Ok(self.stream.insert(stream))
+    }
+}
+
+impl Write for Destination {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.stream()?.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.stream()?.flush()
+    }
 }
 
 impl Output {
@@ -45,13 +74,18 @@ impl Output {
         let path = global.output.clone().filter(|path| path != Path::new("-"));
         let format = global.format.or_else(|| format_of(path.as_ref()?)).unwrap_or_default();
         let columns = global.columns.iter().map(|name| name.trim().to_owned()).collect();
-        Self {
-            path,
-            format,
-            columns,
-            sorted: SortedRows::new(&global.sort, run),
-            ..Self::default()
+        let (sorted, stop) = (SortedRows::new(&global.sort, run), run.stop_flag());
+        let group_bytes = (run.memory_bytes() / GROUP_PARTS).min(MOST_GROUP_BYTES);
+        let _group = (format == Format::Parquet).then(|| run.reserve(group_bytes).ok()).flatten();
+        let output = Self { path, format, columns, sorted, stop, _group, ..Self::default() };
+        let mut writer = Writer::new(output.destination(), format)
+            .named(output.name().display().to_string())
+            .with_colour(output.is_terminal() && colour_is_welcome())
+            .with_group_bytes(group_bytes as usize);
+        if !output.columns.is_empty() {
+            writer = writer.with_columns(&output.columns);
         }
+        Self { writer: Some(writer), ..output }
     }
 
     /// An output that keeps its rows.
@@ -59,13 +93,16 @@ impl Output {
         Self { format: Format::Json, kept: Some(Vec::new()), ..Self::default() }
     }
 
-    pub(super) fn announce(&mut self, names: &[&str]) {
-        self.announced = names.iter().map(|&name| name.to_owned()).collect();
-    }
-
-    pub(super) fn prefer(&mut self, names: &[&str]) {
-        self.preferred = names.iter().map(|&name| name.to_owned()).collect();
-        self.writer.iter_mut().for_each(|writer| writer.prefer(names));
+    /// Refuses Parquet on a terminal or under the name of a text, and text under the name of Parquet.
+    pub(super) fn check_format(&self) -> Result<()> {
+        let named = self.path.as_deref().and_then(format_of).unwrap_or(self.format);
+        let cause = match (self.format == Format::Parquet, named == Format::Parquet) {
+            (true, _) if self.is_terminal() => "Parquet is not text: add --output FILE.parquet",
+            (true, false) => "for Parquet, name a .parquet file",
+            (false, true) => "a .parquet file holds Parquet: leave out --format",
+            _ => return Ok(()),
+        };
+        Err(Error::input(cause).in_source("--format"))
     }
 
     /// The first time, refuses `--columns` or `--sort` if it names none of these `fields`. Every field
@@ -81,35 +118,20 @@ impl Output {
         else {
             return Ok(());
         };
-        let error = unknown_name("field", name, &fields).in_source(flag);
-        self.columns.clear();
-        Err(error)
+        self.writer.iter_mut().for_each(Writer::write_every_field);
+        Err(unknown_name("field", name, &fields).in_source(flag))
     }
 
     fn name(&self) -> &Path {
         self.path.as_deref().unwrap_or(Path::new(STANDARD_OUTPUT))
     }
 
-    fn open(&self) -> Result<Box<dyn Write + Send>> {
-        let stop = Arc::clone(&self.stop);
-        Ok(match &self.path {
-            Some(path) => {
-                destination::create(path, stop).map_err(|cause| Error::io(path, cause))?
-            }
-            None => streams::stdout(stop),
-        })
+    fn is_terminal(&self) -> bool {
+        self.path.is_none() && io::stdout().is_terminal()
     }
 
-    fn open_writer(&self) -> Result<Writer<Box<dyn Write + Send>>> {
-        let is_terminal = self.path.is_none() && io::stdout().is_terminal();
-        let mut writer = Writer::new(self.open()?, self.format)
-            .named(self.name().display().to_string())
-            .with_colour(is_terminal && colour_is_welcome());
-        writer.announce(&Vec::from_iter(self.announced.iter().map(String::as_str)));
-        if !self.preferred.is_empty() {
-            writer.prefer(&Vec::from_iter(self.preferred.iter().map(String::as_str)));
-        }
-        Ok(if self.columns.is_empty() { writer } else { writer.with_columns(&self.columns) })
+    fn destination(&self) -> Destination {
+        Destination { path: self.path.clone(), stop: Arc::clone(&self.stop), stream: None }
     }
 
     pub(super) fn write(&mut self, row: Row) -> Result<()> {
@@ -118,33 +140,27 @@ impl Output {
         } else if let Some(sorted) = &mut self.sorted {
             return Ok(sorted.push(row)?);
         }
-        self.begin_rows()?;
+        (self.has_rows, self.has_unflushed_rows) = (true, true);
         self.writer.as_mut().map_or(Ok(()), |writer| writer.write(row))
     }
 
     /// How the rows that were announced can be encoded for [`Self::write_encoded`].
     pub(super) fn encoding(&self) -> Option<Encoding> {
-        let is_direct = self.kept.is_none() && self.sorted.is_none() && self.columns.is_empty();
-        Encoding::new(self.format, &self.announced).filter(|_| is_direct)
+        self.writer.as_ref().filter(|_| self.sorted.is_none())?.encoding()
     }
 
     pub(super) fn write_encoded(&mut self, rows: &EncodedRows) -> Result<()> {
-        self.begin_rows()?;
-        self.writer.as_mut().map_or(Ok(()), |writer| writer.copy(&self.announced, rows))
-    }
-
-    fn begin_rows(&mut self) -> Result<()> {
-        if self.writer.is_none() && !self.is_finished {
-            self.writer = Some(self.open_writer()?);
-        }
-        self.has_unflushed_rows = true;
-        Ok(())
+        (self.has_rows, self.has_unflushed_rows) = (true, true);
+        self.writer.as_mut().map_or(Ok(()), |writer| writer.write_encoded(rows))
     }
 
     /// Writes something that is not rows, as the whole output.
     pub(super) fn write_document(&mut self, bytes: &[u8]) -> Result<()> {
-        self.is_finished = true;
-        let mut out = self.open()?;
+        if self.format == Format::Parquet {
+            return Err(Error::input("this command writes text, and no rows for Parquet"));
+        }
+        self.writer = None;
+        let mut out = self.destination();
         out.write_all(bytes)
             .and_then(|()| out.flush())
             .map_err(|cause| Error::io(self.name(), cause))
@@ -155,17 +171,22 @@ impl Output {
         self.writer.as_mut().map_or(Ok(()), Writer::flush)
     }
 
-    /// Delivers the last rows. A command that succeeded with none leaves a header, or an empty file.
-    pub(super) fn finish(&mut self, has_succeeded: bool) -> Result<()> {
+    /// Delivers the last rows, and in Parquet the `manifest`. A command that succeeded with no row leaves
+    /// a header, or an empty file.
+    pub(super) fn finish(
+        &mut self,
+        has_succeeded: bool,
+        manifest: impl FnOnce() -> String,
+    ) -> Result<()> {
         if let Some(mut sorted) = self.sorted.take() {
             sorted.take().into_iter().try_for_each(|row| self.write(row))?;
         }
-        let was_finished = std::mem::replace(&mut self.is_finished, true);
-        match self.writer.take() {
-            Some(writer) => writer.finish(),
-            None if has_succeeded && !was_finished => self.open_writer()?.finish(),
-            None => Ok(()),
+        let writer = self.writer.take().filter(|_| self.has_rows || has_succeeded);
+        let Some(mut writer) = writer else { return Ok(()) };
+        if self.format == Format::Parquet {
+            writer.add_metadata("lastmove.manifest", &manifest());
         }
+        writer.finish()
     }
 }
 

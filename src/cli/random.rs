@@ -3,7 +3,7 @@
 use super::Session;
 use crate::Result;
 use crate::bits::stable_hash;
-use crate::report::Row;
+use crate::report::{Fields, Row};
 
 #[derive(clap::Args)]
 pub(super) struct RandomArgs {
@@ -24,7 +24,7 @@ impl RandomArgs {
         make: impl Fn(u64) -> Result<String>,
     ) -> Result<()> {
         _ = session.seed.set(self.seed);
-        session.expect_fields([field]);
+        session.expect_fields(&Fields::new().texts(&[field]));
         (0..self.count).try_for_each(|number| {
             session.run().check()?;
             session.emit(Row::new().with(field, make(stable_hash(&(self.seed, number)))?))

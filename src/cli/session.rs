@@ -13,8 +13,8 @@ use super::monitor::{ProgressDisplay, watch};
 use super::output::Output;
 use super::{manifest, streams};
 use crate::input::Lines;
-use crate::report::lines::{EncodedRows, Encoding, is_unknown};
-use crate::report::{Condition, Format, Row, Sink};
+use crate::report::encoding::{EncodedRows, Encoding, is_unknown};
+use crate::report::{Condition, FieldType, Fields, Format, Row, Sink};
 use crate::run::{Run, lock};
 use crate::{Error, Halt, Result};
 
@@ -31,6 +31,16 @@ pub(super) enum Status {
 }
 
 impl Status {
+    /// An interruption counts only where a signal caused it, which the error does not tell.
+    fn of(error: &Error) -> Self {
+        match error {
+            Error::Halted(Halt::Interrupted) => Self::Done,
+            Error::Halted(_) => Self::Unknown,
+            Error::Input { .. } => Self::BadInput,
+            Error::Stored { .. } | Error::Io { .. } => Self::Failed,
+        }
+    }
+
     pub(super) fn code(self) -> u8 {
         match self {
             Self::Done => 0,
@@ -57,6 +67,8 @@ pub(super) struct Session {
     /// The seed of the command's random choices, for the manifest.
     pub(super) seed: OnceLock<u64>,
     manifest: Option<PathBuf>,
+    /// In a dry run, the `--output` of the real one.
+    pub(super) planned_output: PathBuf,
     /// The shards that `lastmove merge` takes its results from.
     pub(super) merged: OnceLock<Vec<PathBuf>>,
     pub(super) display: ProgressDisplay,
@@ -67,8 +79,7 @@ pub(super) struct Session {
 }
 
 impl Session {
-    fn new(run: Run, mut output: Output, logs_progress: bool) -> Self {
-        output.stop = run.stop_flag();
+    fn new(run: Run, output: Output, logs_progress: bool) -> Self {
         Self {
             run,
             started: Instant::now(),
@@ -80,6 +91,7 @@ impl Session {
             chooses_rows: AtomicBool::new(false),
             seed: OnceLock::new(),
             manifest: None,
+            planned_output: PathBuf::new(),
             merged: OnceLock::new(),
             display: ProgressDisplay::new(logs_progress),
             is_signalled: Arc::default(),
@@ -89,13 +101,16 @@ impl Session {
 
     /// Runs `command` from start to end.
     pub(super) fn execute(
-        global: GlobalArgs,
+        mut global: GlobalArgs,
         files: Files,
         command: impl FnOnce(&Self) -> Result<()>,
     ) -> Status {
-        let (run, writable) = (global.run(), files.check());
+        let planned_output =
+            if files.is_dry_run { global.leave_to_trials() } else { PathBuf::new() };
+        let run = global.run();
         let output = Output::new(&global, &run);
-        let mut session = Self::new(run, output, global.progress);
+        let writable = output.check_format().and_then(|()| files.check());
+        let mut session = Self { planned_output, ..Self::new(run, output, global.progress) };
         super::Allocator::confine(session.run());
         session.manifest = global.manifest.filter(|_| writable.is_ok());
         let result = writable.and_then(|()| watch(&session, || command(&session)));
@@ -119,7 +134,12 @@ impl Session {
         };
         let has_succeeded =
             result.is_ok() && self.run.check().is_ok() && *lock(&self.status) <= worst;
-        let finished = lock(&self.output).finish(has_succeeded);
+        let is_signalled = self.is_signalled.load(Ordering::Relaxed);
+        let status =
+            result.as_ref().err().map_or(Status::Done, Status::of).max(*lock(&self.status));
+        let status = if is_signalled { Status::Interrupted } else { status };
+        let finished =
+            lock(&self.output).finish(has_succeeded, || manifest::text(self, status.code()));
         _ = self.unless_output_is_lost(finished);
         result.unwrap_or_else(|error| self.report(&error));
         if self.is_signalled.load(Ordering::Relaxed) {
@@ -128,7 +148,8 @@ impl Session {
         }
         if let Some(path) = &self.manifest {
             let status = *lock(&self.status);
-            let written = manifest::write(path, self, status.code());
+            let written =
+                streams::write(path, &manifest::text(self, status.code()), self.run.stop_flag());
             if matches!(written, Err(Error::Halted(_))) {
                 self.raise(Status::Interrupted);
             }
@@ -158,11 +179,9 @@ impl Session {
 
     /// Names the fields of the rows to come, so that CSV has its header even if none does, and so that
     /// a misspelt `--columns` stops the command before its work.
-    pub(super) fn expect_fields<'a>(&self, names: impl IntoIterator<Item = &'a str>) {
-        let names = Vec::from_iter(names);
-        lock(&self.output).announce(&names);
-        let checked = lock(&self.output).check_names(names.into_iter());
-        _ = self.unless_output_is_lost(checked);
+    pub(super) fn expect_fields(mut self: &Self, fields: &Fields) {
+        self.announce(&fields.names());
+        fields.declare_to(&mut self);
     }
 
     /// Writes a row. An `outcome` or `winner` that is `unknown` sets the exit status.
@@ -172,9 +191,13 @@ impl Session {
         {
             return Ok(());
         }
-        let checked = lock(&self.output).check_names(row.names());
+        let mut checked = Ok(());
+        let written = self.put_out(is_unknown(row.fields()), |output| {
+            checked = output.check_names(row.names());
+            output.write(row)
+        });
         checked.unwrap_or_else(|error| self.report(&error));
-        self.put_out(is_unknown(row.fields()), |output| output.write(row))
+        written
     }
 
     fn put_out(
@@ -242,13 +265,12 @@ impl Session {
 
     /// Prints an error and sets the exit status. The command may go on.
     pub(super) fn report(&self, error: &Error) {
-        self.raise(match error {
-            Error::Halted(Halt::Interrupted) => return,
-            Error::Halted(_) => Status::Unknown,
-            Error::Input { .. } => Status::BadInput,
-            Error::Stored { .. } | Error::Io { .. } => Status::Failed,
-        });
-        self.note(format_args!("error: {error}"));
+        self.raise(Status::of(error));
+        match error {
+            Error::Halted(Halt::Interrupted) => {}
+            Error::Halted(Halt::Waiting) => self.note(error),
+            _ => self.note(format_args!("error: {error}")),
+        }
     }
 
     /// Prints a line on standard error.
@@ -264,11 +286,21 @@ impl Session {
 /// `&mut &session` is the sink that library calls write to.
 impl Sink for &Session {
     fn announce(&mut self, names: &[&str]) {
-        self.expect_fields(names.iter().copied());
+        lock(&self.output).writer.iter_mut().for_each(|writer| writer.announce(names));
+        let checked = lock(&self.output).check_names(names.iter().copied());
+        _ = self.unless_output_is_lost(checked);
+    }
+
+    fn declare(&mut self, name: &str, holds: FieldType) {
+        lock(&self.output).writer.iter_mut().for_each(|writer| writer.declare(name, holds));
+    }
+
+    fn warn(&mut self, warning: &str) {
+        self.note(warning);
     }
 
     fn prefer(&mut self, names: &[&str]) {
-        lock(&self.output).prefer(names);
+        lock(&self.output).writer.iter_mut().for_each(|writer| writer.prefer(names));
     }
 
     fn write(&mut self, row: Row) -> Result<()> {

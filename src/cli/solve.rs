@@ -7,7 +7,7 @@ use super::arguments::{AfterArgs, CheckpointArgs, PlotArgs, ShortcutArgs, Timeou
 use super::positions::{ReadsPositions, one_for};
 use super::session::Status;
 use crate::Result;
-use crate::report::Row;
+use crate::report::{Fields, Kind, Row, Scalar};
 use crate::run::Run;
 use crate::solve::{AnsweredRows, Attempt, Options, Playable, Solution, Solvable};
 
@@ -28,13 +28,31 @@ pub(super) trait GameArgs: clap::Args + Sync {
         Ok(())
     }
 
-    /// The names of the fields of a row, with spaces between them.
-    fn fields(question: &<Position<Self> as Solvable>::Question) -> &'static str;
+    /// What a row holds of a move.
+    const MOVE: Scalar = Scalar::Text;
+
+    /// The fields of a row, but for those of the flags that all games have.
+    fn fields(question: &<Position<Self> as Solvable>::Question) -> Fields;
+
+    /// A list of moves.
+    fn moves() -> Kind {
+        Kind::sequence(Kind::label().held_as(Self::MOVE))
+    }
+
+    /// The fields `winning_moves` and `complete`.
+    fn move_fields() -> Fields {
+        Fields::new().with(&["winning_moves"], Self::moves()).with(&["complete"], Kind::yes_or_no())
+    }
 
     /// The limits for one position, if the game adds any.
     fn limit(_position: &Position<Self>, _options: &Options<Position<Self>>, run: Run) -> Run {
         run
     }
+}
+
+/// The fields `states` and `seconds`.
+pub(super) fn cost_fields() -> Fields {
+    Fields::new().numbers(&["states"]).numbers_as(Scalar::Float, &["seconds"])
 }
 
 #[derive(clap::Args)]
@@ -84,11 +102,7 @@ impl<G: GameArgs> Solve<G> {
         let flags = [("--certificate", self.certificate.is_some()), ("--plot", self.plot.is_set())];
         let positions = one_for(&flags, self.positions.read(session)?)?;
         let positions = Box::new(positions.map(|given| given?.map(|start| after.play(start))));
-        let stats = self.shortcuts.stats.then(|| Solution::<Position<G>>::default().stats_row());
-        let mut fields = Vec::from_iter(G::fields(&options.question).split(' '));
-        fields.extend(stats.iter().flat_map(Row::names));
-        fields.extend((self.line && !fields.contains(&"play")).then_some("play"));
-        session.expect_fields(fields);
+        self.expect_fields(&options, session);
         let job = match self.positions.typed() {
             (_, Some(path)) => format!("{} solve --input {}", <Position<G>>::GAME, path.display()),
             (arguments, None) => format!("{} solve {}", <Position<G>>::GAME, arguments.join(" ")),
@@ -99,14 +113,36 @@ impl<G: GameArgs> Solve<G> {
         let keeping = if is_batch { &saving } else { session.run() };
         let answered = AnsweredRows::open(&options, self.shortcuts.stats, keeping)?;
         let ended = session.answer_each(positions, &|position, run, is_alone| {
-            answered.row(position, is_alone, || {
+            let mut unsettled = None;
+            let row = answered.row(position, is_alone, || {
                 let run = run.clone().with_checkpoint(saving.checkpoint().cloned());
                 let solution =
                     Attempt::make(position, &options, &G::limit(position, &options, run))?;
+                unsettled = solution.open_moves().map(|_| solution.unsettled_fields(position));
                 Ok((self.report(position, &solution, is_alone, session), solution))
+            })?;
+            // The rows of a batch must all have the same fields.
+            Ok(match unsettled {
+                None if options.timeout.is_some() => {
+                    row.followed_by(Solution::default().unsettled_fields(position))
+                }
+                Some(fields) if options.timeout.is_some() || !is_batch => row.followed_by(fields),
+                _ => row,
             })
         });
-        answered.close(ended)
+        answered.close(ended).map(|()| saving.finish_checkpoint())
+    }
+
+    fn expect_fields(&self, options: &Options<Position<G>>, mut session: &Session) {
+        let stats = self.shortcuts.stats.then(|| Solution::<Position<G>>::default().stats_row());
+        let fields = G::fields(&options.question).numbers_of(stats.unwrap_or_default());
+        let lacks_play = self.line && !fields.names().contains(&"play");
+        let unsettled = Fields::new().with(&["open_moves"], G::moves()).numbers(&["refuted_moves"]);
+        unsettled.declare_to(&mut session);
+        let unsettled = if options.timeout.is_some() { unsettled } else { Fields::new() };
+        session.expect_fields(
+            &fields.with_if(lacks_play, &["play"], G::moves()).followed_by(unsettled),
+        );
     }
 
     /// Says what the solution lacks, draws it, and returns its row.

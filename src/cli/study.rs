@@ -135,6 +135,11 @@ impl StudyArgs {
                 "--panel chooses among the panels of --plot, which is not given",
             ));
         }
+        if let Some(dry_run) =
+            self.census.dry_run(!matches!(study.by, By::Order | By::Size), session)
+        {
+            return dry_run.by_shards();
+        }
         let by = self.by;
         let plan = match (by, session.merged.get()) {
             (None, _) => self.census.plan(session)?,

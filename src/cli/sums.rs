@@ -44,7 +44,7 @@ Example:
   lastmove sums bounds '{2|0}' '{0|-1}' --plot ranges.svg")]
 pub(super) struct Bounds {
     /// Read only the sum of these parts, two or more
-    #[arg(value_name = "PART", conflicts_with_all = ["days", "pool", "condition", "checkpoint", "shard"])]
+    #[arg(value_name = "PART", conflicts_with_all = ["days", "pool", "condition", "checkpoint", "shard", "dry_run"])]
     parts: Vec<String>,
     #[command(flatten)]
     pools: PoolArgs,
@@ -58,9 +58,13 @@ impl Bounds {
     fn execute(self, values: &Values, mut session: &Session) -> Result<()> {
         if !self.parts.is_empty() {
             let reading = Reading::new(values, &parse_each(values, &self.parts, "part")?)?;
+            session.expect_fields(&Reading::fields());
             session.emit(reading.row())?;
             self.plot.save(session, || reading.plot());
             return Ok(());
+        }
+        if let Some(dry_run) = self.census.dry_run(false, session) {
+            return dry_run.by_shards();
         }
         let plan = self.census.plan(session)?;
         let bounds = self.pools.study(values, session)?.bounds(&plan, &mut session)?;
@@ -91,6 +95,9 @@ pub(super) struct Lookup {
 impl Lookup {
     fn execute(self, values: &Values, mut session: &Session) -> Result<()> {
         let summaries = if self.summary.is_empty() { Summary::standard() } else { self.summary };
+        if let Some(dry_run) = self.census.dry_run(false, session) {
+            return dry_run.by_shards();
+        }
         let plan = self.census.plan(session)?;
         let lookup = self.pools.study(values, session)?.lookup(&summaries, &plan, &mut session)?;
         self.plot.save(session, || lookup.plot());
@@ -122,6 +129,9 @@ pub(super) struct Companions {
 
 impl Companions {
     fn execute(self, values: &Values, mut session: &Session) -> Result<()> {
+        if let Some(dry_run) = self.census.dry_run(false, session) {
+            return dry_run.by_shards();
+        }
         let plan = self.census.plan(session)?;
         let pool = match &self.pool {
             Some(path) => read_pool(values, path, session)?,

@@ -45,7 +45,7 @@ impl<G: GameArgs> Tune<G> {
             ..self.meter.study(session)
         };
         let tuning = Tuning { order: self.order, evaluations: self.evaluations, study };
-        session.expect_fields(Tuned::FIELDS.split(' '));
+        session.expect_fields(&Tuned::fields());
         let positions = || self.game.positions(session).map(measurable);
         let tuned =
             tuning.fit_positions(positions, self.test_share, session.run(), &mut { session })?;

@@ -92,7 +92,7 @@ fn parse_tax(text: &str) -> Result<Dyadic> {
 impl Arguments {
     pub(super) fn execute(mut self, session: &Session) -> Result<()> {
         let fields = self.fields(session.run());
-        session.expect_fields(fields.names());
+        session.expect_fields(&fields);
         if let Some((_, condition)) = &self.list.condition {
             let condition =
                 condition.for_fields(&fields).map_err(|error| error.in_source("--where"));
@@ -119,17 +119,16 @@ impl Arguments {
 
     fn fields(&self, run: &Run) -> Fields {
         let value = value_kind(run, self.spelling.spelling());
-        let when = |is_given, names: &'static [&'static str]| if is_given { names } else { &[] };
         let comparison = Kind::words(["less", "equal", "greater", "confused"]);
         let cutoffs = self.shortcuts.stats.then(|| Cutoffs::default().row(SHORTCUTS));
         Fields::new()
-            .with(when(self.day.is_none(), &["expression"]), Kind::label())
+            .with_if(self.day.is_none(), &["expression"], Kind::label())
             .followed_by(Description::fields(&value))
-            .with(when(self.compare.is_some(), &["comparison"]), comparison)
-            .with(when(self.options, &["left_options", "right_options"]), Kind::set(value))
-            .numbers(when(self.shortcuts.stats, &["values", "bytes"]))
+            .with_if(self.compare.is_some(), &["comparison"], comparison)
+            .with_if(self.options, &["left_options", "right_options"], Kind::set(value))
+            .with_if(self.shortcuts.stats, &["values", "bytes"], Kind::number())
             .numbers_of(cutoffs.unwrap_or_default())
-            .with(when(self.winning_moves, &WINNING_MOVES), Kind::set(Kind::label()))
+            .with_if(self.winning_moves, &WINNING_MOVES, Kind::set(Kind::label()))
     }
 
     fn new_context(&self, run: &Run) -> Result<Values> {

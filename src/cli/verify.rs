@@ -11,7 +11,7 @@ use crate::games::domineering::Board;
 use crate::games::geography::{GraphReader, Question};
 use crate::games::sylver::Position;
 use crate::input::Lines;
-use crate::report::{Cell, Row};
+use crate::report::{Cell, Fields, Kind, Row};
 use crate::solve::Playable;
 use crate::verify::{self, ExactPosition};
 use crate::{Error, Result};
@@ -42,6 +42,9 @@ pub(super) struct Arguments {
 
 impl Arguments {
     pub(super) fn execute(self, session: &Session) -> Result<()> {
+        let named = Fields::new().texts(&["game", "position", "outcome"]);
+        let counted = named.with(&["valid"], Kind::yes_or_no()).numbers(&["lost_positions"]);
+        counted.declare_to(&mut { session });
         let mut position = None;
         for file in &self.files {
             session.run().check()?;

@@ -83,7 +83,13 @@ impl Cell {
             }
     }
 
-    /// Appends the cell with all its digits and no decoration.
+    /// The cell with all its digits and no decoration.
+    pub(super) fn plain(&self) -> String {
+        let mut plain = String::new();
+        self.write_plain(&mut plain);
+        plain
+    }
+
     fn write_plain(&self, out: &mut String) {
         match self {
             Self::Null => {}
@@ -176,8 +182,7 @@ impl Cell {
 
     /// The cell as a table shows it: rounded, grouped, and free of control characters.
     pub(crate) fn for_people(&self) -> String {
-        let mut plain = String::new();
-        self.write_plain(&mut plain);
+        let plain = self.plain();
         match self {
             Self::Bool(yes) => if *yes { "yes" } else { "no" }.to_owned(),
             Self::Count(_) | Self::BigCount(_) => group_digits(&plain),

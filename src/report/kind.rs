@@ -5,6 +5,7 @@ use std::panic::{AssertUnwindSafe, RefUnwindSafe};
 use std::sync::Arc;
 
 use super::expression::fraction;
+use super::{FieldType, Scalar};
 use crate::{Error, Result};
 
 /// What a field can hold. Numbers, words and lists are here, and each game adds its notations.
@@ -13,6 +14,8 @@ pub(crate) struct Kind {
     /// Completes "it holds …".
     pub(super) description: String,
     pub(super) class: Class,
+    /// Its type in a typed format.
+    pub(super) holds: FieldType,
     respell: Arc<Respell>,
     /// What `in` can find in it, if that is not any stretch of text.
     pub(super) part: Option<Box<Kind>>,
@@ -73,6 +76,7 @@ impl Kind {
         Self {
             description,
             class: Class::Notation,
+            holds: FieldType { scalar: Scalar::Text, is_list: false },
             respell,
             part: None,
             equals: None,
@@ -93,10 +97,14 @@ impl Kind {
         Self { class, ..self }
     }
 
-    /// Whole numbers and fractions.
+    pub(crate) fn held_as(self, scalar: Scalar) -> Self {
+        Self { holds: FieldType { scalar, is_list: false }, ..self }
+    }
+
+    /// Whole numbers, unless it is [held as](Self::held_as) others.
     pub(crate) fn number() -> Self {
         let respell = |text: &str| Some(fraction::parse(&text.replace('−', "-"))?.to_string());
-        Self::simple("a number", respell).of_class(Class::Number)
+        Self::simple("a number", respell).of_class(Class::Number).held_as(Scalar::Integer)
     }
 
     /// Quotients, which rows hold rounded: `0.3333333333333333` is `1/3`.
@@ -105,7 +113,7 @@ impl Kind {
             let exact = fraction::parse(text)?;
             Some(fraction::of_rounded(fraction::rounded(exact)).unwrap_or(exact).to_string())
         };
-        Self::simple("a number", respell).of_class(Class::Number)
+        Self::simple("a number", respell).of_class(Class::Number).held_as(Scalar::Float)
     }
 
     pub(crate) fn yes_or_no() -> Self {
@@ -114,7 +122,7 @@ impl Kind {
             "false" | "no" | "0" => Some("0".to_owned()),
             _ => None,
         };
-        Self::simple("true or false", respell).of_class(Class::Number)
+        Self::simple("true or false", respell).of_class(Class::Number).held_as(Scalar::YesOrNo)
     }
 
     /// A user's own text, which is compared as it is.
@@ -189,7 +197,8 @@ impl Kind {
 
     /// For a notation that rows hold as a list of `item`.
     pub(crate) fn listing(self, item: Self) -> Self {
-        self.of_class(Class::List).with_part(item)
+        let holds = FieldType { is_list: true, ..item.holds };
+        Self { holds, ..self }.of_class(Class::List).with_part(item)
     }
 
     /// For a field in which rows too spell one thing in several ways.

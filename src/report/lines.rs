@@ -1,9 +1,8 @@
-//! The formats in which a row is a line by itself, so that any thread can encode it.
+//! The formats in which a row is a line by itself.
 
 use std::io::{self, Write};
 
 use csv_core::WriteResult;
-use serde::{Deserialize, Serialize};
 
 use super::cell::write_json_string;
 use super::{Cell, Format};
@@ -110,50 +109,6 @@ fn write_json_line<'a>(fields: impl Iterator<Item = (&'a str, &'a Cell)>, out: &
         cell.write_json(out);
     }
     out.push_str("}\n");
-}
-
-/// The format and the fields in which a sink takes [`EncodedRows`].
-#[doc(hidden)]
-#[derive(Clone, Debug)]
-pub struct Encoding {
-    format: Format,
-    names: Vec<String>,
-}
-
-/// The lines of some rows.
-#[doc(hidden)]
-#[derive(Debug, Default, Serialize, Deserialize)]
-pub struct EncodedRows {
-    pub(crate) bytes: Vec<u8>,
-    /// Whether any of them [is unknown](is_unknown).
-    pub(crate) has_unknown: bool,
-}
-
-impl Encoding {
-    /// `None` for a table, whose lines depend on each other.
-    #[cfg(feature = "cli")]
-    pub(crate) fn new(format: Format, names: &[String]) -> Option<Self> {
-        (!format.is_for_people() && !names.is_empty()).then(|| Self { format, names: names.into() })
-    }
-
-    /// The lines of the rows whose `cells` follow each other, if they have the right `names`.
-    pub(crate) fn encode(&self, names: &[impl AsRef<str>], cells: &[Cell]) -> Option<EncodedRows> {
-        let own_names = || self.names.iter().map(String::as_str);
-        names.iter().map(AsRef::as_ref).eq(own_names()).then_some(())?;
-        let (mut encoder, mut rows) = (LineEncoder::new(self.format), EncodedRows::default());
-        for row in cells.chunks(names.len()) {
-            encoder.row(own_names().zip(row), &mut rows.bytes).ok()?;
-            rows.has_unknown |= is_unknown(own_names().zip(row));
-        }
-        rows.bytes.shrink_to_fit();
-        Some(rows)
-    }
-}
-
-/// Whether a row with these `fields` has an `outcome` or a `winner` that is `unknown`.
-pub(crate) fn is_unknown<'a>(mut fields: impl Iterator<Item = (&'a str, &'a Cell)>) -> bool {
-    fields
-        .any(|field| matches!(field, ("outcome" | "winner", Cell::Text(text)) if text == "unknown"))
 }
 
 #[cfg(test)]

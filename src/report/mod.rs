@@ -1,4 +1,4 @@
-//! Results as rows, and rows as a table, CSV, TSV, JSON, LaTeX or Markdown.
+//! Results as rows, and rows as a table, CSV, TSV, JSON, Parquet, LaTeX or Markdown.
 //!
 //! Every result in the crate can make a [`Row`]: named [`Cell`]s in order. A [`Writer`] streams
 //! rows in one of the [`Format`]s. This module knows rows, not games.
@@ -15,11 +15,14 @@
 //! ```
 
 mod cell;
+mod columns;
+pub(crate) mod encoding;
 pub(crate) mod expression;
 mod fields;
 mod kind;
-pub(crate) mod lines;
+mod lines;
 mod markup;
+mod parquet;
 pub(crate) mod plot;
 mod released;
 mod row;
@@ -27,6 +30,7 @@ pub(crate) mod table;
 mod writer;
 
 pub use cell::Cell;
+pub(crate) use columns::{FieldType, Scalar};
 pub use expression::Condition;
 pub(crate) use fields::Fields;
 pub(crate) use kind::Kind;

@@ -68,7 +68,7 @@ impl Row {
     }
 
     /// The names and cells, in order.
-    pub fn fields(&self) -> impl ExactSizeIterator<Item = (&str, &Cell)> {
+    pub fn fields(&self) -> impl ExactSizeIterator<Item = (&str, &Cell)> + Clone {
         self.fields.iter().map(|(name, cell)| (name.as_ref(), cell))
     }
 
@@ -84,7 +84,6 @@ impl Row {
         Self { fields: names.iter().map(field).collect(), picture: None }
     }
 
-    #[cfg(feature = "cli")]
     pub(crate) fn heap_bytes(&self) -> usize {
         let cells: usize = self.fields.iter().map(|(name, cell)| name.len() + cell.bytes()).sum();
         let slots = self.fields.capacity() * size_of::<(Cow<str>, Cell)>();

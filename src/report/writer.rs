@@ -1,11 +1,17 @@
 //! Streams rows in one of the formats.
 
 use std::io::{self, BufWriter, Write};
+use std::sync::Mutex;
 
-use super::lines::{EncodedRows, Encoding, LineEncoder};
+use parquet::file::metadata::KeyValue;
+
+use super::encoding::{EncodedRows, Encoding};
+use super::lines::LineEncoder;
 use super::markup::MarkupPrinter;
+use super::parquet::ParquetPrinter;
 use super::table::TablePrinter;
-use super::{Cell, Row};
+use super::{Cell, FieldType, Row};
+use crate::run::lock;
 use crate::{Error, Result};
 
 /// How rows are spelt.
@@ -28,6 +34,8 @@ pub enum Format {
     Latex,
     /// A pipe table of Markdown, likewise.
     Markdown,
+    /// Apache Parquet: typed and compressed columns. The file can be read only once it is finished.
+    Parquet,
 }
 
 impl Format {
@@ -41,6 +49,14 @@ impl Format {
 pub trait Sink {
     /// Hears the names of the fields before the first row, from a job that may have no rows.
     fn announce(&mut self, _names: &[&str]) {}
+
+    /// Hears the type of a field, which its first cells might not tell.
+    #[doc(hidden)]
+    fn declare(&mut self, _name: &str, _holds: FieldType) {}
+
+    /// Hears of something that the user should know before the work starts.
+    #[doc(hidden)]
+    fn warn(&mut self, _warning: &str) {}
 
     /// Hears which of the announced fields a table for people should show, and in what order.
     #[doc(hidden)]
@@ -82,6 +98,7 @@ impl Sink for Vec<Row> {
 /// Writes rows as bytes. It buffers them: call [`Writer::finish`] after the last.
 pub struct Writer<W: Write> {
     name: String,
+    format: Format,
     out: BufWriter<W>,
     encoder: Encoder,
     announced: Vec<String>,
@@ -96,6 +113,8 @@ enum Encoder {
     Table(TablePrinter),
     Markup(MarkupPrinter),
     Lines(Box<LinePrinter>),
+    /// The lock only keeps a writer `Sync` and safe to unwind.
+    Parquet(Box<Mutex<ParquetPrinter>>),
 }
 
 struct LinePrinter {
@@ -137,13 +156,15 @@ impl<W: Write> Writer<W> {
             (BufWriter::new(out), Encoder::Table(TablePrinter::default()))
         } else if format.is_for_people() {
             (BufWriter::new(out), Encoder::Markup(MarkupPrinter::new(format)))
+        } else if format == Format::Parquet {
+            (BufWriter::new(out), Encoder::Parquet(Mutex::new(ParquetPrinter::new()).into()))
         } else {
             let printer =
                 Box::new(LinePrinter { encoder: LineEncoder::new(format), header: Vec::new() });
             (BufWriter::with_capacity(BUFFER_BYTES, out), Encoder::Lines(printer))
         };
         let (announced, preferred, columns) = Default::default();
-        Self { name: "output".to_owned(), out, encoder, announced, preferred, columns }
+        Self { name: "output".to_owned(), format, out, encoder, announced, preferred, columns }
     }
 
     /// Writes just the fields with these `names`, once each, in this order. One that a row lacks is null.
@@ -156,6 +177,12 @@ impl<W: Write> Writer<W> {
             }
         }
         Self { columns: Some(columns), ..self }
+    }
+
+    /// Undoes [`Self::with_columns`].
+    #[cfg(feature = "cli")]
+    pub(crate) fn write_every_field(&mut self) {
+        self.columns = None;
     }
 
     /// Names the destination in error messages.
@@ -174,7 +201,23 @@ impl<W: Write> Writer<W> {
         self
     }
 
-    /// Delivers the rows so far. A table then has to choose its columns' widths.
+    /// Lets a row group of Parquet take about this much memory, and not 32 MiB.
+    #[must_use]
+    pub fn with_group_bytes(self, bytes: usize) -> Self {
+        if let Encoder::Parquet(printer) = &self.encoder {
+            lock(printer).group_bytes = bytes;
+        }
+        self
+    }
+
+    /// Adds an entry to the metadata of a Parquet file. The other formats have none.
+    pub fn add_metadata(&mut self, key: &str, value: &str) {
+        if let Encoder::Parquet(printer) = &self.encoder {
+            lock(printer).metadata.push(KeyValue::new(key.to_owned(), value.to_owned()));
+        }
+    }
+
+    /// Delivers the rows so far, but for an open row group. A table then has to choose its columns' widths.
     ///
     /// # Errors
     /// If the destination refuses them.
@@ -194,28 +237,18 @@ impl<W: Write> Writer<W> {
                 printer.head(names, &mut self.out)
             }
             Encoder::Markup(printer) => printer.finish(names, &mut self.out),
+            Encoder::Parquet(printer) => lock(printer).finish(names, &mut self.out),
             _ => Ok(()),
         };
         written.map_err(|cause| Error::io(&self.name, cause))?;
         self.deliver(true)
     }
 
-    /// Writes `rows` that were encoded in this format, with the fields called `names`.
-    #[cfg(feature = "cli")]
-    pub(crate) fn copy(&mut self, names: &[String], rows: &EncodedRows) -> Result<()> {
-        let headed = match &mut self.encoder {
-            Encoder::Lines(printer) => printer.head(names, &mut self.out),
-            Encoder::Table(_) | Encoder::Markup(_) => Ok(()),
-        };
-        let written = headed.and_then(|()| self.out.write_all(&rows.bytes));
-        written.map_err(|cause| Error::io(&self.name, cause))
-    }
-
     fn deliver(&mut self, is_last: bool) -> Result<()> {
         let printed = match &mut self.encoder {
             Encoder::Table(table) => table.print(&mut self.out, is_last),
             Encoder::Markup(printer) => printer.print(&mut self.out),
-            Encoder::Lines(_) => Ok(()),
+            Encoder::Lines(_) | Encoder::Parquet(_) => Ok(()),
         };
         printed.and_then(|()| self.out.flush()).map_err(|cause| Error::io(&self.name, cause))
     }
@@ -227,8 +260,14 @@ impl<W: Write> Sink for Writer<W> {
         self.preferred = None;
     }
 
+    fn declare(&mut self, name: &str, holds: FieldType) {
+        if let Encoder::Parquet(printer) = &self.encoder {
+            lock(printer).declared.push((name.to_owned(), holds));
+        }
+    }
+
     fn prefer(&mut self, names: &[&str]) {
-        if !matches!(self.encoder, Encoder::Lines(_)) {
+        if self.format.is_for_people() {
             self.preferred = Some(names.iter().map(|&name| name.to_owned()).collect());
         }
     }
@@ -243,6 +282,32 @@ impl<W: Write> Sink for Writer<W> {
             Encoder::Markup(printer) => printer.push(row, &mut self.out),
             Encoder::Table(table) => table.push(row, &mut self.out),
             Encoder::Lines(printer) => printer.print(&row, &mut self.out),
+            Encoder::Parquet(printer) => lock(printer).push(row, &mut self.out),
+        };
+        written.map_err(|cause| Error::io(&self.name, cause))
+    }
+
+    /// The lines of a table depend on each other, so it has none.
+    fn encoding(&self) -> Option<Encoding> {
+        let columns = match &self.encoder {
+            _ if self.columns.is_some() || self.announced.is_empty() => return None,
+            Encoder::Table(_) | Encoder::Markup(_) => return None,
+            Encoder::Lines(_) => Vec::new(),
+            Encoder::Parquet(printer) => lock(printer).declared_columns(&self.announced)?,
+        };
+        Some(Encoding { format: self.format, names: self.announced.clone(), columns })
+    }
+
+    fn write_encoded(&mut self, rows: &EncodedRows) -> Result<()> {
+        let (names, out) = (&self.announced, &mut self.out);
+        let written = match &mut self.encoder {
+            Encoder::Lines(printer) => {
+                printer.head(names, out).and_then(|()| out.write_all(&rows.lines))
+            }
+            Encoder::Parquet(printer) => lock(printer).copy(names, rows, out),
+            Encoder::Table(_) | Encoder::Markup(_) => {
+                Err(io::Error::other("a table takes plain rows"))
+            }
         };
         written.map_err(|cause| Error::io(&self.name, cause))
     }

@@ -2,18 +2,23 @@
 
 use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::status::StatusWriter;
 use super::stored::PARTIAL_PREFIX;
-use super::{FileKind, lock};
+use super::{FileKind, Run, lock};
 use crate::{Error, Halt, Result};
 
 const JOB: FileKind = FileKind { name: "job", version: 1 };
 const JOB_FILE: &str = "lastmove.job";
 const LOCK_FILE: &str = "lastmove.lock";
+
+/// To see whether a folder is in use takes its lock, for less than this.
+const LONGEST_LOOK: Duration = Duration::from_millis(100);
 
 type TryLock = fn(&File) -> Result<(), TryLockError>;
 
@@ -21,6 +26,8 @@ type TryLock = fn(&File) -> Result<(), TryLockError>;
 #[derive(Debug)]
 pub(crate) struct Folder {
     path: PathBuf,
+    /// It ends before the lock does.
+    status: Mutex<Option<StatusWriter>>,
     _lock: File,
 }
 
@@ -41,7 +48,11 @@ impl Folder {
         let lock = lock.map_err(refused)?;
         // Any other failure means that there are no locks, which cluster file systems say in many
         // ways: ENOLCK, ENOSYS, EOPNOTSUPP, 524. Their schedulers run a shard once at a time.
-        if let Err(TryLockError::WouldBlock) = try_lock(&lock) {
+        let is_held = || matches!(try_lock(&lock), Err(TryLockError::WouldBlock));
+        if is_held() && {
+            std::thread::sleep(LONGEST_LOOK);
+            is_held()
+        } {
             return Err(Error::stored(path, "this checkpoint is in use by another run"));
         }
         let job_file = path.join(JOB_FILE);
@@ -55,7 +66,31 @@ impl Folder {
                 _ = fs::remove_file(entry.path());
             }
         }
-        Ok(Self { path: path.into(), _lock: lock })
+        Ok(Self { path: path.into(), status: Mutex::default(), _lock: lock })
+    }
+
+    /// Keeps the folder's status up to date with the progress of `run`.
+    pub(crate) fn track(&self, run: &Run) -> Result<()> {
+        *lock(&self.status) = Some(StatusWriter::start(&self.path, Arc::clone(&run.progress))?);
+        Ok(())
+    }
+
+    /// Records in the status that the job is done.
+    pub(crate) fn finish(&self) {
+        lock(&self.status).take().into_iter().for_each(StatusWriter::finish);
+    }
+
+    /// Whether a run holds the folder at `path`, if the file system can tell.
+    pub(crate) fn is_in_use(path: &Path) -> Option<bool> {
+        match File::open(path.join(LOCK_FILE)).map(|lock| lock.try_lock_shared()) {
+            Ok(Err(TryLockError::WouldBlock)) => Some(true),
+            Ok(Err(TryLockError::Error(_))) => None,
+            Ok(Ok(())) | Err(_) => Some(false),
+        }
+    }
+
+    pub(crate) fn is_at(path: &Path) -> bool {
+        path.join(JOB_FILE).exists()
     }
 
     /// The job that the folder at `path` belongs to.
@@ -88,6 +123,8 @@ struct Shared {
     folder: Folder,
     interval: Duration,
     fault: Mutex<Option<Error>>,
+    /// Whether some question was left unanswered.
+    has_open: AtomicBool,
 }
 
 impl Checkpoint {
@@ -98,7 +135,21 @@ impl Checkpoint {
     /// If the folder is another job's, is in use, or cannot be written.
     pub fn open(folder: &Path, job: &str, interval: Duration) -> Result<Self> {
         let folder = Folder::claim(folder, job)?;
-        Ok(Self(Arc::new(Shared { folder, interval, fault: Mutex::new(None) })))
+        Ok(Self(Arc::new(Shared {
+            folder,
+            interval,
+            fault: Mutex::new(None),
+            has_open: false.into(),
+        })))
+    }
+
+    pub(crate) fn track(&self, run: &Run) -> Result<()> {
+        self.0.folder.track(run)
+    }
+
+    /// Hears that a question of the job stays unanswered in this run.
+    pub(crate) fn leave_open(&self) {
+        self.0.has_open.store(true, Relaxed);
     }
 
     pub(crate) fn interval(&self) -> Duration {
@@ -123,6 +174,18 @@ impl Checkpoint {
 
     pub(super) fn take_fault(&self) -> Option<Error> {
         lock(&self.0.fault).take()
+    }
+}
+
+impl Run {
+    /// Records in the checkpoint, if there is one, that the searches' job has come to its end.
+    pub(crate) fn finish_checkpoint(&self) {
+        if let Some(Checkpoint(shared)) = self.checkpoint()
+            && !shared.has_open.load(Relaxed)
+            && self.check().is_ok()
+        {
+            shared.folder.finish();
+        }
     }
 }
 

@@ -20,6 +20,10 @@ const WORK_FACTOR: u64 = 16;
 /// Work that allocates one part in so many of the budget is worth the calls that return its pages.
 const LARGE_WORK_PARTS: u64 = 32;
 
+/// What the head's thread frees of another's results, only that other can return to the system. So a
+/// thread that waits looks this often whether the process is short of memory.
+const RELEASE_PAUSE: Duration = Duration::from_millis(100);
+
 /// The work on one item. Items and results travel inside closures,
 /// so that the pipeline is compiled once and not for each of their types.
 type WorkItem<'a> = Box<dyn FnOnce() -> Delivery<'a> + 'a>;
@@ -169,7 +173,11 @@ impl<'a> Pipeline<'a> {
         let mut queue = lock(&self.queue);
         while !queue.is_closed && must_wait(&queue) {
             queue.is_awaited = true;
-            queue = self.has_room.wait(queue).unwrap_or_else(PoisonError::into_inner);
+            let waited = self.has_room.wait_timeout(queue, RELEASE_PAUSE);
+            queue = waited.unwrap_or_else(PoisonError::into_inner).0;
+            if resident::is_short() {
+                resident::release();
+            }
         }
         queue.is_awaited = false;
         (!queue.is_closed).then_some(queue)

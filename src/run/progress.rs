@@ -2,15 +2,57 @@
 
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::{Duration, Instant};
+
+use serde::{Deserialize, Serialize};
 
 use super::lock;
 
 /// Counters that workers advance and a display polls.
 #[derive(Debug, Default)]
 pub struct Progress {
-    stage: Mutex<(String, Option<u64>)>,
+    notes: Mutex<Notes>,
     done: AtomicU64,
     states: AtomicU64,
+    replayed: AtomicU64,
+}
+
+/// What changes seldom.
+#[derive(Debug, Default)]
+struct Notes {
+    stage: String,
+    total: Option<u64>,
+    /// The shares of the job's work that are done before this stage and in it, and that of the next.
+    shares: Option<(f64, f64)>,
+    next_share: Option<f64>,
+    /// That of the oldest search under way, with when it began.
+    standing: Option<(Instant, Standing)>,
+    earlier: Spent,
+}
+
+/// What runs of a job have cost.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Spent {
+    pub(crate) runs: u64,
+    pub(crate) states: u64,
+    pub(crate) time: Duration,
+}
+
+/// How far a search has come.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Standing {
+    pub(crate) root: Option<Refuted>,
+    /// The replies to the move in hand.
+    pub(crate) replies: Option<Refuted>,
+    /// The table's slots in use, of each thousand.
+    pub(crate) load_per_mille: u16,
+}
+
+/// How many of a position's moves need no more search.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Refuted {
+    pub(crate) count: u64,
+    pub(crate) of: u64,
 }
 
 /// The progress of a job at one moment.
@@ -25,18 +67,34 @@ pub struct Snapshot {
     pub total: Option<u64>,
     /// The states searched since the job began.
     pub states: u64,
+    pub(crate) standing: Option<Standing>,
+    /// What its checkpoint's earlier runs cost.
+    pub(crate) earlier: Spent,
 }
 
 impl Progress {
     /// Begins a stage of `total` units, with none done.
     pub fn begin(&self, stage: impl Into<String>, total: Option<u64>) {
-        *lock(&self.stage) = (stage.into(), total);
+        let notes = &mut *lock(&self.notes);
+        (notes.stage, notes.total) = (stage.into(), total);
+        let before = notes.shares.map_or(0.0, |(before, own)| before + own);
+        notes.shares = notes.next_share.take().map(|share| (before, share));
         self.done.store(0, Ordering::Relaxed);
+    }
+
+    /// Says what `share` of the job's work the next stage is.
+    pub(crate) fn expect_share(&self, share: Option<f64>) {
+        lock(&self.notes).next_share = share;
     }
 
     /// Counts finished units of the current stage.
     pub fn advance(&self, units: u64) {
         self.done.fetch_add(units, Ordering::Relaxed);
+    }
+
+    /// Hears that a unit came from a checkpoint, and so says nothing of the pace.
+    pub(crate) fn count_replay(&self) {
+        self.replayed.fetch_add(1, Ordering::Relaxed);
     }
 
     /// Counts searched states.
@@ -48,10 +106,38 @@ impl Progress {
         self.states.load(Ordering::Relaxed)
     }
 
+    /// Hears how the search that `began` stands, or with `None` that it has ended.
+    pub(crate) fn set_standing(&self, began: Instant, standing: Option<Standing>) {
+        let shown = &mut lock(&self.notes).standing;
+        if shown.is_none_or(|(oldest, _)| began <= oldest) {
+            *shown = standing.map(|standing| (began, standing));
+        }
+    }
+
+    pub(super) fn set_earlier(&self, earlier: Spent) {
+        lock(&self.notes).earlier = earlier;
+    }
+
     /// Reads the counters.
     pub fn snapshot(&self) -> Snapshot {
-        let (stage, total) = lock(&self.stage).clone();
-        let done = self.done.load(Ordering::Relaxed);
-        Snapshot { stage, done, total, states: self.states() }
+        let notes = lock(&self.notes);
+        let Notes { ref stage, total, standing, earlier, .. } = *notes;
+        let (done, standing) = (self.done.load(Ordering::Relaxed), standing.map(|(_, it)| it));
+        Snapshot { stage: stage.clone(), done, total, states: self.states(), standing, earlier }
+    }
+}
+
+#[cfg(feature = "cli")]
+impl Progress {
+    /// The share of the whole job that is done, if its stages have shares.
+    pub(crate) fn share_done(&self) -> Option<f64> {
+        let Notes { shares, total, .. } = *lock(&self.notes);
+        let done = self.done.load(Ordering::Relaxed) as f64 / total?.max(1) as f64;
+        shares.map(|(before, own)| before + own * done)
+    }
+
+    /// How many units came from a checkpoint.
+    pub(crate) fn replayed(&self) -> u64 {
+        self.replayed.load(Ordering::Relaxed)
     }
 }

@@ -9,6 +9,7 @@ pub(crate) mod order;
 mod recursion;
 mod released;
 
+pub(crate) use fast::Unsettled;
 pub use fast::{Answer, FastSearch, Knowledge, Node, Solver, SolverOrder, Sorter, Stats, Step};
 pub(crate) use fast::{Searcher, Solved, Translates};
 pub use measured::{Order, Replacement, Search, TableLimit};

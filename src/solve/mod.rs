@@ -45,7 +45,7 @@ use crate::game::certificate::FIRST_VERSION;
 use crate::game::{Game, Outcome, Shortcuts};
 use crate::report::{Cell, Row, Sink};
 use crate::run::Run;
-use crate::search::{Answer, Knowledge, Measurable, Solved, Solver, SolverOrder, Stats};
+use crate::search::{Answer, Knowledge, Measurable, Solved, Solver, SolverOrder, Stats, Unsettled};
 use crate::{Error, Halt, Result};
 
 /// A position as a user gives it, with what its game adds to solving.
@@ -157,6 +157,8 @@ pub struct Solution<P: Solvable> {
     pub(crate) has_play_field: bool,
     /// The part of `time` in which only one thread could work.
     pub serial_time: Duration,
+    /// What the limit left of the first moves, where the search can tell.
+    pub(crate) unsettled: Option<Unsettled<P::Move>>,
 }
 
 /// Nothing is known.
@@ -176,11 +178,18 @@ impl<P: Solvable> Default for Solution<P> {
             play: None,
             has_play_field: false,
             serial_time: Duration::ZERO,
+            unsettled: None,
         }
     }
 }
 
 impl<P: Solvable> Solution<P> {
+    /// The first moves that a limit left open, where the search can tell. If any move wins, one of
+    /// these or of the `winning_moves` does.
+    pub fn open_moves(&self) -> Option<&[P::Move]> {
+        self.unsettled.as_ref().map(|unsettled| &unsettled.open[..])
+    }
+
     /// The fields `outcome`, `winning_moves`, `complete`, `states` and `seconds`, and `play` if a
     /// line was asked for, with each move as `spell` has it.
     pub fn row<C: Into<Cell>>(&self, spell: impl Fn(&P::Move) -> C) -> Row {
@@ -199,6 +208,20 @@ impl<P: Solvable> Solution<P> {
 
     pub(crate) fn cost_fields(&self) -> Row {
         Row::new().with("states", self.stats.states).with("seconds", self.time)
+    }
+
+    /// The fields `open_moves`, as the rows of `position` spell moves, and `refuted_moves`.
+    #[cfg(feature = "cli")]
+    pub(crate) fn unsettled_fields(&self, position: &P) -> Row {
+        let spelt = self.open_moves().and_then(|open| {
+            let (winning_moves, details) = (open.to_vec(), self.details.clone());
+            position
+                .row(&Self { winning_moves, details, ..Self::default() })
+                .get("winning_moves")
+                .cloned()
+        });
+        let refuted = self.unsettled.as_ref().map(|unsettled| unsettled.refuted);
+        Row::new().with("open_moves", spelt).with("refuted_moves", refuted)
     }
 
     /// The fields that `--stats` adds.
@@ -250,7 +273,9 @@ impl<'a, P: Solvable> Attempt<'a, P> {
         match attempt.solution.halt {
             Some(fault @ Halt::WideKey) => Err(fault.into()),
             Some(halt @ Halt::Memory { .. }) if !run.is_final(halt) => Err(halt.into()),
-            _ => {
+            halt => {
+                let is_open = halt.is_some() || P::is_open(&attempt.solution);
+                run.checkpoint().filter(|_| is_open).inspect(|it| it.leave_open());
                 let serial_time = run.take_serial_time();
                 Ok(Solution { time: started.elapsed(), serial_time, ..attempt.solution })
             }
@@ -303,6 +328,7 @@ impl<'a, P: Solvable> Attempt<'a, P> {
         let Solution { outcome, winning_moves, complete, halt, .. } = &mut self.solution;
         (*outcome, *winning_moves) = (Outcome::of_mover(answer.wins), answer.winning_moves);
         (*complete, *halt) = (answer.complete, answer.halt);
+        self.solution.unsettled = answer.unsettled;
     }
 
     /// Writes the certificate, if one is wanted and the outcome `is_known`. `write` gives the lines
@@ -347,7 +373,8 @@ pub fn solve<P: Solvable>(
     plan: &Plan,
     run: &Run,
 ) -> Result<Solution<P>> {
-    Attempt::make(position, options, &plan.for_searches(&format!("{} solve", P::GAME), run)?)
+    let run = plan.for_searches(&format!("{} solve", P::GAME), run)?;
+    Attempt::make(position, options, &run).inspect(|_| run.finish_checkpoint())
 }
 
 /// Solves `position` on this thread in the `order` of this text, for a study.
@@ -395,5 +422,6 @@ pub fn solve_each<P: Solvable>(
     };
     let ended = batch::answer_each(&mut positions, &run, &answer, sink);
     answered.close(ended)?;
+    run.finish_checkpoint();
     Ok(run.check()?)
 }

@@ -4,7 +4,7 @@ use super::totals::Totals;
 use super::{By, Lineup, Study};
 use crate::census::Plan;
 use crate::game::Outcome;
-use crate::report::{Fields, Kind, Row};
+use crate::report::{Fields, Kind, Row, Scalar};
 use crate::search::measured::{Cost, Search};
 
 /// How many of the searches have their fields ahead of `proof_cheaper`. The others come last.
@@ -52,6 +52,9 @@ impl Study {
                     .with(&["replace"], Kind::words(lineup.tables.iter().map(|it| it.replacement))),
                 "first_wins" | "chance" | "recovered" => fields.with_one(name, Kind::ratio()),
                 word if word.contains("ratio") => fields.with_one(name, Kind::ratio()),
+                word if word.ends_with("seconds") => {
+                    fields.with_one(name, Kind::number().held_as(Scalar::Float))
+                }
                 _ => fields.with_one(name, Kind::number()),
             })
         };
@@ -67,8 +70,8 @@ impl Study {
             By::Position | By::Exception => {
                 let fields = ordered(naming.position.numbers(&["size"]))
                     .with(&["outcome"], Kind::words([Outcome::N, Outcome::P, Outcome::Unknown]))
-                    .numbers(&["depth"])
-                    .numbers_of(self.first_cost_fields(true, |_| None))
+                    .numbers(&["depth"]);
+                let fields = rest(fields, self.first_cost_fields(true, |_| None))
                     .with(details(&["first_wins"]), Kind::yes_or_no())
                     .with(details(&["chance"]), Kind::ratio())
                     .with(

@@ -80,7 +80,8 @@ pub struct Study {
     pub tables: Vec<TableLimit>,
     /// The time limit for each search of each position.
     pub timeout: Option<Duration>,
-    /// How often [`Search::Solver`] solves each position under each order.
+    /// How often [`Search::Solver`] solves each position under each order. With 0 it solves each once,
+    /// with no solve before that to warm the caches.
     pub repeats: u32,
     /// The ε of [`Search::Dfpn`], in hundredths.
     pub epsilon_percent: u32,

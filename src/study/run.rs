@@ -82,13 +82,21 @@ pub(crate) struct Group<'a, I> {
     pub(crate) size: Option<u32>,
     /// How many positions make a unit of work. Those of a unit share what they have in common.
     pub(crate) chunk: usize,
+    /// About what share of the study's work it is.
+    pub(crate) share: f64,
     pub(crate) items: Items<'a, I>,
 }
 
 impl<'a, I> Group<'a, I> {
     /// The groups of a study that has just one.
     pub(super) fn only(items: impl Iterator<Item = Result<I>> + Send + 'a) -> Once<Self> {
-        once(Self { name: "positions".to_owned(), size: None, chunk: 1, items: Box::new(items) })
+        once(Self {
+            name: "positions".to_owned(),
+            size: None,
+            chunk: 1,
+            share: 1.0,
+            items: Box::new(items),
+        })
     }
 
     /// A group of exactly `count` items, whose progress can thus be shown with a time estimate.
@@ -98,7 +106,7 @@ impl<'a, I> Group<'a, I> {
         mut items: impl Iterator<Item = Result<I>> + Send + 'a,
     ) -> Self {
         let next = move |_| items.next().expect("the items were counted");
-        Self { name, size: None, chunk: 1, items: Box::new((0..count).map(next)) }
+        Self { name, size: None, chunk: 1, share: 1.0, items: Box::new((0..count).map(next)) }
     }
 }
 
@@ -191,10 +199,11 @@ impl Study {
             Box::new(groups.map(|group| Group { items: group.items, ..group }))
         };
         let mut unwritten_size = 0;
-        for Group { name, size, chunk, items } in groups {
+        for Group { name, size, chunk, share, items } in groups {
             // A halt may have cut the count of the group short.
             run.check()?;
             let chunk = if is_shared { usize::MAX } else { chunk };
+            run.progress().expect_share(Some(share).filter(|_| plan.merged.is_empty()));
             driver.stream(name, items, chunk, compute, |unit: StoredTotals| {
                 findings.totals.merge(&unit.into());
                 Ok(())

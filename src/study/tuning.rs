@@ -274,9 +274,20 @@ fn varied(weights: &[i64], draws: &mut Draws) -> Vec<i64> {
 }
 
 impl Tuned {
-    /// The names of the fields of a row.
     #[cfg(feature = "cli")]
-    pub(crate) const FIELDS: &str = "order train test train_start test_start train_positions test_positions ratio ratio_low ratio_high";
+    pub(crate) fn fields() -> crate::report::Fields {
+        crate::report::Fields::new()
+            .texts(&["order"])
+            .numbers(&[
+                "train",
+                "test",
+                "train_start",
+                "test_start",
+                "train_positions",
+                "test_positions",
+            ])
+            .with(&["ratio", "ratio_low", "ratio_high"], crate::report::Kind::ratio())
+    }
 
     /// The row of `tune`.
     pub fn row(&self) -> Row {

@@ -142,8 +142,18 @@ impl Study {
         let entries = bounds.entries().map(|(name, _)| name).filter(|name| name != "all");
         let fields = Fields::new()
             .with(&["first", "second"], self.value_kind())
-            .followed_by(Predictions::fields(Kind::words(entries), self.value_kind()));
+            .followed_by(Predictions::fields(Kind::words(entries), self.value_kind()))
+            .shared(&[
+                "entry",
+                "reading",
+                "by_stops",
+                "by_weight",
+                "by_marks",
+                "by_both",
+                "outcome",
+            ]);
         let mut driver = job.listing(fields).start(plan, self.values.run(), sink)?;
+        self.values.run().progress().expect_share(Some(1.0));
         driver.stage(
             Stage::split("sums"),
             self.first.len(),
@@ -168,9 +178,22 @@ impl Study {
                 Predictions::new(&self.values, &parts, self.stops_of(first, second)?)?;
             tallies[class(second.outcome)].count(&predictions);
             if listing.is_wanted() {
-                let value = self.values.display(self.values.sum(first.value, second.value)?)?;
-                let row = Row::new().with("first", &first.text).with("second", &second.text);
-                listing.add(|| row.followed_by(predictions.row(entry(&parts), value)));
+                let outcomes = 4 * class(first.outcome) + class(second.outcome);
+                listing.add_by_field(
+                    Some(16 * predictions.code() + outcomes as u64),
+                    &|field| {
+                        Ok(match field {
+                            "first" => (&first.text).into(),
+                            "second" => (&second.text).into(),
+                            "entry" => entry(&parts).into(),
+                            "value" => self
+                                .values
+                                .display(self.values.sum(first.value, second.value)?)?
+                                .into(),
+                            _ => predictions.cell(field),
+                        })
+                    },
+                )?;
             }
         }
         Ok((class(first.outcome) as u8, tallies))

@@ -7,7 +7,7 @@
 use bitvec::vec::BitVec;
 
 use super::{Class, Outcomes, Study};
-use crate::census::{Driver, Listing, Plan, Stage};
+use crate::census::{Driver, Listing, Plan, ShardGain, Stage};
 use crate::report::{Cell, Fields, Kind, Row, Sink};
 use crate::values::OUTCOMES;
 use crate::{Error, Result};
@@ -73,8 +73,10 @@ impl Study {
         let job = self.job("companions", "sums companions").words(self.first_pool());
         let fields =
             Fields::new().numbers(&["size"]).with(&["companions"], Kind::set(self.value_kind()));
-        let mut driver = job.listing(fields).start(plan, self.values.run(), sink)?;
+        let mut driver =
+            job.listing(fields).gaining(ShardGain::Listing).start(plan, self.values.run(), sink)?;
         let outcomes = self.outcomes(&mut driver)?;
+        driver.declare(&Fields::new().with(&["example"], Kind::sequence(Kind::label())));
         let _held = self.values.run().reserve((1 << count) / 8)?;
         let failing = self.failing_sets(&outcomes)?;
         let named = |set: u32| -> Vec<String> {
@@ -126,7 +128,7 @@ impl Study {
         let job = job.words(self.second.iter().map(|companion| &companion.text));
         let fields = Fields::new().with(&["word"], Kind::letters("LRNP")).numbers(&["values"]);
         let job = job.listing(fields.with(&["value"], self.value_kind()));
-        let mut driver = job.start(plan, self.values.run(), sink)?;
+        let mut driver = job.gaining(ShardGain::Listing).start(plan, self.values.run(), sink)?;
         let outcomes = self.outcomes(&mut driver)?;
         let letter = |&class: &u8| OUTCOMES[usize::from(class)].name();
         let word = |row: &Vec<u8>| row.iter().map(letter).collect();

@@ -10,10 +10,10 @@ use ahash::AHashSet;
 
 use super::reading::{Part, expression};
 use super::{Class, Outcomes, Study};
-use crate::census::{Listing, Plan, Stage};
+use crate::census::{Listing, Plan, ShardGain, Stage};
 use crate::game::Outcome;
-use crate::report::{Cell, Fields, Kind, Row, Sink};
-use crate::values::{OUTCOMES, Values};
+use crate::report::{Cell, Fields, Kind, Row, Scalar, Sink};
+use crate::values::{OUTCOMES, Values, class};
 use crate::{Error, Result};
 
 /// The name of a measure, and what gives its text for a part.
@@ -174,7 +174,7 @@ impl Study {
     ) -> Result<Lookup> {
         let job = self.job("lookup", "sums lookup").words(self.both_pools());
         let job = job.flag("summary", summaries).listing(self.lookup_fields(summaries));
-        let mut driver = job.start(plan, self.values.run(), sink)?;
+        let mut driver = job.gaining(ShardGain::Listing).start(plan, self.values.run(), sink)?;
         let outcomes = self.outcomes(&mut driver)?;
         let mut resolutions = Vec::new();
         for (index, summary) in summaries.iter().enumerate() {
@@ -185,13 +185,20 @@ impl Study {
             resolutions.push(resolution);
             if plan.lists() {
                 let [firsts, seconds] = &classes;
-                let list = |unit: usize, listing: &mut Listing| {
-                    let cell = [&firsts[unit / seconds.len()], &seconds[unit % seconds.len()]];
-                    self.list_cell(summary, cell, &outcomes, listing);
-                    Ok(())
+                let name = format!("summary {}, {summary}", index + 1);
+                // Release 0.1.0 has a unit for each cell, and its shards may be merged with these.
+                let (name, width) = match plan.is_shard() || driver.knows(&name) {
+                    true => (name, 1),
+                    false => (format!("{name}, listing"), seconds.len()),
                 };
-                let stage = Stage::split(format!("summary {}, {summary}", index + 1));
-                driver.stage(stage, firsts.len() * seconds.len(), list, Ok)?;
+                let list = |unit: usize, listing: &mut Listing| {
+                    let (row, column) =
+                        (unit * width / seconds.len(), unit * width % seconds.len());
+                    seconds[column..][..width].iter().try_for_each(|seconds| {
+                        self.list_cell(summary, [&firsts[row], seconds], &outcomes, listing)
+                    })
+                };
+                driver.stage(Stage::split(name), firsts.len() * seconds.len() / width, list, Ok)?;
             }
         }
         driver.finish()?;
@@ -232,11 +239,15 @@ impl Study {
         Fields::new()
             .with(&["summary"], Kind::words(summaries))
             .with(&["first", "second"], value.clone())
-            .with(&["first_class", "second_class"], Kind::sequence(measure_kind(value.clone())))
+            .with(
+                &["first_class", "second_class"],
+                Kind::sequence(measure_kind(value.clone())).held_as(Scalar::Text),
+            )
             .with(&["outcome"], outcome.clone())
             .with(&["undecided"], Kind::yes_or_no())
             .with(&["rival"], value.with_many_spellings())
             .with(&["rival_outcome"], outcome)
+            .shared(&["summary", "outcome", "undecided", "rival_outcome"])
     }
 
     fn list_cell(
@@ -245,26 +256,33 @@ impl Study {
         [firsts, seconds]: [&Class; 2],
         outcomes: &Outcomes,
         listing: &mut Listing,
-    ) {
+    ) -> Result<()> {
         let examples = Examples::of_cell(outcomes, firsts, seconds);
+        let mut rivals = [None; 4];
         for &first in &firsts.members {
             for &second in &seconds.members {
                 let outcome = outcomes.get((first, second));
-                let rival = examples.other_than(outcome);
-                listing.add(|| {
-                    Row::new()
-                        .with("summary", Cell::text(summary))
-                        .with("first", &self.first[first].text)
-                        .with("second", &self.second[second].text)
-                        .with("first_class", &firsts.label)
-                        .with("second_class", &seconds.label)
-                        .with("outcome", outcome.name())
-                        .with("undecided", rival.is_some())
-                        .with("rival", rival.map(|sum| self.expression(sum)))
-                        .with("rival_outcome", rival.map(|sum| outcomes.get(sum).name()))
-                });
+                let rival =
+                    *rivals[class(outcome)].get_or_insert_with(|| examples.other_than(outcome));
+                let rival_outcome = rival.map(|sum| outcomes.get(sum));
+                let both = 4 * class(outcome) + class(rival_outcome.unwrap_or(outcome));
+                listing.add_by_field(Some(both as u64), &|field| {
+                    Ok(match field {
+                        "summary" => Cell::text(summary),
+                        "first" => (&self.first[first].text).into(),
+                        "second" => (&self.second[second].text).into(),
+                        "first_class" => (&firsts.label).into(),
+                        "second_class" => (&seconds.label).into(),
+                        "outcome" => outcome.name().into(),
+                        "undecided" => rival.is_some().into(),
+                        "rival" => rival.map(|sum| self.expression(sum)).into(),
+                        "rival_outcome" => rival_outcome.map(Outcome::name).into(),
+                        _ => unreachable!("a sum has no {field}"),
+                    })
+                })?;
             }
         }
+        Ok(())
     }
 
     fn expression(&self, (first, second): Pair) -> String {

@@ -6,7 +6,7 @@
 use std::ops::RangeInclusive;
 
 use crate::game::Outcome;
-use crate::report::{Cell, Fields, Kind, Row};
+use crate::report::{Cell, Fields, Kind, Row, Scalar};
 use crate::values::{Dyadic, MarkedStop, OUTCOMES, Value, Values, class};
 use crate::{Error, Result};
 
@@ -152,12 +152,12 @@ impl Predictions {
             .any(|rule| rule.contradicts(self.outcome))
     }
 
-    /// The fields of [`Self::row`], whose entries and values are of these kinds.
+    /// The fields that follow the parts, whose entries and values are of these kinds.
     pub(super) fn fields(entry: Kind, value: Kind) -> Fields {
         use Verdict::{Forced, Level, Settled, Slack, Straddles};
         Fields::new()
             .with(&["entry"], entry)
-            .numbers(&["left_min", "left_max", "right_min", "right_max"])
+            .numbers_as(Scalar::Fraction, &["left_min", "left_max", "right_min", "right_max"])
             .with(
                 &["reading"],
                 Kind::words([Forced, Settled, Level, Slack, Straddles].map(Verdict::name)),
@@ -165,28 +165,34 @@ impl Predictions {
             .with(&["by_stops", "by_weight", "by_marks", "by_both"], Kind::words(OUTCOMES))
             .with(&["value"], value)
             .with(&["outcome"], Kind::words(OUTCOMES))
-            .numbers(&["left_stop", "right_stop"])
+            .numbers_as(Scalar::Fraction, &["left_stop", "right_stop"])
     }
 
-    /// The fields that follow the parts. `value` is the text of the sum.
-    pub(super) fn row(&self, entry: String, value: String) -> Row {
-        let [left, right] = &self.ranges;
-        let named = |prediction: Prediction| prediction.outcome().map(Outcome::name);
-        Row::new()
-            .with("entry", entry)
-            .with("left_min", Cell::text(left.start()))
-            .with("left_max", Cell::text(left.end()))
-            .with("right_min", Cell::text(right.start()))
-            .with("right_max", Cell::text(right.end()))
-            .with("reading", self.verdict.name())
-            .with("by_stops", named(self.by_stops))
-            .with("by_weight", named(self.by_stops.or(self.by_weight)))
-            .with("by_marks", named(self.by_marks))
-            .with("by_both", named(self.by_marks.or(self.by_weight)))
-            .with("value", value)
-            .with("outcome", self.outcome.name())
-            .with("left_stop", Cell::text(self.stops[0]))
-            .with("right_stop", Cell::text(self.stops[1]))
+    /// One of those fields, other than `entry` and `value`.
+    pub(super) fn cell(&self, field: &str) -> Cell {
+        let named = |prediction: Prediction| prediction.outcome().map(Outcome::name).into();
+        match field {
+            "left_min" => Cell::text(self.ranges[0].start()),
+            "left_max" => Cell::text(self.ranges[0].end()),
+            "right_min" => Cell::text(self.ranges[1].start()),
+            "right_max" => Cell::text(self.ranges[1].end()),
+            "reading" => self.verdict.name().into(),
+            "by_stops" => named(self.by_stops),
+            "by_weight" => named(self.by_stops.or(self.by_weight)),
+            "by_marks" => named(self.by_marks),
+            "by_both" => named(self.by_marks.or(self.by_weight)),
+            "outcome" => self.outcome.name().into(),
+            "left_stop" => Cell::text(self.stops[0]),
+            "right_stop" => Cell::text(self.stops[1]),
+            _ => unreachable!("a sum has no {field}"),
+        }
+    }
+
+    /// A number that tells the verdict, the outcome and what each rule says.
+    pub(super) fn code(&self) -> u64 {
+        let claims = [self.by_stops, self.by_marks, self.by_weight].map(|rule| rule.0);
+        let start = 4 * self.verdict as u64 + class(self.outcome) as u64;
+        claims.as_flattened().iter().fold(start, |code, wins| 3 * code + wins.map_or(2, u64::from))
     }
 }
 
@@ -336,7 +342,21 @@ impl Reading {
 
     /// The sum, its ranges, what each rule says, and the truth.
     pub fn row(&self) -> Row {
-        let predictions = self.predictions.row(self.entry.clone(), self.value.clone());
-        Row::new().with("sum", &self.sum).followed_by(predictions)
+        let cell = |field: &str| match field {
+            "sum" => Cell::from(&self.sum),
+            "entry" => Cell::from(&self.entry),
+            "value" => Cell::from(&self.value),
+            _ => self.predictions.cell(field),
+        };
+        Self::fields()
+            .names()
+            .into_iter()
+            .fold(Row::new(), |row, name| row.with(name.to_owned(), cell(name)))
+    }
+
+    pub(crate) fn fields() -> Fields {
+        Fields::new()
+            .with(&["sum"], Kind::label())
+            .followed_by(Predictions::fields(Kind::label(), Kind::label()))
     }
 }

@@ -26,6 +26,11 @@ impl Value {
     /// The game in which nobody can move, in every context.
     pub const ZERO: Self = Self(0);
 
+    /// A number that no other value of its context has.
+    pub(crate) fn index(self) -> u64 {
+        self.0.into()
+    }
+
     pub(super) fn of(link: Link) -> Self {
         Self(link.address())
     }

@@ -5,7 +5,7 @@ use crate::Result;
 use crate::game::Outcome;
 use crate::report::{Cell, Row};
 #[cfg(feature = "cli")]
-use crate::report::{Fields, Kind};
+use crate::report::{Fields, Kind, Scalar};
 
 /// A value and its measures, ready to print. It does not depend on the context that made it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -49,7 +49,7 @@ impl Description {
         Fields::new()
             .with(&["value"], value.clone())
             .with(&["outcome"], Kind::words(super::OUTCOMES.into_iter().chain([Outcome::Unknown])))
-            .numbers(&["left_stop", "right_stop", "mean", "temperature"])
+            .numbers_as(Scalar::Fraction, &["left_stop", "right_stop", "mean", "temperature"])
             .with(&["atomic_weight"], value.clone())
             .numbers(&["birthday"])
     }

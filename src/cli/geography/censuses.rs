@@ -7,7 +7,7 @@ use crate::cli::Session;
 use crate::cli::arguments::{PlotArgs, ShortcutArgs, one_of};
 use crate::cli::census::CensusArgs;
 use crate::games::geography::{Census, CensusRows, Criteria, Graph, Grouping, Profile, Profiles};
-use crate::report::Row;
+use crate::report::{Fields, Row, Scalar};
 use crate::{Error, Result};
 
 /// Count who wins both games from every vertex of many graphs
@@ -26,6 +26,8 @@ pub(in crate::cli) struct WinnersArgs {
     #[command(flatten)]
     census: CensusArgs,
     #[command(flatten)]
+    plot: PlotArgs,
+    #[command(flatten)]
     shortcuts: ShortcutArgs,
 }
 
@@ -41,12 +43,22 @@ impl WinnersArgs {
         let shortcuts = self.shortcuts.shortcuts(Census::shortcuts())?;
         let census =
             Census::new().by(rows).with_shortcuts(shortcuts).with_stats(self.shortcuts.stats);
-        let (plan, run) = (self.census.plan(session)?, session.run());
-        match self.graphs.open(session)? {
-            Graphs::Connected(family) => census.of_connected(&family, &plan, run, &mut session),
-            Graphs::Input(reader) => census.of_input(*reader, &plan, run, &mut session),
+        match self.census.dry_run(false, session) {
+            Some(dry_run) if census.is_swept() => {
+                return self.graphs.estimate(&dry_run, Census::size);
+            }
+            Some(dry_run) => return dry_run.by_shards(),
+            None => {}
         }
-        .map(drop)
+        let (plan, run) = (self.census.plan(session)?, session.run());
+        let sizes = match self.graphs.open(session)? {
+            Graphs::Connected(family) => {
+                census.sizes_of_connected(&family, &plan, run, &mut session)
+            }
+            Graphs::Input(reader) => census.sizes_of_input(*reader, &plan, run, &mut session),
+        }?;
+        self.plot.save(session, || sizes.plot());
+        Ok(())
     }
 }
 
@@ -102,6 +114,9 @@ impl CriteriaArgs {
         // Bad conditions are refused before any graph is made or read.
         let plan = self.census.plan(session)?;
         plan.for_fields(&criteria.fields(session.run())).and(criteria.conjecture(session.run()))?;
+        if let Some(dry_run) = self.census.dry_run(false, session) {
+            return self.graphs.estimate(&dry_run, Criteria::size);
+        }
         let graphs = self.graphs.collect(session)?;
         let scores = criteria.score(&graphs, &plan, session.run(), &mut session)?;
         self.plot.save(session, || criteria.plot(&scores));
@@ -117,7 +132,7 @@ Examples:
   lastmove geography profiles --max-vertices 6 --plot pairs.svg")]
 pub(in crate::cli) struct ProfilesArgs {
     /// Print the profiles of this graph: a graph6 string, or a file
-    #[arg(group = "graphs", conflicts_with_all = ["max_edges", "list", "condition", "checkpoint", "shard", "plot", "stats", "without"])]
+    #[arg(group = "graphs", conflicts_with_all = ["max_edges", "list", "condition", "checkpoint", "shard", "dry_run", "plot", "stats", "without"])]
     graph: Option<String>,
     /// With a graph: the first vertex [default: each in turn]
     #[arg(long, value_name = "VERTEX", requires = "graph", conflicts_with_all = ["vertices", "max_vertices", "input"])]
@@ -144,6 +159,9 @@ impl ProfilesArgs {
         let study = Profiles::new().with_shortcuts(shortcuts).with_stats(self.shortcuts.stats);
         let plan = self.census.plan(session)?;
         plan.for_fields(&Profiles::fields(session.run()))?;
+        if let Some(dry_run) = self.census.dry_run(false, session) {
+            return self.graphs.estimate(&dry_run, Profiles::size);
+        }
         let graphs = self.graphs.collect(session)?;
         let levels = study.score(&graphs, &plan, session.run(), &mut session)?;
         self.plot.save(session, || study.plot(&levels, session.run()));
@@ -151,7 +169,9 @@ impl ProfilesArgs {
     }
 
     fn print_profiles(&self, argument: &str, session: &Session) -> Result<()> {
-        session.expect_fields(["graph6", "start", "outcome", "maximal_trails", "level", "profile"]);
+        let named = Fields::new().texts(&["graph6", "start", "outcome"]);
+        let counted = named.numbers_as(Scalar::BigInteger, &["maximal_trails"]).numbers(&["level"]);
+        session.expect_fields(&counted.texts(&["profile"]));
         for given in self.graphs.read.arguments(&[argument.to_owned()], session)? {
             match given.and_then(|given| given.map(|graph| self.profile_rows(&graph, session))) {
                 Err(error @ Error::Input { .. }) => session.report(&error),

@@ -6,16 +6,18 @@ use std::path::{Path, PathBuf};
 
 use super::Session;
 use super::arguments::InputArgs;
+use super::dry_run::DryRun;
 use super::orders::{self, Orders, measure_each};
 use super::positions::{Given, Positions, ReadsPositions};
 use super::random::RandomArgs;
 use super::solve::{self, Solve};
 use super::tune::Tune;
-use crate::census::Plan;
+use crate::census::{Plan, Size};
 use crate::games::geography::{
     Collection, ConnectedGraphs, Format, Graph, GraphReader, MAX_EDGES, MAX_VERTICES, Placed,
     Question, ReadOptions, Repeats, Rule, measure_connected,
 };
+use crate::report::Fields;
 use crate::study::{Findings, Study};
 use crate::{Error, Result};
 
@@ -68,11 +70,16 @@ impl solve::GameArgs for SolveArgs {
         Question { rule: self.rule, start: self.start.clone() }
     }
 
-    fn fields(question: &Question) -> &'static str {
-        match question.start {
-            Some(_) => "graph start outcome winning_moves complete play states seconds",
-            None => "graph vertices edges winners states seconds",
-        }
+    fn fields(question: &Question) -> Fields {
+        let graph = Fields::new().texts(&["graph"]);
+        let answer = match question.start {
+            Some(_) => (graph.texts(&["start", "outcome"]).followed_by(Self::move_fields()))
+                .with(&["play"], Self::moves()),
+            None => {
+                graph.with(&["vertices"], Self::moves()).numbers(&["edges"]).texts(&["winners"])
+            }
+        };
+        answer.followed_by(solve::cost_fields())
     }
 }
 
@@ -292,6 +299,17 @@ impl GraphsArgs {
         Ok(Graphs::Connected(
             self.max_edges.into_iter().fold(family, ConnectedGraphs::with_max_edges),
         ))
+    }
+
+    /// Estimates a command whose `size` is known for a family, by lowering the bound on the edges.
+    fn estimate(&self, dry_run: &DryRun, size: fn(&ConnectedGraphs) -> Size) -> Result<()> {
+        let Graphs::Connected(family) = self.open(dry_run.session)? else {
+            return dry_run.by_shards();
+        };
+        let trial = |edges| {
+            (vec![format!("--max-edges={edges}")], size(&family.clone().with_max_edges(edges)))
+        };
+        dry_run.by_trials((0..=family.most_edges()).map(trial).collect())
     }
 
     /// All the graphs, in memory.

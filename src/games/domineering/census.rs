@@ -15,7 +15,7 @@ use crate::Result;
 use crate::census::{Job, Listing, Plan, Stage};
 use crate::game::{Outcome, Shortcuts};
 use crate::report::plot::Chart;
-use crate::report::{Cell, Fields, Kind, Row, Sink};
+use crate::report::{Cell, Fields, Kind, Row, Scalar, Sink};
 use crate::run::Run;
 use crate::values::{Dyadic, OUTCOMES, Spelling, Value, Values, class, value_kind};
 
@@ -131,11 +131,13 @@ impl Census {
         let job = Job::new(format!("Domineering regions{worth}"), "domineering census")
             .flag("max-cells", [self.max_cells])
             .flag("value", self.listed_value.as_ref().filter(|_| plan.lists()))
-            .listing(region_fields(run));
+            .listing(region_fields(run).shared_but_for(&["grid"]));
         let mut driver =
             job.shortcuts(self.shortcuts, self.has_statistics).start(plan, run, sink)?;
         let mut sizes = Vec::new();
-        for cells in 1..=self.max_cells {
+        driver.declare(&Fields::new().numbers_as(Scalar::Fraction, &["max_temperature"]));
+        for (cells, share) in Polyominoes::sizes(self.max_cells) {
+            run.progress().expect_share(Some(share));
             let polyominoes = Polyominoes::new(cells);
             let (is_stored, seen) = (plan.is_stored(), DashMap::default());
             let stage = SizeStage { evaluator, is_stored, listed_value, seen };
@@ -157,6 +159,15 @@ impl Census {
         }
         driver.finish()?;
         Ok(sizes)
+    }
+
+    /// The size of a census up to `max_cells`, which `lists` or not.
+    #[cfg(feature = "cli")]
+    pub(crate) fn size(max_cells: usize, lists: bool) -> crate::census::Size {
+        let value_bytes =
+            Evaluator::estimate_values(max_cells) * (SEEN_BYTES + u64::from(lists) * 0);
+        let bytes = Evaluator::census_bytes(max_cells, max_cells.saturating_sub(2)) + value_bytes;
+        Polyominoes::census_size(max_cells, bytes)
     }
 
     /// The row of the last of `sizes`.
@@ -221,15 +232,23 @@ impl SizeStage<'_> {
             }
             for (region, value) in both {
                 result.totals.count(region, values.outcome(value), temperature);
-                if listing.is_wanted() && self.listed_value.is_none_or(|listed| listed == value) {
-                    listed.push((region, value));
+                let cell = |field: &str| match field {
+                    "temperature" => Ok(Cell::text(temperature)),
+                    _ => region_cell(region, value, values, field),
+                };
+                if self.listed_value.is_none_or(|listed| listed == value)
+                    && listing.keeps(Some(value.index()), &cell)?
+                {
+                    listed.push((region.name(), region, value));
                 }
             }
         }
-        listed.sort_by_cached_key(|(region, _)| region.name());
-        for (region, value) in listed {
-            let row = region_row(region, value, values)?;
-            listing.add(|| row);
+        listed.sort_unstable_by(|one, other| one.0.cmp(&other.0));
+        for (name, region, value) in listed {
+            listing.add_kept(Some(value.index()), &|field| match field {
+                "grid" => Ok(Cell::from(&name)),
+                _ => region_cell(region, value, values, field),
+            })?;
         }
         Ok(result)
     }
@@ -327,26 +346,32 @@ impl CensusTotals {
     }
 }
 
-/// The fields of [`region_row`].
+/// The fields of a listed region.
 pub(super) fn region_fields(run: &Run) -> Fields {
     Fields::new()
-        .with(&["grid"], kinds::region())
+        .with(&["grid"], kinds::region().held_as(Scalar::Name))
         .numbers(&["cells"])
         .with(&["value"], value_kind(run, Spelling::Display))
         .with(&["outcome"], Kind::words(OUTCOMES))
-        .numbers(&["left_stop", "right_stop", "mean", "temperature"])
+        .numbers_as(Scalar::Fraction, &["left_stop", "right_stop", "mean", "temperature"])
 }
 
-/// The row of one region in a listing.
-pub(super) fn region_row(region: Cropped, value: Value, values: &Values) -> Result<Row> {
-    let (left_stop, right_stop) = values.stops(value);
-    Ok(Row::new()
-        .with("grid", region.name())
-        .with("cells", region.size())
-        .with("value", values.display(value)?)
-        .with("outcome", values.outcome(value).name())
-        .with("left_stop", Cell::text(left_stop))
-        .with("right_stop", Cell::text(right_stop))
-        .with("mean", Cell::text(values.mean(value)?))
-        .with("temperature", Cell::text(values.temperature(value)?)))
+/// One of those fields.
+pub(super) fn region_cell(
+    region: Cropped,
+    value: Value,
+    values: &Values,
+    field: &str,
+) -> Result<Cell> {
+    Ok(match field {
+        "grid" => region.name().into(),
+        "cells" => region.size().into(),
+        "value" => values.display(value)?.into(),
+        "outcome" => values.outcome(value).name().into(),
+        "left_stop" => Cell::text(values.stops(value).0),
+        "right_stop" => Cell::text(values.stops(value).1),
+        "mean" => Cell::text(values.mean(value)?),
+        "temperature" => Cell::text(values.temperature(value)?),
+        _ => unreachable!("a region has no {field}"),
+    })
 }

@@ -11,6 +11,7 @@ use super::{Board, Move, Player, SHORTCUTS, Sum, picture};
 use crate::game::{Outcome, Shortcuts};
 use crate::report::{Cell, Row};
 use crate::run::Run;
+use crate::search::Unsettled;
 use crate::solve::{Attempt, Options, Solution, Solvable};
 use crate::values::Values;
 use crate::{Error, Result};
@@ -89,6 +90,7 @@ impl Solvable for Board {
         // The winners come before the lists of moves, which may take far longer.
         for all in [false, true].into_iter().filter(|&all| options.all || !all) {
             solution.complete = true;
+            let is_first_halt = solution.halt.is_none() && plus.is_none();
             for player in details.starters() {
                 let answer = solver.answer(player, &[], all)?;
                 details.wins[player as usize] = details.wins[player as usize].or(answer.wins);
@@ -97,6 +99,15 @@ impl Solvable for Board {
                         Turn::Domino(domino) => solution.winning_moves.push(domino),
                         Turn::Option(option) => winning_options.push((player, option)),
                     }
+                }
+                if let Some(Unsettled { open, refuted }) =
+                    answer.unsettled.filter(|_| is_first_halt)
+                {
+                    let both = solution
+                        .unsettled
+                        .get_or_insert(Unsettled { open: Vec::new(), refuted: 0 });
+                    both.open.extend(open.into_iter().filter_map(Turn::domino));
+                    both.refuted += refuted;
                 }
                 solution.complete &= answer.complete;
                 solution.halt = solution.halt.or(answer.halt);

@@ -143,8 +143,13 @@ impl BoardSolver for ByRegions {
     fn answer(&mut self, first: Player, played: &[Move], all: bool) -> Result<Answer<Turn>> {
         let play = |position, &domino| self.rules.play(&position, domino);
         let start = played.iter().fold(self.rules.start(first), play);
-        let mut answer =
-            Answer { wins: None, winning_moves: Vec::new(), complete: false, halt: None };
+        let mut answer = Answer {
+            wins: None,
+            winning_moves: Vec::new(),
+            complete: false,
+            halt: None,
+            unsettled: None,
+        };
         match self.fill(&mut answer, start, all) {
             Err(Error::Halted(halt)) => answer.halt = Some(halt),
             filled => filled?,

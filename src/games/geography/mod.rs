@@ -30,7 +30,7 @@ mod trails;
 mod traversal;
 mod unicyclic;
 
-pub use census::{Census, CensusRows, CensusTotals};
+pub use census::{Census, CensusRows, CensusTotals, SizeTotals};
 pub use collection::{Collection, NamedStart};
 pub use criteria::{Criteria, CriteriaScore, Group, Grouping, PredictionScore};
 pub(crate) use formats::Placed;

@@ -10,7 +10,7 @@ use super::{
     Step, kinds,
 };
 use crate::bits::{Bits, Words, resized};
-use crate::census::Plan;
+use crate::census::{Plan, shares};
 use crate::game::Game;
 use crate::report::{Cell, Fields, Kind, Row, Sink};
 use crate::run::Run;
@@ -264,16 +264,20 @@ pub fn measure_connected(
     run: &Run,
     sink: &mut (dyn Sink + Send),
 ) -> Result<Findings> {
+    /// About the factor by which each edge makes a start dearer.
+    const WORK_GROWTH: f64 = 1.6;
+
     let graphs = family.generate(run)?;
     let counts = |graph: &SmallGraph| (graph.vertex_count(), graph.edge_count());
-    let mut groups = graphs.chunk_by(|one, next| counts(one) == counts(next)).map(|graphs| {
+    let sizes = graphs.chunk_by(|one, next| counts(one) == counts(next));
+    let work = |graphs: &[SmallGraph]| {
+        graphs.len() as f64 * WORK_GROWTH.powi(graphs[0].edge_count() as i32)
+    };
+    let mut groups = sizes.clone().zip(shares(sizes.map(work))).map(|(graphs, share)| {
         let (vertices, edges) = counts(&graphs[0]);
         let starts = graphs.iter().flat_map(|graph| Start::all(Ok(graph.to_graph())));
-        Group::counted(
-            format!("{vertices} vertices, {edges} edges"),
-            vertices * graphs.len(),
-            starts,
-        )
+        let name = format!("{vertices} vertices, {edges} edges");
+        Group { share, ..Group::counted(name, vertices * graphs.len(), starts) }
     });
     study.of_groups(&mut groups, plan, run, sink)
 }

@@ -8,7 +8,7 @@ use super::parts::Subgraph;
 use super::{Graph, Matching, Rule, Step};
 use crate::game::Outcome;
 use crate::run::Run;
-use crate::search::Stats;
+use crate::search::{Answer, Stats, Unsettled};
 use crate::solve::Solution;
 use crate::{Halt, Result};
 
@@ -63,7 +63,14 @@ pub(super) fn by_parts(
             Some(left) => Some((left, solver(&left.graph, analysis.options, analysis.run)?)),
             None => None,
         };
-        let mut player = PartPlayer { analysis, rule, search, line: &mut line, used: &mut used };
+        let mut player = PartPlayer {
+            analysis,
+            rule,
+            search,
+            line: &mut line,
+            used: &mut used,
+            unsettled: None,
+        };
         let solved = if is_first { player.solve_start(solution) } else { Ok(()) };
         let goes_on = solved.and_then(|()| player.play_part(part, solution.outcome == Outcome::N));
         analysis.stats += &player.into_stats();
@@ -83,6 +90,8 @@ struct PartPlayer<'a> {
     /// The vertices that the token has stood on, and the edges or vertices that it has used up.
     line: &'a mut Vec<usize>,
     used: &'a mut BitVec,
+    /// What a limit left of the latest search for a winning step.
+    unsettled: Option<Unsettled<usize>>,
 }
 
 impl PartPlayer<'_> {
@@ -114,7 +123,8 @@ impl PartPlayer<'_> {
 
     /// Finds the outcome first, so that it is known even if a limit leaves the list of moves short.
     fn solve_start(&mut self, solution: &mut Solution<Graph>) -> Result<(), Halt> {
-        let found = self.winning_step()?;
+        let found =
+            self.winning_step().inspect_err(|_| solution.unsettled = self.unsettled.take())?;
         solution.outcome = Outcome::of_mover(found.is_some());
         if let Some(found) = found {
             let mut steps: Vec<Step> = self.open_steps(self.token()).collect();
@@ -155,8 +165,11 @@ impl PartPlayer<'_> {
         }
         if let Some((subgraph, solver)) = &mut self.search {
             let position = subgraph.position(self.rule, token, self.used);
-            let step = solver.winning_move(&position.expect("only hot vertices are left out"))?;
-            return Ok(step.map(|step| subgraph.whole_step(step)));
+            let answer = solver.answer(&position.expect("only hot vertices are left out"), false);
+            let Answer { winning_moves, halt, unsettled, .. } =
+                answer.map_moves(|step| subgraph.whole_step(step));
+            self.unsettled = unsettled.map(|unsettled| unsettled.map(Step::to));
+            return halt.map_or(Ok(winning_moves.first().copied()), Err);
         }
         for step in Vec::from_iter(self.inner_steps(token)) {
             if self.step_wins(step)? {

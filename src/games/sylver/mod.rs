@@ -24,7 +24,7 @@ mod solve;
 mod sweep;
 
 pub use assumptions::Assumptions;
-pub use census::{CENSUS_SHORTCUTS, CensusOptions, GenusTotals, census};
+pub use census::{CENSUS_SHORTCUTS, CensusOptions, GenusTotals, Invariant, census};
 pub use enders::enders;
 pub use infinite::{OpenMoves, Theorem};
 pub use orders::{measure_enders, measure_orders};

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 
 use super::{Position, Sylver, enders, kinds};
 use crate::bits::{Bits, Words, resized, stable_hash};
-use crate::census::Plan;
+use crate::census::{Plan, shares};
 use crate::game::Game;
 use crate::report::{Fields, Kind, Row, Sink};
 use crate::run::Run;
@@ -207,25 +207,31 @@ pub fn measure_enders(
     run: &Run,
     sink: &mut (dyn Sink + Send),
 ) -> Result<Findings> {
+    /// About the factor by which each genus costs more than the last.
+    const WORK_GROWTH: f64 = 1.85;
+
     // The last genus is tried first, so that one past the limit is refused before any work.
     let walks = genera.rev().map(|genus| Ok((genus, enders(genus)?, enders(genus)?)));
     let walks: Vec<_> = walks.collect::<Result<_>>()?;
-    let mut groups = walks.into_iter().rev().map(|(genus, counted, measured)| {
-        let count = counted.take_while(|_| run.check().is_ok()).count();
-        // Neighbours share most of their later positions, but a unit should end within seconds.
-        let chunk = match genus {
-            ..=28 => 64,
-            29..=36 => 16,
-            37..=42 => 4,
-            _ => 1,
-        };
-        let starts = measured.map(Ok).flat_map(Start::all);
-        Group {
-            size: Some(genus),
-            chunk,
-            ..Group::counted(format!("genus {genus}"), count, starts)
-        }
-    });
+    let shares = shares(walks.iter().rev().map(|&(genus, ..)| WORK_GROWTH.powi(genus as i32)));
+    let mut groups =
+        walks.into_iter().rev().zip(shares).map(|((genus, counted, measured), share)| {
+            let count = counted.take_while(|_| run.check().is_ok()).count();
+            // Neighbours share most of their later positions, but a unit should end within seconds.
+            let chunk = match genus {
+                ..=28 => 64,
+                29..=36 => 16,
+                37..=42 => 4,
+                _ => 1,
+            };
+            let starts = measured.map(Ok).flat_map(Start::all);
+            Group {
+                size: Some(genus),
+                chunk,
+                share,
+                ..Group::counted(format!("genus {genus}"), count, starts)
+            }
+        });
     study.of_groups(&mut groups, plan, run, sink)
 }
 

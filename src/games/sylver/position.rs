@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::bits::{Bits, Words};
+use crate::bits::Bits;
 use crate::{Error, Result};
 
 /// The limit on the smallest generator.
@@ -189,14 +189,15 @@ pub(super) fn is_ender(frobenius: u64, genus: u64) -> bool {
 
 /// The minimal generators of the semigroup with these gaps: the members above 0 that are no sum of
 /// two such. None is past F + m, where m is the least.
-pub(super) fn generators_of(gaps: u128) -> Vec<u32> {
-    let members = !Words::from([gaps.word(0), gaps.word(1), 0, 0]).with(0);
-    let end = gaps.last().unwrap_or(0) + members.first().unwrap_or(0) + 1;
-    let mut unexplained = members & Words::below(end);
+pub(super) fn generators_of<B: Bits>(gaps: B) -> Vec<u32> {
+    let (members, frobenius) = (!gaps, gaps.last().unwrap_or(0));
+    let least = members.without_first().first().unwrap_or(frobenius + 1);
+    // Bit i stands for `least` + i. No generator passes F + `least`.
+    let mut unexplained = !(gaps >> (least - 1) >> 1) & B::below(frobenius + 1);
     let mut generators = Vec::new();
-    while let Some(generator) = unexplained.first() {
-        generators.push(generator);
-        unexplained &= !(members.with(0) << generator);
+    while let Some(place) = unexplained.first() {
+        generators.push(least + place);
+        unexplained &= !(members << place);
     }
     generators
 }

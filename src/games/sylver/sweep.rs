@@ -147,6 +147,8 @@ impl Sweep {
             if let Some(answer) = answer {
                 sweeper.learn(number, answer);
                 saved.iter_mut().try_for_each(|saved| saved.add(number, answer))?;
+            } else if let Some(checkpoint) = run.checkpoint() {
+                checkpoint.leave_open();
             }
             emit(SweptMove {
                 number,
@@ -163,7 +165,7 @@ impl Sweep {
         // The table is saved as it goes.
         drop(sweeper);
         run.check_checkpoint()?;
-        swept.map(|()| stats)
+        swept.map(|()| run.finish_checkpoint()).map(|()| stats)
     }
 }
 

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use std::str::FromStr;
 
 use num_traits::{Signed, Zero};
+use smallvec::SmallVec;
 
 use super::check::Checker;
 use super::{Binary, Fraction, Name, Op, Program, Unary, fraction};
@@ -48,6 +49,8 @@ enum Operand<'a> {
     List(&'a [Cell]),
     /// A name that is no field. It may be compared with text, as in `outcome == P`.
     Word(&'a Name),
+    /// It depends on a field that has not been computed.
+    Unread,
 }
 
 /// Why an expression has no value for a row.
@@ -108,8 +111,14 @@ impl Condition {
     /// If it names a field that the row lacks (the error offers the nearest), if a number overflows
     /// 127 bits, or if text other than `N` or `P` stands where yes or no should.
     pub fn holds(&self, row: &Row) -> Result<bool> {
-        self.evaluate(row).map_err(|fault| match fault {
-            Fault::NoField(name) => name.unknown("field", &row.names().collect::<Vec<_>>()),
+        let fields = row.fields().map(|(name, cell)| (name, Some(cell)));
+        Ok(self.verdict(fields)? == Some(true))
+    }
+
+    /// Whether it holds of a row with these `fields`, or `None` if that turns on those without a cell.
+    pub(crate) fn verdict<'a>(&'a self, fields: impl PartialRow<'a>) -> Result<Option<bool>> {
+        self.evaluate(&|name| read(name, fields.clone())).map_err(|fault| match fault {
+            Fault::NoField(name) => name.unknown("field", &Vec::from_iter(fields.map(|it| it.0))),
             Fault::Overflow => {
                 Error::input("a number in the expression is past the limit of 127 bits")
             }
@@ -120,15 +129,23 @@ impl Condition {
         })
     }
 
-    fn evaluate<'a>(&'a self, row: &'a Row) -> Result<bool, Fault<'a>> {
-        let mut stack = Vec::new();
+    fn evaluate<'a>(
+        &'a self,
+        read: &dyn Fn(&'a Name) -> Result<Operand<'a>, Fault<'a>>,
+    ) -> Result<Option<bool>, Fault<'a>> {
+        let mut stack = SmallVec::<[Operand; 4]>::new();
         for (address, op) in self.program.code.iter().enumerate() {
+            if let Some((operands, value)) = with_unread(op, &stack)? {
+                stack.truncate(stack.len() - operands);
+                stack.push(value);
+                continue;
+            }
             let mut pop = || stack.pop().unwrap_or(Operand::Null);
             let value = match *op {
                 Op::Number(number, _) => Operand::Number(number),
                 Op::Text(ref text) => Operand::of_text(text.into()),
                 Op::Null => Operand::Null,
-                Op::Read(index) | Op::Call(index) => read(&self.program.names[index], row)?,
+                Op::Read(index) | Op::Call(index) => read(&self.program.names[index])?,
                 Op::Unary(operator) => match self.differences.get(&address) {
                     Some(minus) => {
                         Operand::Number(Fraction::ZERO).sum(Binary::Subtract, &pop(), minus)?
@@ -151,8 +168,39 @@ impl Condition {
             };
             stack.push(value);
         }
-        stack.pop().unwrap_or(Operand::Null).truth()
+        match stack.pop().unwrap_or(Operand::Null) {
+            Operand::Unread => Ok(None),
+            value => value.truth().map(Some),
+        }
     }
+}
+
+/// The names of a row's fields, with the cells of those that are computed.
+pub(crate) trait PartialRow<'a>:
+    Iterator<Item = (&'a str, Option<&'a Cell>)> + Clone
+{
+}
+
+impl<'a, I: Iterator<Item = (&'a str, Option<&'a Cell>)> + Clone> PartialRow<'a> for I {}
+
+/// If `op` needs an operand that is unread: how many operands it has, and its value in Kleene's logic.
+fn with_unread<'a>(
+    op: &Op,
+    stack: &[Operand<'a>],
+) -> Result<Option<(usize, Operand<'a>)>, Fault<'a>> {
+    use Operand::Unread;
+    Ok(match (op, stack) {
+        (&Op::Binary(operator), [.., Unread, other] | [.., other, Unread]) => {
+            let is_logical =
+                matches!(operator, Binary::And | Binary::Or) && !matches!(other, Unread);
+            let decisive = operator == Binary::Or;
+            let is_decided = is_logical && other.truth()? == decisive;
+            Some((2, if is_decided { Operand::of_truth(decisive) } else { Unread }))
+        }
+        (Op::Unary(_), [.., Unread]) => Some((1, Unread)),
+        (Op::Select, [.., Unread, _, _]) => Some((3, Unread)),
+        _ => None,
+    })
 }
 
 impl FromStr for Condition {
@@ -163,10 +211,10 @@ impl FromStr for Condition {
     }
 }
 
-fn read<'a>(name: &'a Name, row: &'a Row) -> Result<Operand<'a>, Fault<'a>> {
-    match row.get(&name.word) {
-        Some(cell) => Operand::of_cell(cell),
-        None if name.resembles(row.names()) => Err(Fault::NoField(name)),
+fn read<'a>(name: &'a Name, fields: impl PartialRow<'a>) -> Result<Operand<'a>, Fault<'a>> {
+    match fields.clone().find(|&(field, _)| field == name.word) {
+        Some((_, cell)) => cell.map_or(Ok(Operand::Unread), Operand::of_cell),
+        None if name.resembles(fields.map(|(field, _)| field)) => Err(Fault::NoField(name)),
         None => Ok(Operand::Word(name)),
     }
 }
@@ -198,7 +246,7 @@ impl<'a> Operand<'a> {
 
     fn truth(&self) -> Result<bool, Fault<'a>> {
         match *self {
-            Self::Null => Ok(false),
+            Self::Null | Self::Unread => Ok(false),
             Self::Number(number) => Ok(!number.is_zero()),
             Self::List(items) => Ok(!items.is_empty()),
             Self::Text(ref text) if text == "N" || text == "P" => Ok(text == "N"),
@@ -225,7 +273,7 @@ impl<'a> Operand<'a> {
             Self::List(items) => {
                 Some(items.iter().map(Cell::for_people).collect::<Vec<_>>().join(" ").into())
             }
-            Self::Null | Self::Number(_) => None,
+            Self::Null | Self::Number(_) | Self::Unread => None,
         }
     }
 

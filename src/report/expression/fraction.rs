@@ -12,12 +12,23 @@ pub(crate) fn parse(text: &str) -> Option<Fraction> {
     if let Some((numerator, denominator)) = text.split_once('/') {
         return Some(Ratio::new(part(numerator)?, part(denominator).filter(|&part| part != 0)?));
     }
-    let (whole, decimals) = text.split_once('.').unwrap_or((text, ""));
+    let Some((whole, decimals)) = text.split_once('.') else { return part(text).map(Ratio::from) };
     if !decimals.bytes().all(|byte| byte.is_ascii_digit()) {
         return None;
     }
     let scale = 10_i128.checked_pow(decimals.len().try_into().ok()?)?;
     Some(Ratio::new(part(&format!("{whole}{decimals}"))?, scale))
+}
+
+/// The float that is nearest to `7` or `-3/2`, if its parts are floats.
+pub(in crate::report) fn parse_rounded(text: &str) -> Option<f64> {
+    let part = |digits: &str| {
+        digits.parse().map_or_else(|_| digits.parse().ok(), |it: i32| Some(it.into()))
+    };
+    match text.bytes().position(|byte| byte == b'/') {
+        Some(bar) => Some(part(&text[..bar])? / part(&text[bar + 1..])?),
+        None => part(text),
+    }
 }
 
 pub(crate) fn rounded(a: Fraction) -> f64 {

@@ -49,6 +49,12 @@ pub trait Knowledge: Game + Sized {
         true
     }
 
+    /// Whether an expanded position is known to need no search of `mv`, though the table may not say so.
+    /// Only reports of progress ask.
+    fn has_closed(&self, _scratch: &Self::Scratch, _mv: Self::Move) -> bool {
+        false
+    }
+
     /// Hears that `mv` wins `position`, after `states` were searched. Returns the note to store.
     #[inline(always)]
     fn won(

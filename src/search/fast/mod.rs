@@ -22,6 +22,7 @@ mod worker;
 pub use knowledge::{Knowledge, Node, Sorter, Step};
 pub use order::SolverOrder;
 pub(crate) use shared::Searcher;
+pub(crate) use solver::Unsettled;
 pub use solver::{Answer, Solver};
 pub(crate) use sorters::Translates;
 pub use stats::Stats;

@@ -2,7 +2,7 @@
 //!
 //! Each works a slice of expansions at a time. Between slices it looks at the clock and the stop
 //! flag, which it only reads, and now and then reports what it has stored. The first thread also
-//! saves the table, while the others go on.
+//! saves the table and reports how the search stands, while the others go on.
 
 use std::slice::ChunksMut;
 use std::sync::Mutex;
@@ -24,6 +24,9 @@ const SLICE_BYTES: usize = 64 << 10;
 /// The threads leave at most one part in so many of the table's slots unreported.
 const UNREPORTED_PARTS: u64 = 16;
 
+/// The least time between two reports of how the search stands.
+const REPORT_PAUSE: Duration = Duration::from_millis(250);
+
 /// The stages of a round. While the table is saved it cannot grow, so no round ends for that.
 const OPEN: u8 = 0;
 const SAVING: u8 = 1;
@@ -42,10 +45,30 @@ pub(super) struct Round<'a, K: Knowledge> {
     stage: AtomicU8,
 }
 
+/// What the first thread does besides searching.
+#[derive(Default)]
+pub(super) struct Duties {
+    /// Set by the first search, if the run has a checkpoint.
+    pub(super) file: Option<TableFile>,
+    /// Once the search has lasted: since when, and when its next report is due.
+    reports: Option<(Instant, Instant)>,
+}
+
+impl Duties {
+    pub(super) fn begin_reports(&mut self) {
+        self.reports.get_or_insert_with(|| (Instant::now(), Instant::now() + REPORT_PAUSE));
+    }
+
+    /// Returns when they began, if they did.
+    pub(super) fn end_reports(&mut self) -> Option<Instant> {
+        self.reports.take().map(|(began, _)| began)
+    }
+}
+
 /// One thread's part in a round.
 struct Part<'a, K: Knowledge> {
     workers: &'a mut [Worker<K>],
-    file: Option<&'a mut TableFile>,
+    duties: Option<&'a mut Duties>,
     ending: Ending<K::Move>,
     time: Duration,
 }
@@ -63,16 +86,20 @@ impl<'a, K: Knowledge> Round<'a, K> {
         &self,
         team: &Team,
         workers: ChunksMut<Worker<K>>,
-        mut file: Option<&mut TableFile>,
+        duties: &mut Duties,
         states: u64,
     ) -> Ending<K::Move> {
-        let (began, threads) = (Instant::now(), workers.len());
-        let part =
-            |workers| Part { workers, file: file.take(), ending: Ok(None), time: Duration::ZERO };
+        let (began, threads, mut duties) = (Instant::now(), workers.len(), Some(duties));
+        let part = |workers| Part {
+            workers,
+            duties: duties.take(),
+            ending: Ok(None),
+            time: Duration::ZERO,
+        };
         let parts = Vec::from_iter(workers.map(part).map(Mutex::new));
         team.for_each_thread(&|thread| {
             let (part, started) = (&mut *lock(&parts[thread]), Instant::now());
-            part.ending = self.work(part.workers, part.file.take(), states, threads as u64);
+            part.ending = self.work(part.workers, part.duties.take(), states, threads as u64);
             part.time = started.elapsed();
         });
         let time = began.elapsed();
@@ -96,7 +123,7 @@ impl<'a, K: Knowledge> Round<'a, K> {
     pub(super) fn work(
         &self,
         workers: &mut [Worker<K>],
-        mut file: Option<&mut TableFile>,
+        mut duties: Option<&mut Duties>,
         states: u64,
         threads: u64,
     ) -> Ending<K::Move> {
@@ -109,7 +136,7 @@ impl<'a, K: Knowledge> Round<'a, K> {
         let spent = reported.saturating_add(states);
         let (mut ending, mut slices) = (Ok(None), 0_u64);
         while self.stage.load(Relaxed) != OVER && states_of(workers) < spent {
-            ending = self.slice(workers, file.as_deref_mut(), steps);
+            ending = self.slice(workers, duties.as_deref_mut(), steps);
             slices += 1;
             if !matches!(ending, Ok(None))
                 || self.free_threads.is_some_and(|free| free != self.run.free_threads())
@@ -129,21 +156,36 @@ impl<'a, K: Knowledge> Round<'a, K> {
     fn slice(
         &self,
         workers: &mut [Worker<K>],
-        file: Option<&mut TableFile>,
+        duties: Option<&mut Duties>,
         steps: u32,
     ) -> Ending<K::Move> {
         self.run.check()?;
-        if let Some(file) = file.filter(|file| file.is_due())
-            && self.change_stage(OPEN, SAVING)
-        {
-            file.save(self.shared.table)?;
-            self.change_stage(SAVING, OPEN);
+        if let Some(duties) = duties {
+            self.see_to(duties, &workers[0])?;
         }
         let searches = workers.len();
         for worker in &mut *workers {
             worker.prepare(self.shared.game, self.run, steps, searches)?;
         }
         Worker::advance(workers, &self.shared, self.run.backend(), steps)
+    }
+
+    fn see_to(&self, duties: &mut Duties, worker: &Worker<K>) -> Result<(), Halt> {
+        if let Some(file) = duties.file.as_mut().filter(|file| file.is_due())
+            && self.change_stage(OPEN, SAVING)
+        {
+            file.save(self.shared.table)?;
+            self.change_stage(SAVING, OPEN);
+        }
+        if let Some((began, due)) = &mut duties.reports
+            && let now = Instant::now()
+            && now >= *due
+        {
+            let standing = worker.standing(self.shared.game, self.shared.table);
+            self.run.progress().set_standing(*began, Some(standing));
+            *due = now + REPORT_PAUSE.max(500 * now.elapsed());
+        }
+        Ok(())
     }
 
     /// Tells the table and the run of the work since the states were `reported`.

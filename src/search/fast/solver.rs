@@ -31,13 +31,37 @@ pub struct Answer<M> {
     pub complete: bool,
     /// The limit that stopped the search.
     pub halt: Option<Halt>,
+    /// What that limit left of the moves, where the search can tell.
+    pub(crate) unsettled: Option<Unsettled<M>>,
+}
+
+/// The moves of a position whose search is not finished.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Unsettled<M> {
+    /// Those that may still need a search.
+    pub(crate) open: Vec<M>,
+    /// How many others are known to lose, or to be no better than an open one.
+    pub(crate) refuted: u64,
+}
+
+impl<M> Unsettled<M> {
+    pub(crate) fn map<T>(self, rename: impl FnMut(M) -> T) -> Unsettled<T> {
+        Unsettled { open: self.open.into_iter().map(rename).collect(), refuted: self.refuted }
+    }
 }
 
 impl<M> Answer<M> {
     /// The same answer, with its moves in other terms.
-    pub fn map_moves<T>(self, rename: impl FnMut(M) -> T) -> Answer<T> {
-        let winning_moves = self.winning_moves.into_iter().map(rename).collect();
-        Answer { wins: self.wins, winning_moves, complete: self.complete, halt: self.halt }
+    pub fn map_moves<T>(self, mut rename: impl FnMut(M) -> T) -> Answer<T> {
+        let Self { wins, winning_moves, complete, halt, unsettled } = self;
+        let winning_moves = winning_moves.into_iter().map(&mut rename).collect();
+        Answer {
+            wins,
+            winning_moves,
+            complete,
+            halt,
+            unsettled: unsettled.map(|it| it.map(rename)),
+        }
     }
 }
 
@@ -121,8 +145,19 @@ impl<K: Knowledge> Solver<K> {
     /// The outcome with a winning move, or with `all` every one, in the game's natural order.
     pub fn answer(&mut self, position: &K::Position, all: bool) -> Answer<K::Move> {
         let wins = self.game.is_struck(position).then_some(true);
-        let mut answer = Answer { wins, winning_moves: Vec::new(), complete: false, halt: None };
+        let mut answer = Answer {
+            wins,
+            winning_moves: Vec::new(),
+            complete: false,
+            halt: None,
+            unsettled: None,
+        };
         answer.halt = self.fill(&mut answer, position, all).err();
+        if answer.halt.is_some() && answer.unsettled.is_none() {
+            let Self { game, table, .. } = self;
+            let others = game.moves(position).filter(|mv| !answer.winning_moves.contains(mv));
+            answer.unsettled = Unsettled::among(others, game, position, table, |_| false);
+        }
         answer
     }
 
@@ -134,7 +169,11 @@ impl<K: Knowledge> Solver<K> {
     ) -> Result<(), Halt> {
         let Decision { wins, mv: found } = match self.look_up(position) {
             Some(entry) if !entry.wins() => Decision { wins: false, mv: None },
-            _ => self.threads.decide((&self.game, &mut self.table), position, true)?,
+            _ => self.threads.decide((&self.game, &mut self.table), position, true).inspect_err(
+                |_| {
+                    answer.unsettled = self.threads.workers[0].unsettled(0, &self.game, &self.table)
+                },
+            )?,
         };
         (answer.wins, answer.complete) = (Some(wins), !wins);
         answer.winning_moves.extend(found);

@@ -6,7 +6,7 @@
 use std::time::Duration;
 
 use super::abdada::BusySet;
-use super::round::{Ending, Round};
+use super::round::{Duties, Ending, Round};
 use super::table_file::TableFile;
 use super::worker::{Decision, Shared, Worker, states_of};
 use super::{Knowledge, Sorter};
@@ -30,8 +30,7 @@ pub(super) struct SearchThreads<K: Knowledge> {
     pub(super) workers: Vec<Worker<K>>,
     pub(super) make_sorter: Option<MakeSorter<K>>,
     team: Team,
-    /// Set by the first search, if the run has a checkpoint.
-    file: Option<TableFile>,
+    duties: Duties,
     was_stopped: bool,
     /// How many searches the memory has room for, once it has been too little.
     most_searches: usize,
@@ -44,7 +43,7 @@ impl<K: Knowledge> SearchThreads<K> {
             workers: vec![Worker::new(None)],
             make_sorter: None,
             team: Team::new(run),
-            file: None,
+            duties: Duties::default(),
             was_stopped: false,
             most_searches: usize::MAX,
         }
@@ -52,6 +51,23 @@ impl<K: Knowledge> SearchThreads<K> {
 
     /// Searches about `states` states at most: on this thread, joined by the others if it takes long.
     pub(super) fn search(
+        &mut self,
+        (game, table): (&K, &mut Table<K::Key>),
+        root: &K::Position,
+        needs_move: bool,
+        states: u64,
+    ) -> Ending<K::Move> {
+        self.workers[0].abandon();
+        let ending = self.search_in_rounds((game, table), root, needs_move, states);
+        if let Some(began) = self.duties.end_reports() {
+            // A search that was stopped stays on show, for the status of its checkpoint.
+            let standing = ending.is_err().then(|| self.workers[0].standing(game, table));
+            self.run.progress().set_standing(began, standing);
+        }
+        ending
+    }
+
+    fn search_in_rounds(
         &mut self,
         (game, table): (&K, &mut Table<K::Key>),
         root: &K::Position,
@@ -74,6 +90,9 @@ impl<K: Knowledge> SearchThreads<K> {
                 return Ok(None);
             }
             let free = (spent >= SOLO_STATES).then(|| self.run.free_threads());
+            if free.is_some() {
+                self.duties.begin_reports();
+            }
             let (threads, in_turns) = free.map_or((1, 1), |free| self.enlist(game, table, free));
             let searches = threads * in_turns;
             for worker in self.workers.iter_mut().take(searches).skip(started) {
@@ -83,19 +102,14 @@ impl<K: Knowledge> SearchThreads<K> {
                 (busy, started) = (Some(BusySet::new(searches)), searches);
             }
 
-            let Self { run, workers, team, file, .. } = self;
+            let Self { run, workers, team, duties, .. } = self;
             let busy = busy.as_ref().filter(|_| searches > 1);
             let round = Round::new(Shared { game, table, busy, needs_move }, run, free);
             let ending = if free.is_some() {
                 let each = (states - spent).div_ceil(threads as u64);
-                round.work_in_parallel(
-                    team,
-                    workers[..searches].chunks_mut(in_turns),
-                    file.as_mut(),
-                    each,
-                )
+                round.work_in_parallel(team, workers[..searches].chunks_mut(in_turns), duties, each)
             } else {
-                round.work(&mut workers[..1], file.as_mut(), states.min(SOLO_STATES) - spent, 1)
+                round.work(&mut workers[..1], Some(duties), states.min(SOLO_STATES) - spent, 1)
             };
             match ending {
                 Ok(None) => self.grow(table),
@@ -171,11 +185,11 @@ impl<K: Knowledge> SearchThreads<K> {
     }
 
     fn resume(&mut self, game: &K, table: &mut Table<K::Key>) -> Result<(), Halt> {
-        if let (None, Some(checkpoint)) = (&self.file, self.run.checkpoint())
+        if let (None, Some(checkpoint)) = (&self.duties.file, self.run.checkpoint())
             && let Some(identity) = game.identity()
         {
             self.team.resize(self.run.free_threads());
-            self.file =
+            self.duties.file =
                 Some(TableFile::resume(checkpoint, identity, table, &self.run, &self.team)?);
         }
         Ok(())
@@ -183,7 +197,7 @@ impl<K: Knowledge> SearchThreads<K> {
 
     /// Saves the table for the last time, if that is worth it.
     pub(super) fn close(&mut self, table: &Table<K::Key>) {
-        if let Some(file) = &mut self.file
+        if let Some(file) = &mut self.duties.file
             && (self.was_stopped || file.age() >= NOT_WORTH_SAVING)
         {
             // A failure is left with the checkpoint.

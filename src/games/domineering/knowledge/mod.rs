@@ -224,6 +224,10 @@ impl<B: Bits + Key> Knowledge for FastDomineering<B> {
         scratch.open = scratch.open.without(domino.top);
     }
 
+    fn has_closed(&self, scratch: &Scratch<B>, domino: Domino) -> bool {
+        !scratch.open.contains(domino.top)
+    }
+
     /// The prover's moves are never left to another thread, since one of them is likely to win.
     #[inline(always)]
     fn looks_lost(&self, scratch: &Scratch<B>, _: Domino, tried: u32) -> bool {

@@ -13,12 +13,12 @@ use std::sync::Mutex;
 use ahash::AHashSet;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::census::{region_fields, region_row};
-use super::regions::{Packed, Polyominoes};
+use super::census::{region_cell, region_fields};
+use super::regions::{Cropped, Packed, Polyominoes};
 use super::{Evaluator, Player, kinds};
 use crate::Result;
 use crate::census::{Job, Listing, Plan, Stage};
-use crate::report::{Cell, Fields, Kind, Row, Sink};
+use crate::report::{Cell, Fields, Kind, Sink};
 use crate::run::{Reservation, Run, lock};
 use crate::values::{Dyadic, Values};
 pub use reading::Reading;
@@ -93,11 +93,12 @@ impl Readings {
             ..ReadingTotals::default()
         };
         let mut totals: Vec<ReadingTotals> = self.readings.iter().map(named).collect();
-        for cells in 1..=self.max_cells {
+        for (cells, share) in Polyominoes::sizes(self.max_cells) {
             let (stage, units) =
                 (Stage::split(format!("{cells} cells")), 1 << (2 * cells.saturating_sub(10)));
             let partitioned =
                 driver.has_work(&stage, units).then(|| partition(cells, units, run)).transpose()?;
+            run.progress().expect_share(Some(share));
             driver.stage(
                 stage,
                 units,
@@ -112,6 +113,7 @@ impl Readings {
                 },
             )?;
         }
+        driver.declare(&Fields::new().with(&["confused"], Kind::sequence(kinds::region())));
         for (index, totals) in totals.iter().enumerate() {
             let mut row = totals.row();
             if index + 1 == self.readings.len() && totals.mixed > 0 {
@@ -121,6 +123,13 @@ impl Readings {
         }
         driver.finish()?;
         Ok(totals)
+    }
+
+    /// The size of a study up to `max_cells`.
+    #[cfg(feature = "cli")]
+    pub(crate) fn size(max_cells: usize) -> crate::census::Size {
+        let bytes = Evaluator::census_bytes(max_cells, max_cells.saturating_sub(2));
+        Polyominoes::census_size(max_cells, bytes + bucket_bytes(max_cells))
     }
 
     fn job(&self) -> Job {
@@ -178,14 +187,12 @@ impl Readings {
             for class in mixed {
                 for member in &class {
                     listed.insert(member.region.packed);
-                    let row = member_row(member, Some(class[0].region.name()), values)?;
-                    listing.add(|| row);
+                    list(member, Some(class[0].region), values, listing)?;
                 }
             }
             let rest = group.iter().filter(|member| !listed.contains(&member.region.packed));
             for member in rest.filter(|_| !self.lists_left_over) {
-                let row = member_row(member, None, values)?;
-                listing.add(|| row);
+                list(member, None, values, listing)?;
             }
         }
         Ok(totals)
@@ -194,6 +201,7 @@ impl Readings {
 
 fn member_fields(run: &Run) -> Fields {
     region_fields(run)
+        .shared_but_for(&["grid"])
         .with(&["vertical_runs", "horizontal_runs"], Kind::set_of_numbers())
         .numbers(&["packing_low", "packing_high"])
         .with(&["inside"], Kind::yes_or_no())
@@ -202,18 +210,27 @@ fn member_fields(run: &Run) -> Fields {
         .with(&["mixed_class"], kinds::region())
 }
 
-fn member_row(member: &ValuedRegion, mixed_class: Option<String>, values: &Values) -> Result<Row> {
+/// Lists a region, whose mixed class is called by its `first` member.
+fn list(
+    member: &ValuedRegion,
+    first: Option<Cropped>,
+    values: &Values,
+    listing: &mut Listing,
+) -> Result<()> {
     let ValuedRegion { region, value, is_inside } = *member;
-    let [low, high] = region.packing_interval();
-    Ok(region_row(region, value, values)?
-        .with("vertical_runs", Cell::list(region.run_lengths(Player::Left)))
-        .with("horizontal_runs", Cell::list(region.run_lengths(Player::Right)))
-        .with("packing_low", low)
-        .with("packing_high", high)
-        .with("inside", is_inside)
-        .followed_by(reading::row(region))
-        .with("left_over", mixed_class.is_some())
-        .with("mixed_class", mixed_class))
+    listing.add_by_field(Some(value.index()), &|field| {
+        Ok(match field {
+            "vertical_runs" => Cell::list(region.run_lengths(Player::Left)),
+            "horizontal_runs" => Cell::list(region.run_lengths(Player::Right)),
+            "packing_low" => region.packing_interval()[0].into(),
+            "packing_high" => region.packing_interval()[1].into(),
+            "inside" => is_inside.into(),
+            "left_over" => first.is_some().into(),
+            "mixed_class" => first.map(Cropped::name).into(),
+            _ => reading::cell(region, field)
+                .map_or_else(|| region_cell(region, value, values, field), Ok)?,
+        })
+    })
 }
 
 /// The most that the regions of one size take while they are partitioned, in vectors that double.

@@ -7,7 +7,7 @@ use std::str::FromStr;
 use crate::bits::Bits;
 use crate::games::domineering::Player;
 use crate::games::domineering::regions::Cropped;
-use crate::report::{Cell, Fields, Kind, Row};
+use crate::report::{Cell, Fields, Kind};
 use crate::{Error, Result};
 
 /// One thing to read off a region.
@@ -102,14 +102,15 @@ impl Invariant {
     }
 }
 
-/// Every invariant of a region as a field, but for `cells`, which every listing has.
-pub(super) fn row(region: Cropped) -> Row {
+/// The cell of `region` in one of the [`fields`], if `field` is one.
+pub(super) fn cell(region: Cropped, field: &str) -> Option<Cell> {
     INVARIANTS[1..]
         .iter()
-        .fold(Row::new(), |row, (name, invariant)| row.with(*name, invariant.cell(region)))
+        .find(|(name, _)| *name == field)
+        .map(|(_, invariant)| invariant.cell(region))
 }
 
-/// The fields of [`row`].
+/// Every invariant of a region, but for `cells`, which every listing has.
 pub(super) fn fields() -> Fields {
     let invariants = INVARIANTS[1..].iter();
     invariants

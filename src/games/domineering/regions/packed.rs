@@ -310,7 +310,15 @@ impl Cropped {
 
     /// The greatest of the grids of its four images.
     pub(crate) fn name(self) -> String {
-        self.named().to_board().to_string()
+        let Self { packed, height, width } = self.named();
+        let mut name = Vec::with_capacity((height * (width + 1)) as usize);
+        for row in 0..height {
+            let cells = (packed.cells() >> (row * packed.stride())) as u32;
+            name.extend((0..width).map(|column| b"#."[(cells >> column & 1) as usize]));
+            name.push(b'|');
+        }
+        name.pop();
+        String::from_utf8(name).expect("it is ASCII")
     }
 
     pub(crate) fn to_board(self) -> Board {

@@ -7,6 +7,7 @@
 
 use super::packed::{Cropped, Packed};
 use crate::bits::Bits;
+use crate::census::shares;
 use crate::{Error, Result};
 
 /// Regions of up to this many cells make one unit of work.
@@ -88,6 +89,23 @@ impl Polyominoes {
     /// 0.3 × 4.06ⁿ / n.
     pub(crate) fn estimate(cells: usize) -> u64 {
         (0.3 * 4.06_f64.powi(cells as i32) / cells as f64 / 8.0) as u64
+    }
+
+    /// What the time to value the regions of one size is proportional to.
+    pub(crate) fn work(cells: usize) -> f64 {
+        (Self::estimate(cells) + 1) as f64 * 1.15_f64.powi(cells as i32)
+    }
+
+    /// Each size up to `max_cells`, with its share of the work.
+    pub(crate) fn sizes(max_cells: usize) -> impl Iterator<Item = (usize, f64)> {
+        (1..=max_cells).zip(shares((1..=max_cells).map(Self::work)))
+    }
+
+    /// The size of a census up to `max_cells`, whose tables take `memory_bytes`.
+    #[cfg(feature = "cli")]
+    pub(crate) fn census_size(max_cells: usize, memory_bytes: u64) -> crate::census::Size {
+        let (work, rows) = (Self::work(max_cells), Self::estimate(max_cells) as f64);
+        crate::census::Size { work, rows, stored: rows, memory_bytes: memory_bytes as f64 }
     }
 
     pub(crate) fn new(cells: usize) -> Self {

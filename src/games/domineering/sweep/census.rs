@@ -9,7 +9,7 @@ use crate::games::domineering::regions::{CellSet, Cropped, Packed, Polyominoes};
 use crate::games::domineering::value::ValueSearch;
 use crate::games::domineering::{Board, Cell, Evaluator, kinds};
 use crate::report::plot::Chart;
-use crate::report::{self, Fields, Kind, Row, Sink};
+use crate::report::{self, Fields, Kind, Row, Scalar, Sink};
 use crate::run::Run;
 use crate::values::{Dyadic, Spelling, Value, Values, value_kind};
 
@@ -136,7 +136,9 @@ impl SweepCensus {
         let job = Job::new("Domineering sweeps", "domineering sweep").listing(fields(run));
         let mut driver = job.flag("max-cells", [self.max_cells]).start(plan, run, sink)?;
         let mut sizes = Vec::new();
-        for cells in 1..=self.max_cells {
+        driver.declare(&Fields::new().numbers_as(Scalar::Fraction, &["largest_step"]));
+        for (cells, share) in Polyominoes::sizes(self.max_cells) {
+            run.progress().expect_share(Some(share));
             let (polyominoes, mut totals) =
                 (Polyominoes::new(cells), SweepTotals { cells, ..SweepTotals::default() });
             let count_unit = |unit, listing: &mut Listing| {
@@ -157,6 +159,15 @@ impl SweepCensus {
         }
         driver.finish()?;
         Ok(sizes)
+    }
+
+    /// The size of a census up to `max_cells`.
+    #[cfg(feature = "cli")]
+    pub(crate) fn size(max_cells: usize) -> crate::census::Size {
+        let change_bytes = Polyominoes::estimate(max_cells) * CHANGE_BYTES;
+        let bytes = Evaluator::census_bytes(max_cells, max_cells) + change_bytes;
+        let size = Polyominoes::census_size(max_cells, bytes);
+        crate::census::Size { stored: Polyominoes::new(max_cells).units() as f64, ..size }
     }
 
     /// An SVG chart of how often a step of one offset, and of two, leaves the value as it is.

@@ -257,7 +257,7 @@ fn fields(run: &Run) -> Fields {
         .with(&["grid"], kinds::region().with_many_spellings())
         .with(&["value"], value_kind(run, Spelling::Display))
         .with(&["outcome"], Kind::words(OUTCOMES.into_iter().chain([Outcome::Unknown])))
-        .numbers(&["mean", "temperature"])
+        .numbers_as(report::Scalar::Fraction, &["mean", "temperature"])
 }
 
 fn row(offset: usize, grid: &str, known: Option<&Description>) -> Row {

@@ -101,11 +101,14 @@ impl Evaluator {
         stored_cells: usize,
         other_bytes: u64,
     ) -> Result<Self> {
-        let table_bytes =
-            RegionTable::bytes_for((1..=stored_cells).map(Polyominoes::estimate).sum());
-        let value_bytes = Self::estimate_values(max_cells) * VALUE_BYTES;
-        run.expect_room(table_bytes + value_bytes + other_bytes)?;
+        run.expect_room(Self::census_bytes(max_cells, stored_cells) + other_bytes)?;
         Ok(Self { small_cells: u32::MAX, stored_cells, ..Self::new(&Values::new(run)) })
+    }
+
+    /// About the memory that [such an evaluator](Self::for_census) ends with.
+    pub(super) fn census_bytes(max_cells: usize, stored_cells: usize) -> u64 {
+        let regions = (1..=stored_cells).map(Polyominoes::estimate).sum();
+        RegionTable::bytes_for(regions) + Self::estimate_values(max_cells) * VALUE_BYTES
     }
 
     /// About how many values it takes to value all regions of so many cells: a fit to sizes 10 to 15.

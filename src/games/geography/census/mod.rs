@@ -1,24 +1,25 @@
 //! Both games from every start of many graphs, counted or listed.
 
+mod layers;
 mod matchable;
+mod sizes;
 mod sweep;
 mod totals;
 
 use std::collections::BTreeMap;
 use std::sync::{LazyLock, Mutex};
 
-use rayon::prelude::*;
-
-use super::generator::{GraphLayer, part_count};
+use super::generator::GraphLayer;
 use super::{ConnectedGraphs, Graph, GraphReader, Placed, Question, Rule, SHORTCUTS};
-use crate::census::{Driver, Job, Listing, Plan, Stage};
+use crate::census::{Driver, Job, Listing, Plan, ShardGain, Stage};
 use crate::game::{Shortcut, Shortcuts};
 use crate::report::{Fields, Row, Sink};
 use crate::run::{Run, Turns, lock};
 use crate::search::Stats;
 use crate::solve::{Attempt, Options};
 use crate::{Error, Result};
-use sweep::SolvedPart;
+use layers::sweep_bytes;
+pub use sizes::SizeTotals;
 pub use totals::CensusTotals;
 use totals::Winners;
 
@@ -27,9 +28,6 @@ const UNIT_GRAPHS: usize = 32;
 
 /// How many units a part of a layer makes when its graphs are solved one by one.
 const SLICES: usize = 16;
-
-/// What a thread needs beside the layers, for each graph of the part in its hands.
-const WORK_BYTES_PER_GRAPH: u64 = 80;
 
 /// The solver's shortcuts in their own places, and then the sweep.
 static SHORTCUT_LIST: LazyLock<Vec<Shortcut>> = LazyLock::new(|| {
@@ -98,6 +96,11 @@ impl Census {
         Self { shows_stats, ..self }
     }
 
+    /// Whether a family's graphs are solved a layer at a time.
+    pub(crate) fn is_swept(&self) -> bool {
+        self.shortcuts == Self::shortcuts()
+    }
+
     /// Counts the graphs of a family. Rows of totals go to `sink` as they are ready, or if the plan
     /// asks for a listing, a row for each graph.
     ///
@@ -111,14 +114,34 @@ impl Census {
         run: &Run,
         sink: &mut (dyn Sink + Send),
     ) -> Result<CensusTotals> {
-        let is_swept = self.shortcuts == Self::shortcuts();
+        self.sizes_of_connected(family, plan, run, sink).map(|sizes| sizes.whole())
+    }
+
+    /// As [`Self::of_connected`], but returns the totals of each size.
+    pub fn sizes_of_connected(
+        &self,
+        family: &ConnectedGraphs,
+        plan: &Plan,
+        run: &Run,
+        sink: &mut (dyn Sink + Send),
+    ) -> Result<SizeTotals> {
+        let is_swept = self.is_swept();
+        let gain = if is_swept {
+            ShardGain::InSteps("no time here: each solves every layer")
+        } else {
+            ShardGain::Full
+        };
         let job = if is_swept { "geography census" } else { "geography census, graph by graph" };
         let (layer_bytes, thread_bytes) = if is_swept { sweep_bytes(family) } else { (0, 0) };
         let fitting = run.available_bytes().saturating_sub(layer_bytes) / thread_bytes.max(1);
         let run = &run.clone().with_threads(fitting.min(run.threads() as u64) as usize);
-        let driver = family.name_in(self.job(job, run)).start(plan, run, sink)?;
+        let driver = family.name_in(self.job(job, run).gaining(gain)).start(plan, run, sink)?;
         let mut census = CensusRun::new(self, driver, run);
-        if is_swept { census.by_sweep(family) } else { census.one_by_one(family) }?;
+        if is_swept {
+            census.by_sweep(family, plan.is_in_steps)
+        } else {
+            census.one_by_one(family)
+        }?;
         census.finish()
     }
 
@@ -134,6 +157,17 @@ impl Census {
         run: &Run,
         sink: &mut (dyn Sink + Send),
     ) -> Result<CensusTotals> {
+        self.sizes_of_input(reader, plan, run, sink).map(|sizes| sizes.whole())
+    }
+
+    /// As [`Self::of_input`], but returns the totals of each size.
+    pub fn sizes_of_input(
+        &self,
+        reader: GraphReader,
+        plan: &Plan,
+        run: &Run,
+        sink: &mut (dyn Sink + Send),
+    ) -> Result<SizeTotals> {
         let driver = self
             .job("geography census of input", run)
             .flag("input", ["-"])
@@ -245,39 +279,6 @@ impl<'a> CensusRun<'a> {
         }
     }
 
-    /// Solves each layer from the one below. Every shard needs every layer, so none is split.
-    fn by_sweep(&mut self, family: &ConnectedGraphs) -> Result<()> {
-        let (run, counts) = (self.solver.run, Vec::from_iter(family.layer_counts()));
-        let (layer_bytes, thread_bytes) = sweep_bytes(family);
-        run.expect_room(layer_bytes + thread_bytes)?;
-        let _work = run.reserve(thread_bytes * run.threads() as u64)?;
-
-        let (mut below, mut _memory) = (Vec::<SolvedPart>::new(), run.reservation());
-        for (size @ (vertices, _), graphs) in family.layers().zip(counts) {
-            let (stage, parts) = (Stage::whole(stage_name(size)), part_count(graphs));
-            let parents = |index: usize| below[index].graphs(vertices, index, below.len());
-            let grow = || GraphLayer::grow(size, below.len(), &parents, run);
-            let layer = self.driver.has_work(&stage, parts).then(grow).transpose()?;
-            let solve = |index, listing: &mut Listing| {
-                let graphs = layer.as_ref().expect("a stage with work has its layer").part(index);
-                let (solved, lookups) = sweep::solve(&graphs, &below, run.backend());
-                self.solver.count_sweep(solved.len() as u64, lookups);
-                Ok((SolvedPart::entries(&solved), sweep::count(&solved, run.backend(), listing)))
-            };
-            let (mut solved, memory) = (Vec::new(), run.reserve(SolvedPart::bytes(graphs))?);
-            self.driver.stage(stage, parts, solve, |(entries, totals): (Vec<u64>, _)| {
-                solved.push(entries);
-                self.totals.add(size, totals);
-                Ok(())
-            })?;
-            drop((layer, below));
-            let tables = solved.into_par_iter().map(|entries| SolvedPart::new(&entries, parts));
-            (below, _memory) = (run.in_pool(|| tables.collect()), memory);
-            self.close_layer(size, family)?;
-        }
-        Ok(())
-    }
-
     /// Hands each connected graph to the solver. The shards share that work, and each generates all.
     fn one_by_one(&mut self, family: &ConnectedGraphs) -> Result<()> {
         let mut below = None;
@@ -289,7 +290,7 @@ impl<'a> CensusRun<'a> {
                 let connected = part[first..end].iter().filter(|graph| graph.is_connected());
                 let graphs = Vec::from_iter(connected.map(|graph| graph.to_graph()));
                 for (graph, winners) in graphs.iter().zip(self.solver.solve(graphs.iter())?) {
-                    totals += winners?.count(graph, listing);
+                    totals += winners?.count(graph, listing)?;
                 }
                 Ok(totals)
             };
@@ -310,8 +311,10 @@ impl<'a> CensusRun<'a> {
             let solved = self.solver.solve(graphs.iter().map(|placed| &placed.graph))?;
             for (placed, winners) in graphs.into_iter().zip(solved) {
                 let size = (placed.graph.vertex_count(), placed.graph.edge_count());
-                match winners.map(|winners| winners.count(&placed.graph, listing)) {
-                    Ok(totals) => *sizes.entry(size).or_default() += totals,
+                match winners {
+                    Ok(winners) => {
+                        *sizes.entry(size).or_default() += winners.count(&placed.graph, listing)?
+                    }
                     Err(error) => listing.reject(placed.locate(error)),
                 }
             }
@@ -337,23 +340,14 @@ impl<'a> CensusRun<'a> {
         Ok(())
     }
 
-    fn finish(mut self) -> Result<CensusTotals> {
+    fn finish(mut self) -> Result<SizeTotals> {
         self.write_open_rows()?;
-        let RunningTotals { rows, whole, .. } = self.totals;
+        let RunningTotals { rows, sizes, .. } = self.totals;
         if rows == CensusRows::Whole {
-            self.driver.total(self.solver.take_row((0, 0), whole))?;
+            self.driver.total(self.solver.take_row((0, 0), sizes.whole()))?;
         }
-        self.driver.finish().map(|()| whole)
+        self.driver.finish().map(|()| sizes)
     }
-}
-
-/// What the sweep of `family` takes at its peak: for the layers, and for each thread.
-fn sweep_bytes(family: &ConnectedGraphs) -> (u64, u64) {
-    let counts = Vec::from_iter(family.layer_counts());
-    let peak = |two: &[u64]| SolvedPart::bytes(two[0] + two[1]) + GraphLayer::bytes(two[1]);
-    let largest_part = counts.iter().map(|&graphs| graphs / part_count(graphs) as u64).max();
-    let layer_bytes = counts.windows(2).map(peak).max().unwrap_or(0);
-    (layer_bytes, largest_part.unwrap_or(0) * WORK_BYTES_PER_GRAPH)
 }
 
 fn stage_name((vertices, edges): (usize, usize)) -> String {
@@ -365,12 +359,12 @@ struct RunningTotals {
     rows: CensusRows,
     /// The rows that are not written yet, by vertices and edges. Edges are 0 unless rows tell them.
     open: BTreeMap<(usize, usize), CensusTotals>,
-    whole: CensusTotals,
+    sizes: SizeTotals,
 }
 
 impl RunningTotals {
     fn add(&mut self, (vertices, edges): (usize, usize), totals: CensusTotals) {
-        self.whole += totals;
+        self.sizes.add((vertices, edges), totals);
         if self.rows != CensusRows::Whole && totals.graphs > 0 {
             let edges = if self.rows == CensusRows::Edges { edges } else { 0 };
             *self.open.entry((vertices, edges)).or_default() += totals;

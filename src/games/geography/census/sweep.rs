@@ -6,6 +6,7 @@
 
 use super::matchable::essential_vertices;
 use super::totals::{CensusTotals, Winners};
+use crate::Result;
 use crate::bits::Backend;
 use crate::census::{LayerTable, Listing};
 use crate::games::geography::generator::small::{PAIRS, ends, first_pair};
@@ -127,7 +128,11 @@ pub(super) fn solve(
 }
 
 /// Counts and lists the connected graphs among `solved`.
-pub(super) fn count(solved: &[Solved], backend: Backend, listing: &mut Listing) -> CensusTotals {
+pub(super) fn count(
+    solved: &[Solved],
+    backend: Backend,
+    listing: &mut Listing,
+) -> Result<CensusTotals> {
     let mut totals = CensusTotals::default();
     backend.dispatch(
         #[inline(always)]
@@ -136,13 +141,23 @@ pub(super) fn count(solved: &[Solved], backend: Backend, listing: &mut Listing) 
                 if graph.is_connected() {
                     let vertex_wins = essential_vertices(graph);
                     totals += CensusTotals::of_sets(graph, edge_wins, vertex_wins);
-                    let winners = || Winners::of_sets(graph, edge_wins, vertex_wins);
-                    listing.add(|| winners().row(&graph.to_graph()));
+                    if listing.is_wanted() {
+                        list(graph, edge_wins, vertex_wins, listing)?;
+                    }
                 }
             }
+            Ok(totals)
         },
-    );
-    totals
+    )
+}
+
+/// Within a layer, the graphs that have the same winners differ only in their names.
+fn list(graph: SmallGraph, edge_wins: u16, vertex_wins: u16, listing: &mut Listing) -> Result<()> {
+    let class = u64::from(edge_wins) << WINNER_BITS | u64::from(vertex_wins);
+    listing.add_by_field(Some(class), &|field| match field {
+        "graph6" => Ok(graph.to_string().into()),
+        _ => Ok(Winners::of_sets(graph, edge_wins, vertex_wins).cell(graph.edge_count(), field)),
+    })
 }
 
 /// In each round, every graph that is still unsettled tries one edge.

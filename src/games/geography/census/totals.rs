@@ -4,11 +4,12 @@ use std::ops::AddAssign;
 
 use serde::{Deserialize, Serialize};
 
+use crate::Result;
 use crate::census::Listing;
 use crate::game::Outcome;
 use crate::games::geography::solve::letters;
 use crate::games::geography::{Graph, SmallGraph, kinds};
-use crate::report::{Fields, Kind, Row};
+use crate::report::{Cell, Fields, Kind, Row, Scalar};
 use crate::run::Run;
 
 /// The counts of a census, or of a part of it.
@@ -81,9 +82,12 @@ impl Winners {
     }
 
     /// Lists `graph`, and returns what it adds to the totals.
-    pub(super) fn count(&self, graph: &Graph, listing: &mut Listing) -> CensusTotals {
-        listing.add(|| self.row(graph));
-        self.totals()
+    pub(super) fn count(&self, graph: &Graph, listing: &mut Listing) -> Result<CensusTotals> {
+        listing.add_by_field(None, &|field| match field {
+            "graph6" => Ok(graph.short_text().into()),
+            _ => Ok(self.cell(graph.edge_count(), field)),
+        })?;
+        Ok(self.totals())
     }
 
     pub(super) fn totals(&self) -> CensusTotals {
@@ -102,19 +106,24 @@ impl Winners {
 
     pub(super) fn fields(run: &Run) -> Fields {
         Fields::new()
-            .with(&["graph6"], kinds::graph(run))
+            .with(&["graph6"], kinds::graph(run).held_as(Scalar::Name))
             .numbers(&["vertices", "edges"])
             .with(&["edge_winners", "vertex_winners"], Kind::letters("NP"))
             .numbers_of(CensusTotals::default().start_fields())
+            .shared_but_for(&["graph6"])
     }
 
-    pub(super) fn row(&self, graph: &Graph) -> Row {
-        Row::new()
-            .with("graph6", graph.short_text())
-            .with("vertices", graph.vertex_count())
-            .with("edges", graph.edge_count())
-            .with("edge_winners", letters(&self.edge))
-            .with("vertex_winners", letters(&self.vertex))
-            .followed_by(self.totals().start_fields())
+    /// Any field but the name, of a graph with so many `edges`.
+    pub(super) fn cell(&self, edges: usize, field: &str) -> Cell {
+        match field {
+            "vertices" | "starts" => self.edge.len().into(),
+            "edges" => edges.into(),
+            "edge_winners" => letters(&self.edge).into(),
+            "vertex_winners" => letters(&self.vertex).into(),
+            "edge_wins" => self.totals().edge_wins.into(),
+            "vertex_wins" => self.totals().vertex_wins.into(),
+            "criterion_right" => self.totals().criterion_right.into(),
+            _ => unreachable!("a graph has no {field}"),
+        }
     }
 }

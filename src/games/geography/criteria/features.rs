@@ -14,7 +14,7 @@ use crate::games::geography::trails::counts::{MultisetSum, entries, total};
 use crate::games::geography::trails::{Lists, ProfileLevel, RECURRENCE, Trees};
 use crate::games::geography::unicyclic::Unicyclic;
 use crate::games::geography::{Graph, Matching, Rule, kinds};
-use crate::report::{Cell, Fields, Kind, Row};
+use crate::report::{Cell, Fields, Kind, Scalar};
 use crate::run::Run;
 
 /// A *fork* is a position with two moves or more. A multiset of forks counts who stands at each.
@@ -152,54 +152,58 @@ impl StartFeatures<'_> {
             .with(&["graph6"], kinds::graph(run))
             .with(&["start"], Kind::label())
             .with(&["vertex_winner", "edge_winner", "criterion"], kinds::winner())
-            .numbers(&["cycle_rank", "vertex_states", "edge_states", "maximal_trails"])
+            .numbers(&["cycle_rank", "vertex_states", "edge_states"])
+            .numbers_as(Scalar::BigInteger, &["maximal_trails"])
             .numbers(&["vertices", "edges"])
             .with(&["class"], Kind::words(classes.map(|class| Cell::from(class).for_people())))
             .numbers(&["matching", "odd_vertices", "degree", "odd_neighbours"])
             .numbers(&["min_neighbour_degree", "max_neighbour_degree"])
             .with(&["certified"], Kind::yes_or_no())
             .with(&["unicyclic"], kinds::winner())
-            .numbers(&["even_trails", "odd_trails", "shortest_play", "longest_play", "fork_depth"])
-            .numbers(&["first_player_forks", "second_player_forks"])
+            .numbers_as(Scalar::BigInteger, &["even_trails", "odd_trails"])
+            .numbers(&["shortest_play", "longest_play", "fork_depth"])
+            .numbers_as(Scalar::BigInteger, &["first_player_forks", "second_player_forks"])
             .with(&["first_fork", "forks_per_trail"], kinds::winner())
     }
 
-    /// `name` is the graph as it displays.
-    pub(super) fn row(&self, name: &str) -> Row {
+    /// One of those fields.
+    pub(super) fn cell(&self, field: &str) -> Cell {
         let (graph, winner) = (self.graph, |wins: bool| Outcome::of_mover(wins).name());
         let degree = |vertex| graph.steps(vertex).len();
         let is_odd = |degree: &usize| degree % 2 == 1;
         let neighbour_degrees = graph.neighbours(self.vertex).map(degree);
-        Row::new()
-            .with("graph6", name)
-            .with("start", label_cells(graph)(self.vertex))
-            .with("vertex_winner", winner(self.criterion))
-            .with("edge_winner", winner(self.edge_wins))
-            .with("criterion", winner(self.criterion))
-            .with("cycle_rank", self.cycles.cycle_rank)
-            .with("vertex_states", self.vertex_states)
-            .with("edge_states", self.edge_states)
-            .with("maximal_trails", Cell::big_count(&self.maximal_trails()))
-            .with("vertices", graph.vertex_count())
-            .with("edges", graph.edge_count())
-            .with("class", self.cycles.group(Grouping::Class))
-            .with("matching", self.matching)
-            .with("odd_vertices", (0..graph.vertex_count()).map(degree).filter(is_odd).count())
-            .with("degree", self.degree())
-            .with("odd_neighbours", neighbour_degrees.clone().filter(is_odd).count())
-            .with("min_neighbour_degree", neighbour_degrees.clone().min())
-            .with("max_neighbour_degree", neighbour_degrees.max())
-            .with("certified", self.certified)
-            .with("unicyclic", self.unicyclic.map(winner))
-            .with("even_trails", Cell::big_count(&self.trails[0]))
-            .with("odd_trails", Cell::big_count(&self.trails[1]))
-            .with("shortest_play", self.shortest_play)
-            .with("longest_play", self.longest_play)
-            .with("fork_depth", self.fork_depth)
-            .with("first_player_forks", Cell::big_count(&self.forks[FIRST]))
-            .with("second_player_forks", Cell::big_count(&self.forks[SECOND]))
-            .with("first_fork", winner(self.first_fork_reading()))
-            .with("forks_per_trail", winner(self.forks_per_trail_reading()))
+        match field {
+            "graph6" => graph.to_string().into(),
+            "start" => label_cells(graph)(self.vertex),
+            "vertex_winner" => winner(self.criterion).into(),
+            "edge_winner" => winner(self.edge_wins).into(),
+            "criterion" => winner(self.criterion).into(),
+            "cycle_rank" => self.cycles.cycle_rank.into(),
+            "vertex_states" => self.vertex_states.into(),
+            "edge_states" => self.edge_states.into(),
+            "maximal_trails" => Cell::big_count(&self.maximal_trails()),
+            "vertices" => graph.vertex_count().into(),
+            "edges" => graph.edge_count().into(),
+            "class" => self.cycles.group(Grouping::Class).into(),
+            "matching" => self.matching.into(),
+            "odd_vertices" => (0..graph.vertex_count()).map(degree).filter(is_odd).count().into(),
+            "degree" => self.degree().into(),
+            "odd_neighbours" => neighbour_degrees.filter(is_odd).count().into(),
+            "min_neighbour_degree" => neighbour_degrees.min().into(),
+            "max_neighbour_degree" => neighbour_degrees.max().into(),
+            "certified" => self.certified.into(),
+            "unicyclic" => self.unicyclic.map(winner).into(),
+            "even_trails" => Cell::big_count(&self.trails[0]),
+            "odd_trails" => Cell::big_count(&self.trails[1]),
+            "shortest_play" => self.shortest_play.into(),
+            "longest_play" => self.longest_play.into(),
+            "fork_depth" => self.fork_depth.into(),
+            "first_player_forks" => Cell::big_count(&self.forks[FIRST]),
+            "second_player_forks" => Cell::big_count(&self.forks[SECOND]),
+            "first_fork" => winner(self.first_fork_reading()).into(),
+            "forks_per_trail" => winner(self.forks_per_trail_reading()).into(),
+            _ => unreachable!("a start has no {field}"),
+        }
     }
 }
 

@@ -95,8 +95,22 @@ impl Criteria {
 
     /// The fields of a listed start.
     pub(crate) fn fields(&self, run: &Run) -> Fields {
-        let predicted: &[_] = if self.prediction.is_some() { &["predicted"] } else { &[] };
-        StartFeatures::fields(run).with(predicted, kinds::winner())
+        StartFeatures::fields(run).with_if(
+            self.prediction.is_some(),
+            &["predicted"],
+            kinds::winner(),
+        )
+    }
+
+    /// The size of a study of `family`.
+    #[cfg(feature = "cli")]
+    pub(crate) fn size(family: &super::ConnectedGraphs) -> crate::census::Size {
+        let (work, rows) = (
+            family.total(|vertices, edges| vertices * edges.powi(3)),
+            family.total(|vertices, _| vertices),
+        );
+        let memory_bytes = family.total(|vertices, edges| vertices * 16.0 * edges);
+        crate::census::Size { work, rows, stored: rows, memory_bytes }
     }
 
     /// The conjecture, checked against the fields of a start and given their meanings.
@@ -143,12 +157,19 @@ impl Criteria {
             .then(|| TreeFeatures::new(graphs, shortcuts, run))
             .transpose()?;
 
+        // The conjecture, with the fields that it reads.
+        let fields = StartFeatures::fields(run);
+        let conjecture = conjecture.map(|condition| {
+            let read = fields.names().into_iter().filter(|name| condition.mentions(name)).collect();
+            (condition, read)
+        });
         let (mut groups, mut memory) = (BTreeMap::new(), run.reservation());
         groups.insert(Group::All, self.empty(Group::All));
         let compute = |unit: usize, listing: &mut Listing| {
             let trees = trees.as_ref().expect("a stage with work has its trees");
             self.score_unit(units[unit], trees, conjecture.as_ref(), listing, run)
         };
+        run.progress().expect_share(Some(1.0));
         driver.stage(stage, units.len(), compute, |unit| {
             for (group, (score, profiles)) in unit {
                 for group in [group, Group::All] {
@@ -164,6 +185,7 @@ impl Criteria {
         let scores: Vec<CriteriaScore> = groups.into_values().map(with_profiles).collect();
         let trees = trees.as_ref().map(|features| &features.trees);
         let stats = if self.shows_stats { stats_fields(trees, shortcuts) } else { Row::new() };
+        driver.declare(&Fields::new().numbers(&["false_win_start", "false_loss_start"]));
         for score in &scores {
             driver.total(score.row(self.grouping).followed_by(stats.clone()))?;
         }
@@ -208,7 +230,7 @@ impl Criteria {
         &self,
         members: &[Member],
         trees: &TreeFeatures,
-        conjecture: Option<&Condition>,
+        conjecture: Option<&(Condition, Vec<&str>)>,
         listing: &mut Listing,
         run: &Run,
     ) -> Result<BTreeMap<Group, GroupScore>> {
@@ -219,18 +241,18 @@ impl Criteria {
             let group = cycles.group(self.grouping);
             let (score, profiles) = groups.entry(group).or_insert_with(|| self.empty(group));
             score.graphs += 1;
-            let name =
-                (listing.is_wanted() || self.prediction.is_some()).then(|| graph.to_string());
             for start in trees.starts(&graph, cycles, member.first_start, run)? {
-                let mut predicted = None;
-                if let Some(mut row) = name.as_ref().map(|name| start.row(name)) {
-                    if let Some(condition) = conjecture {
-                        let holds = condition.holds(&row);
-                        predicted = Some(holds.map_err(|error| error.in_source("--predict"))?);
-                        row.push("predicted", Outcome::of_mover(predicted).name());
-                    }
-                    listing.add(|| row);
-                }
+                let predict = |(condition, read): &(Condition, Vec<&str>)| {
+                    let cells = Vec::from_iter(read.iter().map(|field| start.cell(field)));
+                    let verdict =
+                        condition.verdict(read.iter().copied().zip(cells.iter().map(Some)));
+                    verdict.map(|it| it == Some(true)).map_err(|error| error.in_source("--predict"))
+                };
+                let predicted = conjecture.map(predict).transpose()?;
+                listing.add_by_field(None, &|field| match field {
+                    "predicted" => Ok(Outcome::of_mover(predicted).name().into()),
+                    _ => Ok(start.cell(field)),
+                })?;
                 score.count(&start, predicted);
                 profiles.push((start.profile, start.edge_wins));
             }

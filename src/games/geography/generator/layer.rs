@@ -79,16 +79,22 @@ impl GraphLayer {
         parent_part: &(dyn Fn(usize) -> Vec<SmallGraph> + Sync),
         run: &Run,
     ) -> Result<Self, Halt> {
+        let layer = Self::empty((vertices, edges), run)?;
+        if edges == 0 {
+            layer.insert(&[GraphKey::of(0).0]);
+            return Ok(layer);
+        }
+        let add_children = |index| each_child(&parent_part(index), run, |keys| layer.insert(keys));
+        run.for_each_index(parent_parts, &add_children)?;
+        Ok(layer)
+    }
+
+    /// Room for the graphs with these vertices and edges.
+    pub(crate) fn empty((vertices, edges): (usize, usize), run: &Run) -> Result<Self, Halt> {
         let graphs = graphs_by_edges(vertices)[edges];
         let _memory = run.reserve(Self::bytes(graphs))?;
         let keys = LayerTable::new_shared(Self::bytes(graphs) as usize / 8, run);
-        let layer = Self { vertices, parts: part_count(graphs), keys, _memory };
-        if edges == 0 {
-            layer.keys.insert_shared(GraphKey::of(0).hash(), GraphKey::of(0).0);
-            return Ok(layer);
-        }
-        run.for_each_index(parent_parts, &|index| layer.add_children(&parent_part(index), run))?;
-        Ok(layer)
+        Ok(Self { vertices, parts: part_count(graphs), keys, _memory })
     }
 
     /// Grows the layer of this size from the one with an edge fewer, which only the first lacks.
@@ -115,25 +121,33 @@ impl GraphLayer {
         keys.into_iter().map(|key| SmallGraph::new(self.vertices, GraphKey(key).pairs())).collect()
     }
 
-    fn add_children(&self, parents: &[SmallGraph], run: &Run) {
-        let (mut canoniser, mut children) = (Canoniser::new(run.backend()), Vec::new());
-        for parents in parents.chunks(PARENTS_AT_ONCE) {
-            children.clear();
-            run.backend().dispatch(
-                #[inline(always)]
-                || {
-                    for &parent in parents {
-                        push_children(parent, &mut children);
-                    }
-                },
-            );
-            let keys = canoniser
-                .forms(self.vertices, &children)
-                .iter()
-                .map(|form| GraphKey::of(form.pairs));
-            keys.clone().for_each(|key| self.keys.prefetch(key.hash()));
-            keys.for_each(|key| self.keys.insert_shared(key.hash(), key.0));
+    /// Adds the graphs of these keys, unless it has them.
+    pub(crate) fn insert(&self, keys: &[u64]) {
+        for keys in keys.chunks(2 * PARENTS_AT_ONCE) {
+            keys.iter().for_each(|&key| self.keys.prefetch(GraphKey(key).hash()));
+            keys.iter().for_each(|&key| self.keys.insert_shared(GraphKey(key).hash(), key));
         }
+    }
+}
+
+/// Hands over the keys of the [children](push_children) of `parents`, a batch at a time.
+pub(crate) fn each_child(parents: &[SmallGraph], run: &Run, mut take: impl FnMut(&[u64])) {
+    let (mut canoniser, mut children, mut keys) =
+        (Canoniser::new(run.backend()), Vec::new(), Vec::new());
+    for parents in parents.chunks(PARENTS_AT_ONCE) {
+        children.clear();
+        run.backend().dispatch(
+            #[inline(always)]
+            || {
+                for &parent in parents {
+                    push_children(parent, &mut children);
+                }
+            },
+        );
+        let forms = canoniser.forms(parents[0].vertex_count(), &children);
+        keys.clear();
+        keys.extend(forms.iter().map(|form| GraphKey::of(form.pairs).0));
+        take(&keys);
     }
 }
 

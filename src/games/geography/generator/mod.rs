@@ -18,7 +18,7 @@ use crate::run::Run;
 use crate::{Error, Halt, Result};
 pub(super) use canon::Canoniser;
 use counts::graphs_by_edges;
-pub(super) use layer::{GraphKey, GraphLayer, part_count};
+pub(super) use layer::{GraphKey, GraphLayer, each_child, part_count};
 use small::first_pair;
 pub use small::{MAX_SMALL_VERTICES, SmallGraph};
 
@@ -100,6 +100,21 @@ impl ConnectedGraphs {
             }
             counts[edges]
         })
+    }
+
+    /// The most edges that one of the graphs may have.
+    #[cfg(feature = "cli")]
+    pub(crate) fn most_edges(&self) -> usize {
+        first_pair(*self.vertices.end()).min(self.max_edges.unwrap_or(usize::MAX))
+    }
+
+    /// The sum over its layers of what one graph with so many vertices and edges `costs`.
+    #[cfg(feature = "cli")]
+    pub(super) fn total(&self, costs: impl Fn(f64, f64) -> f64) -> f64 {
+        let layers = self.layers().zip(self.layer_counts());
+        layers
+            .map(|((vertices, edges), graphs)| graphs as f64 * costs(vertices as f64, edges as f64))
+            .sum()
     }
 
     /// Adds the flags that name the family to the command of `job`.

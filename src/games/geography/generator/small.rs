@@ -1,6 +1,6 @@
 //! Simple graphs that fit in one word.
 
-use std::fmt;
+use std::fmt::{self, Write};
 
 use crate::bits::Bits;
 use crate::games::geography::Graph;
@@ -144,6 +144,12 @@ impl SmallGraph {
 
 impl fmt::Display for SmallGraph {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.to_graph().fmt(f)
+        // Six pairs make a character, with the first as its highest bit.
+        let sixes = (0..first_pair(self.vertex_count())).step_by(6);
+        let codes = sixes.map(|first| ((self.pairs >> first) as u8).reverse_bits() >> 2);
+        [self.vertices]
+            .into_iter()
+            .chain(codes)
+            .try_for_each(|code| f.write_char((b'?' + code).into()))
     }
 }

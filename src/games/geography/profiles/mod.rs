@@ -14,9 +14,9 @@ use super::solve::label_cells;
 use super::trails::counts::total;
 use super::trails::{ProfileLevel, ProfileScore, SYMMETRY, Trees, stats_fields};
 use crate::Result;
-use crate::census::{Job, Listing, Plan, Stage};
+use crate::census::{Job, Listing, Plan, ShardGain, Stage};
 use crate::game::{Outcome, Shortcuts};
-use crate::report::{Cell, Fields, Kind, Row, Sink};
+use crate::report::{Cell, Fields, Kind, Row, Scalar, Sink};
 use crate::run::{Reservation, Run, lock};
 pub use text::Profile;
 use text::{lengths_kind, lengths_text};
@@ -68,8 +68,20 @@ impl Profiles {
             .with(&["start"], Kind::label())
             .numbers(&["vertices", "edges"])
             .with(&["edge_winner"], kinds::winner())
-            .numbers(&["deciding_level", "maximal_trails"])
+            .numbers(&["deciding_level"])
+            .numbers_as(Scalar::BigInteger, &["maximal_trails"])
             .with(&["profile_0"], lengths_kind())
+    }
+
+    /// The size of a study of `family`.
+    #[cfg(feature = "cli")]
+    pub(crate) fn size(family: &super::ConnectedGraphs) -> crate::census::Size {
+        let (work, rows) = (
+            family.total(|vertices, edges| vertices * edges),
+            family.total(|vertices, _| vertices),
+        );
+        let memory_bytes = family.total(|vertices, edges| vertices * 16.0 * edges);
+        crate::census::Size { work, rows, stored: 0.0, memory_bytes }
     }
 
     /// Scores each level from 0 to the first with nothing mixed. The rows of the scores go to
@@ -88,7 +100,8 @@ impl Profiles {
         let job = Job::new(format!("geography profiles of {identity}"), "geography profiles");
         let job =
             graphs.name_in(job.shortcuts(shortcuts, self.shows_stats)).listing(Self::fields(run));
-        let mut driver = job.start(plan, run, sink)?;
+        let mut driver = job.gaining(ShardGain::Listing).start(plan, run, sink)?;
+        driver.declare(&Fields::new().numbers(&["n_start", "p_start", "pair_edges"]));
         let (mut scorer, mut scores) = (None, Vec::<LevelScore>::new());
         while scores.last().is_none_or(|score| score.mixed > 0) {
             let level = scores.len();

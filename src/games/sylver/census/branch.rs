@@ -8,7 +8,8 @@
 //! each small member s. Taking all of them gives the family's one ender, of genus ⌊F/2⌋ + 1, and
 //! each that is left out adds 1 to the genus.
 
-use crate::Halt;
+use std::convert::Infallible;
+
 use crate::bits::{Backend, Bits, resized};
 
 /// The semigroups that agree with some decisions. Bit n of each set stands for the number n ≤ F.
@@ -28,6 +29,24 @@ impl<B: Bits> Branch<B> {
     pub(super) fn root(frobenius: u32) -> Self {
         let open = B::below(frobenius).without(0);
         Self { frobenius, members: B::single(0), mirror: B::single(frobenius), open }
+    }
+
+    /// The part of a root whose least positive member is `least`, unless F would then be a member.
+    pub(super) fn with_multiplicity(self, least: u32) -> Option<Self> {
+        Self { open: self.open & !B::below(least), ..self }.with_member(least)
+    }
+
+    /// The least positive number that is a member in all its semigroups.
+    #[inline(always)]
+    pub(super) fn least_member(&self) -> u32 {
+        self.members.without_first().first().unwrap_or(self.frobenius + 1)
+    }
+
+    /// How many numbers past F/2 are gaps in all its semigroups, though no small member forces that.
+    /// There are any only if [the multiplicity](Self::with_multiplicity) is past F/2 too.
+    #[inline(always)]
+    pub(super) fn extra_gaps(&self) -> u32 {
+        ((self.gaps() & !self.mirror) >> least_genus(self.frobenius)).count()
     }
 
     /// The same branch in sets of another width, which must hold F.
@@ -80,11 +99,11 @@ impl<B: Bits> Branch<B> {
 
     /// Splits the branch until each part `is_small`, and visits the parts, gaps before members.
     #[inline(always)]
-    pub(super) fn split(
+    pub(super) fn split<E>(
         self,
         is_small: impl Fn(&Self) -> bool,
-        mut visit: impl FnMut(Self) -> Result<(), Halt>,
-    ) -> Result<(), Halt> {
+        mut visit: impl FnMut(Self) -> Result<(), E>,
+    ) -> Result<(), E> {
         let mut later = vec![self];
         while let Some(mut branch) = later.pop() {
             while let Some(number) = branch.open.first().filter(|_| !is_small(&branch)) {
@@ -103,7 +122,7 @@ impl<B: Bits> Branch<B> {
         let mut parts = Vec::new();
         _ = self.split(is_small, |part| {
             parts.push(part);
-            Ok(())
+            Ok::<(), Infallible>(())
         });
         parts
     }
@@ -113,8 +132,8 @@ impl<B: Bits> Branch<B> {
     pub(super) fn each_family(
         self,
         backend: Backend,
-        visit: impl FnMut(Self) -> Result<(), Halt>,
-    ) -> Result<(), Halt> {
+        visit: impl FnMut(Self) -> crate::Result<()>,
+    ) -> crate::Result<()> {
         backend.dispatch(
             #[inline(always)]
             || self.split(|branch| branch.open_small_numbers() == 0, visit),

@@ -3,26 +3,29 @@
 use serde::{Deserialize, Serialize};
 
 use super::branch::{Branch, least_genus};
+use super::growth::size_of_genus;
 use super::outcomes::{BATCH, BatchSolver, play_in_all};
-use super::p_positions::{GapSets, PPositions};
-use super::{CensusOptions, Counters, FILTER, GenusTotals, LEARNED_ORDER};
-use crate::bits::{Bits, resized};
-use crate::census::{Driver, Listing, Plan, Stage};
+use super::p_positions::{Found, GapSets, PPositions};
+use super::scope::{Counts, Invariant, Tally};
+use super::units::{LISTED_UNIT, SMALL_LISTED_UNIT, UNIT, units};
+use super::{CensusOptions, Counters, FILTER, GenusTotals, LEARNED_ORDER, MOST_VISITED_FROBENIUS};
+use crate::Result;
+use crate::bits::{Bits, Words};
+use crate::census::{Driver, Listing, Plan, Stage, shares};
 use crate::game::Outcome;
 use crate::games::sylver::position::generators_of;
-use crate::report::{Cell, Row};
+use crate::report::Cell;
 use crate::run::Run;
-use crate::{Halt, Result};
 
-/// The most semigroups in a unit, and in one that holds its rows.
-const UNIT: f64 = (1 << 24) as f64;
-const LISTED_UNIT: f64 = (1 << 13) as f64;
+/// In steps, the shards divide each genus from this one on.
+const FIRST_EXCHANGED_GENUS: u32 = 26;
+
 /// Bounds on the factor by which the P-positions grow over two steps of the genus, on average from
 /// genus 20 to 42. They serve only to estimate memory.
 const GROWTH: [f64; 2] = [2.5, 2.66];
 const STEADY_GENUS: usize = 20;
 
-/// What a unit, or a whole genus, holds.
+/// What a unit holds.
 #[derive(Default, Serialize, Deserialize)]
 struct GenusCounts {
     semigroups: u64,
@@ -48,54 +51,91 @@ pub(super) fn visit(
     run: &Run,
     driver: &mut Driver,
 ) -> Result<Vec<GenusTotals>> {
-    let solves = !options.count_only;
-    let mut known = vec![PPositions::new(&[], run)?];
-    let mut bytes_by_genus = vec![0];
-    let mut memory = run.reservation();
-    let mut totals = Vec::new();
-    for genus in 1..=options.max_genus {
-        let is_kept = solves && genus < options.max_genus;
-        if solves {
+    match options.last_frobenius() {
+        ..=MOST_VISITED_FROBENIUS => visit_in::<u128>(options, plan, run, driver),
+        _ => visit_in::<Words<16>>(options, plan, run, driver),
+    }
+}
+
+/// The sets `B` hold every Frobenius number of the census.
+fn visit_in<B: Bits>(
+    options: &CensusOptions,
+    plan: &Plan,
+    run: &Run,
+    driver: &mut Driver,
+) -> Result<Vec<GenusTotals>> {
+    let (solves, genera) = (!options.count_only, 1..=options.last_genus());
+    let mut known = vec![PPositions::new(&Found::default(), run)?];
+    let (mut bytes_by_genus, mut memory) = (vec![0], run.reservation());
+    let mut tally = Tally::new(options, [LEARNED_ORDER, FILTER]);
+    let works = genera.clone().map(|genus| size_of_genus(genus, options).work);
+    for (genus, share) in genera.zip(shares(works)) {
+        let is_kept = solves && genus < options.last_genus();
+        if solves && options.max_multiplicity.or(options.max_frobenius).is_none() {
             let estimate =
                 |growth| estimated_bytes(bytes_by_genus.clone(), options.max_genus, growth);
             let [least, most] =
                 GROWTH.map(|growth| estimate(growth).saturating_sub(memory.bytes()));
             run.expect_room_between(least, most + most / 16)?;
         }
-        let stage = match is_kept {
-            true => Stage::whole(format!("genus {genus}")),
-            false => Stage::split(format!("genus {genus} alone")),
-        };
-        let units = units(genus, if plan.lists() { LISTED_UNIT } else { UNIT });
+        let (stage, most) = stage_of(genus, is_kept, options, plan, driver);
+        let units = units::<B>(genus, most, options);
         let work = GenusStage { genus, known: solves.then_some(&known), is_kept, options, run };
-        let (mut counts, mut found, mut found_memory) =
-            (GenusCounts::default(), Vec::new(), run.reservation());
-        driver.stage(
+        let (mut found, mut found_memory) = (Found::default(), run.reservation());
+        run.progress().expect_share(options.max_frobenius.is_none().then_some(share));
+        driver.stage_by_unit(
             stage,
             units.len(),
             |unit, listing| match units[unit].frobenius() {
                 0..64 => work.unit(units[unit].resized::<u64>(), listing),
-                _ => work.unit(units[unit], listing),
+                64..128 => work.unit(units[unit].resized::<u128>(), listing),
+                128..256 => work.unit(units[unit].resized::<Words<4>>(), listing),
+                _ => work.unit(units[unit].resized::<Words<16>>(), listing),
             },
-            |(some, positions): (GenusCounts, GapSets)| {
-                counts.add(&some);
+            |unit, (counts, positions): (GenusCounts, GapSets)| {
+                let GenusCounts { semigroups, irreducible, p_positions, counters } = counts;
+                let counts = Counts { semigroups: semigroups.into(), irreducible, p_positions };
+                tally.add(&units[unit], genus, counts);
+                tally.counters += counters;
                 found_memory.grow(positions.bytes())?;
-                found.push(positions);
+                found.push(units[unit].frobenius(), positions);
                 Ok(())
             },
         )?;
-        let [irreducible, p_positions] =
-            [counts.irreducible, counts.p_positions].map(|count| solves.then_some(count));
-        let total =
-            GenusTotals { genus, semigroups: counts.semigroups.into(), irreducible, p_positions };
-        driver.total(counts.counters.added_to(total.row(), [LEARNED_ORDER, FILTER], options))?;
-        totals.push(total);
+        tally.close(Invariant::Genus, genus, driver)?;
 
         memory.grow(PPositions::bytes_for(found_memory.bytes()))?;
         bytes_by_genus.push(found_memory.bytes());
         known.push(PPositions::new(&found, run)?);
     }
-    Ok(totals)
+    tally.finish(driver)
+}
+
+/// The stage of a genus, and the most semigroups in one of its units.
+fn stage_of(
+    genus: u32,
+    is_kept: bool,
+    options: &CensusOptions,
+    plan: &Plan,
+    driver: &Driver,
+) -> (Stage, f64) {
+    let name = format!("genus {genus}{}", if is_kept { "" } else { " alone" });
+    let in_large_units = format!("{name}, listing");
+    let may_be_released = options.scope_in_words().to_string().is_empty() && !plan.is_in_steps;
+    let (name, most) = match plan.lists() {
+        false => (name, UNIT),
+        true if may_be_released && (plan.is_shard() || driver.knows(&name)) => {
+            (name, SMALL_LISTED_UNIT)
+        }
+        true => (in_large_units, LISTED_UNIT),
+    };
+    match is_kept {
+        true if plan.is_in_steps && genus >= FIRST_EXCHANGED_GENUS => {
+            (Stage::exchanged(name), most)
+        }
+        true => (Stage::whole(name), most),
+        false => (Stage::split(name), most),
+    }
 }
 
 /// The memory that a census to `max_genus` needs at this `growth`, from the bytes of the
@@ -109,35 +149,6 @@ fn estimated_bytes(mut bytes_by_genus: Vec<u64>, max_genus: u32, growth: f64) ->
         bytes_by_genus.push((bytes_by_genus[genus - 2] as f64 * growth) as u64);
     }
     PPositions::bytes_for(bytes_by_genus.iter().sum()) + bytes_by_genus[max_genus as usize - 1]
-}
-
-/// The units of work: branches of at most `most` semigroups of this genus, by Frobenius number.
-fn units(genus: u32, most: f64) -> Vec<Branch<u128>> {
-    let is_small = |branch: &Branch<u128>| most_semigroups(branch, genus) <= most;
-    let parts = (genus..2 * genus).flat_map(|frobenius| Branch::root(frobenius).parts(&is_small));
-    parts.filter(|branch| most_semigroups(branch, genus) > 0.0).collect()
-}
-
-/// A bound on the semigroups of this genus in a branch: each open number up to F/2 goes either way,
-/// and the missing gaps are chosen among the larger ones. It is 0 only if there are none.
-fn most_semigroups(branch: &Branch<u128>, genus: u32) -> f64 {
-    let small = branch.open_small_numbers();
-    let large = branch.open().count() - small;
-    let gaps = if small > 0 { least_genus(branch.frobenius()) } else { branch.gaps().count() };
-    let Some(missing) = genus.checked_sub(gaps).filter(|&missing| missing <= large) else {
-        return 0.0;
-    };
-    let choices = (0..missing).fold(1.0, |ways, k| ways * f64::from(large - k) / f64::from(k + 1));
-    choices * (1_u64 << small) as f64
-}
-
-impl GenusCounts {
-    fn add(&mut self, other: &Self) {
-        self.semigroups += other.semigroups;
-        self.irreducible += other.irreducible;
-        self.p_positions += other.p_positions;
-        self.counters += other.counters;
-    }
 }
 
 impl GenusStage<'_> {
@@ -161,16 +172,20 @@ impl GenusStage<'_> {
             counts.semigroups += batch.len() as u64;
             counts.p_positions += lost.len() as u64;
             if self.is_kept {
-                lost.iter().for_each(|&gaps| kept.push(gaps));
+                lost.iter().for_each(|&gaps| kept.push(gaps, frobenius));
             }
             if listing.is_wanted() {
                 let mut lost = lost.iter().peekable();
                 for gaps in batch {
                     let is_lost = lost.next_if_eq(&gaps).is_some();
-                    listing.add(|| self.row(resized(*gaps).expect("F is below 128"), is_lost));
+                    let class = [frobenius, multiplicity(*gaps, frobenius), is_lost.into()];
+                    let class =
+                        class.into_iter().fold(0, |class, part| class << 16 | u64::from(part));
+                    listing
+                        .add_by_field(Some(class), &|field| Ok(self.cell(*gaps, is_lost, field)))?;
                 }
             }
-            self.run.check()
+            Ok(self.run.check()?)
         })?;
         counts.irreducible =
             if least_genus(frobenius) == self.genus { counts.semigroups } else { 0 };
@@ -184,8 +199,8 @@ impl GenusStage<'_> {
     fn each_batch<B: Bits>(
         &self,
         unit: Branch<B>,
-        take: &mut dyn FnMut(&[B]) -> Result<(), Halt>,
-    ) -> Result<(), Halt> {
+        take: &mut dyn FnMut(&[B]) -> Result<()>,
+    ) -> Result<()> {
         let mut batch = Vec::with_capacity(BATCH);
         // Each is the gaps so far, the open numbers, and how many of those must still become gaps.
         let mut later = Vec::new();
@@ -218,25 +233,30 @@ impl GenusStage<'_> {
         take(&batch)
     }
 
-    fn row(&self, gaps: u128, is_lost: bool) -> Row {
+    /// One field of the row of a semigroup.
+    fn cell<B: Bits>(&self, gaps: B, is_lost: bool, field: &str) -> Cell {
         let frobenius = gaps.last().unwrap_or(0);
-        let generators = generators_of(gaps);
-        let multiplicity = generators[0];
-        let row = Row::new()
-            .with("generators", generators)
-            .with("frobenius", frobenius)
-            .with("genus", self.genus)
-            .with("multiplicity", multiplicity)
-            .with("irreducible", least_genus(frobenius) == self.genus);
-        let Some(known) = self.known else { return row };
         let wins = |&number: &u32| {
             let mut child = [gaps];
             play_in_all(&mut child, number, frobenius);
-            let layer = &known[child[0].count() as usize];
-            layer.probe(child[0]).may_hit() && layer.contains(child[0])
+            let layer = self.known.map(|known| &known[child[0].count() as usize]);
+            layer.is_some_and(|layer| layer.probe(child[0]).may_hit() && layer.contains(child[0]))
         };
-        let moves = if is_lost { 0 } else { gaps.without(1) };
-        row.with("outcome", Cell::text(if is_lost { Outcome::P } else { Outcome::N }))
-            .with("winning_moves", Cell::list(moves.ones().filter(wins)))
+        match field {
+            "generators" => generators_of(gaps).into(),
+            "frobenius" => frobenius.into(),
+            "genus" => self.genus.into(),
+            "multiplicity" => multiplicity(gaps, frobenius).into(),
+            "irreducible" => (least_genus(frobenius) == self.genus).into(),
+            "outcome" => Outcome::of_mover(!is_lost).name().into(),
+            "winning_moves" if is_lost => Cell::List(Vec::new()),
+            "winning_moves" => Cell::list(gaps.without(1).ones().filter(wins)),
+            _ => unreachable!("a semigroup has no {field}"),
+        }
     }
+}
+
+#[inline(always)]
+fn multiplicity<B: Bits>(gaps: B, frobenius: u32) -> u32 {
+    (!gaps).without_first().first().unwrap_or(frobenius + 1)
 }

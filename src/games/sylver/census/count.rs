@@ -1,25 +1,25 @@
 //! Counts semigroups without visiting them.
 //!
 //! The semigroups of a [family](super::branch) are the ways to choose, among its open numbers, a set
-//! of gaps that is closed downwards: an order ideal. An open number that is related to no other
-//! open one is *free*.
-//! The search decides related numbers until only free ones are left: with f of them and a gaps so
-//! far, the branch holds C(f, k) semigroups with a + k gaps more than the family's ender.
-//!
-//! It decides the least open number or the greatest, whichever is related to more. The greatest is
-//! often better: as a gap it makes gaps of all below it, which soon passes the largest genus.
+//! of gaps that is closed downwards: an [order ideal](super::ideals).
+
+use std::sync::Mutex;
 
 use super::branch::{Branch, least_genus};
-use super::{BINOMIALS, BOTH_ENDS, CensusOptions, Counters, GenusTotals, MOST_COUNTED_GENUS};
+use super::growth::counting_work;
+use super::ideals::IdealCounter;
+use super::scope::{Counts, Invariant, Tally};
+use super::{BINOMIALS, BOTH_ENDS, CensusOptions, Counters, GenusTotals};
 use crate::bits::{Bits, Words};
-use crate::census::{Driver, Stage};
-use crate::run::Run;
+use crate::census::{Driver, Listing, Stage, shares};
+use crate::run::{Run, lock};
 use crate::{Halt, Result};
 
-/// More than the open numbers of any family.
-const MOST_OPEN: usize = MOST_COUNTED_GENUS as usize;
-/// How many families are counted between two looks at the stop flag.
-const FAMILIES_PER_CHECK: u32 = 1024;
+/// The most small numbers whose choices are listed at once.
+const MOST_INDEPENDENT: u32 = 9;
+
+/// How many such lists are counted between two looks at the stop flag.
+const LISTS_PER_CHECK: u32 = 16;
 
 /// Counts each Frobenius number as a stage. Genus g is whole after 2g − 1, the last that it has.
 pub(super) fn count(
@@ -27,198 +27,102 @@ pub(super) fn count(
     run: &Run,
     driver: &mut Driver,
 ) -> Result<Vec<GenusTotals>> {
-    let max_genus = options.max_genus;
-    let mut semigroups = vec![0; max_genus as usize + 1];
-    let mut counters = Counters::default();
-    let mut totals = Vec::new();
-    for frobenius in 1..2 * max_genus {
-        let genus = least_genus(frobenius);
-        let units = units(frobenius);
-        driver.stage(
-            Stage::split(format!("Frobenius number {frobenius} to genus {max_genus}")),
-            units.len(),
-            |unit, _| Ok(count_unit(&units[unit], options, run)?),
-            |(counts, spent)| {
-                let sums = semigroups[genus as usize..].iter_mut();
-                sums.zip(counts).for_each(|(sum, count)| *sum += count);
-                counters += spent;
-                Ok(())
-            },
-        )?;
-        if frobenius % 2 == 1 {
-            let semigroups = semigroups[genus as usize];
-            let total = GenusTotals { genus, semigroups, irreducible: None, p_positions: None };
-            let counters = std::mem::take(&mut counters);
-            driver.total(counters.added_to(total.row(), [BINOMIALS, BOTH_ENDS], options))?;
-            totals.push(total);
-        }
+    let (max_genus, numbers) = (options.last_genus(), 1..=options.last_frobenius());
+    let mut tally = Tally::new(options, [BINOMIALS, BOTH_ENDS]);
+    let works = numbers.clone().map(|frobenius| counting_work(frobenius, max_genus));
+    for (frobenius, share) in numbers.zip(shares(works)) {
+        let (genus, units) = (least_genus(frobenius), units(frobenius, options));
+        let spare = Mutex::new(Vec::new());
+        let compute = |unit: usize, _: &mut Listing| {
+            let new = || IdealCounter::new(max_genus - genus, options.shortcuts);
+            let mut ideals = { lock(&spare).pop() }.unwrap_or_else(new);
+            let counted = count_unit(&units[unit], &mut ideals, run)?;
+            lock(&spare).push(ideals);
+            Ok(counted)
+        };
+        run.progress().expect_share(Some(share));
+        let stage = Stage::split(format!("Frobenius number {frobenius} to genus {max_genus}"));
+        driver.stage_by_unit(stage, units.len(), compute, |unit, (by_genus, spent)| {
+            for (genus, semigroups) in (genus..).zip(by_genus) {
+                tally.add(&units[unit], genus, Counts { semigroups, ..Counts::default() });
+            }
+            tally.counters += spent;
+            Ok(())
+        })?;
+        tally.close(Invariant::Frobenius, frobenius, driver)?;
+        tally.close(Invariant::Genus, frobenius.div_ceil(2), driver)?;
     }
-    Ok(totals)
+    tally.finish(driver)
 }
 
 /// The units of work for F. Both their number and their size grow slowly with F.
-fn units(frobenius: u32) -> Vec<Branch<Words<3>>> {
+fn units(frobenius: u32, options: &CensusOptions) -> Vec<Branch<Words<3>>> {
     let most_open = (frobenius / 8).max(12);
-    Branch::root(frobenius).parts(&|branch| branch.open_small_numbers() <= most_open)
+    let parts = |root: Branch<_>| root.parts(&|branch| branch.open_small_numbers() <= most_open);
+    options.roots(frobenius).into_iter().flat_map(parts).collect()
 }
 
 /// The semigroups of a unit by genus, from that of its enders to the largest.
 fn count_unit(
     unit: &Branch<Words<3>>,
-    options: &CensusOptions,
+    ideals: &mut IdealCounter,
     run: &Run,
 ) -> Result<(Vec<u128>, Counters), Halt> {
-    let mut ideals = IdealCounter::new(options.max_genus - least_genus(unit.frobenius()), options);
     match unit.frobenius() {
-        0..128 => ideals.add_unit(unit.resized::<u128>(), run)?,
-        _ => ideals.add_unit(*unit, run)?,
+        0..128 => add_families(unit.resized::<u128>(), ideals, run)?,
+        _ => add_families(*unit, ideals, run)?,
     }
-    run.progress().add_states(ideals.counters.states);
-    Ok((ideals.by_extra_gaps(), ideals.counters))
+    let (by_genus, counters) = ideals.take();
+    run.progress().add_states(counters.states);
+    Ok((by_genus, counters))
 }
 
-/// Some semigroups of one family.
-#[derive(Clone, Copy, Default)]
-struct Subproblem<B> {
-    open: B,
-    /// The gaps decided so far, beyond those of the family's ender.
-    gaps: u32,
-    /// The free numbers set aside so far.
-    free: u32,
-}
-
-/// The partial order of a family: two open numbers are related if they differ by a small member.
-#[derive(Clone, Copy)]
-struct Poset<B> {
-    upwards: B,
-    /// `upwards` reversed, so that difference d is bit `CAPACITY − 1 − d`.
-    downwards: B,
-}
-
-impl Poset<u128> {
-    #[inline(always)]
-    fn narrowed(self) -> Poset<u64> {
-        Poset { upwards: self.upwards as u64, downwards: (self.downwards >> 64) as u64 }
-    }
-}
-
-struct IdealCounter {
-    most_gaps: u32,
-    sets_free_aside: bool,
-    takes_both_ends: bool,
-    /// How many subproblems ended with each number of gaps, and of free numbers.
-    leaves: Vec<[u64; MOST_OPEN]>,
-    counters: Counters,
-}
-
-impl IdealCounter {
-    fn new(most_gaps: u32, options: &CensusOptions) -> Self {
-        Self {
-            most_gaps,
-            sets_free_aside: options.shortcuts.allows(BINOMIALS),
-            takes_both_ends: options.shortcuts.allows(BOTH_ENDS),
-            leaves: vec![[0; MOST_OPEN]; most_gaps as usize + 1],
-            counters: Counters::default(),
+/// Most families differ only in small numbers that lie less than half the multiplicity below F/2. Such
+/// a number rules out no other small one, and brings none with it. So every choice of them is a family,
+/// and a list of all is made by doubling.
+fn add_families<B: Bits>(
+    unit: Branch<B>,
+    ideals: &mut IdealCounter,
+    run: &Run,
+) -> Result<(), Halt> {
+    let low_bits = |set: B| u128::from(set.word(1)) << 64 | u128::from(set.word(0));
+    let (frobenius, half) = (unit.frobenius(), least_genus(unit.frobenius()));
+    let is_independent = |branch: &Branch<B>| match branch.open().first() {
+        Some(least) if least < half => {
+            frobenius - 2 * least < branch.least_member().min(least)
+                && branch.open_small_numbers() <= MOST_INDEPENDENT
         }
-    }
-
-    fn add_unit<B: Bits>(&mut self, unit: Branch<B>, run: &Run) -> Result<(), Halt> {
-        let low_bits = |set: B| u128::from(set.word(1)) << 64 | u128::from(set.word(0));
-        let half = least_genus(unit.frobenius());
-        let (mut wide, mut narrow) = (Vec::new(), Vec::new());
-        let mut families = 0_u32;
-        unit.each_family(
-            run.backend(),
-            #[inline(always)]
-            |family| {
-                let upwards = low_bits(family.members()).without(0);
-                let poset = Poset { upwards, downwards: upwards.reverse_bits() };
-                wide.push(Subproblem { open: low_bits(family.open() >> half), gaps: 0, free: 0 });
-                self.add_subproblems(poset, &mut wide, &mut narrow);
-                families += 1;
-                if families.is_multiple_of(FAMILIES_PER_CHECK) { run.check() } else { Ok(()) }
-            },
-        )
-    }
-
-    /// Counts the subproblems in `wide`, each in one word as soon as its open numbers lie that close.
-    #[inline(always)]
-    fn add_subproblems(
-        &mut self,
-        poset: Poset<u128>,
-        wide: &mut Vec<Subproblem<u128>>,
-        narrow: &mut Vec<Subproblem<u64>>,
-    ) {
-        while let Some(mut sub) = wide.pop() {
-            loop {
-                if let Ok(open) = u64::try_from(sub.open >> sub.open.first().unwrap_or(0)) {
-                    narrow.push(Subproblem { open, gaps: sub.gaps, free: sub.free });
-                    break;
-                }
-                if !self.decide(poset, &mut sub, wide) {
-                    break;
-                }
-            }
-        }
-        while let Some(mut sub) = narrow.pop() {
-            while self.decide(poset.narrowed(), &mut sub, narrow) {}
-        }
-    }
-
-    /// Takes one number out of those open in `sub`, and leaves the other choice for it in `later`.
-    /// If there is no choice left, counts the subproblem and returns false.
-    #[inline(always)]
-    fn decide<B: Bits>(
-        &mut self,
-        poset: Poset<B>,
-        sub: &mut Subproblem<B>,
-        later: &mut Vec<Subproblem<B>>,
-    ) -> bool {
-        let extremes = sub.open.first().zip(sub.open.last());
-        let Some((least, greatest)) = extremes.filter(|_| sub.gaps < self.most_gaps) else {
-            return self.count_leaf(sub.gaps, sub.free);
-        };
-        let above = poset.upwards << least & sub.open;
-        let below = poset.downwards >> (B::CAPACITY - 1 - greatest) & sub.open;
-        if self.sets_free_aside && (above.is_empty() || below.is_empty()) {
-            let is_antichain = poset.upwards.first().is_none_or(|step| greatest - least < step);
-            if is_antichain {
-                return self.count_leaf(sub.gaps, sub.free + sub.open.count());
-            }
-            sub.open = sub.open.without(if above.is_empty() { least } else { greatest });
-            sub.free += 1;
-        } else if self.takes_both_ends && below.count() >= above.count() {
-            self.counters.uses[1] += 1;
-            sub.open = sub.open.without(greatest);
-            let gaps = sub.gaps + 1 + below.count();
-            if gaps <= self.most_gaps {
-                later.push(Subproblem { open: sub.open & !below, gaps, free: sub.free });
-            }
-        } else {
-            sub.open = sub.open.without_first();
-            later.push(Subproblem { open: sub.open & !above, ..*sub });
-            sub.gaps += 1;
-        }
-        true
-    }
-
-    #[inline(always)]
-    fn count_leaf(&mut self, gaps: u32, free: u32) -> bool {
-        self.leaves[gaps as usize][free as usize] += 1;
-        self.counters.states += 1;
-        self.counters.uses[0] += u64::from(free);
-        false
-    }
-
-    /// The coefficients of the sum of `leaves[a][f]` · xᵃ · (1 + x)ᶠ, by Horner's rule in 1 + x.
-    fn by_extra_gaps(&self) -> Vec<u128> {
-        let mut counts = vec![0_u128; self.leaves.len()];
-        for free in (0..MOST_OPEN).rev() {
-            for gaps in (0..counts.len()).rev() {
-                let one_fewer = gaps.checked_sub(1).map_or(0, |fewer| counts[fewer]);
-                counts[gaps] += one_fewer + u128::from(self.leaves[gaps][free]);
-            }
-        }
-        counts
-    }
+        _ => true,
+    };
+    let (mut families, mut lists) = (Vec::new(), 0_u32);
+    run.backend().dispatch(
+        #[inline(always)]
+        || {
+            unit.split(
+                is_independent,
+                #[inline(always)]
+                |branch: Branch<B>| {
+                    families.clear();
+                    families.push((low_bits(branch.members()), low_bits(branch.open() >> half)));
+                    // F/2 is a gap, or else F would be a member.
+                    for number in
+                        (low_bits(branch.open()) & u128::below(frobenius.div_ceil(2))).ones()
+                    {
+                        let without = families.len();
+                        families.extend_from_within(..);
+                        for (members, open) in &mut families[without..] {
+                            *members = members.with(number);
+                            *open &= !(*members >> (half - number)).with(frobenius - number - half);
+                        }
+                    }
+                    let gaps = branch.extra_gaps();
+                    for &(members, open) in &families {
+                        ideals.add_family(members.without(0), open, gaps);
+                    }
+                    lists += 1;
+                    if lists.is_multiple_of(LISTS_PER_CHECK) { run.check() } else { Ok(()) }
+                },
+            )
+        },
+    )
 }

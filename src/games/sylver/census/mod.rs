@@ -8,19 +8,26 @@
 pub(super) mod branch;
 mod by_genus;
 mod count;
+mod growth;
+mod ideals;
+mod narrow;
 mod outcomes;
 mod p_positions;
+mod scope;
+mod units;
 
 use std::ops::AddAssign;
 
 use serde::{Deserialize, Serialize};
 
 use super::kinds;
-use crate::census::{Job, Plan};
+use crate::census::{Job, Plan, ShardGain};
 use crate::game::{Cutoffs, Outcome, Shortcut, Shortcuts};
-use crate::report::{Fields, Kind, Row, Sink};
+use crate::report::plot::Chart;
+use crate::report::{Fields, Kind, Row, Scalar, Sink};
 use crate::run::Run;
 use crate::{Error, Result};
+pub use scope::Invariant;
 
 const BINOMIALS: Shortcut =
     Shortcut::new(0, "binomials", "numbers that constrain no other are counted, not decided");
@@ -33,15 +40,23 @@ const LEARNED_ORDER: Shortcut =
     Shortcut::new(2, "learned-order", "try first the moves that won in similar semigroups");
 const FILTER: Shortcut =
     Shortcut::new(3, "filter", "a Bloom filter answers most lookups of positions that are not P");
+const NARROW_ORDERS: Shortcut =
+    Shortcut::new(4, "narrow-orders", "the last few related numbers are counted once, and cached");
+const LAST_GAPS: Shortcut =
+    Shortcut::new(5, "last-gaps", "the last two gaps are counted by a formula");
 
-/// The shortcuts of [`census`]. The first two serve counting, and the others outcomes.
+/// The shortcuts of [`census`]. `learned-order` and `filter` serve outcomes, and the others counting.
 pub const CENSUS_SHORTCUTS: Shortcuts =
-    Shortcuts::all(&[BINOMIALS, BOTH_ENDS, LEARNED_ORDER, FILTER]);
+    Shortcuts::all(&[BINOMIALS, BOTH_ENDS, LEARNED_ORDER, FILTER, NARROW_ORDERS, LAST_GAPS]);
 
-/// The largest genus that can be counted: its Frobenius numbers fit 192 bits.
-const MOST_COUNTED_GENUS: u32 = 96;
-/// The largest genus whose semigroups can be visited one by one: they fit 128 bits.
-const MOST_VISITED_GENUS: u32 = 64;
+/// The largest Frobenius numbers that fit the sets: in counting, in visiting semigroups one by one, and in
+/// visiting those of a bounded multiplicity.
+const MOST_COUNTED_FROBENIUS: u32 = 191;
+const MOST_VISITED_FROBENIUS: u32 = 127;
+const MOST_BOUNDED_FROBENIUS: u32 = 1023;
+
+/// Up to this genus the semigroups together number less than 2⁶³.
+const MOST_GENUS_IN_A_WORD: u32 = 85;
 
 /// What [`census`] is to find.
 #[derive(Clone, Debug)]
@@ -55,12 +70,52 @@ pub struct CensusOptions {
     pub stats: bool,
     /// Which of [`CENSUS_SHORTCUTS`] to take.
     pub shortcuts: Shortcuts,
+    /// Take only the semigroups up to this multiplicity. No move raises it, so their outcomes need no others.
+    pub max_multiplicity: Option<u32>,
+    /// Likewise for the Frobenius number.
+    pub max_frobenius: Option<u32>,
+    /// What each row of totals stands for: one value of each of these. By default, a genus.
+    pub by: Vec<Invariant>,
 }
 
 impl CensusOptions {
     /// The outcomes of all semigroups of genus 1 to `max_genus`.
     pub fn new(max_genus: u32) -> Self {
-        Self { max_genus, count_only: false, stats: false, shortcuts: CENSUS_SHORTCUTS }
+        let (count_only, stats, max_multiplicity, max_frobenius) = Default::default();
+        let (shortcuts, by) = (CENSUS_SHORTCUTS, vec![Invariant::Genus]);
+        Self { max_genus, count_only, stats, shortcuts, max_multiplicity, max_frobenius, by }
+    }
+
+    /// Whether the semigroups are visited one by one, for a listing if the census `lists`.
+    pub(crate) fn visits(&self, lists: bool) -> bool {
+        let is_past_counting = self.last_frobenius() > MOST_COUNTED_FROBENIUS;
+        !self.count_only || lists || (is_past_counting && self.max_multiplicity.is_some())
+    }
+
+    /// Refuses bounds that are past the limits.
+    pub(crate) fn check(&self, lists: bool) -> Result<()> {
+        let is_repeated = |(place, invariant)| self.by[..place].contains(invariant);
+        if self.by.is_empty() || self.by.iter().enumerate().any(is_repeated) {
+            return Err(Error::input(
+                "the totals must be by one invariant or more, and by each once",
+            ));
+        }
+        let (most, task) = match (self.visits(lists), self.max_multiplicity) {
+            (_, Some(..2)) => {
+                return Err(Error::input("a semigroup with a gap has multiplicity 2 or more"));
+            }
+            (true, Some(_)) => (MOST_BOUNDED_FROBENIUS, "reached with a bound on the multiplicity"),
+            (true, None) => (MOST_VISITED_FROBENIUS, "solved or listed"),
+            (false, _) => (MOST_COUNTED_FROBENIUS, "counted"),
+        };
+        let (name, bound, most) = match self.max_frobenius {
+            _ if (1..=most).contains(&self.last_frobenius()) => return Ok(()),
+            Some(bound) if bound == self.last_frobenius() => ("Frobenius number", bound, most),
+            _ => ("genus", self.max_genus, most.div_ceil(2)),
+        };
+        Err(Error::input(format!(
+            "{name} {bound} is outside the limit of 1 to {most} that can be {task}"
+        )))
     }
 }
 
@@ -81,7 +136,33 @@ pub struct GenusTotals {
 impl GenusTotals {
     /// The row of `lastmove sylver census`.
     pub fn row(&self) -> Row {
-        let row = Row::new().with("genus", self.genus).with("semigroups", self.semigroups);
+        Row::new().with("genus", self.genus).followed_by(self.count_fields())
+    }
+
+    /// An SVG chart of how the counts grow with the genus, and of the share that are P-positions.
+    ///
+    /// # Errors
+    /// If it cannot be drawn.
+    pub fn plot(genera: &[Self]) -> Result<String> {
+        let series = |figure: fn(&Self) -> Option<f64>| {
+            genera.iter().filter_map(move |it| Some((f64::from(it.genus), figure(it)?)))
+        };
+        let counts = Chart::new("Numerical semigroups", "genus", "count")
+            .log_y()
+            .line("semigroups", series(|it| Some(it.semigroups as f64)));
+        if genera.iter().all(|it| it.p_positions.is_none()) {
+            return counts.to_svg();
+        }
+        let counts = counts
+            .line("P-positions", series(|it| Some(it.p_positions? as f64)))
+            .line("enders", series(|it| Some(it.irreducible? as f64)));
+        let share = series(|it| Some(100.0 * it.p_positions? as f64 / it.semigroups.max(1) as f64));
+        let shares = Chart::new("Sylver Coinage: positions that are lost", "genus", "per cent");
+        Chart::stack(&[counts, shares.line("P-positions", share)])
+    }
+
+    fn count_fields(&self) -> Row {
+        let row = Row::new().with("semigroups", self.semigroups);
         match self.irreducible.zip(self.p_positions) {
             Some((irreducible, lost)) => {
                 row.with("irreducible", irreducible).with("p_positions", lost)
@@ -91,13 +172,13 @@ impl GenusTotals {
     }
 }
 
-/// Takes the census of each genus from 1, and writes its row to `sink` as soon as it is known.
+/// Takes the census, writes each row to `sink` as soon as it is known, and returns the totals of each genus.
 ///
 /// If `plan` asks for a listing, the rows are the semigroups instead, by genus and Frobenius number.
 ///
 /// # Errors
-/// If the genus is 0 or past the limit (96 for counts, otherwise 64), if the P-positions will not
-/// fit the memory budget, if the run is halted, or if the checkpoint or the sink fails.
+/// If the genus is 0 or past the limit (96 for counts, otherwise 64, or 512 with a bound on the
+/// multiplicity), if the P-positions will not fit the memory budget, if the run is halted, or if the checkpoint or the sink fails.
 ///
 /// ```
 /// use lastmove::census::Plan;
@@ -114,23 +195,24 @@ pub fn census(
     run: &Run,
     sink: &mut (dyn Sink + Send),
 ) -> Result<Vec<GenusTotals>> {
-    let visits = !options.count_only || plan.lists();
-    let (most, task) = match visits {
-        true => (MOST_VISITED_GENUS, "solved or listed"),
-        false => (MOST_COUNTED_GENUS, "counted"),
-    };
-    if !(1..=most).contains(&options.max_genus) {
-        let genus = options.max_genus;
-        return Err(Error::input(format!(
-            "genus {genus} is outside the limit of 1 to {most} that can be {task}"
-        )));
-    }
+    options.check(plan.lists())?;
+    let visits = options.visits(plan.lists());
     let job = if options.count_only { "sylver census, counts only" } else { "sylver census" };
-    let job = Job::new(job, "sylver census")
+    let by = options.by.iter().filter(|_| options.by != [Invariant::Genus]).map(|by| by.name());
+    let mut job = Job::new(format!("{job}{}", options.scope_in_words()), "sylver census")
         .flag("max-genus", [options.max_genus])
+        .flag("max-frobenius", options.max_frobenius)
+        .flag("max-multiplicity", options.max_multiplicity)
+        .flag("by", by)
         .switch("count-only", options.count_only)
         .listing(semigroup_fields(options));
+    if !options.count_only {
+        job = job.gaining(ShardGain::InSteps("only the last genus: each solves every other"));
+    }
     let mut driver = job.shortcuts(options.shortcuts, options.stats).start(plan, run, sink)?;
+    if !visits && options.last_genus() > MOST_GENUS_IN_A_WORD {
+        driver.declare(&Fields::new().numbers_as(Scalar::BigInteger, &["semigroups"]));
+    }
     let totals = match visits {
         true => by_genus::visit(options, plan, run, &mut driver)?,
         false => count::count(options, run, &mut driver)?,
@@ -143,11 +225,10 @@ fn semigroup_fields(options: &CensusOptions) -> Fields {
         .with(&["generators"], kinds::generators())
         .numbers(&["frobenius", "genus", "multiplicity"])
         .with(&["irreducible"], Kind::yes_or_no());
-    if options.count_only {
-        return fields;
-    }
-    let fields = fields.with(&["outcome"], Kind::words([Outcome::N, Outcome::P]));
-    fields.with(&["winning_moves"], Kind::set_of_numbers())
+    fields
+        .with_if(!options.count_only, &["outcome"], Kind::words([Outcome::N, Outcome::P]))
+        .with_if(!options.count_only, &["winning_moves"], Kind::set_of_numbers())
+        .shared_but_for(&["generators", "winning_moves"])
 }
 
 /// The counters of `--stats`.
@@ -157,6 +238,9 @@ struct Counters {
     states: u64,
     /// The uses of the two shortcuts of the census at hand.
     uses: [u64; 2],
+    /// Those of `narrow-orders` and `last-gaps`, for which the stored format has no room.
+    #[serde(skip)]
+    unstored_uses: [u64; 2],
 }
 
 impl Counters {
@@ -167,6 +251,8 @@ impl Counters {
         let mut cutoffs = Cutoffs::default();
         cutoffs.add(shortcuts[0], self.uses[0]);
         cutoffs.add(shortcuts[1], self.uses[1]);
+        cutoffs.add(NARROW_ORDERS, self.unstored_uses[0]);
+        cutoffs.add(LAST_GAPS, self.unstored_uses[1]);
         row.with("states", self.states).followed_by(cutoffs.row(options.shortcuts))
     }
 }
@@ -174,6 +260,8 @@ impl Counters {
 impl AddAssign for Counters {
     fn add_assign(&mut self, other: Self) {
         self.states += other.states;
-        self.uses = [self.uses[0] + other.uses[0], self.uses[1] + other.uses[1]];
+        let sums = self.uses.iter_mut().chain(&mut self.unstored_uses);
+        sums.zip(other.uses.iter().chain(&other.unstored_uses))
+            .for_each(|(sum, more)| *sum += more);
     }
 }

@@ -10,7 +10,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use serde::{Deserialize, Serialize};
 
 use crate::Halt;
-use crate::bits::{Bits, scaled};
+use crate::bits::{Bits, Words, mixed, scaled};
 use crate::census::{LayerTable, SharedSlot, WordPair};
 use crate::run::Run;
 use crate::table::prefetch;
@@ -21,7 +21,8 @@ const WORDS_PER_BLOCK: usize = 8;
 /// Sixteen bits of filter for each position.
 const POSITIONS_PER_BLOCK: usize = 32;
 
-/// Sets of gaps, in one word where the Frobenius number is below 64.
+/// The sets of gaps of one unit, in one word each where its Frobenius number is below 64. Past 127, each
+/// is [several](length_of) of `wide`.
 #[derive(Default, Serialize, Deserialize)]
 pub(super) struct GapSets {
     narrow: Vec<u64>,
@@ -29,10 +30,10 @@ pub(super) struct GapSets {
 }
 
 impl GapSets {
-    pub(super) fn push<B: Bits>(&mut self, gaps: B) {
-        match words(gaps) {
-            (low, 0) => self.narrow.push(low),
-            (low, high) => self.wide.push(u128::from(high) << 64 | u128::from(low)),
+    pub(super) fn push<B: Bits>(&mut self, gaps: B, frobenius: u32) {
+        match frobenius {
+            0..64 => self.narrow.push(gaps.word(0)),
+            _ => self.wide.extend((0..length_of(frobenius)).map(|index| stretch(gaps, index))),
         }
     }
 
@@ -43,6 +44,36 @@ impl GapSets {
     pub(super) fn shrink_to_fit(&mut self) {
         self.narrow.shrink_to_fit();
         self.wide.shrink_to_fit();
+    }
+}
+
+/// How many stretches of 128 bits a set with this Frobenius number takes.
+#[inline(always)]
+fn length_of(frobenius: u32) -> usize {
+    frobenius as usize / 128 + 1
+}
+
+#[inline(always)]
+fn stretch<B: Bits>(set: B, index: usize) -> u128 {
+    let word = |index| if 64 * index < B::CAPACITY as usize { set.word(index) } else { 0 };
+    u128::from(word(2 * index + 1)) << 64 | u128::from(word(2 * index))
+}
+
+/// The P-positions that the units of one genus have found.
+#[derive(Default)]
+pub(super) struct Found {
+    short: Vec<GapSets>,
+    /// Those whose Frobenius number is past 127, with that number.
+    long: Vec<(u32, Vec<u128>)>,
+}
+
+impl Found {
+    pub(super) fn push(&mut self, frobenius: u32, sets: GapSets) {
+        if frobenius < 128 { self.short.push(sets) } else { self.long.push((frobenius, sets.wide)) }
+    }
+
+    fn long_sets(&self) -> impl Iterator<Item = &[u128]> {
+        self.long.iter().flat_map(|(frobenius, sets)| sets.chunks(length_of(*frobenius)))
     }
 }
 
@@ -75,6 +106,9 @@ pub(super) struct PPositions {
     filter: Box<[FilterBlock]>,
     narrow: LayerTable<AtomicU64>,
     wide: LayerTable<WordPair>,
+    /// Where each long set starts in `long_sets`, times 16, plus its length.
+    long: LayerTable<u64>,
+    long_sets: Vec<u128>,
 }
 
 impl PPositions {
@@ -85,20 +119,35 @@ impl PPositions {
     }
 
     /// The layer of what was `found`, filled on the threads of `run`.
-    pub(super) fn new(found: &[GapSets], run: &Run) -> Result<Self, Halt> {
+    pub(super) fn new(all: &Found, run: &Run) -> Result<Self, Halt> {
+        let (found, long) = (&all.short, all.long_sets().count());
         let narrow: usize = found.iter().map(|some| some.narrow.len()).sum();
         let wide: usize = found.iter().map(|some| some.wide.len()).sum();
         let slots = |count| count + count / 4 + 1;
-        let layer = Self {
-            filter: run.array_of((narrow + wide) / POSITIONS_PER_BLOCK + 1, FilterBlock::default),
+        let blocks = (narrow + wide + long) / POSITIONS_PER_BLOCK + 1;
+        let mut layer = Self {
+            filter: run.array_of(blocks, FilterBlock::default),
             narrow: LayerTable::new_shared(slots(narrow), run),
             wide: LayerTable::new_shared(slots(wide), run),
+            long: LayerTable::new(slots(long)),
+            long_sets: Vec::with_capacity(all.long.iter().map(|(_, sets)| sets.len()).sum()),
         };
+        all.long_sets().try_for_each(|set| run.check().map(|()| layer.insert_long(set)))?;
         run.for_each_index(found.len(), &|unit| {
             layer.insert_all(&layer.narrow, &found[unit].narrow);
             layer.insert_all(&layer.wide, &found[unit].wide);
         })?;
         Ok(layer)
+    }
+
+    fn insert_long(&mut self, set: &[u128]) {
+        let word =
+            |index: usize| set.get(index / 2).map_or(0, |bits| (bits >> (index % 2 * 64)) as u64);
+        let gaps = Words::<16>::from(std::array::from_fn(word));
+        self.long.insert(hash(gaps), (self.long_sets.len() << 4 | set.len()) as u64);
+        self.long_sets.extend(set);
+        let probe = self.probe(gaps);
+        probe.word.fetch_or(probe.bits, Relaxed);
     }
 
     /// Inserts `sets` a batch at a time, so that their cache misses overlap.
@@ -139,31 +188,45 @@ impl PPositions {
     /// Starts to fetch what [`PPositions::contains`] will read.
     #[inline(always)]
     pub(super) fn prefetch<B: Bits>(&self, gaps: B) {
-        match words(gaps) {
-            (_, 0) => self.narrow.prefetch(hash(gaps)),
-            _ => self.wide.prefetch(hash(gaps)),
+        match word_count(gaps) {
+            1 => self.narrow.prefetch(hash(gaps)),
+            2 => self.wide.prefetch(hash(gaps)),
+            _ => self.long.prefetch(hash(gaps)),
         }
     }
 
     #[inline(always)]
     pub(super) fn contains<B: Bits>(&self, gaps: B) -> bool {
-        match words(gaps) {
-            (low, 0) => self.narrow.contains(hash(low), low),
-            (low, high) => self.wide.contains(hash(gaps), u128::from(high) << 64 | u128::from(low)),
+        match word_count(gaps) {
+            1 => self.narrow.contains(hash(gaps), gaps.word(0)),
+            2 => self.wide.contains(hash(gaps), stretch(gaps, 0)),
+            words => self.long.has_match(hash(gaps), |entry| {
+                let set = self
+                    .long_sets
+                    .get(entry as usize >> 4..)
+                    .filter(|_| entry as usize % 16 == words.div_ceil(2));
+                set.is_some_and(|set| {
+                    (0..words.div_ceil(2)).all(|index| set[index] == stretch(gaps, index))
+                })
+            }),
         }
     }
 }
 
+/// How many words hold a set, and at least one.
 #[inline(always)]
-fn words<B: Bits>(set: B) -> (u64, u64) {
-    (set.word(0), if B::CAPACITY > 64 { set.word(1) } else { 0 })
+fn word_count<B: Bits>(set: B) -> usize {
+    (1..B::CAPACITY as usize / 64).rfind(|&index| set.word(index) != 0).map_or(1, |last| last + 1)
 }
 
-/// The same for a set in either width.
+/// The same for a set in any width.
 #[inline(always)]
 fn hash<B: Bits>(set: B) -> u64 {
     const GOLDEN_RATIO: u64 = 0x9e37_79b9_7f4a_7c15;
-    let (low, high) = words(set);
-    let product = u128::from(low ^ high.wrapping_mul(GOLDEN_RATIO)) * u128::from(GOLDEN_RATIO);
+    let above =
+        (2..B::CAPACITY as usize / 64).rfold(0, |above, index| mixed(above ^ set.word(index)));
+    let high = if B::CAPACITY > 64 { set.word(1) ^ above } else { 0 };
+    let product =
+        u128::from(set.word(0) ^ high.wrapping_mul(GOLDEN_RATIO)) * u128::from(GOLDEN_RATIO);
     (product >> 64) as u64 ^ product as u64
 }

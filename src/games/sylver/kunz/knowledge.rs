@@ -169,6 +169,10 @@ impl<L: Lanes, K: KeyCode> Knowledge for Kunz<L, K> {
         !is_refuted
     }
 
+    fn has_closed(&self, scratch: &Self::Scratch, mv: Gap) -> bool {
+        scratch.pairs.is_refuted(mv)
+    }
+
     #[inline(always)]
     fn won(&self, (): &mut (), _: &L::Vector, mv: Gap, _: u64) -> u32 {
         mv.0

@@ -5,6 +5,7 @@
 
 mod look_ups;
 mod stack;
+mod standing;
 
 use super::abdada::BusySet;
 use super::children::{Child, Children};
@@ -101,10 +102,14 @@ impl<K: Knowledge> Worker<K> {
         }
     }
 
-    /// Drops any search under way and starts one of `root`.
-    pub(super) fn start(&mut self, root: K::Position, hashed: Hashed<K::Key>) {
+    /// Drops any search under way.
+    pub(super) fn abandon(&mut self) {
         (self.height, self.lasting, self.awaited) = (0, 0, Awaited::Nothing);
         self.children.truncate(0);
+    }
+
+    pub(super) fn start(&mut self, root: K::Position, hashed: Hashed<K::Key>) {
+        self.abandon();
         self.enter(None, root, hashed);
     }
 

@@ -1,11 +1,12 @@
 //! `lastmove domineering`: its commands, and how they are given their boards.
 
+mod censuses;
+
 use std::path::Path;
 use std::time::{Duration, Instant};
 
 use super::Session;
-use super::arguments::{InputArgs, PlotArgs, ShortcutArgs, TimeoutArgs, one_of};
-use super::census::CensusArgs;
+use super::arguments::{InputArgs, PlotArgs, ShortcutArgs, TimeoutArgs};
 use super::orders::{self, Orders};
 use super::positions::{Positions, ReadsPositions, one_for};
 use super::random::RandomArgs;
@@ -13,11 +14,8 @@ use super::solve::{self, Solve};
 use super::tune::Tune;
 use super::value::SpellingArgs;
 use crate::Result;
-use crate::games::domineering::{
-    Along, Board, Cell, Census, Evaluator, Player, Question, Reading, Readings, Sum, Sweep,
-    SweepCensus,
-};
-use crate::report::Row;
+use crate::games::domineering::{Board, Evaluator, Player, Question, Sum};
+use crate::report::{Fields, Kind, Row};
 use crate::values::{Description, Values};
 
 #[derive(clap::Subcommand)]
@@ -29,9 +27,9 @@ pub(super) enum Command {
         lastmove domineering solve 5x5 --after 2,2v 4,3h --line")]
     Solve(Solve<SolveArgs>),
     Value(ValueArgs),
-    Census(RegionArgs),
-    Readings(ReadingsArgs),
-    Sweep(SweepArgs),
+    Census(censuses::RegionArgs),
+    Readings(censuses::ReadingsArgs),
+    Sweep(censuses::SweepArgs),
     /// Measure what move orders cost on boards, with each player to start
     Orders(Orders<BoardArgs>),
     /// Fit the weights of a move order on some boards, and test it on others
@@ -90,17 +88,14 @@ impl solve::GameArgs for SolveArgs {
         Question { plus: self.plus.clone(), ..self.starter.question() }
     }
 
-    fn fields(question: &Question) -> &'static str {
-        match (question.first, &question.plus) {
-            (Some(_), None) => "board first winner winning_moves complete states seconds",
-            (None, None) => "board outcome winning_moves complete states seconds",
-            (Some(_), Some(_)) => {
-                "board first winner winning_moves complete states seconds plus winning_options"
-            }
-            (None, Some(_)) => {
-                "board outcome winning_moves complete states seconds plus winning_options"
-            }
-        }
+    fn fields(question: &Question) -> Fields {
+        let winner: &[_] =
+            if question.first.is_some() { &["first", "winner"] } else { &["outcome"] };
+        (Fields::new().texts(&["board"]).texts(winner))
+            .followed_by(Self::move_fields())
+            .followed_by(solve::cost_fields())
+            .with_if(question.plus.is_some(), &["plus"], Kind::label())
+            .with_if(question.plus.is_some(), &["winning_options"], Self::moves())
     }
 }
 
@@ -228,11 +223,13 @@ impl ValueArgs {
             let row = row.with("states", evaluator.states()).with("seconds", time);
             if self.shortcuts.stats { row.followed_by(evaluator.statistics()) } else { row }
         };
-        let idle = Evaluator::new(&Values::new(session.run()));
+        let stats =
+            self.shortcuts.stats.then(|| Evaluator::new(&Values::new(session.run())).statistics());
+        let fields =
+            Fields::new().texts(&["board"]).followed_by(Description::fields(&Kind::label()));
         session.expect_fields(
-            row(String::new(), Description::unknown_row(), &idle, Duration::ZERO).names(),
+            &fields.followed_by(solve::cost_fields()).numbers_of(stats.unwrap_or_default()),
         );
-        drop(idle);
         session.answer_each(boards, &|board, run, _| {
             let (started, values) = (Instant::now(), Values::new(&self.timeout.start(run)));
             let evaluator = Evaluator::new(&values).with_shortcuts(shortcuts);
@@ -244,160 +241,5 @@ impl ValueArgs {
                 session.unless_limited(run, described)?.unwrap_or_else(Description::unknown_row);
             Ok(row(board.name(), described, &evaluator, started.elapsed()))
         })
-    }
-}
-
-/// Every region up to a size, with its value
-#[derive(clap::Args)]
-#[command(after_help = "\
-Examples:
-  lastmove domineering census --max-cells 12
-  lastmove domineering census --max-cells 14 --where 'temperature >= 2'
-  lastmove domineering census --max-cells 12 --value '*2'")]
-pub(super) struct RegionArgs {
-    /// The most cells in a region, up to 20
-    #[arg(long, value_name = "N")]
-    max_cells: usize,
-    /// List only the regions of this value, such as '{1|-1}'
-    #[arg(long, value_name = "EXPRESSION")]
-    value: Option<String>,
-    #[command(flatten)]
-    census: CensusArgs,
-    #[command(flatten)]
-    shortcuts: ShortcutArgs,
-    #[command(flatten)]
-    plot: PlotArgs,
-}
-
-impl RegionArgs {
-    fn execute(self, mut session: &Session) -> Result<()> {
-        let (run, mut plan) = (session.run(), self.census.plan(session)?);
-        let mut census = Census::new(self.max_cells)?
-            .with_shortcuts(self.shortcuts.shortcuts(Evaluator::SHORTCUTS)?);
-        if self.shortcuts.stats {
-            census = census.with_statistics();
-        }
-        if session.shows_pictures() {
-            census = census.drawn();
-        }
-        if let Some(value) = &self.value {
-            census = census
-                .listing_value(value.trim(), run)
-                .map_err(|error| error.in_source("--value"))?;
-            plan = plan.listing();
-        }
-        let sizes = census.run(&plan, run, &mut session)?;
-        self.plot.save(session, || Census::plot(&sizes));
-        Ok(())
-    }
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
-enum Scope {
-    /// The regions that are worth a number
-    Numbers,
-    /// Every region
-    All,
-}
-
-/// How much of a region's value can be read off its shape
-#[derive(clap::Args)]
-#[command(after_help = "\
-Readings: runs; cells, crossings, perimeter, height, width, squares, degree1 to degree4, imbalance;
-statistics (those eleven at once); junctions; and, on request, packings, two_moves and joins.
-Pictures and listings show the classes of the last reading.
-
-Examples:
-  lastmove domineering readings --max-cells 8
-  lastmove domineering readings --max-cells 11 --reading all
-  lastmove domineering readings --max-cells 10 --reading junctions+imbalance --left-over")]
-pub(super) struct ReadingsArgs {
-    /// The most cells in a region, up to 20
-    #[arg(long, value_name = "N")]
-    max_cells: usize,
-    /// Which regions to study
-    #[arg(long, value_enum, ignore_case = true, default_value = "numbers")]
-    values: Scope,
-    /// A reading, several joined by +, or `all` (repeatable) [default: runs to junctions]
-    #[arg(long, value_name = "NAME", value_delimiter = ',')]
-    reading: Vec<String>,
-    /// List the regions that the reading confuses, smallest first
-    #[arg(long)]
-    left_over: bool,
-    #[command(flatten)]
-    census: CensusArgs,
-    #[command(flatten)]
-    plot: PlotArgs,
-}
-
-impl ReadingsArgs {
-    fn execute(self, mut session: &Session) -> Result<()> {
-        let (mut study, mut plan) = (Readings::new(self.max_cells)?, self.census.plan(session)?);
-        if !self.reading.is_empty() {
-            study =
-                study.with_readings(self.readings().map_err(|error| error.in_source("--reading"))?);
-        }
-        if self.values == Scope::All {
-            study = study.of_all_values();
-        }
-        if self.left_over {
-            (study, plan) = (study.listing_left_over(), plan.listing());
-        }
-        let totals = study.run(&plan, session.run(), &mut session)?;
-        totals.last().inspect(|last| self.plot.save(session, || last.plot()));
-        Ok(())
-    }
-
-    fn readings(&self) -> Result<Vec<Reading>> {
-        let named = |name: &String| {
-            if name == "all" { Ok(Reading::all()) } else { Ok(vec![name.parse()?]) }
-        };
-        Ok(self.reading.iter().map(named).collect::<Result<Vec<_>>>()?.concat())
-    }
-}
-
-const DIRECTIONS: [(&str, Along); 2] = [("row", Along::Row), ("column", Along::Column)];
-
-/// Slide a junction along its run, and give the value at each offset
-#[derive(clap::Args)]
-#[command(after_help = "\
-Examples:
-  lastmove domineering sweep '.....|#.###|#.###' --at 1,2
-  lastmove domineering sweep --max-cells 10")]
-pub(super) struct SweepArgs {
-    /// One region: a grid such as '...|#.#', or a file with its picture
-    #[arg(required_unless_present = "max_cells", requires = "at")]
-    grid: Option<String>,
-    /// The junction, counted from 1
-    #[arg(long, value_name = "ROW,COLUMN", requires = "grid")]
-    at: Option<Cell>,
-    /// The run that the junction slides along
-    #[arg(long, ignore_case = true, default_value = "row", value_parser = one_of(DIRECTIONS))]
-    along: Along,
-    /// Sweep every junction of every region up to this size, and count how the values move
-    #[arg(long, value_name = "N", conflicts_with_all = ["grid", "at", "along", "timeout"])]
-    max_cells: Option<usize>,
-    #[command(flatten)]
-    timeout: TimeoutArgs,
-    #[command(flatten)]
-    census: CensusArgs,
-    #[command(flatten)]
-    plot: PlotArgs,
-}
-
-impl SweepArgs {
-    fn execute(self, mut session: &Session) -> Result<()> {
-        let (run, plan) = (session.run(), self.census.plan(session)?);
-        let Some((grid, junction)) = self.grid.zip(self.at) else {
-            let sizes =
-                SweepCensus::new(self.max_cells.unwrap_or(0))?.run(&plan, run, &mut session)?;
-            self.plot.save(session, || SweepCensus::plot(&sizes));
-            return Ok(());
-        };
-        let sweep = Sweep::new(&read_board(session, &grid)?, junction, self.along)?;
-        let sweep = self.timeout.timeout.into_iter().fold(sweep, Sweep::with_timeout);
-        let stations = sweep.run(&plan, run, &mut session)?;
-        self.plot.save(session, || Sweep::plot(&stations));
-        Ok(())
     }
 }

@@ -1,22 +1,23 @@
 //! `lastmove sylver`.
 
+mod census;
+
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::Session;
 use super::arguments::{CheckpointArgs, InputArgs, ShortcutArgs, TimeoutArgs};
-use super::census::CensusArgs;
 use super::orders::{self, Orders, measure_each};
 use super::positions::{Given, Positions, ReadsPositions};
 use super::solve::{self, Solve};
 use super::tune::Tune;
 use crate::census::Plan;
 use crate::games::sylver::{
-    Assumptions, CENSUS_SHORTCUTS, CensusOptions, Position, Question, SHORTCUTS, Sweep, census,
-    enders, measure_enders,
+    Assumptions, Position, Question, SHORTCUTS, Sweep, enders, measure_enders,
 };
 use crate::input::Column;
+use crate::report::{Fields, Kind, Scalar};
 use crate::run::Run;
 use crate::solve::Options;
 use crate::study::{Findings, Studied, Study};
@@ -39,7 +40,7 @@ pub(super) enum Command {
     Orders(Box<Orders<OrdersArgs>>),
     /// Fit the weights of a move order on some positions, and test it on others
     Tune(Tune<OrdersArgs>),
-    Census(SemigroupArgs),
+    Census(census::Arguments),
 }
 
 impl Command {
@@ -103,6 +104,8 @@ pub(super) struct SolveArgs {
 impl solve::GameArgs for SolveArgs {
     type Positions = PositionArgs;
 
+    const MOVE: Scalar = Scalar::Integer;
+
     fn question(&self) -> Question {
         Question { to: self.to, assumptions: None }
     }
@@ -111,10 +114,17 @@ impl solve::GameArgs for SolveArgs {
         self.assume.read(session).map(|assumptions| question.assumptions = assumptions)
     }
 
-    fn fields(question: &Question) -> &'static str {
-        let all = "generators frobenius genus outcome winning_moves complete states seconds \
-                   theorems searched_to remaining ruled_out assumed";
-        if question.assumptions.is_some() { all } else { all.trim_end_matches(" assumed") }
+    fn fields(question: &Question) -> Fields {
+        Fields::new()
+            .with(&["generators"], Self::moves())
+            .numbers(&["frobenius", "genus"])
+            .texts(&["outcome"])
+            .followed_by(Self::move_fields())
+            .followed_by(solve::cost_fields())
+            .with(&["theorems"], Kind::sequence(Kind::label()))
+            .numbers(&["searched_to"])
+            .with(&["remaining", "ruled_out"], Self::moves())
+            .with_if(question.assumptions.is_some(), &["assumed"], Kind::sequence(Kind::label()))
     }
 
     fn limit(position: &Position, options: &Options<Position>, run: Run) -> Run {
@@ -228,9 +238,13 @@ impl SweepArgs {
             assumptions: self.assume.read(session)?,
             ..Sweep::new(self.from..=to)
         };
-        let fields = ["move", "outcome", "winning_moves", "states", "seconds", "generators"];
-        session
-            .expect_fields(fields.into_iter().chain(sweep.assumptions.as_ref().map(|_| "assumed")));
+        let fields = Fields::new().numbers(&["move"]).texts(&["outcome"]);
+        session.expect_fields(
+            &(fields.with(&["winning_moves"], Kind::set_of_numbers()))
+                .followed_by(solve::cost_fields())
+                .with(&["generators"], Kind::set_of_numbers())
+                .with_if(sweep.assumptions.is_some(), &["assumed"], Kind::sequence(Kind::label())),
+        );
         let stats = sweep.run_by(&position, &self.checkpoint.plan(), session.run(), |swept| {
             session.emit(swept.row())
         })?;
@@ -240,37 +254,5 @@ impl SweepArgs {
             }
         }
         Ok(())
-    }
-}
-
-/// Count the numerical semigroups of each genus, and the P-positions among them
-#[derive(clap::Args)]
-#[command(after_help = "\
-Examples:
-  lastmove sylver census --max-genus 30
-  lastmove sylver census --max-genus 55 --count-only
-  lastmove sylver census --max-genus 9 --list --where 'outcome == P'")]
-pub(super) struct SemigroupArgs {
-    /// The last genus
-    #[arg(long, value_name = "G")]
-    max_genus: u32,
-    /// Count the semigroups without finding who wins them, which is far quicker
-    #[arg(long)]
-    count_only: bool,
-    #[command(flatten)]
-    census: CensusArgs,
-    #[command(flatten)]
-    shortcuts: ShortcutArgs,
-}
-
-impl SemigroupArgs {
-    fn execute(self, mut session: &Session) -> Result<()> {
-        let options = CensusOptions {
-            max_genus: self.max_genus,
-            count_only: self.count_only,
-            stats: self.shortcuts.stats,
-            shortcuts: self.shortcuts.shortcuts(CENSUS_SHORTCUTS)?,
-        };
-        census(&options, &self.census.plan(session)?, session.run(), &mut session).map(drop)
     }
 }

@@ -1,0 +1,63 @@
+//! How the censuses grow. These are fits to measured runs, and serve only for estimates.
+
+use super::CensusOptions;
+use super::branch::least_genus;
+use crate::census::Size;
+
+/// What the time to count one Frobenius number to `max_genus` is proportional to.
+pub(super) fn counting_work(frobenius: u32, max_genus: u32) -> f64 {
+    let families = 1.16_f64.powi(frobenius as i32) * if frobenius % 2 == 1 { 1.6 } else { 1.0 };
+    // A family's branches are bounded by its open numbers, and by the gaps that it may add.
+    let by_numbers = 0.02 * 1.1_f64.powi(frobenius as i32);
+    let by_gaps = 1.4_f64.powi((max_genus - least_genus(frobenius)) as i32);
+    families / (1.0 / by_numbers + 1.0 / by_gaps)
+}
+
+/// About how many semigroups of the census have this genus.
+fn semigroups(genus: u32, options: &CensusOptions) -> f64 {
+    let genus = f64::from(genus);
+    let all = 3.0 * 1.62_f64.powf(genus);
+    let Some(most) = options.max_multiplicity else { return all };
+    // Kunz coordinates share the gaps among the residues, nearly evenly.
+    let ways = (1..most.min(genus as u32) - 1).map(|k| 0.5 * (genus + f64::from(k)) / f64::from(k));
+    1.0 / (1.0 / all + 1.0 / ways.product::<f64>())
+}
+
+/// The size of the stage of one genus, with the memory that its P-positions take.
+pub(super) fn size_of_genus(genus: u32, options: &CensusOptions) -> Size {
+    let rows = semigroups(genus.max(2), options);
+    // A P-position tries every move, on sets of as many words.
+    let work = rows * f64::from(genus) * f64::from(genus.div_ceil(32) + 1);
+    let stored =
+        if options.count_only { 0.0 } else { rows * if genus % 2 == 1 { 0.11 } else { 0.035 } };
+    Size { work, rows, stored, memory_bytes: stored * 12.0 * f64::from(genus.div_ceil(40)) }
+}
+
+#[cfg(feature = "cli")]
+impl CensusOptions {
+    /// The census with the tighter of its bounds lowered. That is by 2, since odd and even ones differ.
+    pub(crate) fn smaller(&self) -> Option<Self> {
+        let lowered = |bound: u32| (bound > 2).then(|| bound - 2);
+        Some(match self.max_frobenius.filter(|&most| most <= self.last_genus() * 3 / 2) {
+            Some(most) => Self { max_frobenius: Some(lowered(most)?), ..self.clone() },
+            None => Self { max_genus: lowered(self.last_genus())?, ..self.clone() },
+        })
+    }
+
+    /// The size of a census that visits its semigroups.
+    pub(crate) fn size(&self) -> Size {
+        let mut whole = Size::default();
+        for genus in 1..=self.last_genus() {
+            let Size { work, rows, stored, memory_bytes } = size_of_genus(genus, self);
+            (whole.work, whole.rows) = (whole.work + work, whole.rows + rows);
+            if genus < self.last_genus() {
+                whole.stored += stored;
+                // The last layer is made while the list of its positions is held too.
+                whole.memory_bytes +=
+                    memory_bytes * if genus + 1 < self.last_genus() { 1.0 } else { 1.7 };
+            }
+        }
+        let up_to_frobenius = 7.0 * 1.425_f64.powi(self.last_frobenius() as i32);
+        whole * (up_to_frobenius / whole.rows).min(1.0)
+    }
+}
