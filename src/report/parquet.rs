@@ -256,8 +256,13 @@ fn properties(columns: &[Column], group_bytes: usize, rows: usize) -> Result<Wri
         .set_data_page_row_count_limit(rows / 8 + 1)
         .set_statistics_enabled(EnabledStatistics::Chunk)
         .set_offset_index_disabled(true);
-    for column in columns.iter().filter(|column| column.holds.scalar == Scalar::Name) {
+    for column in columns.iter().filter(|column| column.holds.scalar >= Scalar::Fraction) {
         let path = || ColumnPath::from(&*column.name);
+        // The least and the greatest of some texts seldom let a reader pass over them.
+        properties = properties.set_column_statistics_enabled(path(), EnabledStatistics::None);
+        if column.holds.scalar != Scalar::Name {
+            continue;
+        }
         properties = properties
             .set_column_dictionary_enabled(path(), false)
             .set_column_encoding(path(), basic::Encoding::DELTA_BYTE_ARRAY)

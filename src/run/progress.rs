@@ -25,8 +25,8 @@ struct Notes {
     /// The shares of the job's work that are done before this stage and in it, and that of the next.
     shares: Option<(f64, f64)>,
     next_share: Option<f64>,
-    /// That of the oldest search under way, with when it began.
-    standing: Option<(Instant, Standing)>,
+    /// That of the oldest search under way, with when it began, or else that of one which was stopped.
+    standing: Option<(Option<Instant>, Standing)>,
     earlier: Spent,
 }
 
@@ -106,12 +106,23 @@ impl Progress {
         self.states.load(Ordering::Relaxed)
     }
 
-    /// Hears how the search that `began` stands, or with `None` that it has ended.
-    pub(crate) fn set_standing(&self, began: Instant, standing: Option<Standing>) {
+    /// Hears how the search that `began` stands, and whether it `goes_on`. One that is finished has no standing.
+    pub(crate) fn set_standing(
+        &self,
+        began: Instant,
+        mut standing: Option<Standing>,
+        goes_on: bool,
+    ) {
         let shown = &mut lock(&self.notes).standing;
-        if shown.is_none_or(|(oldest, _)| began <= oldest) {
-            *shown = standing.map(|standing| (began, standing));
+        match (*shown, &mut standing) {
+            (Some((Some(oldest), _)), _) if oldest < began => return,
+            // A move stays refuted, though the table may give up the entry that says so.
+            (Some((Some(oldest), before)), Some(now)) if oldest == began => {
+                now.root = [before.root, now.root].into_iter().flatten().max_by_key(|it| it.count);
+            }
+            _ => {}
         }
+        *shown = standing.map(|standing| (goes_on.then_some(began), standing));
     }
 
     pub(super) fn set_earlier(&self, earlier: Spent) {

@@ -243,9 +243,9 @@ impl Values {
         self.work(|work| Ok(work.thermograph(self.link(g))?.temperature()))
     }
 
-    /// As [`Self::temperature`], for a caller that asks once: the thermograph of `g` is not kept.
-    pub(crate) fn uncached_temperature(&self, g: Value) -> Result<Dyadic> {
-        self.work(|work| Ok(work.new_thermograph(self.link(g))?.temperature()))
+    /// As [`Self::thermograph`], for a caller that asks once: that of `g` itself is not kept.
+    pub(crate) fn uncached_thermograph(&self, g: Value) -> Result<Thermograph> {
+        self.work(|work| work.new_thermograph(self.link(g)))
     }
 
     /// What a copy of `g` is worth in a sum of many.

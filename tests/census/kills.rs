@@ -9,7 +9,8 @@ use crate::common::{Random, program, signal};
 
 fn census(command: &str, folder: &Path) -> Command {
     let mut program = program();
-    program.args(command.split(' ')).args(["--output", "rows.csv", "--checkpoint", "saved"]);
+    let output = if command.ends_with("parquet") { "rows.parquet" } else { "rows.csv" };
+    program.args(command.split(' ')).args(["--output", output, "--checkpoint", "saved"]);
     program.args(["--checkpoint-every", "5ms"]).current_dir(folder).stderr(Stdio::null());
     program
 }
@@ -18,6 +19,10 @@ fn census(command: &str, folder: &Path) -> Command {
 fn finish(command: &str, folder: &Path) -> Vec<String> {
     let output = census(command, folder).stderr(Stdio::piped()).output().unwrap();
     assert!(output.status.success(), "{command}: {}", String::from_utf8_lossy(&output.stderr));
+    if command.ends_with("parquet") {
+        let rows = crate::common::parquet::rows(&folder.join("rows.parquet"));
+        return rows.iter().map(ToString::to_string).collect();
+    }
     let rows = fs::read_to_string(folder.join("rows.csv")).unwrap();
     // A solve ends with what it cost, which a checkpoint is meant to change.
     let fields = rows.split([',', '\n']).position(|name| name == "states").unwrap_or(usize::MAX);
@@ -65,6 +70,11 @@ fn semigroup_counts_survive_kills() {
 #[test]
 fn a_listing_survives_kills_with_no_row_lost_or_repeated() {
     survives_kills("sylver census --max-genus 19 --list", 3);
+}
+
+#[test]
+fn a_parquet_file_survives_kills_with_no_row_lost_or_repeated() {
+    survives_kills("domineering census --max-cells 11 --list --format parquet", 7);
 }
 
 #[test]

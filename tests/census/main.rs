@@ -2,8 +2,13 @@
 
 #[path = "../common/mod.rs"]
 mod common;
+#[cfg(feature = "cli")]
+mod conditions;
 mod damage;
 mod driver;
+#[cfg(feature = "cli")]
+mod dry_run;
+mod families;
 #[cfg(all(feature = "cli", unix))]
 mod kills;
 #[cfg(all(feature = "cli", target_os = "linux"))]
@@ -11,3 +16,7 @@ mod scripts;
 mod semigroups;
 #[cfg(feature = "cli")]
 mod shards;
+#[cfg(all(feature = "cli", unix))]
+mod status;
+#[cfg(feature = "cli")]
+mod steps;

@@ -104,3 +104,21 @@ fn the_array_and_the_dependency_of_a_user_are_for_the_shards_alone() {
     assert_eq!(theirs, "--time 5 -Q -A me -v --deadline=now+1hour --account me\n");
     assert_eq!(site.read("runs/rows.csv"), whole("csv"));
 }
+
+#[test]
+fn shards_in_steps_are_run_until_all_are_done() {
+    let census = "geography census --vertices 9 --max-edges 17 --format csv";
+    let whole = run(&Vec::from_iter(census.split(' '))).expect_status(0).stdout;
+    for script in ["parallel", "slurm"] {
+        let site = Site::new();
+        let output = site.run(script, &format!("-- {census} --in-steps --output rows.csv"));
+        assert!(output.status.success(), "{output:?}");
+        assert!(site.read("runs/last-step").contains("false"));
+        assert_eq!(site.read("rows.csv"), whole, "{script}");
+
+        let starved = "-- sylver census --max-genus 60 --memory 64MiB --in-steps";
+        let output = Site::new().run(script, starved);
+        assert!(String::from_utf8_lossy(&output.stderr).contains("no shard came further"));
+        assert!(!output.status.success());
+    }
+}

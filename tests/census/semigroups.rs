@@ -8,11 +8,11 @@ use lastmove::run::Run;
 
 use crate::common::{outside, read_tsv};
 
-type Gaps = BTreeSet<u32>;
+pub type Gaps = BTreeSet<u32>;
 
 /// The semigroups of each genus from 1, each made from its parent by removing a generator above the
 /// parent's Frobenius number.
-fn plain_semigroups(max_genus: u32) -> Vec<Vec<Gaps>> {
+pub fn plain_semigroups(max_genus: u32) -> Vec<Vec<Gaps>> {
     let children = |gaps: &Gaps| {
         let frobenius = *gaps.last().unwrap();
         let is_generator = |&x: &u32| (1..x).all(|a| gaps.contains(&a) || gaps.contains(&(x - a)));
@@ -23,7 +23,7 @@ fn plain_semigroups(max_genus: u32) -> Vec<Vec<Gaps>> {
     std::iter::successors(Some(vec![Gaps::from([1])]), next).take(max_genus as usize).collect()
 }
 
-fn plain_winning_moves(semigroups: &[Vec<Gaps>]) -> BTreeMap<Gaps, Vec<u32>> {
+pub fn plain_winning_moves(semigroups: &[Vec<Gaps>]) -> BTreeMap<Gaps, Vec<u32>> {
     let mut solved: BTreeMap<Gaps, Vec<u32>> = BTreeMap::new();
     for gaps in semigroups.iter().flatten() {
         let after = |x: u32| -> Gaps {
@@ -94,16 +94,23 @@ fn totals_match_a_plain_census_without_any_shortcut_and_on_every_back_end() {
 
 /// One shard in thousands is quick, and has Frobenius numbers on both sides of 128.
 #[test]
-fn counting_from_one_end_agrees_with_both_ends_in_the_widest_sets() {
+fn counting_without_each_shortcut_agrees_in_the_widest_sets() {
     let plan = Plan::new().with_shard(Shard::new(7, 4000).unwrap());
-    let [both, one] =
-        [CENSUS_SHORTCUTS, CENSUS_SHORTCUTS.without("both-ends").unwrap()].map(|shortcuts| {
-            let mut options = CensusOptions::new(70);
-            (options.count_only, options.shortcuts) = (true, shortcuts);
-            census(&options, &plan, &Run::new(), &mut Vec::new()).unwrap()
-        });
-    assert!(both[69].semigroups > 0);
-    assert_eq!(both, one);
+    let count = |shortcuts| {
+        let (mut options, mut rows) = (CensusOptions::new(70), Vec::new());
+        (options.count_only, options.shortcuts, options.stats) = (true, shortcuts, true);
+        (census(&options, &plan, &Run::new(), &mut rows).unwrap(), rows)
+    };
+    let (with_all, rows) = count(CENSUS_SHORTCUTS);
+    assert!(with_all[69].semigroups > 0);
+    for name in ["both-ends", "narrow-orders", "last-gaps"] {
+        let field = format!("cutoffs_{}", name.replace('-', "_"));
+        let uses =
+            |rows: &[Row]| rows.iter().filter_map(|row| row.get(&field)?.number()).sum::<f64>();
+        let (without, plain_rows) = count(CENSUS_SHORTCUTS.without(name).unwrap());
+        assert!(uses(&rows) > 1e3 && uses(&plain_rows) == 0.0, "{name}");
+        assert_eq!(without, with_all, "{name}");
+    }
 }
 
 #[test]

@@ -3,7 +3,8 @@ use std::path::Path;
 
 use crate::common::{Ran, data, rows, run};
 
-fn in_folder(folder: &Path, command: &str) -> Ran {
+/// Runs `command`, in which `@` stands for `folder`.
+pub fn in_folder(folder: &Path, command: &str) -> Ran {
     let words: Vec<String> = command
         .split(' ')
         .map(|word| word.replace('@', &format!("{}/", folder.display())))

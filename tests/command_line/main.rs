@@ -16,6 +16,7 @@ mod memory;
 #[cfg(feature = "cli")]
 mod outputs;
 #[cfg(feature = "cli")]
+mod parquet;
 mod play;
 mod program;
 #[cfg(all(feature = "cli", unix))]

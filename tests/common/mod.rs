@@ -2,6 +2,8 @@
 
 #![allow(dead_code, reason = "each test binary uses a different part")]
 
+pub mod parquet;
+
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 

@@ -44,8 +44,7 @@ impl RegionArgs {
         let mut census = Census::new(self.max_cells)?
             .with_shortcuts(self.shortcuts.shortcuts(Evaluator::SHORTCUTS)?);
         if let Some(dry_run) = self.census.dry_run(self.value.is_some(), session) {
-            return dry_run
-                .by_trials(trials(self.max_cells, |cells| Census::size(cells, dry_run.lists)));
+            return dry_run.by_trials(trials(self.max_cells, Census::size));
         }
         if self.shortcuts.stats {
             census = census.with_statistics();

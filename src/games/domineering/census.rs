@@ -161,11 +161,10 @@ impl Census {
         Ok(sizes)
     }
 
-    /// The size of a census up to `max_cells`, which `lists` or not.
+    /// The size of a census up to `max_cells`.
     #[cfg(feature = "cli")]
-    pub(crate) fn size(max_cells: usize, lists: bool) -> crate::census::Size {
-        let value_bytes =
-            Evaluator::estimate_values(max_cells) * (SEEN_BYTES + u64::from(lists) * 0);
+    pub(crate) fn size(max_cells: usize) -> crate::census::Size {
+        let value_bytes = Evaluator::estimate_values(max_cells) * SEEN_BYTES;
         let bytes = Evaluator::census_bytes(max_cells, max_cells.saturating_sub(2)) + value_bytes;
         Polyominoes::census_size(max_cells, bytes)
     }
@@ -214,7 +213,7 @@ impl SizeStage<'_> {
         if let Some(temperature) = self.seen.get(&value) {
             return Ok((*temperature, false));
         }
-        let temperature = self.evaluator.values.uncached_temperature(value)?;
+        let temperature = self.evaluator.values.uncached_thermograph(value)?.temperature();
         self.seen.insert(self.evaluator.values.negative(value)?, temperature);
         self.seen.insert(value, temperature);
         Ok((temperature, true))
@@ -232,22 +231,18 @@ impl SizeStage<'_> {
             }
             for (region, value) in both {
                 result.totals.count(region, values.outcome(value), temperature);
-                let cell = |field: &str| match field {
-                    "temperature" => Ok(Cell::text(temperature)),
-                    _ => region_cell(region, value, values, field),
-                };
+                let cell = |field: &str| region_cell(region, value, values, field);
                 if self.listed_value.is_none_or(|listed| listed == value)
                     && listing.keeps(Some(value.index()), &cell)?
                 {
-                    listed.push((region.name(), region, value));
+                    listed.push((region.name_order(), region, value));
                 }
             }
         }
-        listed.sort_unstable_by(|one, other| one.0.cmp(&other.0));
-        for (name, region, value) in listed {
-            listing.add_kept(Some(value.index()), &|field| match field {
-                "grid" => Ok(Cell::from(&name)),
-                _ => region_cell(region, value, values, field),
+        listed.sort_unstable_by_key(|&(order, ..)| order);
+        for (_, region, value) in listed {
+            listing.add_kept(Some(value.index()), &|field| {
+                region_cell(region, value, values, field)
             })?;
         }
         Ok(result)
@@ -370,8 +365,8 @@ pub(super) fn region_cell(
         "outcome" => values.outcome(value).name().into(),
         "left_stop" => Cell::text(values.stops(value).0),
         "right_stop" => Cell::text(values.stops(value).1),
-        "mean" => Cell::text(values.mean(value)?),
-        "temperature" => Cell::text(values.temperature(value)?),
+        "mean" => Cell::text(values.uncached_thermograph(value)?.mean()),
+        "temperature" => Cell::text(values.uncached_thermograph(value)?.temperature()),
         _ => unreachable!("a region has no {field}"),
     })
 }

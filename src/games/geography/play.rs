@@ -130,8 +130,14 @@ impl PartPlayer<'_> {
             let mut steps: Vec<Step> = self.open_steps(self.token()).collect();
             steps.dedup_by_key(|step| step.to());
             solution.winning_moves.push(found.to());
-            for step in steps.into_iter().filter(|step| step.to() != found.to()) {
-                if self.step_wins(step)? {
+            steps.retain(|step| step.to() != found.to());
+            for (tried, &step) in steps.iter().enumerate() {
+                let wins = self.step_wins(step).inspect_err(|_| {
+                    let open = steps[tried..].iter().map(|step| step.to()).collect();
+                    let refuted = (tried + 1 - solution.winning_moves.len()) as u64;
+                    solution.unsettled = Some(Unsettled { open, refuted });
+                });
+                if wins? {
                     let place = solution.winning_moves.partition_point(|&to| to < step.to());
                     solution.winning_moves.insert(place, step.to());
                 }

@@ -182,7 +182,7 @@ impl<'a, K: Knowledge> Round<'a, K> {
             && now >= *due
         {
             let standing = worker.standing(self.shared.game, self.shared.table);
-            self.run.progress().set_standing(*began, Some(standing));
+            self.run.progress().set_standing(*began, Some(standing), true);
             *due = now + REPORT_PAUSE.max(500 * now.elapsed());
         }
         Ok(())

@@ -62,7 +62,7 @@ impl<K: Knowledge> SearchThreads<K> {
         if let Some(began) = self.duties.end_reports() {
             // A search that was stopped stays on show, for the status of its checkpoint.
             let standing = ending.is_err().then(|| self.workers[0].standing(game, table));
-            self.run.progress().set_standing(began, standing);
+            self.run.progress().set_standing(began, standing, false);
         }
         ending
     }

@@ -159,7 +159,7 @@ impl Readings {
             }
         }
         for group in groups.values_mut() {
-            group.sort_by_cached_key(|member| member.region.name());
+            group.sort_by_cached_key(|member| member.region.name_order());
         }
         Ok(groups.into_values().collect())
     }

@@ -321,6 +321,17 @@ impl Cropped {
         String::from_utf8(name).expect("it is ASCII")
     }
 
+    /// A key that sorts regions of one size as their names do, in which `#` < `.` < `|`.
+    pub(crate) fn name_order(self) -> impl Ord + Copy {
+        let Self { packed, height, width } = self.named();
+        let row = |row| {
+            ((packed.cells() >> (row * packed.stride())) as u32).reverse_bits() >> (32 - width)
+        };
+        let first_and_bar = row(0) << (32 - width) | u32::MAX >> width;
+        let cells = (0..height).fold(0, |cells, index| cells << width | u128::from(row(index)));
+        (first_and_bar, std::cmp::Reverse(width), cells << (128 - height * width))
+    }
+
     pub(crate) fn to_board(self) -> Board {
         let stride = self.packed.stride();
         let cell = |bit| Cell::new((bit / stride) as usize, (bit % stride) as usize);
@@ -343,6 +354,19 @@ fn transpose_bytes(matrix: u64) -> u64 {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn regions_of_one_size_sort_by_their_keys_as_by_their_grids() {
+        for cells in [1, 2, 5, 10] {
+            let all = super::super::Polyominoes::new(cells).unit(0).into_iter();
+            let mut regions = Vec::from_iter(all.flat_map(Cropped::with_transpose));
+            regions.sort_by_key(|region| region.name_order());
+            let grids =
+                Vec::from_iter(regions.iter().map(|region| region.named().to_board().to_string()));
+            assert!(grids.is_sorted_by(|one, next| one < next));
+            assert!(regions.iter().map(|region| region.name()).eq(grids));
+        }
+    }
 
     /// Boards on either side of each change of stride, with a pattern that has no symmetry.
     fn boards() -> impl Iterator<Item = Board> {
