@@ -88,7 +88,7 @@ fn describe(snapshot: &Snapshot, elapsed: Duration, remaining: Option<String>) -
             (earlier.states.saturating_add(states), earlier.time.saturating_add(elapsed));
         spent += &format!(
             "; {} runs: {} states, {} s",
-            earlier.runs + 1,
+            earlier.runs.saturating_add(1),
             HumanCount(states),
             time.as_secs()
         );

@@ -21,6 +21,8 @@ const STANDARD_OUTPUT: &str = "standard output";
 /// A row group of Parquet gets one part in so many of the budget.
 const GROUP_PARTS: u64 = 16;
 const MOST_GROUP_BYTES: u64 = 64 << 20;
+/// About what the compressors of its columns take beside it, at least.
+const COMPRESSOR_BYTES: u64 = 4 << 20;
 
 #[derive(Default)]
 pub(super) struct Output {
@@ -76,7 +78,9 @@ impl Output {
         let columns = global.columns.iter().map(|name| name.trim().to_owned()).collect();
         let (sorted, stop) = (SortedRows::new(&global.sort, run), run.stop_flag());
         let group_bytes = (run.memory_bytes() / GROUP_PARTS).min(MOST_GROUP_BYTES);
-        let _group = (format == Format::Parquet).then(|| run.reserve(group_bytes).ok()).flatten();
+        let _group = (format == Format::Parquet)
+            .then(|| run.reserve(group_bytes + COMPRESSOR_BYTES).ok())
+            .flatten();
         let output = Self { path, format, columns, sorted, stop, _group, ..Self::default() };
         let mut writer = Writer::new(output.destination(), format)
             .named(output.name().display().to_string())

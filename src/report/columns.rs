@@ -140,6 +140,7 @@ impl Values {
             (Scalar::YesOrNo, &Cell::Bool(yes)) => yes.into(),
             (Scalar::Integer, &Cell::Integer(integer)) => integer,
             (Scalar::Integer, &Cell::Count(count)) => count.try_into().ok()?,
+            (Scalar::Integer, Cell::Label(digits)) => digits.parse().ok()?,
             (Scalar::YesOrNo | Scalar::Integer, _) => return None,
             (Scalar::BigInteger, _) => {
                 let integer: i128 = cell.plain().parse().ok()?;

@@ -52,7 +52,7 @@ impl StatusWriter {
         let (path, (done, heard)) = (folder.join(STATUS_FILE), mpsc::channel());
         let (started, states_before) = (Instant::now(), progress.states());
         let mut status = Status { is_done: false, ..earlier };
-        status.spent.runs += 1;
+        status.spent.runs = status.spent.runs.saturating_add(1);
         STATUS.save(&path, &status)?;
         let mut keep_writing = move |path: PathBuf| {
             let (before, mut is_over) = (status.spent, false);

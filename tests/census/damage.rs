@@ -130,7 +130,9 @@ proptest! {
         edit(&mut bytes, &edits);
         prop_assume!(bytes != whole);
         let spoil = |folder: &Path| fs::write(folder.join(&file.name), bytes).unwrap();
-        for result in merged_and_resumed(&FILES, spoil) {
+        // A merge does not read the status.
+        let unread = usize::from(file.name == "lastmove.status");
+        for result in merged_and_resumed(&FILES, spoil).into_iter().skip(unread) {
             prop_assert!(result.is_err_and(|error| error.to_string().contains(&file.name)));
         }
     }

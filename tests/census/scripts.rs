@@ -107,7 +107,7 @@ fn the_array_and_the_dependency_of_a_user_are_for_the_shards_alone() {
 
 #[test]
 fn shards_in_steps_are_run_until_all_are_done() {
-    let census = "geography census --vertices 9 --max-edges 17 --format csv";
+    let census = "geography census --vertices 10 --max-edges 15 --format csv";
     let whole = run(&Vec::from_iter(census.split(' '))).expect_status(0).stdout;
     for script in ["parallel", "slurm"] {
         let site = Site::new();

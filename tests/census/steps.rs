@@ -32,9 +32,9 @@ fn in_steps(folder: &Path, census: &str, count: u32) -> (u32, Vec<Json>) {
 
 #[test]
 fn shards_in_steps_divide_the_work_and_merge_to_the_whole() {
-    // The layers of 17 and 18 edges have 4 parts, so one of 5 shards has none.
+    // The first large layer has 4 parts, so one of 5 shards has none.
     for (census, count) in [
-        ("geography census --vertices 9 --max-edges 20 --by edges", 5),
+        ("geography census --vertices 10 --max-edges 16 --by edges", 5),
         ("sylver census --max-genus 27", 2),
     ] {
         let folder = tempfile::tempdir().unwrap();

@@ -209,7 +209,7 @@ fn an_extension_is_honoured_or_refused() {
         ("--output x.csv.gz", "compress"),
         ("--output x.csv.gz --format csv", "compress"),
         ("--output x.xlsx", "--format spreadsheet"),
-        ("--output x.parquet", ".tsv"),
+        ("--output x.feather", ".parquet"),
         ("--output x.rtf", ".tsv"),
         ("--output x.svg --format csv", ".tsv"),
         ("--output x.html --format table", ".tsv"),

@@ -73,7 +73,8 @@ fn every_command_writes_the_rows_of_its_json() {
         let (ran, path, _folder) = written(command);
         let plain = run(&Vec::from_iter(command.split(' ').chain(["--format", "json"])));
         let status = plain.status;
-        assert_eq!(manifest(&path)["exit_status"], ran.expect_status(status).status);
+        assert_eq!(ran.status, status, "{ran:?}");
+        assert_eq!(manifest(&path)["exit_status"], status);
         let (typed, plain) = (rows(&path), plain.rows());
         assert!(!plain.is_empty() && typed.len() == plain.len(), "{command}");
         for (mut typed, plain) in typed.into_iter().zip(plain) {
@@ -95,6 +96,7 @@ fn every_command_writes_the_rows_of_its_json() {
                     _ if is_among(NAMES) && command.starts_with("geography") => {
                         spelt(&found) == spelt(expected)
                     }
+                    _ if name == "move" => spelt(&found) == spelt(expected),
                     Some(number) => found
                         .as_f64()
                         .is_some_and(|found| (found - number).abs() <= 1e-12 * number.abs()),
@@ -123,14 +125,14 @@ fn a_file_without_rows_has_the_columns_of_one_with_rows() {
 
 #[test]
 fn a_small_budget_makes_more_row_groups_and_the_same_rows() {
-    let [small, large] = ["24MiB", "1GiB"].map(|memory| {
+    let [small, large] = ["40MiB", "1GiB"].map(|memory| {
         let (ran, path, _folder) =
-            written(&format!("sylver census --max-genus 20 --list --memory {memory}"));
+            written(&format!("sylver census --max-genus 21 --list --memory {memory}"));
         ran.expect_status(0);
         (open(&path).num_row_groups(), rows(&path))
     });
     assert!(small.0 > 1 && large.0 == 1, "{} groups", small.0);
-    assert!(small.1 == large.1 && small.1.len() == 93_141);
+    assert!(small.1 == large.1 && small.1.len() == 155_335);
 }
 
 #[test]

@@ -30,7 +30,7 @@ pub(super) fn size_of_genus(genus: u32, options: &CensusOptions) -> Size {
     let work = rows * f64::from(genus) * f64::from(genus.div_ceil(32) + 1);
     let stored =
         if options.count_only { 0.0 } else { rows * if genus % 2 == 1 { 0.11 } else { 0.035 } };
-    Size { work, rows, stored, memory_bytes: stored * 12.0 * f64::from(genus.div_ceil(40)) }
+    Size { work, rows, stored, memory_bytes: stored * 12.0 * (f64::from(genus) / 38.0).max(1.0) }
 }
 
 #[cfg(feature = "cli")]
