@@ -5,22 +5,17 @@
 //! whose members agree in most fields. Those fields, and what they decide of the condition, are computed
 //! once for a class.
 
-use std::collections::hash_map::Entry;
 use std::sync::Mutex;
 
-use ahash::AHashMap;
 use smallvec::SmallVec;
 
 use super::Plan;
+use super::classes::{CellPool, Class, Classes};
 use super::piece::Destination;
 use super::rows::UnitRows;
 use crate::report::{Cell, Condition, Fields, Row};
-use crate::run::{Reservation, Run, lock};
+use crate::run::{Run, lock};
 use crate::{Error, Result};
-
-/// The classes that all threads remember get one part in so many of the memory that is free.
-const CLASS_PARTS: u64 = 16;
-const MOST_CLASS_BYTES: u64 = 32 << 20;
 
 /// Computes the cell of an object in the field of a name.
 pub(crate) type CellOf<'a> = &'a dyn Fn(&str) -> Result<Cell>;
@@ -44,24 +39,12 @@ pub(super) struct Field {
     is_read: bool,
 }
 
-#[derive(Default)]
-struct Classes {
-    known: AHashMap<u64, Class>,
-    bytes: u64,
-    memory: Option<Reservation>,
-}
-
-struct Class {
-    /// Whether its members meet the condition, unless that turns on their own fields.
-    verdict: Option<bool>,
-    /// Its shared cells, once a member is listed.
-    cells: Option<Box<[Cell]>>,
-}
-
 /// Collects the rows of one unit, which the driver writes when that unit's turn comes.
 pub struct Listing<'a> {
     lister: &'a Lister<'a>,
     classes: Classes,
+    /// Those of the object at hand that its class does not supply.
+    own_cells: Vec<Cell>,
     rows: UnitRows<'a>,
     /// The first fault of the plan's condition or of the temporary file, which ends the census.
     fault: Option<Error>,
@@ -97,6 +80,7 @@ impl<'a> Lister<'a> {
         Listing {
             lister: self,
             classes,
+            own_cells: Vec::new(),
             rows: UnitRows::new(self.run, self.destination),
             fault: None,
         }
@@ -113,35 +97,14 @@ impl<'a> Lister<'a> {
         verdict.map_err(|error| error.in_source("--where"))
     }
 
-    fn cells(&self, is_shared: bool, cell: CellOf) -> impl Iterator<Item = Result<Cell>> {
-        let fields = self.fields.iter().filter(move |field| field.is_shared == is_shared);
-        fields.map(move |field| cell(&field.name))
-    }
-}
-
-impl Classes {
-    /// The entry of a class, to which the object of `cell` belongs.
-    fn entry(&mut self, class: u64, lister: &Lister, cell: CellOf) -> Result<&mut Class> {
-        let (run, bytes) = (lister.run, self.bytes);
-        if self.memory.as_ref().is_none_or(|memory| memory.bytes() < bytes) {
-            let most = run.available_bytes() / CLASS_PARTS / run.threads() as u64;
-            let memory = self.memory.get_or_insert_with(|| run.reservation());
-            if bytes > most.min(MOST_CLASS_BYTES) || memory.cover(bytes + bytes / 8).is_err() {
-                self.known.clear();
-                self.bytes = 0;
-            }
-        }
-        Ok(match self.known.entry(class) {
-            Entry::Occupied(known) => known.into_mut(),
-            Entry::Vacant(vacant) => {
-                // A map has up to two slots for each entry, and three while it grows.
-                self.bytes += 3 * size_of::<(u64, Class)>() as u64;
-                vacant.insert(Class {
-                    verdict: lister.verdict(|it| it.is_shared, cell)?,
-                    cells: None,
-                })
-            }
-        })
+    /// The entry of the `class` of the object of `cell`.
+    fn class<'c>(
+        &self,
+        class: u64,
+        cell: CellOf,
+        known: &'c mut Classes,
+    ) -> Result<(&'c mut Class, &'c mut CellPool)> {
+        known.entry(class, self.run, || self.verdict(|field| field.is_shared, cell))
     }
 }
 
@@ -163,7 +126,10 @@ impl<'a> Listing<'a> {
     fn offer(&mut self, row: &Row) -> Result<()> {
         let holds = self.lister.condition.map_or(Ok(true), |condition| condition.holds(row));
         if holds.map_err(|error| error.in_source("--where"))? {
-            self.rows.push(row.fields())
+            self.rows.push(
+                row.fields().map(|(name, _)| name),
+                &Vec::from_iter(row.fields().map(|(_, cell)| cell)),
+            )
         } else {
             Ok(())
         }
@@ -180,8 +146,8 @@ impl<'a> Listing<'a> {
         if !lister.is_wanted || lister.condition.is_none() {
             return Ok(lister.is_wanted);
         }
-        let class = class.map(|class| self.classes.entry(class, lister, cell)).transpose()?;
-        match class.and_then(|class| class.verdict) {
+        let class = class.map(|class| lister.class(class, cell, &mut self.classes)).transpose()?;
+        match class.and_then(|(class, _)| class.verdict) {
             Some(verdict) => Ok(verdict),
             None => Ok(lister.verdict(|_| true, cell)? == Some(true)),
         }
@@ -190,23 +156,29 @@ impl<'a> Listing<'a> {
     /// Lists an object that it [keeps](Self::keeps).
     pub(crate) fn add_kept(&mut self, class: Option<u64>, cell: CellOf) -> Result<()> {
         let lister = self.lister;
-        let (mut unshared, mut new_bytes) = (None, 0);
-        let shared = match class {
-            Some(class) => &mut self.classes.entry(class, lister, cell)?.cells,
-            None => &mut unshared,
-        };
-        if shared.is_none() {
-            let cells = shared.insert(lister.cells(true, cell).collect::<Result<_>>()?);
-            new_bytes = class.map_or(0, |_| cells.iter().map(Cell::bytes).sum());
+        let mut known =
+            class.map(|class| lister.class(class, cell, &mut self.classes)).transpose()?;
+        if let Some((class, pool)) = known.as_mut().filter(|(class, _)| class.cells.is_empty()) {
+            let shared = lister.fields.iter().filter(|field| field.is_shared);
+            class.cells =
+                shared.map(|field| Ok(pool.add(cell(&field.name)?))).collect::<Result<_>>()?;
         }
-        let own: SmallVec<[Cell; 4]> = lister.cells(false, cell).collect::<Result<_>>()?;
-        let mut sources = [own.iter(), shared.as_deref().unwrap_or_default().iter()];
-        let fields = lister.fields.iter().filter_map(|field| {
-            Some((field.name.as_str(), sources[usize::from(field.is_shared)].next()?))
-        });
-        let pushed = self.rows.push(SmallVec::<[_; 16]>::from_iter(fields).iter().copied());
-        self.classes.bytes += new_bytes as u64;
-        pushed
+        self.own_cells.clear();
+        for field in lister.fields.iter().filter(|field| !field.is_shared || known.is_none()) {
+            self.own_cells.push(cell(&field.name)?);
+        }
+        let (mut own, mut shared) = (self.own_cells.iter(), 0);
+        let mut cells = SmallVec::<[&Cell; 32]>::new();
+        for field in lister.fields {
+            match &known {
+                Some((class, pool)) if field.is_shared => {
+                    cells.push(pool.get(class.cells[shared]));
+                    shared += 1;
+                }
+                _ => cells.extend(own.next()),
+            }
+        }
+        self.rows.push(lister.fields.iter().map(|field| field.name.as_str()), &cells)
     }
 
     /// Reports a bad line, which is left out of the census.
@@ -219,7 +191,7 @@ impl<'a> Listing<'a> {
     }
 
     pub(super) fn close(self) -> Result<UnitRows<'a>> {
-        if self.classes.memory.is_some() {
+        if self.classes.is_used() {
             lock(&self.lister.spare_classes).push(self.classes);
         }
         self.fault.map_or_else(|| self.rows.finish(), Err)

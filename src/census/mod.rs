@@ -30,6 +30,7 @@
 //! ```
 
 mod checkpoint;
+mod classes;
 mod driver;
 mod growth;
 mod job;

@@ -4,7 +4,6 @@ use std::borrow::Cow;
 use std::io;
 
 use serde::{Deserialize, Serialize};
-use smallvec::SmallVec;
 
 use crate::report::encoding::{EncodedRows, Encoding, RowEncoder};
 use crate::report::{Cell, Condition, Row, Sink};
@@ -39,10 +38,10 @@ pub(super) enum Piece {
     },
 }
 
-/// The names and cells of one row.
-pub(super) trait RowFields<'a>: Iterator<Item = (&'a str, &'a Cell)> + Clone {}
+/// The names of the fields of one row.
+pub(super) trait Names<'a>: Iterator<Item = &'a str> + Clone {}
 
-impl<'a, I: Iterator<Item = (&'a str, &'a Cell)> + Clone> RowFields<'a> for I {}
+impl<'a, I: Iterator<Item = &'a str> + Clone> Names<'a> for I {}
 
 /// A piece that takes further rows.
 pub(super) struct OpenPiece<'a> {
@@ -73,14 +72,14 @@ enum Output {
 }
 
 impl<'a> OpenPiece<'a> {
-    pub(super) fn new<'r>(fields: impl RowFields<'r>, to: &'a Destination) -> Self {
-        let names = Vec::from_iter(fields.map(|(name, _)| name.to_owned()));
+    pub(super) fn new<'r>(names: impl Names<'r>, to: &'a Destination) -> Self {
+        let names = Vec::from_iter(names.map(str::to_owned));
         let encoder = to.encoding.as_ref().and_then(|encoding| encoding.encoder(&names));
         Self { to, names, stored: Default::default(), encoder, plain: Default::default() }
     }
 
-    pub(super) fn suits<'r>(&self, fields: impl RowFields<'r>) -> bool {
-        fields.map(|(name, _)| name).eq(&self.names)
+    pub(super) fn suits<'r>(&self, names: impl Names<'r>) -> bool {
+        names.eq(&self.names)
     }
 
     pub(super) fn bytes(&self) -> usize {
@@ -88,29 +87,28 @@ impl<'a> OpenPiece<'a> {
         self.stored.1.capacity() + encoded + self.plain.1
     }
 
-    pub(super) fn push<'r>(&mut self, fields: impl RowFields<'r>) -> Result<()> {
+    pub(super) fn push(&mut self, cells: &[&Cell]) -> Result<()> {
         let refused = |cause| Error::io("a listed row", cause);
-        let cells = SmallVec::<[&Cell; 16]>::from_iter(fields.clone().map(|(_, cell)| cell));
         if self.to.is_stored {
             self.stored.0 += cells.len();
-            for cell in &cells {
+            for cell in cells {
                 postcard::to_io(cell, &mut self.stored.1)
                     .map_err(io::Error::other)
                     .map_err(refused)?;
             }
         }
         if let Some(condition) = &self.to.condition {
-            let fields = self.names.iter().zip(&cells).map(|(name, &cell)| (&**name, Some(cell)));
+            let fields = self.names.iter().zip(cells).map(|(name, &cell)| (&**name, Some(cell)));
             if condition.verdict(fields).map_err(|it| it.in_source("--where"))? != Some(true) {
                 return Ok(());
             }
         }
         match &mut self.encoder {
             _ if self.to.is_muted => {}
-            Some(encoder) => encoder.push(&cells).map_err(refused)?,
+            Some(encoder) => encoder.push(cells).map_err(refused)?,
             None => {
                 self.plain.1 += cells.iter().map(|cell| cell.bytes()).sum::<usize>();
-                self.plain.0.extend(cells.into_iter().cloned());
+                self.plain.0.extend(cells.iter().copied().cloned());
             }
         }
         Ok(())

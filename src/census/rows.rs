@@ -6,8 +6,8 @@
 use std::fs::File;
 use std::io::{self, Read, Seek, Write};
 
-use super::piece::{ClosedPiece, Destination, OpenPiece, Piece, RowFields};
-use crate::report::Sink;
+use super::piece::{ClosedPiece, Destination, Names, OpenPiece, Piece};
+use crate::report::{Cell, Sink};
 use crate::run::{Frame, Reservation, Run, StoredWriter, encode};
 use crate::{Error, Place, Result};
 
@@ -44,15 +44,13 @@ impl<'a> UnitRows<'a> {
         Self { run, destination, held, memory, spilled, open, last, stored_bytes }
     }
 
-    pub(super) fn push<'r>(&mut self, fields: impl RowFields<'r>) -> Result<()> {
+    pub(super) fn push<'r>(&mut self, names: impl Names<'r>, cells: &[&Cell]) -> Result<()> {
         let is_spent =
-            |open: &mut OpenPiece| open.bytes() >= PIECE_BYTES || !open.suits(fields.clone());
+            |open: &mut OpenPiece| open.bytes() >= PIECE_BYTES || !open.suits(names.clone());
         if let Some(spent) = self.open.take_if(is_spent) {
             self.keep(spent.close()?)?;
         }
-        self.open
-            .get_or_insert_with(|| OpenPiece::new(fields.clone(), self.destination))
-            .push(fields)
+        self.open.get_or_insert_with(|| OpenPiece::new(names.clone(), self.destination)).push(cells)
     }
 
     pub(super) fn reject(&mut self, place: Place, cause: String) -> Result<()> {
@@ -105,7 +103,7 @@ impl<'a> UnitRows<'a> {
             match frame.next_value()? {
                 Piece::Rows { names, cells } => {
                     for row in cells.chunks_exact(names.len().max(1)) {
-                        rows.push(names.iter().map(String::as_str).zip(row))?;
+                        rows.push(names.iter().map(String::as_str), &Vec::from_iter(row))?;
                     }
                 }
                 Piece::Rejection { source, line, column, cause } => {

@@ -20,7 +20,7 @@ const LEAST_EXCHANGED_GRAPHS: u64 = 1 << 15;
 
 /// What the time for a graph with so many edges is proportional to.
 fn work(edges: f64) -> f64 {
-    edges + 8.0
+    edges + 30.0
 }
 
 /// What the sweep of `family` takes at its peak: for the layers, and for each thread.

@@ -106,7 +106,7 @@ impl Criteria {
     #[cfg(feature = "cli")]
     pub(crate) fn size(family: &super::ConnectedGraphs) -> crate::census::Size {
         let (work, rows) = (
-            family.total(|vertices, edges| vertices * edges.powi(3)),
+            family.total(|vertices, edges| vertices * edges.powf(1.3)),
             family.total(|vertices, _| vertices),
         );
         let memory_bytes = family.total(|vertices, edges| vertices * 16.0 * edges);

@@ -19,18 +19,27 @@ fn semigroups(genus: u32, options: &CensusOptions) -> f64 {
     let all = 3.0 * 1.62_f64.powf(genus);
     let Some(most) = options.max_multiplicity else { return all };
     // Kunz coordinates share the gaps among the residues, nearly evenly.
-    let ways = (1..most.min(genus as u32) - 1).map(|k| 0.5 * (genus + f64::from(k)) / f64::from(k));
+    let ways = (1..most.min(genus as u32) - 1).map(|k| 0.4 * (genus + f64::from(k)) / f64::from(k));
     1.0 / (1.0 / all + 1.0 / ways.product::<f64>())
 }
 
 /// The size of the stage of one genus, with the memory that its P-positions take.
 pub(super) fn size_of_genus(genus: u32, options: &CensusOptions) -> Size {
     let rows = semigroups(genus.max(2), options);
-    // A P-position tries every move, on sets of as many words.
-    let work = rows * f64::from(genus) * f64::from(genus.div_ceil(32) + 1);
-    let stored =
-        if options.count_only { 0.0 } else { rows * if genus % 2 == 1 { 0.11 } else { 0.035 } };
-    Size { work, rows, stored, memory_bytes: stored * 12.0 * (f64::from(genus) / 38.0).max(1.0) }
+    let (length, is_bounded) =
+        (f64::from(genus), options.max_multiplicity.is_some_and(|most| most < genus / 2));
+    let (cost, lost, bytes) = match is_bounded {
+        // A P-position tries every move, on sets of as many words.
+        true => (length * (length / 32.0 + 1.0) / 64.0, 0.035, length / 2.0),
+        // From genus 32 the sets take two words, and the layers leave the cache.
+        false => (
+            (length / 8.0 - 3.0).max(1.0),
+            [0.035, 0.11][genus as usize % 2],
+            (length / 3.0).max(12.0),
+        ),
+    };
+    let stored = if options.count_only { 0.0 } else { rows * lost };
+    Size { work: rows * cost, rows, stored, memory_bytes: stored * bytes }
 }
 
 #[cfg(feature = "cli")]
