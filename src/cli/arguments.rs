@@ -160,7 +160,7 @@ pub(super) struct ListArgs {
     pub(super) condition: Option<(String, Condition)>,
 }
 
-fn parse_condition(text: &str) -> Result<(String, Condition)> {
+pub(super) fn parse_condition(text: &str) -> Result<(String, Condition)> {
     Ok((text.to_owned(), text.trim().parse()?))
 }
 

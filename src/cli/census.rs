@@ -5,13 +5,14 @@ use std::sync::atomic::Ordering;
 
 use clap::Parser;
 
-use super::arguments::{CheckpointArgs, ListArgs};
+use super::arguments::{CheckpointArgs, ListArgs, parse_condition};
 use super::dry_run::DryRun;
 use super::files::Files;
 use super::orders::LibraryStudy;
 use super::study::PANELS;
 use super::{Cli, Command, Session, manifest, shield_values};
 use crate::census::{OWN_INPUT, Plan, Shard, Shards, without_flag};
+use crate::report::Condition;
 use crate::{Error, Result};
 
 /// `--list`, `--where`, `--checkpoint`, `--shard` and `--dry-run`.
@@ -85,8 +86,8 @@ pub(super) struct Merge {
     #[arg(value_name = "DIR", required = true)]
     folders: Vec<PathBuf>,
     /// Of shards that were made with --list, give only the rows that meet this condition
-    #[arg(long = "where", value_name = "EXPRESSION")]
-    condition: Option<String>,
+    #[arg(long = "where", value_name = "EXPRESSION", value_parser = parse_condition)]
+    condition: Option<(String, Condition)>,
     /// Draw the result into this SVG file, if the shards' command can
     #[arg(long, value_name = "FILE.svg")]
     plot: Option<String>,
@@ -121,14 +122,15 @@ impl Merge {
         if words.is_empty() {
             return refuse("only the program that wrote these shards knows their census: merge them there, with `Plan::merging`".into());
         }
-        if let Some(condition) = &self.condition {
-            if !shards.list_all() {
-                return Err(Error::input(
-                    "only shards that were made with --list alone hold every row",
-                )
-                .in_source("--where"));
+        match &self.condition {
+            Some((text, _)) if shards.list_all() => words.push(format!("--where={text}")),
+            Some((text, _))
+                if !words.iter().any(|word| word.trim_start_matches("--where=") == text) =>
+            {
+                let cause = "only shards that were made with --list alone hold every row";
+                return Err(Error::input(cause).in_source("--where"));
             }
-            words.push(format!("--where={condition}"));
+            _ => {}
         }
         let inputs = Vec::from_iter(words.iter_mut().filter(|word| *word == OWN_INPUT));
         if inputs.len() != self.input.len() {
@@ -149,6 +151,7 @@ impl Merge {
         let is_census = words.iter().any(|word| word.starts_with("--checkpoint"))
             && !words.iter().any(|word| word.starts_with("--certificate"));
         words.extend(self.plot.map(|path| format!("--plot={path}")));
+        _ = session.merged_command.set(shards.command().to_vec());
         _ = session.merged.set(self.folders.clone());
         let shielded = || shield_values(&words).into_iter();
         if let Ok(study) = LibraryStudy::try_parse_from(shielded().skip(1)) {

@@ -93,7 +93,9 @@ impl Files {
         for (Named { flag, path }, content) in &self.outputs {
             extensions::check(path, *content).map_err(|error| error.in_source(flag))?;
         }
-        let is_stream = |path: &PathBuf| path == "-" || is_pipe(path);
+        let is_stream = |path: &PathBuf| {
+            path == "-" || path.starts_with("/dev/fd") || path == "/dev/stdin" || is_pipe(path)
+        };
         if self.is_dry_run && self.inputs.iter().any(is_stream) {
             return Err(Error::input(
                 "--dry-run reads its input several times: save it in a file first",

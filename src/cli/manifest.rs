@@ -21,6 +21,8 @@ struct Manifest {
     #[serde(flatten)]
     cost: Cost,
     exit_status: u8,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    shard_command: Option<Vec<String>>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -50,6 +52,7 @@ pub(super) fn text(session: &Session, exit_status: u8) -> String {
         memory_budget_bytes: run.memory_bytes(),
         cost: Cost { seconds, peak_memory_bytes: peak_memory_bytes() },
         exit_status,
+        shard_command: session.merged_command.get().cloned(),
     };
     serde_json::to_string_pretty(&manifest).expect("it holds only numbers and text") + "\n"
 }

@@ -71,6 +71,8 @@ pub(super) struct Session {
     pub(super) planned_output: PathBuf,
     /// The shards that `lastmove merge` takes its results from.
     pub(super) merged: OnceLock<Vec<PathBuf>>,
+    /// The command of the first of them, for the manifest.
+    pub(super) merged_command: OnceLock<Vec<String>>,
     pub(super) display: ProgressDisplay,
     /// A signal has stopped the command.
     pub(super) is_signalled: Arc<AtomicBool>,
@@ -93,6 +95,7 @@ impl Session {
             manifest: None,
             planned_output: PathBuf::new(),
             merged: OnceLock::new(),
+            merged_command: OnceLock::new(),
             display: ProgressDisplay::new(logs_progress),
             is_signalled: Arc::default(),
             notes: Mutex::default(),

@@ -130,6 +130,16 @@ pub(super) struct Values {
 }
 
 impl Values {
+    /// Room for the first rows, which spares most of the steps by which a vector grows.
+    pub(super) fn new() -> Self {
+        const ROWS: usize = 64;
+        Self {
+            definitions: Vec::with_capacity(ROWS),
+            words: Vec::with_capacity(ROWS),
+            ..Self::default()
+        }
+    }
+
     /// Adds a cell whose definition level is `depth` if it is null. `None` if it is no `scalar`.
     fn push(&mut self, cell: &Cell, scalar: Scalar, depth: i16) -> Option<()> {
         let word = match (scalar, cell) {

@@ -35,7 +35,7 @@ impl EncodedRows {
 
     /// Adds a row of these `cells` to the `columns`.
     pub(super) fn push(&mut self, columns: &[Column], cells: &[&Cell]) -> io::Result<()> {
-        self.columns.resize_with(columns.len(), Values::default);
+        self.columns.resize_with(columns.len(), Values::new);
         columns.iter().zip(&mut self.columns).try_for_each(|(it, values)| it.take(cells, values))
     }
 }

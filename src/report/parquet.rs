@@ -28,8 +28,9 @@ const WAITING_BYTES: usize = 256 << 10;
 
 const MOST_GROUP_ROWS: usize = 1 << 20;
 
-/// The levels of Zstandard. Names are a third of a file, and gain most from the slower one.
-const LEVEL: i32 = 3;
+/// The levels of Zstandard. Only long texts gain from a slower one, and names gain most.
+const LEVEL: i32 = 1;
+const LEVEL_OF_TEXTS: i32 = 3;
 const LEVEL_OF_NAMES: i32 = 5;
 
 pub(super) struct ParquetPrinter {
@@ -260,13 +261,18 @@ fn properties(columns: &[Column], group_bytes: usize, rows: usize) -> Result<Wri
         let path = || ColumnPath::from(&*column.name);
         // The least and the greatest of some texts seldom let a reader pass over them.
         properties = properties.set_column_statistics_enabled(path(), EnabledStatistics::None);
-        if column.holds.scalar != Scalar::Name {
-            continue;
-        }
+        let level = match column.holds.scalar {
+            Scalar::Name => {
+                properties = properties
+                    .set_column_dictionary_enabled(path(), false)
+                    .set_column_encoding(path(), basic::Encoding::DELTA_BYTE_ARRAY);
+                LEVEL_OF_NAMES
+            }
+            Scalar::Text => LEVEL_OF_TEXTS,
+            _ => LEVEL,
+        };
         properties = properties
-            .set_column_dictionary_enabled(path(), false)
-            .set_column_encoding(path(), basic::Encoding::DELTA_BYTE_ARRAY)
-            .set_column_compression(path(), Compression::ZSTD(ZstdLevel::try_new(LEVEL_OF_NAMES)?));
+            .set_column_compression(path(), Compression::ZSTD(ZstdLevel::try_new(level)?));
     }
     Ok(properties.build())
 }

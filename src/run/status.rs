@@ -47,7 +47,8 @@ pub(super) struct StatusWriter {
 
 impl StatusWriter {
     pub(super) fn start(folder: &Path, progress: Arc<Progress>) -> Result<Self> {
-        let earlier = Status::load(folder)?.unwrap_or_default();
+        // No result is in this file, so damage to it costs only the totals.
+        let earlier = Status::load(folder).ok().flatten().unwrap_or_default();
         progress.set_earlier(earlier.spent);
         let (path, (done, heard)) = (folder.join(STATUS_FILE), mpsc::channel());
         let (started, states_before) = (Instant::now(), progress.states());

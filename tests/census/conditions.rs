@@ -100,5 +100,6 @@ fn a_condition_that_extends_a_listed_checkpoint_stores_every_row() {
         .expect_status(0);
     run("domineering census --max-cells 5 --where mean>0 --checkpoint @some")
         .expect_error(1, "of another job");
+    run("merge @all --where mean>").expect_error(2, "--where");
     run("merge @some --where mean>0").expect_error(2, "made with --list");
 }

@@ -130,10 +130,12 @@ proptest! {
         edit(&mut bytes, &edits);
         prop_assume!(bytes != whole);
         let spoil = |folder: &Path| fs::write(folder.join(&file.name), bytes).unwrap();
-        // A merge does not read the status.
-        let unread = usize::from(file.name == "lastmove.status");
-        for result in merged_and_resumed(&FILES, spoil).into_iter().skip(unread) {
-            prop_assert!(result.is_err_and(|error| error.to_string().contains(&file.name)));
+        for result in merged_and_resumed(&FILES, spoil) {
+            // The status holds no result, and is begun afresh.
+            match &*file.name {
+                "lastmove.status" => prop_assert!(result.is_ok()),
+                name => prop_assert!(result.is_err_and(|error| error.to_string().contains(name))),
+            }
         }
     }
 

@@ -140,3 +140,21 @@ fn bounds_that_mean_nothing_or_too_much_are_refused() {
         assert!(error.to_string().contains(message), "{error}");
     }
 }
+
+#[test]
+fn a_row_by_frobenius_number_is_complete_just_if_no_greater_genus_adds_to_it() {
+    for multiplicity in [None, Some(3), Some(4), Some(7)] {
+        let [cut, whole] = [12, 23].map(|genus| {
+            let (mut options, mut rows) = (CensusOptions::new(genus), Vec::new());
+            (options.max_frobenius, options.max_multiplicity) = (Some(23), multiplicity);
+            (options.by, options.count_only) = (vec![Invariant::Frobenius], true);
+            census(&options, &Plan::new(), &Run::new(), &mut rows).unwrap();
+            rows
+        });
+        for row in cut {
+            let other = whole.iter().find(|other| other.get("frobenius") == row.get("frobenius"));
+            let is_complete = other.unwrap().get("semigroups") == row.get("semigroups");
+            assert_eq!(row.get("complete"), Some(&is_complete.into()), "{row:?}");
+        }
+    }
+}

@@ -122,3 +122,17 @@ fn shards_in_steps_are_run_until_all_are_done() {
         assert!(!output.status.success());
     }
 }
+
+#[test]
+fn a_condition_holds_whether_the_shards_are_new_or_hold_every_row() {
+    let census = format!("{CENSUS} --format csv --where temperature>0");
+    let chosen = run(&Vec::from_iter(census.split(' '))).expect_status(0).stdout;
+    for (script, is_listed) in
+        [("parallel", false), ("parallel", true), ("slurm", false), ("slurm", true)]
+    {
+        let site = Site::new();
+        assert!(!is_listed || site.run(script, &format!("-- {CENSUS} --list")).status.success());
+        assert!(site.run(script, &format!("-- {census} --output rows.csv")).status.success());
+        assert_eq!(site.read("rows.csv"), chosen, "{script}");
+    }
+}

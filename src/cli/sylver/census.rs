@@ -5,7 +5,7 @@ use crate::cli::Session;
 use crate::cli::arguments::{PlotArgs, ShortcutArgs, one_of};
 use crate::cli::census::CensusArgs;
 use crate::cli::dry_run::DryRun;
-use crate::games::sylver::{CENSUS_SHORTCUTS, CensusOptions, GenusTotals, Invariant, census};
+use crate::games::sylver::{CENSUS_SHORTCUTS, CensusOptions, Invariant, census};
 
 const INVARIANTS: [Invariant; 3] =
     [Invariant::Genus, Invariant::Frobenius, Invariant::Multiplicity];
@@ -65,7 +65,7 @@ impl Arguments {
             return estimate(options, &dry_run);
         }
         let genera = census(&options, &self.census.plan(session)?, session.run(), &mut session)?;
-        self.plot.save(session, || GenusTotals::plot(&genera));
+        self.plot.save(session, || options.plot(&genera));
         Ok(())
     }
 }

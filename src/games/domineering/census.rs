@@ -219,6 +219,14 @@ impl SizeStage<'_> {
         Ok((temperature, true))
     }
 
+    /// As [`region_cell`], with the temperature that is known already.
+    fn cell(&self, region: Cropped, value: Value, field: &str) -> Result<Cell> {
+        match field {
+            "temperature" => Ok(Cell::text(self.note_value(value)?.0)),
+            _ => region_cell(region, value, &self.evaluator.values, field),
+        }
+    }
+
     fn value_unit(&self, regions: Vec<Cropped>, listing: &mut Listing) -> Result<UnitResult> {
         let (mut result, mut listed) = (UnitResult::default(), Vec::new());
         let (mut search, values) = (self.evaluator.search(), &self.evaluator.values);
@@ -231,7 +239,7 @@ impl SizeStage<'_> {
             }
             for (region, value) in both {
                 result.totals.count(region, values.outcome(value), temperature);
-                let cell = |field: &str| region_cell(region, value, values, field);
+                let cell = |field: &str| self.cell(region, value, field);
                 if self.listed_value.is_none_or(|listed| listed == value)
                     && listing.keeps(Some(value.index()), &cell)?
                 {
@@ -241,9 +249,7 @@ impl SizeStage<'_> {
         }
         listed.sort_unstable_by_key(|&(order, ..)| order);
         for (_, region, value) in listed {
-            listing.add_kept(Some(value.index()), &|field| {
-                region_cell(region, value, values, field)
-            })?;
+            listing.add_kept(Some(value.index()), &|field| self.cell(region, value, field))?;
         }
         Ok(result)
     }

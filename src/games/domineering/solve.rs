@@ -115,6 +115,9 @@ impl Solvable for Board {
         }
         solution.winning_moves.sort_unstable();
         solution.winning_moves.dedup();
+        if let Some(Unsettled { open, .. }) = &mut solution.unsettled {
+            open.retain(|domino| solution.winning_moves.binary_search(domino).is_err());
+        }
         solution.outcome = details.outcome();
         if let Some((values, value)) = &plus {
             for (player, option) in BTreeSet::from_iter(winning_options) {

@@ -63,7 +63,11 @@ impl SizeTotals {
             )
         };
         let first = (by_vertices.len() > 1).then(|| chart("Geography", "vertices", &by_vertices));
-        let second = chart(&format!("Geography on {most} vertices"), "edges", &by_edges);
+        let second = chart(
+            &format!("Geography on {most} {}", if most == 1 { "vertex" } else { "vertices" }),
+            "edges",
+            &by_edges,
+        );
         Chart::stack(&Vec::from_iter(first.into_iter().chain([second])))
     }
 }

@@ -13,6 +13,7 @@ mod ideals;
 mod narrow;
 mod outcomes;
 mod p_positions;
+mod plot;
 mod scope;
 mod units;
 
@@ -23,7 +24,6 @@ use serde::{Deserialize, Serialize};
 use super::kinds;
 use crate::census::{Job, Plan, ShardGain};
 use crate::game::{Cutoffs, Outcome, Shortcut, Shortcuts};
-use crate::report::plot::Chart;
 use crate::report::{Fields, Kind, Row, Scalar, Sink};
 use crate::run::Run;
 use crate::{Error, Result};
@@ -139,28 +139,6 @@ impl GenusTotals {
         Row::new().with("genus", self.genus).followed_by(self.count_fields())
     }
 
-    /// An SVG chart of how the counts grow with the genus, and of the share that are P-positions.
-    ///
-    /// # Errors
-    /// If it cannot be drawn.
-    pub fn plot(genera: &[Self]) -> Result<String> {
-        let series = |figure: fn(&Self) -> Option<f64>| {
-            genera.iter().filter_map(move |it| Some((f64::from(it.genus), figure(it)?)))
-        };
-        let counts = Chart::new("Numerical semigroups", "genus", "count")
-            .log_y()
-            .line("semigroups", series(|it| Some(it.semigroups as f64)));
-        if genera.iter().all(|it| it.p_positions.is_none()) {
-            return counts.to_svg();
-        }
-        let counts = counts
-            .line("P-positions", series(|it| Some(it.p_positions? as f64)))
-            .line("enders", series(|it| Some(it.irreducible? as f64)));
-        let share = series(|it| Some(100.0 * it.p_positions? as f64 / it.semigroups.max(1) as f64));
-        let shares = Chart::new("Sylver Coinage: positions that are lost", "genus", "per cent");
-        Chart::stack(&[counts, shares.line("P-positions", share)])
-    }
-
     fn count_fields(&self) -> Row {
         let row = Row::new().with("semigroups", self.semigroups);
         match self.irreducible.zip(self.p_positions) {
@@ -207,7 +185,9 @@ pub fn census(
         .switch("count-only", options.count_only)
         .listing(semigroup_fields(options));
     if !options.count_only {
-        job = job.gaining(ShardGain::InSteps("only the last genus: each solves every other"));
+        job = job.gaining(ShardGain::InSteps(
+            "time only on the last genus: each solves all the smaller ones",
+        ));
     }
     let mut driver = job.shortcuts(options.shortcuts, options.stats).start(plan, run, sink)?;
     if !visits && options.last_genus() > MOST_GENUS_IN_A_WORD {

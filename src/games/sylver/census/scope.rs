@@ -44,6 +44,13 @@ impl CensusOptions {
             .min(self.max_frobenius.unwrap_or(u32::MAX))
     }
 
+    /// The most gaps that this Frobenius number allows: all numbers up to it but the multiples of one.
+    fn greatest_genus(&self, frobenius: u32) -> u32 {
+        let multiplicities = 2..=self.max_multiplicity.unwrap_or(u32::MAX).min(frobenius + 1);
+        let greatest = multiplicities.rev().find(|&least| !frobenius.is_multiple_of(least));
+        greatest.map_or(0, |least| frobenius - frobenius / least)
+    }
+
     /// Whether all the semigroups of a unit must have one multiplicity.
     pub(super) fn parts_by_multiplicity(&self) -> bool {
         self.max_multiplicity.is_some() || self.by.contains(&Invariant::Multiplicity)
@@ -149,7 +156,7 @@ impl<'a> Tally<'a> {
             invariants.fold(Row::new(), |row, (invariant, &it)| row.with(invariant.name(), it));
         let mut row = row.followed_by(counts.totals(0, options).count_fields());
         if let ([Invariant::Frobenius], &[frobenius]) = (&options.by[..], &key[..]) {
-            row.push("complete", frobenius <= options.max_genus);
+            row.push("complete", options.greatest_genus(frobenius) <= options.max_genus);
         }
         to.total(std::mem::take(&mut self.counters).added_to(row, self.shortcuts, options))
     }
