@@ -57,6 +57,7 @@ fn the_best_sylver_order_keeps_its_lead() {
     assert!(finish("--max-genus 20 --pair-skip", "best") <= 650_000);
     let unseen = "--min-genus 21 --max-genus 26 --sample 100";
     assert!(10 * finish(unseen, "best") <= 6 * finish(unseen, "smallest"));
+    assert!(finish(unseen, "tuned") < finish(unseen, "best"));
 }
 
 #[test]

@@ -21,10 +21,15 @@ use crate::{Error, Result};
 /// The widest set of gaps that an order reads.
 pub(super) type Widest = Words<64>;
 
-/// The cheapest order found. It is lazy, and its weights were fitted on the enders to genus 20.
+/// The cheapest order found on small positions. It is lazy, and its weights were fitted on the enders to genus 20.
 const BEST: &str = "move + 999*(move < 4)*(1 - 2*member(5 - move)) + 58*supersedes \
     - 8*max(precedent, 10) - 18*mate - 6*countermove \
     + 22*member(2*move) - 14*member(frobenius - move) + 6*member(move + multiplicity)";
+
+/// The same terms and `killer`, fitted on enders of genus 25 to 30. It is the cheaper on large positions.
+const TUNED: &str = "move + 999*(move < 4)*(1 - 2*member(5 - move)) + 110*supersedes \
+    - 5.6*max(precedent, 10) - 14*mate - 8.5*countermove + 30*member(2*move) \
+    - 22*member(frobenius - move) + 5.6*member(move + multiplicity) + 0.76*killer";
 
 impl<B: Bits> Measurable for Sylver<B> {
     fn move_number(&self, number: u32) -> usize {
@@ -93,6 +98,7 @@ impl<B: Bits> Measurable for Sylver<B> {
                 choice.sort_by_child(|gaps| -frobenius(gaps))
             }),
             NamedOrder::written("best", BEST),
+            NamedOrder::written("tuned", TUNED),
             NamedOrder::written(SOLVER, "move"),
         ]
     }
