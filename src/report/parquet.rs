@@ -5,7 +5,7 @@
 //! memory until their group is full.
 
 use std::io::{self, Write};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use bytes::Bytes;
 use parquet::basic::{self, Compression, LogicalType, Repetition, ZstdLevel};
@@ -21,7 +21,6 @@ use parquet::schema::types::{ColumnPath, Type, TypePtr};
 use super::columns::{Column, FieldType, MOST_DIGITS, Scalar, Values};
 use super::encoding::EncodedRows;
 use super::{Cell, Row};
-use crate::run::lock;
 
 /// The rows that come one by one are passed on once they take this much.
 const WAITING_BYTES: usize = 256 << 10;
@@ -57,6 +56,11 @@ struct File {
 /// The pages of one column of a row group.
 #[derive(Clone)]
 struct Pages(Arc<Mutex<TrackedWrite<Vec<u8>>>>);
+
+/// No lock here is ever contended: they only satisfy the bounds of traits.
+pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
 
 impl PageWriter for Pages {
     fn write_page(&mut self, page: CompressedPage) -> Result<PageWriteSpec> {

@@ -8,10 +8,9 @@ use parquet::file::metadata::KeyValue;
 use super::encoding::{EncodedRows, Encoding};
 use super::lines::LineEncoder;
 use super::markup::MarkupPrinter;
-use super::parquet::ParquetPrinter;
+use super::parquet::{ParquetPrinter, lock};
 use super::table::TablePrinter;
 use super::{Cell, FieldType, Row};
-use crate::run::lock;
 use crate::{Error, Result};
 
 /// How rows are spelt.

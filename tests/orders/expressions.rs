@@ -36,7 +36,7 @@ fn every_named_order_costs_the_same_as_the_expression_that_the_help_gives() {
     for (command, vocabulary) in [SYLVER, GEOGRAPHY, DOMINEERING].into_iter().zip(vocabularies) {
         let lines = vocabulary.lines().skip(1).take_while(|line| !line.contains("oracle"));
         let pairs: Vec<_> = lines.map(|line| line.trim().split_once(' ').unwrap()).collect();
-        assert_eq!(pairs.len(), 10);
+        assert_eq!(pairs.len(), if command == GEOGRAPHY { 10 } else { 11 });
         assert_alike(command, &pairs);
     }
 }

@@ -16,9 +16,13 @@ use crate::search::{Choice, FastSearch, Feature, Measurable, MoveOrder, NamedOrd
 use crate::solve::time_solve;
 use crate::study::{Findings, Measurement, Naming, Root, Start, Studied, Study};
 
-/// The cheapest order found. It is lazy: a domino in the second line from an edge reserves the
+/// The cheapest order found on small boards. It is lazy: a domino in the second line from an edge reserves the
 /// cells of the first for its owner.
 const BEST: &str = "side % 2 == 0, side == 0, end % 2, failures";
+
+/// Its keys as one sum, with `recent`, fitted on boards of 6x7 with holes. It is the cheaper on such boards.
+const TUNED: &str = "220*(side % 2 == 0) + 280*(side == 0) + 12*(end % 2) + 0.09*failures \
+    - 16*recent + 1.3*edge + 0.82*countermove";
 
 /// The solver's merit of a move, negated.
 const SOLVERS_OWN: &str = "30*(own_real - real_replies) + 12*replies - estimate - 3*recent, rank";
@@ -108,7 +112,7 @@ pub(super) trait OnBoard: Game + Sized {
     }
 
     fn board_orders() -> Vec<NamedOrder<Self>> {
-        let written = [("best", BEST), (SOLVER, SOLVERS_OWN)];
+        let written = [("best", BEST), ("tuned", TUNED), (SOLVER, SOLVERS_OWN)];
         let written = written.map(|(name, expression)| NamedOrder::written(name, expression));
         NamedOrder::standard().into_iter().chain(written).collect()
     }
