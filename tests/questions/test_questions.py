@@ -38,14 +38,18 @@ class Questions(unittest.TestCase):
         self.assertEqual(len(questions), 5)
         for question in questions:
             with self.subTest(question.split("\n")[0]):
-                [query], [program], [table] = (blocks(it, question) for it in ("sql", "python", "text"))
+                [query], [program], [table] = (
+                    blocks(it, question) for it in ("sql", "python", "text")
+                )
                 header, *rows = (line.split() for line in table.splitlines())
                 names = {"pd": pd}
                 exec(program, names)
                 found = duckdb.sql(query)
                 self.assertEqual((found.columns, spelt(found.fetchall())), (header, rows))
                 frame = names["answer"]
-                self.assertEqual((list(frame), spelt(frame.itertuples(index=False))), (header, rows))
+                self.assertEqual(
+                    (list(frame), spelt(frame.itertuples(index=False))), (header, rows)
+                )
 
     def test_the_manifest_is_in_the_file(self):
         [(command,)] = duckdb.sql(blocks("sql", PAGE)[-1]).fetchall()
