@@ -6,6 +6,7 @@ use ahash::AHashMap;
 use smallvec::SmallVec;
 
 use crate::Result;
+use crate::bits::{mixed, slot_of};
 use crate::report::Cell;
 use crate::run::{Reservation, Run};
 
@@ -13,9 +14,17 @@ use crate::run::{Reservation, Run};
 const BUDGET_PARTS: u64 = 16;
 const MOST_BYTES: u64 = 64 << 20;
 
+/// The cache of verdicts has so many slots, and takes less than a piece of rows does.
+const VERDICT_SLOTS: usize = 1 << 10;
+
+/// What an object answers to a condition's queries, if there are no more than these.
+pub(super) type Answers = [u64; 3];
+
 #[derive(Default)]
 pub(super) struct Classes {
     known: AHashMap<u64, Class>,
+    /// A direct-mapped cache of the verdicts on the members of a class that give some answers.
+    verdicts: Vec<Option<(u64, Answers, bool)>>,
     cells: CellPool,
     memory: Option<Reservation>,
 }
@@ -45,13 +54,6 @@ impl CellPool {
             Cell::Text(text) if text.len() <= SHORT_BYTES => {
                 *self.short_texts.entry(text.as_bytes().into()).or_insert(next)
             }
-            // A number that all classes have, such as their size, is among the cells of the first.
-            Cell::Count(_) | Cell::Integer(_) => self
-                .cells
-                .iter()
-                .take(16)
-                .position(|known| *known == cell)
-                .map_or(next, |it| it as u32),
             _ => next,
         };
         if place == next {
@@ -94,5 +96,24 @@ impl Classes {
             Entry::Vacant(new) => new.insert(Class { verdict: verdict()?, cells: SmallVec::new() }),
         };
         Ok((class, &mut self.cells))
+    }
+
+    /// The verdict on the members of `class` that give these `answers`. The first of them has it found.
+    #[inline(always)]
+    pub(super) fn verdict(
+        &mut self,
+        class: u64,
+        answers: Answers,
+        find: impl FnOnce() -> Result<bool>,
+    ) -> Result<bool> {
+        if self.verdicts.is_empty() {
+            self.verdicts.resize(VERDICT_SLOTS, None);
+        }
+        let hash = answers.iter().fold(class, |hash, answer| mixed(hash) ^ answer);
+        let slot = &mut self.verdicts[slot_of(hash, VERDICT_SLOTS)];
+        match *slot {
+            Some((known, given, verdict)) if (known, given) == (class, answers) => Ok(verdict),
+            _ => Ok(slot.insert((class, answers, find()?)).2),
+        }
     }
 }

@@ -152,6 +152,17 @@ impl<'a> Driver<'a> {
         items: impl Iterator<Item = Result<I>> + Send,
         chunk: usize,
         compute: impl Fn(Vec<I>, &mut Listing) -> Result<T> + Sync,
+        fold: impl FnMut(T) -> Result<()> + Send,
+    ) -> Result<()> {
+        self.stream_stage(Stage::split(name), items, chunk, compute, fold)
+    }
+
+    pub(crate) fn stream_stage<I: Display + Send, T: Serialize + DeserializeOwned + Send>(
+        &mut self,
+        stage: Stage,
+        items: impl Iterator<Item = Result<I>> + Send,
+        chunk: usize,
+        compute: impl Fn(Vec<I>, &mut Listing) -> Result<T> + Sync,
         mut fold: impl FnMut(T) -> Result<()> + Send,
     ) -> Result<()> {
         let is_stored = self.checkpoint.is_some();
@@ -179,7 +190,7 @@ impl<'a> Driver<'a> {
             compute(good, listing)
         };
         let count = count.map(|count| count.div_ceil(chunk.max(1)));
-        self.drive_typed(Stage::split(name), count, &mut units, compute, move |_, it| fold(it))
+        self.drive_typed(stage, count, &mut units, compute, move |_, it| fold(it))
     }
 
     /// Whether [`Driver::stage`] would compute any unit of `stage`, so that it is worth preparing for.
@@ -260,7 +271,11 @@ impl<'a> Driver<'a> {
         self.stages.extend((!stage.is_preparation).then(|| stage.name.clone()));
         if let Some(shards) = &self.shards {
             let (extent, records) = shards.stage(&stage.name)?;
-            self.run.progress().begin(&stage.name, Some(extent.units as u64));
+            self.run.progress().begin_share(
+                stage.name.clone(),
+                Some(extent.units as u64),
+                stage.share,
+            );
             return self.merge(work, extent.units, records, &self.destination());
         }
         self.do_own_units(work, units)?;
@@ -288,7 +303,7 @@ impl<'a> Driver<'a> {
         let shard = self.plan.shard;
         let is_ours = |unit| stage.falls_to(shard, unit);
         let total = work.units.map(|units| (0..units).filter(|&unit| is_ours(unit)).count() as u64);
-        self.run.progress().begin(&stage.name, total);
+        self.run.progress().begin_share(stage.name.clone(), total, stage.share);
 
         let mut extent = Extent::default();
         let mut ours = units.filter(|unit| {

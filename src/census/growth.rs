@@ -14,17 +14,6 @@ pub(crate) struct Size {
     pub(crate) memory_bytes: f64,
 }
 
-impl std::ops::Mul<f64> for Size {
-    type Output = Self;
-
-    fn mul(self, factor: f64) -> Self {
-        let Self { work, rows, stored, memory_bytes } = self;
-        let [work, rows, stored, memory_bytes] =
-            [work, rows, stored, memory_bytes].map(|it| it * factor);
-        Self { work, rows, stored, memory_bytes }
-    }
-}
-
 /// The share that each stage has of all their `works`.
 pub(crate) fn shares(works: impl IntoIterator<Item = f64>) -> std::vec::IntoIter<f64> {
     let mut works = Vec::from_iter(works);

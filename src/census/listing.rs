@@ -3,17 +3,18 @@
 //! A large census lists an object field by field, so that only the fields that the condition reads are
 //! computed for one that fails it. Objects also fall into *classes*, such as the regions of one value,
 //! whose members agree in most fields. Those fields, and what they decide of the condition, are computed
-//! once for a class.
+//! once for a class. If the verdict also turns on an object's own fields, the census may *answer* the
+//! condition's [queries](Query) without making the cells. Members that answer alike share their verdict too.
 
 use std::sync::Mutex;
 
 use smallvec::SmallVec;
 
 use super::Plan;
-use super::classes::{CellPool, Class, Classes};
+use super::classes::{Answers, CellPool, Class, Classes};
 use super::piece::Destination;
 use super::rows::UnitRows;
-use crate::report::{Cell, Condition, Fields, Row};
+use crate::report::{Cell, Condition, Fields, Query, Row};
 use crate::run::{Run, lock};
 use crate::{Error, Result};
 
@@ -26,6 +27,8 @@ pub(super) struct Lister<'a> {
     is_wanted: bool,
     condition: Option<&'a Condition>,
     fields: &'a [Field],
+    /// What the condition asks of the fields that a class does not share.
+    queries: Vec<(&'a str, Query)>,
     destination: &'a Destination,
     /// Those that no unit is using.
     spare_classes: Mutex<Vec<Classes>>,
@@ -71,8 +74,14 @@ impl<'a> Lister<'a> {
         to: &'a Destination,
     ) -> Self {
         let (is_wanted, condition) = (plan.lists(), plan.early_condition());
+        let mut queries = Vec::new();
+        for Field { name, .. } in fields.iter().filter(|field| !field.is_shared) {
+            let each = condition.into_iter().flat_map(|condition| condition.queries(name));
+            queries.extend(each.map(|query| (name.as_str(), query)));
+        }
+        queries.dedup();
         let spare_classes = Mutex::default();
-        Self { run, is_wanted, condition, fields, destination: to, spare_classes }
+        Self { run, is_wanted, condition, fields, queries, destination: to, spare_classes }
     }
 
     pub(super) fn listing(&'a self) -> Listing<'a> {
@@ -95,6 +104,19 @@ impl<'a> Lister<'a> {
         }
         let verdict = condition.verdict(cells.iter().map(|(name, cell)| (*name, cell.as_ref())));
         verdict.map_err(|error| error.in_source("--where"))
+    }
+
+    #[inline(always)]
+    fn answers(&self, answer: impl Fn(&str, &Query) -> Option<u64>) -> Option<Answers> {
+        let mut answers = Answers::default();
+        for (place, (field, query)) in self.queries.iter().enumerate() {
+            *answers.get_mut(place)? = answer(field, query)?;
+        }
+        Some(answers)
+    }
+
+    fn holds(&self, cell: CellOf) -> Result<bool> {
+        Ok(self.verdict(|_| true, cell)? == Some(true))
     }
 
     /// The entry of the `class` of the object of `cell`.
@@ -140,17 +162,39 @@ impl<'a> Listing<'a> {
         if self.keeps(class, cell)? { self.add_kept(class, cell) } else { Ok(()) }
     }
 
+    /// As [`Self::add_by_field`], for an object that can `answer` some queries about its own fields. An answer
+    /// is any number that decides the true one.
+    #[inline(always)]
+    pub(crate) fn add_by_answer(
+        &mut self,
+        class: u64,
+        answer: impl Fn(&str, &Query) -> Option<u64>,
+        cell: CellOf,
+    ) -> Result<()> {
+        let lister = self.lister;
+        let is_kept = match self.verdict_of_class(Some(class), cell)? {
+            Some(verdict) => verdict,
+            None => match lister.answers(answer) {
+                Some(answers) => self.classes.verdict(class, answers, || lister.holds(cell))?,
+                None => lister.holds(cell)?,
+            },
+        };
+        if is_kept { self.add_kept(Some(class), cell) } else { Ok(()) }
+    }
+
     /// Whether such an object is to be listed.
     pub(crate) fn keeps(&mut self, class: Option<u64>, cell: CellOf) -> Result<bool> {
+        self.verdict_of_class(class, cell)?.map_or_else(|| self.lister.holds(cell), Ok)
+    }
+
+    /// Likewise, unless that turns on its own fields.
+    fn verdict_of_class(&mut self, class: Option<u64>, cell: CellOf) -> Result<Option<bool>> {
         let lister = self.lister;
         if !lister.is_wanted || lister.condition.is_none() {
-            return Ok(lister.is_wanted);
+            return Ok(Some(lister.is_wanted));
         }
         let class = class.map(|class| lister.class(class, cell, &mut self.classes)).transpose()?;
-        match class.and_then(|(class, _)| class.verdict) {
-            Some(verdict) => Ok(verdict),
-            None => Ok(lister.verdict(|_| true, cell)? == Some(true)),
-        }
+        Ok(class.and_then(|(class, _)| class.verdict))
     }
 
     /// Lists an object that it [keeps](Self::keeps).

@@ -25,8 +25,12 @@ pub(super) fn released_name(job: &str) -> String {
     job.replace(BY_MEANING, "")
 }
 
+/// These follow the name of a job that lists every object, and of one that lists those of a condition.
+pub(super) const LISTED: &str = ", listed";
+pub(super) const LISTED_WHERE: &str = ", listed where ";
+
 fn listed(job: &str) -> String {
-    format!("{job}, listed")
+    format!("{job}{LISTED}")
 }
 
 /// `command` without `flag` and its value.
@@ -293,9 +297,9 @@ impl Plan {
             _ if !self.lists => job.to_owned(),
             _ if self.chooses_late => listed(job),
             Some((text, condition)) if condition.depends_on_meaning() => {
-                format!("{job}, listed where {text}{BY_MEANING}")
+                format!("{job}{LISTED_WHERE}{text}{BY_MEANING}")
             }
-            Some((text, _)) => format!("{job}, listed where {text}"),
+            Some((text, _)) => format!("{job}{LISTED_WHERE}{text}"),
             None => listed(job),
         }
     }

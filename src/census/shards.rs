@@ -112,13 +112,13 @@ impl Shards {
     /// Whether they hold the rows of a listing.
     #[cfg(feature = "cli")]
     pub(crate) fn are_listed(&self) -> bool {
-        self.0[0].1.job.ends_with(", listed") || self.0[0].1.job.contains(", listed where ")
+        self.list_all() || self.0[0].1.job.contains(super::plan::LISTED_WHERE)
     }
 
     /// Whether they hold every row of a listing.
     #[cfg(feature = "cli")]
     pub(crate) fn list_all(&self) -> bool {
-        self.0[0].1.job.ends_with(", listed")
+        self.0[0].1.job.ends_with(super::plan::LISTED)
     }
 
     pub(super) fn expect_job(&self, job: &str) -> Result<()> {

@@ -9,6 +9,8 @@ pub struct Stage {
     pub(super) sharing: Sharing,
     /// Whether it only prepares for the next stage, so that a run which has done that leaves it out.
     pub(super) is_preparation: bool,
+    /// About what part of the job's time it takes.
+    pub(super) share: Option<f64>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,7 +26,7 @@ pub(super) enum Sharing {
 impl Stage {
     /// A stage whose units are dealt out among the shards.
     pub fn split(name: impl Into<String>) -> Self {
-        Self { name: name.into(), sharing: Sharing::Split, is_preparation: false }
+        Self { name: name.into(), sharing: Sharing::Split, is_preparation: false, share: None }
     }
 
     /// A layer that later stages read, so that every shard computes all of it.
@@ -37,8 +39,14 @@ impl Stage {
         Self { sharing: Sharing::Exchanged, ..Self::split(name) }
     }
 
+    /// A preparation, whose time counts toward the share of the next stage.
     pub(crate) fn preparing(self) -> Self {
-        Self { is_preparation: true, ..self }
+        Self { is_preparation: true, ..self.with_share(0.0) }
+    }
+
+    /// Lets the progress estimate the whole job, of whose time this stage takes about `share`.
+    pub(crate) fn with_share(self, share: impl Into<Option<f64>>) -> Self {
+        Self { share: share.into(), ..self }
     }
 
     /// The same stage, in a run that will read none of its results but for the totals.

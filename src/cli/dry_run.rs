@@ -40,6 +40,28 @@ pub(super) struct DryRun<'a> {
     pub(super) shards: u32,
 }
 
+/// What makes the whole of a census take more memory than a shard of it.
+#[derive(Clone, Copy)]
+pub(super) enum MemoryGrowth {
+    /// Nothing that its [`Size`] does not tell.
+    None,
+    /// Each unit has its own table, and the more units there are, the harder the hardest is.
+    HardestUnit,
+    /// The units fill one cache, in which they find ever more of what they need.
+    SharedCache,
+}
+
+impl MemoryGrowth {
+    /// The memory grows as this power of the work. These are fits to measured runs.
+    fn exponent(self) -> f64 {
+        match self {
+            Self::None => 0.0,
+            Self::HardestUnit => 0.2,
+            Self::SharedCache => 0.35,
+        }
+    }
+}
+
 /// What a run costs.
 #[derive(Clone, Copy)]
 struct Costs {
@@ -51,7 +73,7 @@ struct Costs {
 
 impl DryRun<'_> {
     /// Estimates it from ever larger shards of itself, for want of a bound that can be lowered.
-    pub(super) fn by_shards(&self) -> Result<()> {
+    pub(super) fn by_shards(&self, growth: MemoryGrowth) -> Result<()> {
         // An even count would keep step with what alternates among the units.
         let counts =
             (1..=12).rev().map(|power| 3_u32.pow(power)).filter(|&count| count > self.shards);
@@ -60,11 +82,15 @@ impl DryRun<'_> {
             Size { work, rows: work, stored: work, memory_bytes: 0.0 }
         };
         let parts = counts.map(|count| (vec![format!("--shard=1/{count}")], size(count)));
-        self.by_trials(parts.chain([(Vec::new(), size(self.shards))]).collect())
+        self.estimate(parts.chain([(Vec::new(), size(self.shards))]).collect(), growth)
     }
 
     /// Estimates the last of `trials`, which grow, from some of them.
     pub(super) fn by_trials(&self, trials: Vec<Trial>) -> Result<()> {
+        self.estimate(trials, MemoryGrowth::None)
+    }
+
+    fn estimate(&self, trials: Vec<Trial>, growth: MemoryGrowth) -> Result<()> {
         let Some(&(_, whole)) = trials.last() else { return Ok(()) };
         let (mut first, mut estimate, mut least_work) = (None, None::<Costs>, 0.0);
         for (flags, size) in trials {
@@ -74,7 +100,7 @@ impl DryRun<'_> {
             let Some(costs) = self.measure(&flags)? else { break };
             let base: (Size, Costs) = *first.get_or_insert((size, costs));
             let (latest, extra) =
-                (self.scaled(base, (size, costs), whole), costs.seconds - base.1.seconds);
+                (self.scaled(base, (size, costs), whole, growth), costs.seconds - base.1.seconds);
             let is_near = |it: Costs| (it.seconds / latest.seconds).ln().abs() < AGREEMENT.ln();
             let is_steady = extra > ENOUGH_SECONDS && estimate.is_some_and(is_near);
             estimate = (extra > ENOUGH_SECONDS / 8.0 || size == whole).then_some(latest);
@@ -87,7 +113,13 @@ impl DryRun<'_> {
     }
 
     /// The costs of the `whole`, on the line through those of two trials.
-    fn scaled(&self, first: (Size, Costs), (size, last): (Size, Costs), whole: Size) -> Costs {
+    fn scaled(
+        &self,
+        first: (Size, Costs),
+        (size, last): (Size, Costs),
+        whole: Size,
+        growth: MemoryGrowth,
+    ) -> Costs {
         let on_line = |cost: fn(Costs) -> f64, measure: fn(Size) -> f64| {
             let slope = (cost(last) - cost(first.1)) / (measure(size) - measure(first.0));
             let more = slope * (measure(whole) - measure(size));
@@ -95,11 +127,14 @@ impl DryRun<'_> {
         };
         let [listed, stored]: [fn(Size) -> f64; 2] =
             if self.lists { [|it| it.rows; 2] } else { [|_| 0.0, |it| it.stored] };
+        let memory = |(peak, fixed): (f64, f64)| {
+            let factor = (whole.work / size.work).powf(growth.exponent());
+            let grown = (peak - fixed).max(0.0) * (factor - 1.0);
+            peak + grown + whole.memory_bytes - size.memory_bytes
+        };
         Costs {
             seconds: on_line(|it| it.seconds, |it| it.work),
-            memory_bytes: last
-                .memory_bytes
-                .map(|bytes| bytes + whole.memory_bytes - size.memory_bytes),
+            memory_bytes: last.memory_bytes.zip(first.1.memory_bytes).map(memory),
             output_bytes: on_line(|it| it.output_bytes, listed),
             checkpoint_bytes: on_line(|it| it.checkpoint_bytes, stored),
         }

@@ -32,6 +32,39 @@ impl<K: PartialEq> Pace<K> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::census::Plan;
+    use crate::games::geography::{Census, Collection, ConnectedGraphs, Criteria, Profiles};
+    use crate::games::sylver::{CensusOptions, census};
+    use crate::run::Run;
+    use crate::sums::{Study, Summary};
+    use crate::values::Values;
+
+    #[test]
+    fn the_shares_of_a_census_make_up_nearly_the_whole() -> crate::Result<()> {
+        let family = ConnectedGraphs::new(1..=6)?;
+        let graphs = Collection::generate(&family, &Run::new())?;
+        let one_by_one = Census::new().with_shortcuts(Census::shortcuts().without("sweep")?);
+        let bounded = CensusOptions { max_frobenius: Some(15), ..CensusOptions::new(99) };
+        for (case, plan) in
+            (0..7).flat_map(|case| [(case, Plan::new()), (case, Plan::new().listing())])
+        {
+            let (run, rows) = (&Run::new(), &mut Vec::new());
+            let values = Values::new(run);
+            let sums = Study::new(&values, &values.born_by(2)?, &values.born_by(1)?)?;
+            match case {
+                0 => _ = one_by_one.of_connected(&family, &plan, run, rows)?,
+                1 => _ = Criteria::new().score(&graphs, &plan, run, rows)?,
+                2 => _ = Profiles::new().score(&graphs, &plan, run, rows)?,
+                3 => _ = census(&bounded, &plan, run, rows)?,
+                4 => _ = sums.lookup(&Summary::standard(), &plan, rows)?,
+                5 => _ = sums.companions(&plan, rows)?,
+                _ => _ = sums.words(&plan, rows)?,
+            }
+            let done = run.progress().share_done();
+            assert!(done.is_some_and(|done| (0.8..1.001).contains(&done)), "{case}: {done:?}");
+        }
+        Ok(())
+    }
 
     #[test]
     fn a_slow_start_and_replayed_work_do_not_count() {

@@ -5,6 +5,7 @@ use std::time::Duration;
 use super::Session;
 use super::arguments::{PlotArgs, one_of};
 use super::census::CensusArgs;
+use super::dry_run::MemoryGrowth;
 use super::quantities::parse_duration;
 use super::session::Status;
 use crate::census::{Plan, Shards};
@@ -138,7 +139,7 @@ impl StudyArgs {
         if let Some(dry_run) =
             self.census.dry_run(!matches!(study.by, By::Order | By::Size), session)
         {
-            return dry_run.by_shards();
+            return dry_run.by_shards(MemoryGrowth::HardestUnit);
         }
         let by = self.by;
         let plan = match (by, session.merged.get()) {

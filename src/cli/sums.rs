@@ -6,6 +6,7 @@ use ahash::AHashSet;
 
 use super::arguments::PlotArgs;
 use super::census::CensusArgs;
+use super::dry_run::MemoryGrowth;
 use super::value::EXPRESSIONS;
 use crate::cli::Session;
 use crate::sums::{Reading, Study, Summary};
@@ -26,6 +27,12 @@ pub(super) enum Command {
 
 impl Command {
     pub(super) fn execute(self, session: &Session) -> Result<()> {
+        let (Self::Bounds(Bounds { census, .. })
+        | Self::Lookup(Lookup { census, .. })
+        | Self::Companions(Companions { census, .. })) = &self;
+        if let Some(dry_run) = census.dry_run(false, session) {
+            return dry_run.by_shards(MemoryGrowth::SharedCache);
+        }
         let values = Values::new(session.run());
         match self {
             Self::Bounds(bounds) => bounds.execute(&values, session),
@@ -63,9 +70,6 @@ impl Bounds {
             self.plot.save(session, || reading.plot());
             return Ok(());
         }
-        if let Some(dry_run) = self.census.dry_run(false, session) {
-            return dry_run.by_shards();
-        }
         let plan = self.census.plan(session)?;
         let bounds = self.pools.study(values, session)?.bounds(&plan, &mut session)?;
         self.plot.save(session, || bounds.plot());
@@ -95,9 +99,6 @@ pub(super) struct Lookup {
 impl Lookup {
     fn execute(self, values: &Values, mut session: &Session) -> Result<()> {
         let summaries = if self.summary.is_empty() { Summary::standard() } else { self.summary };
-        if let Some(dry_run) = self.census.dry_run(false, session) {
-            return dry_run.by_shards();
-        }
         let plan = self.census.plan(session)?;
         let lookup = self.pools.study(values, session)?.lookup(&summaries, &plan, &mut session)?;
         self.plot.save(session, || lookup.plot());
@@ -129,9 +130,6 @@ pub(super) struct Companions {
 
 impl Companions {
     fn execute(self, values: &Values, mut session: &Session) -> Result<()> {
-        if let Some(dry_run) = self.census.dry_run(false, session) {
-            return dry_run.by_shards();
-        }
         let plan = self.census.plan(session)?;
         let pool = match &self.pool {
             Some(path) => read_pool(values, path, session)?,

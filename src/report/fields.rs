@@ -66,13 +66,7 @@ impl Fields {
         self
     }
 
-    /// Says that the objects of one class in a listing agree in all fields but their `own`.
-    pub(crate) fn shared_but_for(mut self, own: &[&str]) -> Self {
-        self.0.iter_mut().for_each(|field| field.is_shared = !own.contains(&&*field.name));
-        self
-    }
-
-    /// Says that they agree in the fields of these `names`.
+    /// Says that the objects of one class in a listing agree in the fields of these `names`.
     pub(crate) fn shared(mut self, names: &[&str]) -> Self {
         self.0.iter_mut().for_each(|field| field.is_shared = names.contains(&&*field.name));
         self

@@ -32,6 +32,7 @@ mod writer;
 pub use cell::Cell;
 pub(crate) use columns::{FieldType, Scalar};
 pub use expression::Condition;
+pub(crate) use expression::Query;
 pub(crate) use fields::Fields;
 pub(crate) use kind::Kind;
 pub use released::*;

@@ -22,9 +22,8 @@ pub struct Progress {
 struct Notes {
     stage: String,
     total: Option<u64>,
-    /// The shares of the job's work that are done before this stage and in it, and that of the next.
+    /// The shares of the job's work that are done before this stage and in it.
     shares: Option<(f64, f64)>,
-    next_share: Option<f64>,
     /// That of the oldest search under way, with when it began, or else that of one which was stopped.
     standing: Option<(Option<Instant>, Standing)>,
     earlier: Spent,
@@ -75,16 +74,16 @@ pub struct Snapshot {
 impl Progress {
     /// Begins a stage of `total` units, with none done.
     pub fn begin(&self, stage: impl Into<String>, total: Option<u64>) {
-        let notes = &mut *lock(&self.notes);
-        (notes.stage, notes.total) = (stage.into(), total);
-        let before = notes.shares.map_or(0.0, |(before, own)| before + own);
-        notes.shares = notes.next_share.take().map(|share| (before, share));
-        self.done.store(0, Ordering::Relaxed);
+        self.begin_share(stage.into(), total, None);
     }
 
-    /// Says what `share` of the job's work the next stage is.
-    pub(crate) fn expect_share(&self, share: Option<f64>) {
-        lock(&self.notes).next_share = share;
+    /// Likewise, for a stage that is this `share` of the job's work, if that is known.
+    pub(crate) fn begin_share(&self, stage: String, total: Option<u64>, share: Option<f64>) {
+        let notes = &mut *lock(&self.notes);
+        (notes.stage, notes.total) = (stage, total);
+        let before = notes.shares.map_or(0.0, |(before, own)| before + own);
+        notes.shares = share.map(|share| (before, share));
+        self.done.store(0, Ordering::Relaxed);
     }
 
     /// Counts finished units of the current stage.

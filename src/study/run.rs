@@ -12,7 +12,7 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 use super::stored::StoredTotals;
 use super::totals::TotalsBySize;
 use super::{By, Findings, Lineup, Measurement, Naming, Study, UNNAMED_GAME};
-use crate::census::{Driver, Job, Listing, Plan};
+use crate::census::{Driver, Job, Listing, Plan, Stage};
 use crate::report::{Row, Sink};
 use crate::run::{Run, Turns};
 use crate::search::{Measurable, Search};
@@ -203,8 +203,8 @@ impl Study {
             // A halt may have cut the count of the group short.
             run.check()?;
             let chunk = if is_shared { usize::MAX } else { chunk };
-            run.progress().expect_share(Some(share).filter(|_| plan.merged.is_empty()));
-            driver.stream(name, items, chunk, compute, |unit: StoredTotals| {
+            let stage = Stage::split(name).with_share(plan.merged.is_empty().then_some(share));
+            driver.stream_stage(stage, items, chunk, compute, |unit: StoredTotals| {
                 findings.totals.merge(&unit.into());
                 Ok(())
             })?;

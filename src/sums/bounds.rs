@@ -8,7 +8,7 @@ use crate::Result;
 use crate::census::{Listing, Plan, Stage};
 use crate::game::Outcome;
 use crate::report::{Fields, Kind, Row, Sink};
-use crate::values::{OUTCOMES, class};
+use crate::values::{Dyadic, OUTCOMES, class};
 
 /// Counts of sums. Those from `settled` to `by_both` count only open sums.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -153,9 +153,8 @@ impl Study {
                 "outcome",
             ]);
         let mut driver = job.listing(fields).start(plan, self.values.run(), sink)?;
-        self.values.run().progress().expect_share(Some(1.0));
         driver.stage(
-            Stage::split("sums"),
+            Stage::split("sums").with_share(1.0),
             self.first.len(),
             |unit, listing| self.read_sums_with(&self.first[unit], listing),
             |(first, tallies)| {
@@ -179,8 +178,13 @@ impl Study {
             tallies[class(second.outcome)].count(&predictions);
             if listing.is_wanted() {
                 let outcomes = 4 * class(first.outcome) + class(second.outcome);
-                listing.add_by_field(
-                    Some(16 * predictions.code() + outcomes as u64),
+                listing.add_by_answer(
+                    16 * predictions.code() + outcomes as u64,
+                    |field, _| match field {
+                        "first" => Some(first.value.index()),
+                        "second" => Some(second.value.index()),
+                        _ => predictions.number(field).and_then(code),
+                    },
                     &|field| {
                         Ok(match field {
                             "first" => (&first.text).into(),
@@ -198,4 +202,10 @@ impl Study {
         }
         Ok((class(first.outcome) as u8, tallies))
     }
+}
+
+/// A word that tells `number` from all others, unless its numerator is huge.
+fn code(number: Dyadic) -> Option<u64> {
+    let numerator = i32::try_from(number.numerator()).ok()?.cast_unsigned();
+    Some(u64::from(numerator) << 32 | u64::from(number.denominator().ilog2()))
 }

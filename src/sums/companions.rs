@@ -7,7 +7,7 @@
 use bitvec::vec::BitVec;
 
 use super::{Class, Outcomes, Study};
-use crate::census::{Driver, Listing, Plan, ShardGain, Stage};
+use crate::census::{Driver, Listing, Plan, ShardGain, Stage, shares};
 use crate::report::{Cell, Fields, Kind, Row, Sink};
 use crate::values::OUTCOMES;
 use crate::{Error, Result};
@@ -75,10 +75,17 @@ impl Study {
             Fields::new().numbers(&["size"]).with(&["companions"], Kind::set(self.value_kind()));
         let mut driver =
             job.listing(fields).gaining(ShardGain::Listing).start(plan, self.values.run(), sink)?;
-        let outcomes = self.outcomes(&mut driver)?;
+        // A sum takes about as long as 100 pairs of games, and a set as 3.
+        let (games, progress) = (self.first.len() as u64, self.values.run().progress());
+        let (pairs, all_sets) = (games * (games - 1) / 2, 1 << count);
+        let mut shares =
+            shares([100 * games * count as u64, pairs, 3 * all_sets].map(|it| it as f64));
+        let outcomes = self.outcomes(shares.next().unwrap_or_default(), &mut driver)?;
         driver.declare(&Fields::new().with(&["example"], Kind::sequence(Kind::label())));
-        let _held = self.values.run().reserve((1 << count) / 8)?;
+        let _held = self.values.run().reserve(all_sets / 8)?;
+        progress.begin_share("pairs".into(), Some(pairs), shares.next());
         let failing = self.failing_sets(&outcomes)?;
+        progress.begin_share("sets".into(), Some(all_sets), shares.next());
         let named = |set: u32| -> Vec<String> {
             let members = self.second.iter().enumerate().filter(|(index, _)| set >> index & 1 == 1);
             members.map(|(_, part)| part.text.clone()).collect()
@@ -90,6 +97,7 @@ impl Study {
                 subsets(count, size).filter(|&set| !failing[set as usize]).collect();
             let (sets, example) =
                 (subsets(count, size).count() as u64, separating.first().map(|&set| named(set)));
+            progress.advance(sets);
             sizes.push(SetSize { size, sets, separating: separating.len() as u64, example });
             driver.total(sizes[size - 1].row())?;
             if !separating.is_empty() {
@@ -116,6 +124,7 @@ impl Study {
             for other in &words[..index] {
                 failing.set(full_set & !((word[0] ^ other[0]) | (word[1] ^ other[1])), true);
             }
+            self.values.run().progress().advance(index as u64);
         }
         close_downward(failing.as_raw_mut_slice());
         Ok(failing)
@@ -129,7 +138,7 @@ impl Study {
         let fields = Fields::new().with(&["word"], Kind::letters("LRNP")).numbers(&["values"]);
         let job = job.listing(fields.with(&["value"], self.value_kind()));
         let mut driver = job.gaining(ShardGain::Listing).start(plan, self.values.run(), sink)?;
-        let outcomes = self.outcomes(&mut driver)?;
+        let outcomes = self.outcomes(1.0, &mut driver)?;
         let letter = |&class: &u8| OUTCOMES[usize::from(class)].name();
         let word = |row: &Vec<u8>| row.iter().map(letter).collect();
         let named = |Class { label, members }| {
@@ -167,7 +176,7 @@ fn list<T: Sync>(
         units[unit].iter().for_each(|item| listing.add(|| row(item)));
         Ok(())
     };
-    driver.stage(Stage::split("listing"), units.len(), list_unit, Ok)
+    driver.stage(Stage::split("listing").with_share(0.0), units.len(), list_unit, Ok)
 }
 
 /// The subsets of `size` out of `count` things, in increasing order, by Gosper's hack.

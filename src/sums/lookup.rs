@@ -175,7 +175,10 @@ impl Study {
         let job = self.job("lookup", "sums lookup").words(self.both_pools());
         let job = job.flag("summary", summaries).listing(self.lookup_fields(summaries));
         let mut driver = job.gaining(ShardGain::Listing).start(plan, self.values.run(), sink)?;
-        let outcomes = self.outcomes(&mut driver)?;
+        // To list a sum takes about three times as long as to solve it.
+        let listing_work = if plan.lists() { 3.0 } else { 0.0 };
+        let share = 1.0 / (1.0 + listing_work * summaries.len() as f64);
+        let outcomes = self.outcomes(share, &mut driver)?;
         let mut resolutions = Vec::new();
         for (index, summary) in summaries.iter().enumerate() {
             let classes =
@@ -198,7 +201,8 @@ impl Study {
                         self.list_cell(summary, [&firsts[row], seconds], &outcomes, listing)
                     })
                 };
-                driver.stage(Stage::split(name), firsts.len() * seconds.len() / width, list, Ok)?;
+                let stage = Stage::split(name).with_share(listing_work * share);
+                driver.stage(stage, firsts.len() * seconds.len() / width, list, Ok)?;
             }
         }
         driver.finish()?;

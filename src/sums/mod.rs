@@ -137,15 +137,15 @@ impl Study {
         self.values.marked_stops_of_sum(first.value, second.value)
     }
 
-    /// Solves every sum.
-    fn outcomes(&self, driver: &mut Driver) -> Result<Outcomes> {
+    /// Solves every sum, which is this `share` of the study's time.
+    fn outcomes(&self, share: f64, driver: &mut Driver) -> Result<Outcomes> {
         let (run, sums) = (self.values.run(), self.first.len() as u64 * self.second.len() as u64);
         let held = run.expect_room(sums).and_then(|()| run.reserve(sums))?;
         let solve =
             |first, second| Ok(class(MarkedStop::outcome(self.stops_of(first, second)?)) as u8);
         let mut rows = Vec::new();
         driver.stage(
-            Stage::whole("outcomes"),
+            Stage::whole("outcomes").with_share(share),
             self.first.len(),
             |unit, _| self.second.iter().map(|second| solve(&self.first[unit], second)).collect(),
             |row| {

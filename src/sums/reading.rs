@@ -172,20 +172,30 @@ impl Predictions {
     pub(super) fn cell(&self, field: &str) -> Cell {
         let named = |prediction: Prediction| prediction.outcome().map(Outcome::name).into();
         match field {
-            "left_min" => Cell::text(self.ranges[0].start()),
-            "left_max" => Cell::text(self.ranges[0].end()),
-            "right_min" => Cell::text(self.ranges[1].start()),
-            "right_max" => Cell::text(self.ranges[1].end()),
             "reading" => self.verdict.name().into(),
             "by_stops" => named(self.by_stops),
             "by_weight" => named(self.by_stops.or(self.by_weight)),
             "by_marks" => named(self.by_marks),
             "by_both" => named(self.by_marks.or(self.by_weight)),
             "outcome" => self.outcome.name().into(),
-            "left_stop" => Cell::text(self.stops[0]),
-            "right_stop" => Cell::text(self.stops[1]),
-            _ => unreachable!("a sum has no {field}"),
+            _ => {
+                self.number(field).map_or_else(|| unreachable!("a sum has no {field}"), Cell::text)
+            }
         }
+    }
+
+    /// The number in that field, if it holds one.
+    #[inline]
+    pub(super) fn number(&self, field: &str) -> Option<Dyadic> {
+        Some(match field {
+            "left_min" => *self.ranges[0].start(),
+            "left_max" => *self.ranges[0].end(),
+            "right_min" => *self.ranges[1].start(),
+            "right_max" => *self.ranges[1].end(),
+            "left_stop" => self.stops[0],
+            "right_stop" => self.stops[1],
+            _ => return None,
+        })
     }
 
     /// A number that tells the verdict, the outcome and what each rule says.

@@ -2,14 +2,25 @@
 
 use lastmove::report::{Cell, Condition, Row};
 
-use crate::common::Json;
+use crate::common::{Json, run_with_input};
 use crate::shards::in_folder;
 
 /// Each condition mixes fields that a class shares with fields that it does not.
 const CASES: [(&str, &[&str]); 7] = [
     (
         "sylver census --max-genus 11",
-        &["multiplicity==4", "(frobenius<9)or(length(winning_moves)>2)"],
+        &[
+            "multiplicity==4",
+            "(frobenius<9)or(length(winning_moves)>2)",
+            "length(generators)==3",
+            "(9)in(generators)and(not((9)in(winning_moves)))",
+            "(12)in(winning_moves)or((64)in(winning_moves))or((1)in(winning_moves))",
+            "(winning_moves==6)or(7==winning_moves)",
+            "(winning_moves=='')and(length(generators)>4)",
+            "(frobenius)in(winning_moves)",
+            "length(if(genus>8,generators,winning_moves))==2",
+            "(8)in(generators)and((9)in(generators))and((10)in(generators))and((11)in(generators))",
+        ],
     ),
     (
         "geography census --max-vertices 6",
@@ -33,6 +44,8 @@ const CASES: [(&str, &[&str]); 7] = [
             "(by_marks==outcome)and(left_max>0)",
             "(by_both==null)or(left_min>1)",
             "by_weight==by_stops",
+            "(left_stop>right_max)and(right_stop<0)",
+            "(right_min==-1/2)or(length(first)>length(second))",
         ],
     ),
     (
@@ -102,4 +115,18 @@ fn a_condition_that_extends_a_listed_checkpoint_stores_every_row() {
         .expect_error(1, "of another job");
     run("merge @all --where mean>").expect_error(2, "--where");
     run("merge @some --where mean>0").expect_error(2, "made with --list");
+}
+
+#[test]
+fn a_list_of_generators_in_any_spelling_finds_its_one_semigroup() {
+    for (condition, found) in [
+        ("generators == '4 7'", vec![vec![4, 7]]),
+        ("'<11, 7, 4>' == generators or generators == '4,6,9'", vec![vec![4, 6, 9], vec![4, 7]]),
+        ("generators != '2 3' and genus < 3", vec![vec![3, 4, 5], vec![2, 5]]),
+    ] {
+        let words = ["sylver", "census", "--max-genus=12", "--format=json", "--where", condition];
+        let rows = run_with_input(&words, "").expect_status(0).rows();
+        let generators = Json::from_iter(rows.iter().map(|row| row["generators"].clone()));
+        assert_eq!(generators, Json::from(found), "{condition}");
+    }
 }

@@ -6,7 +6,7 @@ use crate::census::Size;
 use crate::cli::Session;
 use crate::cli::arguments::{PlotArgs, ShortcutArgs, TimeoutArgs, one_of};
 use crate::cli::census::CensusArgs;
-use crate::cli::dry_run::Trial;
+use crate::cli::dry_run::{MemoryGrowth, Trial};
 use crate::games::domineering::{
     Along, Cell, Census, Evaluator, Reading, Readings, Sweep, SweepCensus,
 };
@@ -177,7 +177,7 @@ impl SweepArgs {
         let sweep = Sweep::new(&read_board(session, &grid)?, junction, self.along)?;
         let sweep = self.timeout.timeout.into_iter().fold(sweep, Sweep::with_timeout);
         if let Some(dry_run) = dry_run {
-            return dry_run.by_shards();
+            return dry_run.by_shards(MemoryGrowth::SharedCache);
         }
         let stations = sweep.run(&plan, run, &mut session)?;
         self.plot.save(session, || Sweep::plot(&stations));

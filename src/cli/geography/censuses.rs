@@ -6,6 +6,7 @@ use super::{Graphs, GraphsArgs};
 use crate::cli::Session;
 use crate::cli::arguments::{PlotArgs, ShortcutArgs, one_of};
 use crate::cli::census::CensusArgs;
+use crate::cli::dry_run::MemoryGrowth;
 use crate::games::geography::{Census, CensusRows, Criteria, Graph, Grouping, Profile, Profiles};
 use crate::report::{Fields, Row, Scalar};
 use crate::{Error, Result};
@@ -47,7 +48,7 @@ impl WinnersArgs {
             Some(dry_run) if census.is_swept() => {
                 return self.graphs.estimate(&dry_run, Census::size);
             }
-            Some(dry_run) => return dry_run.by_shards(),
+            Some(dry_run) => return dry_run.by_shards(MemoryGrowth::HardestUnit),
             None => {}
         }
         let (plan, run) = (self.census.plan(session)?, session.run());

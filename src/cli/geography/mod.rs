@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::Session;
 use super::arguments::InputArgs;
-use super::dry_run::DryRun;
+use super::dry_run::{DryRun, MemoryGrowth};
 use super::orders::{self, Orders, measure_each};
 use super::positions::{Given, Positions, ReadsPositions};
 use super::random::RandomArgs;
@@ -304,7 +304,7 @@ impl GraphsArgs {
     /// Estimates a command whose `size` is known for a family, by lowering the bound on the edges.
     fn estimate(&self, dry_run: &DryRun, size: fn(&ConnectedGraphs) -> Size) -> Result<()> {
         let Graphs::Connected(family) = self.open(dry_run.session)? else {
-            return dry_run.by_shards();
+            return dry_run.by_shards(MemoryGrowth::HardestUnit);
         };
         let trial = |edges| {
             (vec![format!("--max-edges={edges}")], size(&family.clone().with_max_edges(edges)))

@@ -4,7 +4,7 @@ use crate::Result;
 use crate::cli::Session;
 use crate::cli::arguments::{PlotArgs, ShortcutArgs, one_of};
 use crate::cli::census::CensusArgs;
-use crate::cli::dry_run::DryRun;
+use crate::cli::dry_run::{DryRun, MemoryGrowth};
 use crate::games::sylver::{CENSUS_SHORTCUTS, CensusOptions, Invariant, census};
 
 const INVARIANTS: [Invariant; 3] =
@@ -73,7 +73,7 @@ impl Arguments {
 fn estimate(options: CensusOptions, dry_run: &DryRun) -> Result<()> {
     options.check(dry_run.lists)?;
     if !options.visits(dry_run.lists) {
-        return dry_run.by_shards();
+        return dry_run.by_shards(MemoryGrowth::None);
     }
     let trial = |options: CensusOptions| {
         let frobenius = options.max_frobenius.map(|most| format!("--max-frobenius={most}"));

@@ -12,6 +12,8 @@ use super::gallery::{Figure, Gallery};
 use super::regions::{Cropped, Polyominoes};
 use super::{Evaluator, kinds};
 use crate::Result;
+#[cfg(feature = "cli")]
+use crate::census::Size;
 use crate::census::{Job, Listing, Plan, Stage};
 use crate::game::{Outcome, Shortcuts};
 use crate::report::plot::Chart;
@@ -131,19 +133,18 @@ impl Census {
         let job = Job::new(format!("Domineering regions{worth}"), "domineering census")
             .flag("max-cells", [self.max_cells])
             .flag("value", self.listed_value.as_ref().filter(|_| plan.lists()))
-            .listing(region_fields(run).shared_but_for(&["grid"]));
+            .listing(region_fields(run));
         let mut driver =
             job.shortcuts(self.shortcuts, self.has_statistics).start(plan, run, sink)?;
         let mut sizes = Vec::new();
         driver.declare(&Fields::new().numbers_as(Scalar::Fraction, &["max_temperature"]));
         for (cells, share) in Polyominoes::sizes(self.max_cells) {
-            run.progress().expect_share(Some(share));
             let polyominoes = Polyominoes::new(cells);
             let (is_stored, seen) = (plan.is_stored(), DashMap::default());
             let stage = SizeStage { evaluator, is_stored, listed_value, seen };
             let mut totals = CensusTotals::default();
             driver.stage(
-                Stage::split(format!("{cells} cells")),
+                Stage::split(format!("{cells} cells")).with_share(share),
                 polyominoes.units(),
                 |unit, listing| stage.value_unit(polyominoes.unit(unit), listing),
                 |result: UnitResult| {
@@ -163,7 +164,7 @@ impl Census {
 
     /// The size of a census up to `max_cells`.
     #[cfg(feature = "cli")]
-    pub(crate) fn size(max_cells: usize) -> crate::census::Size {
+    pub(crate) fn size(max_cells: usize) -> Size {
         let value_bytes = Evaluator::estimate_values(max_cells) * SEEN_BYTES;
         let bytes = Evaluator::census_bytes(max_cells, max_cells.saturating_sub(2)) + value_bytes;
         Polyominoes::census_size(max_cells, bytes)
@@ -219,14 +220,6 @@ impl SizeStage<'_> {
         Ok((temperature, true))
     }
 
-    /// As [`region_cell`], with the temperature that is known already.
-    fn cell(&self, region: Cropped, value: Value, field: &str) -> Result<Cell> {
-        match field {
-            "temperature" => Ok(Cell::text(self.note_value(value)?.0)),
-            _ => region_cell(region, value, &self.evaluator.values, field),
-        }
-    }
-
     fn value_unit(&self, regions: Vec<Cropped>, listing: &mut Listing) -> Result<UnitResult> {
         let (mut result, mut listed) = (UnitResult::default(), Vec::new());
         let (mut search, values) = (self.evaluator.search(), &self.evaluator.values);
@@ -239,17 +232,19 @@ impl SizeStage<'_> {
             }
             for (region, value) in both {
                 result.totals.count(region, values.outcome(value), temperature);
-                let cell = |field: &str| self.cell(region, value, field);
+                let cell = |field: &str| region_cell(region, value, values, field);
                 if self.listed_value.is_none_or(|listed| listed == value)
                     && listing.keeps(Some(value.index()), &cell)?
                 {
-                    listed.push((region.name_order(), region, value));
+                    listed.push((region, value));
                 }
             }
         }
-        listed.sort_unstable_by_key(|&(order, ..)| order);
-        for (_, region, value) in listed {
-            listing.add_kept(Some(value.index()), &|field| self.cell(region, value, field))?;
+        listed.sort_by_cached_key(|(region, _)| region.name_order());
+        for (region, value) in listed {
+            listing.add_kept(Some(value.index()), &|field| {
+                region_cell(region, value, values, field)
+            })?;
         }
         Ok(result)
     }
@@ -347,7 +342,7 @@ impl CensusTotals {
     }
 }
 
-/// The fields of a listed region.
+/// The fields of a listed region. A class is the regions of one size and value.
 pub(super) fn region_fields(run: &Run) -> Fields {
     Fields::new()
         .with(&["grid"], kinds::region().held_as(Scalar::Name))
@@ -355,6 +350,7 @@ pub(super) fn region_fields(run: &Run) -> Fields {
         .with(&["value"], value_kind(run, Spelling::Display))
         .with(&["outcome"], Kind::words(OUTCOMES))
         .numbers_as(Scalar::Fraction, &["left_stop", "right_stop", "mean", "temperature"])
+        .shared(&["cells", "value", "outcome", "left_stop", "right_stop", "mean", "temperature"])
 }
 
 /// One of those fields.

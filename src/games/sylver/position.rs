@@ -189,17 +189,19 @@ pub(super) fn is_ender(frobenius: u64, genus: u64) -> bool {
 
 /// The minimal generators of the semigroup with these gaps: the members above 0 that are no sum of
 /// two such. None is past F + m, where m is the least.
-pub(super) fn generators_of<B: Bits>(gaps: B) -> Vec<u32> {
-    let (members, frobenius) = (!gaps, gaps.last().unwrap_or(0));
-    let least = members.without_first().first().unwrap_or(frobenius + 1);
-    // Bit i stands for `least` + i. No generator passes F + `least`.
-    let mut unexplained = !(gaps >> (least - 1) >> 1) & B::below(frobenius + 1);
-    let mut generators = Vec::new();
-    while let Some(place) = unexplained.first() {
-        generators.push(least + place);
-        unexplained &= !(members << place);
+#[inline(always)]
+pub(super) fn generators_of<B: Bits>(gaps: B) -> impl Iterator<Item = u32> {
+    let (positive, frobenius) = ((!gaps).without_first(), gaps.last().unwrap_or(0));
+    let least = positive.first().unwrap_or(frobenius + 1);
+    // Bit i stands for `least` + i. No generator passes F + `least`, so the smaller term of a sum that
+    // matters is at most half of that.
+    let mut generators = !(gaps >> (least - 1) >> 1) & B::below(frobenius + 1);
+    let mut terms = generators & B::below((frobenius + 2).saturating_sub(least) / 2);
+    while let Some(place) = terms.first() {
+        generators &= !(positive << place);
+        terms = terms.without_first() & generators;
     }
-    generators
+    generators.ones().map(move |place| least + place)
 }
 
 pub(super) fn too_large(generator: impl fmt::Display) -> Error {

@@ -8,7 +8,7 @@ use num_traits::{Signed, Zero};
 use smallvec::SmallVec;
 
 use super::check::Checker;
-use super::{Binary, Fraction, Name, Op, Program, Unary, fraction};
+use super::{Binary, Fraction, Name, Op, Program, Query, Unary, fraction};
 use crate::report::kind::{Operation, Relation};
 use crate::report::{Cell, Fields, Row};
 use crate::{Error, Result};
@@ -103,6 +103,14 @@ impl Condition {
     /// Whether the condition may read the field `name`. A field that it does not need not be computed.
     pub fn mentions(&self, name: &str) -> bool {
         self.program.names.iter().any(|known| known.word == name)
+    }
+
+    /// Each use of the field `name`.
+    pub(crate) fn queries(&self, name: &str) -> impl Iterator<Item = Query> {
+        let Program { code, names, .. } = &self.program;
+        let reads = move |&at: &usize| matches!(code[at], Op::Read(it) if names[it].word == name);
+        let query = |at| self.program.query(at, |operator| self.relations.contains_key(&operator));
+        (0..code.len()).filter(reads).map(query)
     }
 
     /// Whether the condition is true of `row`: a number other than 0, a list with an item, or the outcome `N`.

@@ -8,9 +8,11 @@ mod check;
 mod condition;
 pub(crate) mod fraction;
 mod parse;
+mod query;
 
 pub use condition::Condition;
 use fraction::Fraction;
+pub(crate) use query::Query;
 
 use crate::Error;
 

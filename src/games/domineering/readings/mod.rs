@@ -17,6 +17,8 @@ use super::census::{region_cell, region_fields};
 use super::regions::{Cropped, Packed, Polyominoes};
 use super::{Evaluator, Player, kinds};
 use crate::Result;
+#[cfg(feature = "cli")]
+use crate::census::Size;
 use crate::census::{Job, Listing, Plan, Stage};
 use crate::report::{Cell, Fields, Kind, Sink};
 use crate::run::{Reservation, Run, lock};
@@ -94,11 +96,12 @@ impl Readings {
         };
         let mut totals: Vec<ReadingTotals> = self.readings.iter().map(named).collect();
         for (cells, share) in Polyominoes::sizes(self.max_cells) {
-            let (stage, units) =
-                (Stage::split(format!("{cells} cells")), 1 << (2 * cells.saturating_sub(10)));
+            let (stage, units) = (
+                Stage::split(format!("{cells} cells")).with_share(share),
+                1 << (2 * cells.saturating_sub(10)),
+            );
             let partitioned =
                 driver.has_work(&stage, units).then(|| partition(cells, units, run)).transpose()?;
-            run.progress().expect_share(Some(share));
             driver.stage(
                 stage,
                 units,
@@ -127,7 +130,7 @@ impl Readings {
 
     /// The size of a study up to `max_cells`.
     #[cfg(feature = "cli")]
-    pub(crate) fn size(max_cells: usize) -> crate::census::Size {
+    pub(crate) fn size(max_cells: usize) -> Size {
         let bytes = Evaluator::census_bytes(max_cells, max_cells.saturating_sub(2));
         Polyominoes::census_size(max_cells, bytes + bucket_bytes(max_cells))
     }
@@ -201,7 +204,6 @@ impl Readings {
 
 fn member_fields(run: &Run) -> Fields {
     region_fields(run)
-        .shared_but_for(&["grid"])
         .with(&["vertical_runs", "horizontal_runs"], Kind::set_of_numbers())
         .numbers(&["packing_low", "packing_high"])
         .with(&["inside"], Kind::yes_or_no())

@@ -7,6 +7,8 @@
 
 use super::packed::{Cropped, Packed};
 use crate::bits::Bits;
+#[cfg(feature = "cli")]
+use crate::census::Size;
 use crate::census::shares;
 use crate::{Error, Result};
 
@@ -103,9 +105,9 @@ impl Polyominoes {
 
     /// The size of a census up to `max_cells`, whose tables take `memory_bytes`.
     #[cfg(feature = "cli")]
-    pub(crate) fn census_size(max_cells: usize, memory_bytes: u64) -> crate::census::Size {
+    pub(crate) fn census_size(max_cells: usize, memory_bytes: u64) -> Size {
         let (work, rows) = (Self::work(max_cells), Self::estimate(max_cells) as f64);
-        crate::census::Size { work, rows, stored: rows, memory_bytes: memory_bytes as f64 }
+        Size { work, rows, stored: rows, memory_bytes: memory_bytes as f64 }
     }
 
     pub(crate) fn new(cells: usize) -> Self {

@@ -4,6 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{Along, Sweep};
 use crate::Result;
+#[cfg(feature = "cli")]
+use crate::census::Size;
 use crate::census::{Job, Listing, Plan, Stage};
 use crate::games::domineering::regions::{CellSet, Cropped, Packed, Polyominoes};
 use crate::games::domineering::value::ValueSearch;
@@ -138,7 +140,6 @@ impl SweepCensus {
         let mut sizes = Vec::new();
         driver.declare(&Fields::new().numbers_as(Scalar::Fraction, &["largest_step"]));
         for (cells, share) in Polyominoes::sizes(self.max_cells) {
-            run.progress().expect_share(Some(share));
             let (polyominoes, mut totals) =
                 (Polyominoes::new(cells), SweepTotals { cells, ..SweepTotals::default() });
             let count_unit = |unit, listing: &mut Listing| {
@@ -149,7 +150,7 @@ impl SweepCensus {
                 }
                 Ok(found)
             };
-            let stage = Stage::split(format!("{cells} cells"));
+            let stage = Stage::split(format!("{cells} cells")).with_share(share);
             driver.stage(stage, polyominoes.units(), count_unit, |found| {
                 totals.absorb(&found);
                 Ok(())
@@ -163,11 +164,11 @@ impl SweepCensus {
 
     /// The size of a census up to `max_cells`.
     #[cfg(feature = "cli")]
-    pub(crate) fn size(max_cells: usize) -> crate::census::Size {
+    pub(crate) fn size(max_cells: usize) -> Size {
         let change_bytes = Polyominoes::estimate(max_cells) * CHANGE_BYTES;
         let bytes = Evaluator::census_bytes(max_cells, max_cells) + change_bytes;
         let size = Polyominoes::census_size(max_cells, bytes);
-        crate::census::Size { stored: Polyominoes::new(max_cells).units() as f64, ..size }
+        Size { stored: Polyominoes::new(max_cells).units() as f64, ..size }
     }
 
     /// An SVG chart of how often a step of one offset, and of two, leaves the value as it is.

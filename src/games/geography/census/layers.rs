@@ -8,6 +8,8 @@ use rayon::prelude::*;
 use super::sweep::{self, SolvedPart};
 use super::{CensusRun, stage_name};
 use crate::Result;
+#[cfg(feature = "cli")]
+use crate::census::Size;
 use crate::census::{Listing, Stage, shares};
 use crate::games::geography::ConnectedGraphs;
 use crate::games::geography::generator::{GraphKey, GraphLayer, each_child, part_count};
@@ -35,9 +37,9 @@ pub(super) fn sweep_bytes(family: &ConnectedGraphs) -> (u64, u64) {
 #[cfg(feature = "cli")]
 impl super::Census {
     /// The size of the sweep of `family`.
-    pub(crate) fn size(family: &ConnectedGraphs) -> crate::census::Size {
+    pub(crate) fn size(family: &ConnectedGraphs) -> Size {
         let (work, rows) = (family.total(|_, edges| work(edges)), family.total(|_, _| 1.0));
-        crate::census::Size { work, rows, stored: rows, memory_bytes: sweep_bytes(family).0 as f64 }
+        Size { work, rows, stored: rows, memory_bytes: sweep_bytes(family).0 as f64 }
     }
 }
 
@@ -74,8 +76,7 @@ impl CensusRun<'_> {
                 next.0 == size.0 && !self.driver.has_done(&Stage::whole(stage_name(next)))
             });
             let (mut solved, memory) = (Vec::new(), run.reserve(SolvedPart::bytes(graphs))?);
-            run.progress().expect_share(Some(share));
-            let stage = if is_read { stage } else { stage.unread() };
+            let stage = if is_read { stage } else { stage.unread() }.with_share(share);
             self.driver.stage_by_unit(
                 stage,
                 own.len(),
@@ -114,7 +115,6 @@ impl CensusRun<'_> {
             keys.dedup();
             Ok(keys)
         };
-        run.progress().expect_share(Some(0.0));
         let stage = Stage::exchanged(format!("growing {}", stage_name(size))).preparing();
         self.driver.stage(stage, below.len(), children, |mut keys: Vec<u64>| {
             keys.retain(|&key| own[GraphKey(key).range(own.len())]);

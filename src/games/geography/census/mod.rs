@@ -11,7 +11,7 @@ use std::sync::{LazyLock, Mutex};
 
 use super::generator::GraphLayer;
 use super::{ConnectedGraphs, Graph, GraphReader, Placed, Question, Rule, SHORTCUTS};
-use crate::census::{Driver, Job, Listing, Plan, ShardGain, Stage};
+use crate::census::{Driver, Job, Listing, Plan, ShardGain, Stage, shares};
 use crate::game::{Shortcut, Shortcuts};
 use crate::report::{Fields, Row, Sink};
 use crate::run::{Run, Turns, lock};
@@ -281,8 +281,14 @@ impl<'a> CensusRun<'a> {
 
     /// Hands each connected graph to the solver. The shards share that work, and each generates all.
     fn one_by_one(&mut self, family: &ConnectedGraphs) -> Result<()> {
-        let mut below = None;
-        for size in family.layers() {
+        /// About the factor by which each edge makes a graph dearer, until 7 pairs in 10 are joined.
+        const WORK_GROWTH: f64 = 1.3;
+
+        let work = |((vertices, edges), graphs): ((usize, usize), u64)| {
+            graphs as f64 * WORK_GROWTH.powi(edges.min(7 * vertices * (vertices - 1) / 20) as i32)
+        };
+        let (mut below, works) = (None, family.layers().zip(family.layer_counts()).map(work));
+        for (size, share) in family.layers().zip(shares(works)) {
             let layer = GraphLayer::above(below.as_ref(), size, self.solver.run)?;
             let solve = |unit: usize, listing: &mut Listing| {
                 let (mut totals, part) = (CensusTotals::default(), layer.part(unit / SLICES));
@@ -295,7 +301,7 @@ impl<'a> CensusRun<'a> {
                 Ok(totals)
             };
             let (stage, units) = (Stage::split(stage_name(size)), layer.parts() * SLICES);
-            self.driver.stage(stage, units, solve, |totals| {
+            self.driver.stage(stage.with_share(share), units, solve, |totals| {
                 self.totals.add(size, totals);
                 Ok(())
             })?;

@@ -105,12 +105,12 @@ impl Winners {
     }
 
     pub(super) fn fields(run: &Run) -> Fields {
-        Fields::new()
-            .with(&["graph6"], kinds::graph(run).held_as(Scalar::Name))
+        let shared = Fields::new()
             .numbers(&["vertices", "edges"])
             .with(&["edge_winners", "vertex_winners"], Kind::letters("NP"))
-            .numbers_of(CensusTotals::default().start_fields())
-            .shared_but_for(&["graph6"])
+            .numbers_of(CensusTotals::default().start_fields());
+        let name = Fields::new().with(&["graph6"], kinds::graph(run).held_as(Scalar::Name));
+        name.followed_by(shared.clone()).shared(&shared.names())
     }
 
     /// Any field but the name, of a graph with so many `edges`.

@@ -32,8 +32,11 @@ pub(super) struct TreeFeatures {
 }
 
 impl TreeFeatures {
+    /// About what share of the study's time it takes to find them.
+    pub(super) const SHARE: f64 = 0.35;
+
     pub(super) fn new(graphs: &Collection, shortcuts: Shortcuts, run: &Run) -> Result<Self> {
-        let mut trees = Trees::of(graphs, shortcuts, run)?;
+        let mut trees = Trees::of(graphs, shortcuts, Self::SHARE, run)?;
         if shortcuts.allows(RECURRENCE) {
             let small = graphs.members.iter().filter_map(Member::small);
             trees.stats.cutoffs.add(RECURRENCE, small.count() as u64);

@@ -10,6 +10,8 @@ use super::collection::{Collection, Member};
 use super::kinds;
 use super::trails::{ProfileScore, RECURRENCE, SYMMETRY, stats_fields};
 use crate::Result;
+#[cfg(feature = "cli")]
+use crate::census::Size;
 use crate::census::{BY_MEANING, Job, Listing, Plan, Stage};
 use crate::game::{Outcome, Shortcuts};
 use crate::report::plot::Chart;
@@ -104,13 +106,9 @@ impl Criteria {
 
     /// The size of a study of `family`.
     #[cfg(feature = "cli")]
-    pub(crate) fn size(family: &super::ConnectedGraphs) -> crate::census::Size {
-        let (work, rows) = (
-            family.total(|vertices, edges| vertices * edges.powf(1.3)),
-            family.total(|vertices, _| vertices),
-        );
-        let memory_bytes = family.total(|vertices, edges| vertices * 16.0 * edges);
-        crate::census::Size { work, rows, stored: rows, memory_bytes }
+    pub(crate) fn size(family: &super::ConnectedGraphs) -> Size {
+        let work = family.total(|vertices, edges| vertices * edges.powf(1.3));
+        Size { work, ..super::trails::Trees::size(family) }
     }
 
     /// The conjecture, checked against the fields of a start and given their meanings.
@@ -169,18 +167,22 @@ impl Criteria {
             let trees = trees.as_ref().expect("a stage with work has its trees");
             self.score_unit(units[unit], trees, conjecture.as_ref(), listing, run)
         };
-        run.progress().expect_share(Some(1.0));
-        driver.stage(stage, units.len(), compute, |unit| {
-            for (group, (score, profiles)) in unit {
-                for group in [group, Group::All] {
-                    let total = groups.entry(group).or_insert_with(|| self.empty(group));
-                    total.0.add(&score);
-                    memory.make_room(&mut total.1, profiles.len())?;
-                    total.1.extend(&profiles);
+        driver.stage(
+            stage.with_share(1.0 - TreeFeatures::SHARE),
+            units.len(),
+            compute,
+            |unit| {
+                for (group, (score, profiles)) in unit {
+                    for group in [group, Group::All] {
+                        let total = groups.entry(group).or_insert_with(|| self.empty(group));
+                        total.0.add(&score);
+                        memory.make_room(&mut total.1, profiles.len())?;
+                        total.1.extend(&profiles);
+                    }
                 }
-            }
-            Ok(())
-        })?;
+                Ok(())
+            },
+        )?;
 
         let scores: Vec<CriteriaScore> = groups.into_values().map(with_profiles).collect();
         let trees = trees.as_ref().map(|features| &features.trees);

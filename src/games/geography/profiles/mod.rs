@@ -14,12 +14,19 @@ use super::solve::label_cells;
 use super::trails::counts::total;
 use super::trails::{ProfileLevel, ProfileScore, SYMMETRY, Trees, stats_fields};
 use crate::Result;
+#[cfg(feature = "cli")]
+use crate::census::Size;
 use crate::census::{Job, Listing, Plan, ShardGain, Stage};
 use crate::game::{Outcome, Shortcuts};
 use crate::report::{Cell, Fields, Kind, Row, Scalar, Sink};
 use crate::run::{Reservation, Run, lock};
 pub use text::Profile;
 use text::{lengths_kind, lengths_text};
+
+/// About what share of the time the game trees take. The number of levels is not known beforehand, and each
+/// is taken to be this share of what is left.
+const TREES_SHARE: f64 = 0.45;
+const LEVEL_SHARE: f64 = 0.25;
 
 /// The study of profiles, level by level.
 ///
@@ -75,13 +82,9 @@ impl Profiles {
 
     /// The size of a study of `family`.
     #[cfg(feature = "cli")]
-    pub(crate) fn size(family: &super::ConnectedGraphs) -> crate::census::Size {
-        let (work, rows) = (
-            family.total(|vertices, edges| vertices * edges),
-            family.total(|vertices, _| vertices),
-        );
-        let memory_bytes = family.total(|vertices, edges| vertices * 16.0 * edges);
-        crate::census::Size { work, rows, stored: 0.0, memory_bytes }
+    pub(crate) fn size(family: &super::ConnectedGraphs) -> Size {
+        let work = family.total(|vertices, edges| vertices * edges);
+        Size { work, stored: 0.0, ..Trees::size(family) }
     }
 
     /// Scores each level from 0 to the first with nothing mixed. The rows of the scores go to
@@ -103,9 +106,12 @@ impl Profiles {
         let mut driver = job.gaining(ShardGain::Listing).start(plan, run, sink)?;
         driver.declare(&Fields::new().numbers(&["n_start", "p_start", "pair_edges"]));
         let (mut scorer, mut scores) = (None, Vec::<LevelScore>::new());
+        let mut share_left = 1.0 - TREES_SHARE;
         while scores.last().is_none_or(|score| score.mixed > 0) {
             let level = scores.len();
-            let stage = Stage::whole(format!("{name}, level {level}"));
+            let share = share_left * if plan.lists() { LEVEL_SHARE / 3.0 } else { LEVEL_SHARE };
+            let stage = Stage::whole(format!("{name}, level {level}")).with_share(share);
+            share_left -= share;
             if scorer.is_none() && driver.has_work(&stage, 1) {
                 scorer = Some(LevelScorer::new(graphs, shortcuts, run)?);
             }
@@ -134,7 +140,7 @@ impl Profiles {
                 units[unit].iter().for_each(|member| scorer.list(member, listing));
                 Ok(())
             };
-            driver.stage(stage, units.len(), list, Ok)?;
+            driver.stage(stage.with_share(share_left), units.len(), list, Ok)?;
         }
         driver.finish().map(|()| scores)
     }
@@ -206,7 +212,7 @@ struct LevelScorer<'a> {
 impl<'a> LevelScorer<'a> {
     fn new(graphs: &'a Collection, shortcuts: Shortcuts, run: &Run) -> Result<Self> {
         let _memory = run.reserve(2 * graphs.start_count() as u64)?;
-        let trees = Trees::of(graphs, shortcuts, run)?;
+        let trees = Trees::of(graphs, shortcuts, TREES_SHARE, run)?;
         let lengths = ProfileLevel::lengths(&trees, run)?;
         let mixed_levels = vec![0; graphs.start_count()];
         Ok(Self { graphs, trees, lengths, top: None, scores: Vec::new(), mixed_levels, _memory })

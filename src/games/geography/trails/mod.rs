@@ -10,6 +10,8 @@ mod profile;
 
 use super::MAX_SMALL_VERTICES;
 use super::collection::{Collection, Member};
+#[cfg(feature = "cli")]
+use crate::census::Size;
 use crate::game::{Shortcut, Shortcuts};
 use crate::report::Row;
 use crate::run::{Reservation, Run, Turns};
@@ -48,12 +50,21 @@ impl Trees {
         }
     }
 
-    /// The trees of every start of `graphs`.
-    pub(crate) fn of<'a>(graphs: &'a Collection, shortcuts: Shortcuts, run: &Run) -> Result<Self> {
+    /// The trees of every start of `graphs`, which take about this `share` of the job's time.
+    pub(crate) fn of<'a>(
+        graphs: &'a Collection,
+        shortcuts: Shortcuts,
+        share: f64,
+        run: &Run,
+    ) -> Result<Self> {
         let mut trees = Self::new(run);
         trees.memory.resize(4 * graphs.start_count() as u64)?;
         trees.of_start = vec![0; graphs.start_count()];
-        run.progress().begin("game trees", Some(graphs.graph_count() as u64));
+        run.progress().begin_share(
+            "game trees".into(),
+            Some(graphs.graph_count() as u64),
+            Some(share),
+        );
 
         let _memory = run.reserve(32 * graphs.graph_count() as u64)?;
         let (mut small, mut others) =
@@ -78,9 +89,18 @@ impl Trees {
         };
         let window = 2 * run.threads();
         run.map_in_order(&mut others.into_iter(), window, &explore, &mut |(member, positions)| {
+            run.progress().advance(1);
             Ok(trees.add_starts(&[member], &positions?, run)?)
         })?;
         Ok(trees)
+    }
+
+    /// The size of a study that holds the trees of `family`, and has a row for each start. Its work is not set.
+    #[cfg(feature = "cli")]
+    pub(crate) fn size(family: &super::ConnectedGraphs) -> Size {
+        let rows = family.total(|vertices, _| vertices);
+        let memory_bytes = family.total(|vertices, edges| vertices * 16.0 * edges);
+        Size { work: 0.0, rows, stored: rows, memory_bytes }
     }
 
     fn add_starts(
@@ -94,7 +114,6 @@ impl Trees {
         for (start, &position) in starts.zip(&positions.starts) {
             self.of_start[start] = tree_of[position as usize];
         }
-        run.progress().advance(members.len() as u64);
         Ok(())
     }
 

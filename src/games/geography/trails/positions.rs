@@ -36,7 +36,8 @@ impl PositionGraph {
     }
 
     /// The positions from these starts of graphs that all have this many vertices. Each is kept
-    /// under its canonical labelling, so that the graphs share their positions.
+    /// under its canonical labelling, so that the graphs share their positions. The progress counts
+    /// the graphs in step with the share of the known positions that are expanded.
     pub(crate) fn up_to_isomorphism(
         vertices: usize,
         graphs: &[SmallGraph],
@@ -55,6 +56,7 @@ impl PositionGraph {
             }
         }
         let (mut exits, mut rests, mut children) = (Vec::new(), Vec::new(), Vec::new());
+        let mut counted = 0;
         while all.children.len() < all.keys.lists().len() {
             run.check()?;
             let first = all.children.len();
@@ -77,6 +79,10 @@ impl PositionGraph {
                 all.children.push(&children)?;
             }
             rests.clear();
+            let done = graphs.len() as u64 * u64::from(all.children.len())
+                / u64::from(all.keys.lists().len());
+            run.progress().advance(done.saturating_sub(counted));
+            counted = counted.max(done);
         }
         Ok(all)
     }

@@ -14,7 +14,7 @@ use crate::bits::{Bits, Words};
 use crate::census::{Driver, Listing, Plan, Stage, shares};
 use crate::game::Outcome;
 use crate::games::sylver::position::generators_of;
-use crate::report::Cell;
+use crate::report::{Cell, Query};
 use crate::run::Run;
 
 /// In steps, the shards divide each genus from this one on.
@@ -82,9 +82,8 @@ fn visit_in<B: Bits>(
         let units = units::<B>(genus, most, options);
         let work = GenusStage { genus, known: solves.then_some(&known), is_kept, options, run };
         let (mut found, mut found_memory) = (Found::default(), run.reservation());
-        run.progress().expect_share(options.max_frobenius.is_none().then_some(share));
         driver.stage_by_unit(
-            stage,
+            stage.with_share(share),
             units.len(),
             |unit, listing| match units[unit].frobenius() {
                 0..64 => work.unit(units[unit].resized::<u64>(), listing),
@@ -175,15 +174,10 @@ impl GenusStage<'_> {
                 lost.iter().for_each(|&gaps| kept.push(gaps, frobenius));
             }
             if listing.is_wanted() {
-                let mut lost = lost.iter().peekable();
-                for gaps in batch {
-                    let is_lost = lost.next_if_eq(&gaps).is_some();
-                    let class = [frobenius, multiplicity(*gaps, frobenius), is_lost.into()];
-                    let class =
-                        class.into_iter().fold(0, |class, part| class << 16 | u64::from(part));
-                    listing
-                        .add_by_field(Some(class), &|field| Ok(self.cell(*gaps, is_lost, field)))?;
-                }
+                self.run.backend().dispatch(
+                    #[inline(always)]
+                    || self.list(batch, lost, frobenius, listing),
+                )?;
             }
             Ok(self.run.check()?)
         })?;
@@ -233,26 +227,70 @@ impl GenusStage<'_> {
         take(&batch)
     }
 
+    /// Lists a batch, of which these are `lost`.
+    #[inline(always)]
+    fn list<B: Bits>(
+        &self,
+        batch: &[B],
+        lost: &[B],
+        frobenius: u32,
+        listing: &mut Listing,
+    ) -> Result<()> {
+        let mut lost = lost.iter().peekable();
+        for gaps in batch {
+            let is_lost = lost.next_if_eq(&gaps).is_some();
+            let class = [frobenius, multiplicity(*gaps, frobenius), is_lost.into()];
+            listing.add_by_answer(
+                class.into_iter().fold(0, |class, part| class << 16 | u64::from(part)),
+                #[inline(always)]
+                |field, query| self.answer(*gaps, is_lost, field, query),
+                &|field| Ok(self.cell(*gaps, is_lost, field)),
+            )?;
+        }
+        Ok(())
+    }
+
     /// One field of the row of a semigroup.
     fn cell<B: Bits>(&self, gaps: B, is_lost: bool, field: &str) -> Cell {
         let frobenius = gaps.last().unwrap_or(0);
-        let wins = |&number: &u32| {
-            let mut child = [gaps];
-            play_in_all(&mut child, number, frobenius);
-            let layer = self.known.map(|known| &known[child[0].count() as usize]);
-            layer.is_some_and(|layer| layer.probe(child[0]).may_hit() && layer.contains(child[0]))
-        };
         match field {
-            "generators" => generators_of(gaps).into(),
+            "generators" => Cell::list(generators_of(gaps)),
             "frobenius" => frobenius.into(),
             "genus" => self.genus.into(),
             "multiplicity" => multiplicity(gaps, frobenius).into(),
             "irreducible" => (least_genus(frobenius) == self.genus).into(),
             "outcome" => Outcome::of_mover(!is_lost).name().into(),
-            "winning_moves" if is_lost => Cell::List(Vec::new()),
-            "winning_moves" => Cell::list(gaps.without(1).ones().filter(wins)),
+            "winning_moves" => Cell::list(self.winning_moves(gaps, gaps, is_lost)),
             _ => unreachable!("a semigroup has no {field}"),
         }
+    }
+
+    /// What a condition asks of one of the two lists in that row.
+    #[inline(always)]
+    fn answer<B: Bits>(&self, gaps: B, is_lost: bool, field: &str, query: &Query) -> Option<u64> {
+        let moves = match (field, query) {
+            ("generators", _) => return query.of_list(generators_of(gaps)),
+            (_, &Query::Contains(number)) if number < B::CAPACITY => gaps & B::EMPTY.with(number),
+            _ => gaps,
+        };
+        query.of_list(self.winning_moves(gaps, moves, is_lost))
+    }
+
+    /// Those of `moves` that win.
+    fn winning_moves<B: Bits>(
+        &self,
+        gaps: B,
+        moves: B,
+        is_lost: bool,
+    ) -> impl Iterator<Item = u32> {
+        let frobenius = gaps.last().unwrap_or(0);
+        let wins = move |&number: &u32| {
+            let mut child = [gaps];
+            play_in_all(&mut child, number, frobenius);
+            let layer = self.known.map(|known| &known[child[0].count() as usize]);
+            layer.is_some_and(|layer| layer.probe(child[0]).may_hit() && layer.contains(child[0]))
+        };
+        if is_lost { B::EMPTY } else { moves.without(1) }.ones().filter(wins)
     }
 }
 

@@ -40,8 +40,8 @@ pub(super) fn count(
             lock(&spare).push(ideals);
             Ok(counted)
         };
-        run.progress().expect_share(Some(share));
-        let stage = Stage::split(format!("Frobenius number {frobenius} to genus {max_genus}"));
+        let stage = Stage::split(format!("Frobenius number {frobenius} to genus {max_genus}"))
+            .with_share(share);
         driver.stage_by_unit(stage, units.len(), compute, |unit, (by_genus, spent)| {
             for (genus, semigroups) in (genus..).zip(by_genus) {
                 tally.add(&units[unit], genus, Counts { semigroups, ..Counts::default() });

@@ -15,9 +15,23 @@ pub(super) fn counting_work(frobenius: u32, max_genus: u32) -> f64 {
 
 /// About how many semigroups of the census have this genus.
 fn semigroups(genus: u32, options: &CensusOptions) -> f64 {
+    let share = options.max_frobenius.map_or(1.0, |most| share_up_to(most, genus));
+    share * semigroups_of_multiplicity(genus, options.max_multiplicity)
+}
+
+/// About what share of a genus has a Frobenius number up to `most`. It is that among the semigroups with
+/// F < 2m, of which C(k, genus − k) have m = k + 1.
+fn share_up_to(most: u32, genus: u32) -> f64 {
+    let choose =
+        |k: u32| (0..genus - k).map(move |i| f64::from(k - i) / f64::from(i + 1)).product();
+    let with_k_up_to = |last| (genus.div_ceil(2)..=last).map(choose).fold(0.0, |a, b: f64| a + b);
+    with_k_up_to(genus.min(most.div_ceil(2))) / with_k_up_to(genus)
+}
+
+fn semigroups_of_multiplicity(genus: u32, most: Option<u32>) -> f64 {
     let genus = f64::from(genus);
     let all = 3.0 * 1.62_f64.powf(genus);
-    let Some(most) = options.max_multiplicity else { return all };
+    let Some(most) = most else { return all };
     // Kunz coordinates share the gaps among the residues, nearly evenly.
     let ways = (1..most.min(genus as u32) - 1).map(|k| 0.4 * (genus + f64::from(k)) / f64::from(k));
     1.0 / (1.0 / all + 1.0 / ways.product::<f64>())
@@ -66,7 +80,6 @@ impl CensusOptions {
                     memory_bytes * if genus + 1 < self.last_genus() { 1.0 } else { 1.7 };
             }
         }
-        let up_to_frobenius = 7.0 * 1.425_f64.powi(self.last_frobenius() as i32);
-        whole * (up_to_frobenius / whole.rows).min(1.0)
+        whole
     }
 }

@@ -208,7 +208,7 @@ fn semigroup_fields(options: &CensusOptions) -> Fields {
     fields
         .with_if(!options.count_only, &["outcome"], Kind::words([Outcome::N, Outcome::P]))
         .with_if(!options.count_only, &["winning_moves"], Kind::set_of_numbers())
-        .shared_but_for(&["generators", "winning_moves"])
+        .shared(&["frobenius", "genus", "multiplicity", "irreducible", "outcome"])
 }
 
 /// The counters of `--stats`.
