@@ -76,10 +76,14 @@ impl<'a> Lister<'a> {
         let (is_wanted, condition) = (plan.lists(), plan.early_condition());
         let mut queries = Vec::new();
         for Field { name, .. } in fields.iter().filter(|field| !field.is_shared) {
-            let each = condition.into_iter().flat_map(|condition| condition.queries(name));
-            queries.extend(each.map(|query| (name.as_str(), query)));
+            for query in condition.into_iter().flat_map(|condition| condition.queries(name)) {
+                let query = (name.as_str(), query);
+                // With more than it can answer, the rest make no difference.
+                if queries.len() <= Answers::default().len() && !queries.contains(&query) {
+                    queries.push(query);
+                }
+            }
         }
-        queries.dedup();
         let spare_classes = Mutex::default();
         Self { run, is_wanted, condition, fields, queries, destination: to, spare_classes }
     }
@@ -162,8 +166,8 @@ impl<'a> Listing<'a> {
         if self.keeps(class, cell)? { self.add_kept(class, cell) } else { Ok(()) }
     }
 
-    /// As [`Self::add_by_field`], for an object that can `answer` some queries about its own fields. An answer
-    /// is any number that decides the true one.
+    /// As [`Self::add_by_field`], for an object that can `answer` some queries about its own fields. Two objects
+    /// may give the same number only if their true answers are equal. `None` declines to answer.
     #[inline(always)]
     pub(crate) fn add_by_answer(
         &mut self,

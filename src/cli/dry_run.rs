@@ -127,9 +127,9 @@ impl DryRun<'_> {
         };
         let [listed, stored]: [fn(Size) -> f64; 2] =
             if self.lists { [|it| it.rows; 2] } else { [|_| 0.0, |it| it.stored] };
-        let memory = |(peak, fixed): (f64, f64)| {
+        let memory = |(peak, first_peak): (f64, f64)| {
             let factor = (whole.work / size.work).powf(growth.exponent());
-            let grown = (peak - fixed).max(0.0) * (factor - 1.0);
+            let grown = (peak - first_peak).max(0.0) * (factor - 1.0);
             peak + grown + whole.memory_bytes - size.memory_bytes
         };
         Costs {

@@ -183,7 +183,7 @@ impl Study {
                     |field, _| match field {
                         "first" => Some(first.value.index()),
                         "second" => Some(second.value.index()),
-                        _ => predictions.number(field).and_then(code),
+                        _ => predictions.number(field).and_then(packed),
                     },
                     &|field| {
                         Ok(match field {
@@ -204,8 +204,8 @@ impl Study {
     }
 }
 
-/// A word that tells `number` from all others, unless its numerator is huge.
-fn code(number: Dyadic) -> Option<u64> {
+/// The numerator of `number` and the exponent of its denominator, if they fit 32 bits each.
+fn packed(number: Dyadic) -> Option<u64> {
     let numerator = i32::try_from(number.numerator()).ok()?.cast_unsigned();
     Some(u64::from(numerator) << 32 | u64::from(number.denominator().ilog2()))
 }

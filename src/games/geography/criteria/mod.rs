@@ -108,7 +108,7 @@ impl Criteria {
     #[cfg(feature = "cli")]
     pub(crate) fn size(family: &super::ConnectedGraphs) -> Size {
         let work = family.total(|vertices, edges| vertices * edges.powf(1.3));
-        Size { work, ..super::trails::Trees::size(family) }
+        super::trails::Trees::size(family, work)
     }
 
     /// The conjecture, checked against the fields of a start and given their meanings.

@@ -84,7 +84,7 @@ impl Profiles {
     #[cfg(feature = "cli")]
     pub(crate) fn size(family: &super::ConnectedGraphs) -> Size {
         let work = family.total(|vertices, edges| vertices * edges);
-        Size { work, stored: 0.0, ..Trees::size(family) }
+        Size { stored: 0.0, ..Trees::size(family, work) }
     }
 
     /// Scores each level from 0 to the first with nothing mixed. The rows of the scores go to

@@ -59,9 +59,13 @@ impl Profile {
         check_for_study(graph)?;
         starts.iter().try_for_each(|&start| graph.check_start(start))?;
         let positions = match SmallGraph::from_graph(graph) {
-            Some(small) => {
-                PositionGraph::up_to_isomorphism(small.vertex_count(), &[small], starts, run)?
-            }
+            Some(small) => PositionGraph::up_to_isomorphism(
+                small.vertex_count(),
+                &[small],
+                starts,
+                &mut drop,
+                run,
+            )?,
             None => PositionGraph::of_graph(graph, starts, run)?,
         };
         let mut trees = Trees::new(run);

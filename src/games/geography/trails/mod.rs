@@ -77,8 +77,13 @@ impl Trees {
         }
         for (vertices, (members, small_graphs)) in small.into_iter().enumerate() {
             let starts = Vec::from_iter(0..vertices);
+            let mut counted = 0;
+            let count = &mut |share: f64| {
+                let done = ((share * members.len() as f64) as u64).max(counted);
+                run.progress().advance(done - std::mem::replace(&mut counted, done));
+            };
             let positions =
-                PositionGraph::up_to_isomorphism(vertices, &small_graphs, &starts, run)?;
+                PositionGraph::up_to_isomorphism(vertices, &small_graphs, &starts, count, run)?;
             trees.add_starts(&members, &positions, run)?;
             trees.stats.cutoffs.add(SYMMETRY, members.len() as u64);
         }
@@ -95,12 +100,12 @@ impl Trees {
         Ok(trees)
     }
 
-    /// The size of a study that holds the trees of `family`, and has a row for each start. Its work is not set.
+    /// The size of a study that holds the trees of `family`, does this `work`, and has a row for each start.
     #[cfg(feature = "cli")]
-    pub(crate) fn size(family: &super::ConnectedGraphs) -> Size {
+    pub(crate) fn size(family: &super::ConnectedGraphs, work: f64) -> Size {
         let rows = family.total(|vertices, _| vertices);
         let memory_bytes = family.total(|vertices, edges| vertices * 16.0 * edges);
-        Size { work: 0.0, rows, stored: rows, memory_bytes }
+        Size { work, rows, stored: rows, memory_bytes }
     }
 
     fn add_starts(

@@ -36,12 +36,13 @@ impl PositionGraph {
     }
 
     /// The positions from these starts of graphs that all have this many vertices. Each is kept
-    /// under its canonical labelling, so that the graphs share their positions. The progress counts
-    /// the graphs in step with the share of the known positions that are expanded.
+    /// under its canonical labelling, so that the graphs share their positions. Now and then
+    /// `report` hears what share of the known positions is expanded.
     pub(crate) fn up_to_isomorphism(
         vertices: usize,
         graphs: &[SmallGraph],
         starts: &[usize],
+        report: &mut dyn FnMut(f64),
         run: &Run,
     ) -> Result<Self, Halt> {
         let key = |token: usize, pairs: u64| [token as u32, pairs as u32, (pairs >> 32) as u32];
@@ -56,7 +57,6 @@ impl PositionGraph {
             }
         }
         let (mut exits, mut rests, mut children) = (Vec::new(), Vec::new(), Vec::new());
-        let mut counted = 0;
         while all.children.len() < all.keys.lists().len() {
             run.check()?;
             let first = all.children.len();
@@ -79,10 +79,7 @@ impl PositionGraph {
                 all.children.push(&children)?;
             }
             rests.clear();
-            let done = graphs.len() as u64 * u64::from(all.children.len())
-                / u64::from(all.keys.lists().len());
-            run.progress().advance(done.saturating_sub(counted));
-            counted = counted.max(done);
+            report(f64::from(all.children.len()) / f64::from(all.keys.lists().len()));
         }
         Ok(all)
     }

@@ -270,8 +270,11 @@ impl GenusStage<'_> {
     fn answer<B: Bits>(&self, gaps: B, is_lost: bool, field: &str, query: &Query) -> Option<u64> {
         let moves = match (field, query) {
             ("generators", _) => return query.of_list(generators_of(gaps)),
-            (_, &Query::Contains(number)) if number < B::CAPACITY => gaps & B::EMPTY.with(number),
-            _ => gaps,
+            ("winning_moves", &Query::Contains(number)) if number < B::CAPACITY => {
+                gaps & B::EMPTY.with(number)
+            }
+            ("winning_moves", _) => gaps,
+            _ => return None,
         };
         query.of_list(self.winning_moves(gaps, moves, is_lost))
     }

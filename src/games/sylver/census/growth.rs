@@ -15,17 +15,25 @@ pub(super) fn counting_work(frobenius: u32, max_genus: u32) -> f64 {
 
 /// About how many semigroups of the census have this genus.
 fn semigroups(genus: u32, options: &CensusOptions) -> f64 {
-    let share = options.max_frobenius.map_or(1.0, |most| share_up_to(most, genus));
+    let share = options.max_frobenius.map_or(1.0, |most| {
+        // With a small multiplicity, the same Frobenius number allows fewer gaps.
+        let is_thin = options.max_multiplicity.is_some_and(|multiplicity| multiplicity <= most / 8);
+        share_up_to(if is_thin { most - most / 10 } else { most }, genus)
+    });
     share * semigroups_of_multiplicity(genus, options.max_multiplicity)
 }
 
-/// About what share of a genus has a Frobenius number up to `most`. It is that among the semigroups with
-/// F < 2m, of which C(k, genus − k) have m = k + 1.
+/// About what share of a genus has a Frobenius number up to `most`. Of the semigroups with F < 2m,
+/// C(k, genus − k) have m = k + 1, and their F is taken to be 2k.
 fn share_up_to(most: u32, genus: u32) -> f64 {
-    let choose =
-        |k: u32| (0..genus - k).map(move |i| f64::from(k - i) / f64::from(i + 1)).product();
-    let with_k_up_to = |last| (genus.div_ceil(2)..=last).map(choose).fold(0.0, |a, b: f64| a + b);
-    with_k_up_to(genus.min(most.div_ceil(2))) / with_k_up_to(genus)
+    let (mut within, mut all, mut binomial) = (0.0, 0.0, 1.0);
+    for k in genus.div_ceil(2)..=genus {
+        within += if k <= (most / 2).max(1) { binomial } else { 0.0 };
+        all += binomial;
+        let [k, g] = [k, genus].map(f64::from);
+        binomial *= (k + 1.0) * (g - k) / ((2.0 * k - g + 1.0) * (2.0 * k - g + 2.0));
+    }
+    within / all
 }
 
 fn semigroups_of_multiplicity(genus: u32, most: Option<u32>) -> f64 {
