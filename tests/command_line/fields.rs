@@ -304,3 +304,24 @@ fn graphs_are_equal_just_where_an_independent_library_finds_them_isomorphic() {
     }
     assert!(found > 20);
 }
+
+#[test]
+fn a_simple_graph_is_found_under_any_numbering_of_its_vertices() {
+    let mut random = Random::new(2);
+    for _ in 0..12 {
+        // A random tree keeps it connected.
+        let mut edges = BTreeSet::from_iter((1..6).map(|to| (random.below(to), to)));
+        let pairs = (0..6).flat_map(|to| (0..to).map(move |from| (from, to)));
+        edges.extend(pairs.filter(|_| random.below(3) == 0));
+        let shift = random.below(6);
+        let renumbered = |vertex| ((vertex + shift) % 6) as usize;
+        let graph = Graph::undirected(
+            6,
+            edges.iter().map(|&(from, to)| (renumbered(from), renumbered(to))),
+        );
+        let condition = format!("graph6 == '{}'", graph.unwrap());
+        let found =
+            crate::common::rows(&["geography", "census", "--vertices=6", "--where", &condition]);
+        assert!(found.len() == 1 && found[0]["edges"] == edges.len(), "{condition}");
+    }
+}
