@@ -3,6 +3,7 @@
 //! Rows wait until the caller flushes or enough have come, and are then laid out together in the
 //! first way that fits: one grid, with two spaces between columns or one; several grids that each
 //! repeat the first column, if no more rows will come; a record for each row, one field to a line.
+//! A lone column is a grid at any width, so that a list of positions can be read back.
 
 use std::io::{self, Write};
 
@@ -90,7 +91,7 @@ impl TablePrinter {
         if (WIDTH + 1..WIDTH + columns.len()).contains(&total_width(&columns)) {
             columns.iter_mut().for_each(|column| column.gap = 1);
         }
-        if total_width(&columns) <= WIDTH {
+        if total_width(&columns) <= WIDTH || columns.len() == 1 {
             if !is_last {
                 leave_room_to_grow(&mut columns);
             }
@@ -106,7 +107,7 @@ impl TablePrinter {
 
     /// Whether lines of these columns can join the last grid. Its last column may grow.
     fn open_grid_holds(&self, columns: &[GridColumn]) -> bool {
-        let mut room = WIDTH;
+        let mut room = if columns.len() == 1 { usize::MAX } else { WIDTH };
         self.open_grid.len() == columns.len()
             && self.open_grid.iter().zip(columns).enumerate().all(|(index, (open, new))| {
                 let is_ragged = index + 1 == columns.len() && !open.is_numeric;
@@ -193,7 +194,7 @@ fn total_width(columns: &[GridColumn]) -> usize {
 
 /// Shares the spare width among the counts, so that later rows seldom need a new header.
 fn leave_room_to_grow(columns: &mut [GridColumn]) {
-    let mut spare = WIDTH - total_width(columns);
+    let mut spare = WIDTH.saturating_sub(total_width(columns));
     for width in 1..=GROWING_COUNT_WIDTH {
         for column in columns.iter_mut().skip(1) {
             if column.is_count && column.width < width && spare > 0 {

@@ -251,6 +251,15 @@ fn random_positions_follow_their_seed_and_can_be_read_back() {
 }
 
 #[test]
+fn random_positions_wider_than_a_table_stay_on_one_line_each() {
+    for command in ["domineering random 12x12 --holes 9", "geography random --vertices 40"] {
+        let made = |format: &str| people(&format!("{command} --count 3 --format {format}"));
+        assert!(made("csv").len() > 3 * 80);
+        assert_eq!(made("table"), made("csv"));
+    }
+}
+
+#[test]
 fn every_graph_and_board_of_a_kind_is_about_as_likely() {
     let square: Board = "2x3".parse().unwrap();
     let mut counts = BTreeMap::<String, u32>::new();
