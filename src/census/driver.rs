@@ -342,7 +342,8 @@ impl<'a> Driver<'a> {
                 return Err(other_input(&records.folder, &work.stage));
             }
             self.run.progress().count_replay();
-            self.deliver(&work.stage, unit.index, result, rows)?;
+            let delivered = self.deliver(&work.stage, unit.index, result, rows);
+            delivered.map_err(|error| in_folder(error, &records.folder))?;
             next = units.next().transpose()?;
         }
         let fits = match &next {
@@ -401,7 +402,7 @@ impl<'a> Driver<'a> {
             let (_, result, rows) = records[owner].read(unit, work.read, self.run, to)?;
             self.run.progress().advance(u64::from(!to.is_muted));
             rows.deliver(self.sink)?;
-            result.fold(unit)?;
+            result.fold(unit).map_err(|error| in_folder(error, &records[owner].folder))?;
         }
         Ok(())
     }
@@ -420,6 +421,21 @@ impl<'a> Driver<'a> {
             rows.deliver(self.sink)?;
         }
         if stage.sharing == Sharing::Exchanged { Ok(()) } else { result.fold(unit) }
+    }
+}
+
+/// Lets a fold refuse a stored result that no unit can give. The driver names the folder.
+pub(crate) fn expect_possible(is_possible: bool) -> Result<()> {
+    let impossible = || Error::stored("", "it is damaged: a result is impossible");
+    is_possible.then_some(()).ok_or_else(impossible)
+}
+
+fn in_folder(error: Error, folder: &Path) -> Error {
+    match error {
+        Error::Stored { path, cause } if path.as_os_str().is_empty() => {
+            Error::stored(folder, cause)
+        }
+        error => error,
     }
 }
 

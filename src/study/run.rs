@@ -12,7 +12,7 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 use super::stored::StoredTotals;
 use super::totals::TotalsBySize;
 use super::{By, Findings, Lineup, Measurement, Naming, Study, UNNAMED_GAME};
-use crate::census::{Driver, Job, Listing, Plan, Stage};
+use crate::census::{Driver, Job, Listing, Plan, Stage, expect_possible};
 use crate::report::{Row, Sink};
 use crate::run::{Run, Turns};
 use crate::search::{Measurable, Search};
@@ -205,7 +205,9 @@ impl Study {
             let chunk = if is_shared { usize::MAX } else { chunk };
             let stage = Stage::split(name).with_share(plan.merged.is_empty().then_some(share));
             driver.stream_stage(stage, items, chunk, compute, |unit: StoredTotals| {
-                findings.totals.merge(&unit.into());
+                let unit = TotalsBySize::from(unit);
+                expect_possible(unit.is_possible(lineup.variants()))?;
+                findings.totals.merge(&unit);
                 Ok(())
             })?;
             if let (By::Size, Some(size)) = (self.by, size) {

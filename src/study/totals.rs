@@ -65,6 +65,11 @@ impl TotalsBySize {
         }
     }
 
+    /// Whether a study of so many `variants` can have these totals.
+    pub(super) fn is_possible(&self, variants: usize) -> bool {
+        self.timed_out <= self.unknown && self.by_size.values().all(|all| all.len() == variants)
+    }
+
     pub(super) fn merge(&mut self, other: &Self) {
         self.unknown += other.unknown;
         self.timed_out += other.timed_out;

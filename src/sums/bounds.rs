@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::Study;
 use super::reading::{Part, Predictions, Verdict, entry};
 use crate::Result;
-use crate::census::{Listing, Plan, Stage};
+use crate::census::{Listing, Plan, Stage, expect_possible};
 use crate::game::Outcome;
 use crate::report::{Fields, Kind, Row, Sink};
 use crate::values::{Dyadic, OUTCOMES, class};
@@ -158,6 +158,7 @@ impl Study {
             self.first.len(),
             |unit, listing| self.read_sums_with(&self.first[unit], listing),
             |(first, tallies)| {
+                expect_possible(usize::from(first) < OUTCOMES.len())?;
                 let totals: &mut [Tally; 4] = &mut bounds.tallies[usize::from(first)];
                 *totals = std::array::from_fn(|second| totals[second].plus(tallies[second]));
                 Ok(())

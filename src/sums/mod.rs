@@ -28,7 +28,7 @@ mod reading;
 use ahash::AHashMap;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use crate::census::{Driver, Job, OWN_INPUT, Stage};
+use crate::census::{Driver, Job, OWN_INPUT, Stage, expect_possible};
 use crate::game::Outcome;
 use crate::report::Kind;
 use crate::run::Reservation;
@@ -148,7 +148,9 @@ impl Study {
             Stage::whole("outcomes").with_share(share),
             self.first.len(),
             |unit, _| self.second.iter().map(|second| solve(&self.first[unit], second)).collect(),
-            |row| {
+            |row: Vec<u8>| {
+                let is_class = |&class| usize::from(class) < OUTCOMES.len();
+                expect_possible(row.len() == self.second.len() && row.iter().all(is_class))?;
                 rows.push(row);
                 Ok(())
             },

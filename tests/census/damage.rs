@@ -4,15 +4,19 @@
 //! reaches the decoders behind them, which must not panic.
 
 use std::fs;
+use std::iter::repeat;
 use std::path::Path;
 use std::sync::LazyLock;
 use std::time::Duration;
 
 use lastmove::census::Plan;
-use lastmove::games::sylver::{CensusOptions, census, solve};
+use lastmove::games::geography::{Collection, ConnectedGraphs, Criteria};
+use lastmove::games::sylver::{CensusOptions, census, measure_enders, solve};
 use lastmove::report::Row;
 use lastmove::run::{Checkpoint, Run};
-use lastmove::{Error, Result};
+use lastmove::study::Study;
+use lastmove::values::Values;
+use lastmove::{Error, Result, sums};
 use proptest::prelude::*;
 use proptest::sample::Index;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
@@ -105,6 +109,15 @@ fn merged_and_resumed(files: &[Stored], spoil: impl FnOnce(&Path)) -> [Result<Ve
     [Plan::new().merging([folder.path()]), Plan::new().with_checkpoint(folder.path())].map(listing)
 }
 
+/// The files of a census with one of them changed, under fresh checksums.
+fn forged(files: &[Stored], file: usize, change: impl FnOnce(&mut [u8])) -> Vec<Stored> {
+    let mut forged = files.to_vec();
+    change(&mut forged[file].content);
+    let (_, checksum) = forged[file].sealed();
+    forged[0].replace(&files[file].sealed().1, &checksum);
+    forged
+}
+
 fn is_read_or_blamed<T>(result: &Result<T>) -> bool {
     matches!(result, Ok(_) | Err(Error::Stored { .. } | Error::Io { .. }))
 }
@@ -141,11 +154,7 @@ proptest! {
 
     #[test]
     fn content_under_fresh_checksums_is_read_or_blamed(file: Index, edits in edits()) {
-        let mut files = FILES.clone();
-        let file = file.index(files.len());
-        edit(&mut files[file].content, &edits);
-        let (_, checksum) = files[file].sealed();
-        files[0].replace(&FILES[file].sealed().1, &checksum);
+        let files = forged(&FILES, file.index(FILES.len()), |content| edit(content, &edits));
         for result in merged_and_resumed(&files, |_| ()) {
             prop_assert!(is_read_or_blamed(&result), "{:?}", result);
         }
@@ -169,4 +178,41 @@ fn a_state_of_shard_1_in_0_is_refused() {
     for result in merged_and_resumed(&files, |_| ()) {
         assert!(result.unwrap_err().to_string().ends_with("there is no such shard"));
     }
+}
+
+/// Raises each byte of each part in turn, and expects that some results become impossible.
+#[track_caller]
+fn assert_refuses_the_impossible<T>(census: impl Fn(&Plan, &mut Vec<Row>) -> Result<T>) {
+    let files = left_by(|folder| census(&Plan::new().with_checkpoint(folder), &mut Vec::new()));
+    let parts = files.iter().enumerate().filter(|(_, file)| file.name.starts_with("stage"));
+    let mut refusals = 0;
+    for (part, place) in parts.flat_map(|(part, file)| repeat(part).zip(0..file.content.len())) {
+        let folder = folder_of(&forged(&files, part, |content| content[place] |= 0x7e));
+        let result = census(&Plan::new().merging([folder.path()]), &mut Vec::new());
+        assert!(is_read_or_blamed(&result), "byte {place} of {}", files[part].name);
+        if let Err(Error::Stored { path, cause, .. }) = result {
+            refusals += usize::from(cause.ends_with("impossible") && path == folder.path());
+        }
+    }
+    assert!(refusals > 0);
+}
+
+#[test]
+fn impossible_results_of_sums_are_refused() -> Result<()> {
+    let values = &Values::new(&Run::new().with_threads(1));
+    let study = sums::Study::new(values, &values.born_by(1)?, &values.born_by(1)?)?;
+    assert_refuses_the_impossible(|plan, rows| study.bounds(plan, rows));
+    assert_refuses_the_impossible(|plan, rows| study.words(plan, rows));
+    Ok(())
+}
+
+#[test]
+fn impossible_results_of_games_are_refused() -> Result<()> {
+    let run = &Run::new().with_threads(1);
+    assert_refuses_the_impossible(|plan, rows| census(&CensusOptions::new(4), plan, run, rows));
+    let study = &Study::default();
+    assert_refuses_the_impossible(|plan, rows| measure_enders(2..=2, study, plan, run, rows));
+    let graphs = &Collection::generate(&ConnectedGraphs::new(3..=3)?, run)?;
+    assert_refuses_the_impossible(|plan, rows| Criteria::new().score(graphs, plan, run, rows));
+    Ok(())
 }

@@ -12,7 +12,7 @@ use super::trails::{ProfileScore, RECURRENCE, SYMMETRY, stats_fields};
 use crate::Result;
 #[cfg(feature = "cli")]
 use crate::census::Size;
-use crate::census::{BY_MEANING, Job, Listing, Plan, Stage};
+use crate::census::{BY_MEANING, Job, Listing, Plan, Stage, expect_possible};
 use crate::game::{Outcome, Shortcuts};
 use crate::report::plot::Chart;
 use crate::report::{Cell, Condition, Fields, Row, Sink};
@@ -173,6 +173,7 @@ impl Criteria {
             compute,
             |unit| {
                 for (group, (score, profiles)) in unit {
+                    expect_possible(score.is_possible())?;
                     for group in [group, Group::All] {
                         let total = groups.entry(group).or_insert_with(|| self.empty(group));
                         total.0.add(&score);

@@ -202,6 +202,14 @@ impl CriteriaScore {
         }
     }
 
+    /// Whether no reading errs at more starts than there are.
+    pub(super) fn is_possible(&self) -> bool {
+        let fits =
+            |wins: u64, losses| wins.checked_add(losses).is_some_and(|sum| sum <= self.starts);
+        fits(self.false_wins, self.false_losses)
+            && self.prediction.as_ref().is_none_or(|it| fits(it.false_wins, it.false_losses))
+    }
+
     /// Counts the starts of `later` too, but for the fields about profiles.
     pub(super) fn add(&mut self, later: &Self) {
         self.graphs += later.graphs;

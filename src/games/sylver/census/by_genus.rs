@@ -11,7 +11,7 @@ use super::units::{LISTED_UNIT, SMALL_LISTED_UNIT, UNIT, units};
 use super::{CensusOptions, Counters, FILTER, GenusTotals, LEARNED_ORDER, MOST_VISITED_FROBENIUS};
 use crate::Result;
 use crate::bits::{Bits, Words};
-use crate::census::{Driver, Listing, Plan, Stage, shares};
+use crate::census::{Driver, Listing, Plan, Stage, expect_possible, shares};
 use crate::game::Outcome;
 use crate::games::sylver::position::generators_of;
 use crate::report::{Cell, Query};
@@ -92,6 +92,7 @@ fn visit_in<B: Bits>(
                 _ => work.unit(units[unit].resized::<Words<16>>(), listing),
             },
             |unit, (counts, positions): (GenusCounts, GapSets)| {
+                expect_possible(positions.are_of(genus, units[unit].frobenius()))?;
                 let GenusCounts { semigroups, irreducible, p_positions, counters } = counts;
                 let counts = Counts { semigroups: semigroups.into(), irreducible, p_positions };
                 tally.add(&units[unit], genus, counts);

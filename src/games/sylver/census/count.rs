@@ -11,7 +11,7 @@ use super::ideals::IdealCounter;
 use super::scope::{Counts, Invariant, Tally};
 use super::{BINOMIALS, BOTH_ENDS, CensusOptions, Counters, GenusTotals};
 use crate::bits::{Bits, Words};
-use crate::census::{Driver, Listing, Stage, shares};
+use crate::census::{Driver, Listing, Stage, expect_possible, shares};
 use crate::run::{Run, lock};
 use crate::{Halt, Result};
 
@@ -44,6 +44,7 @@ pub(super) fn count(
             .with_share(share);
         driver.stage_by_unit(stage, units.len(), compute, |unit, (by_genus, spent)| {
             for (genus, semigroups) in (genus..).zip(by_genus) {
+                expect_possible(genus <= max_genus || semigroups == 0)?;
                 tally.add(&units[unit], genus, Counts { semigroups, ..Counts::default() });
             }
             tally.counters += spent;

@@ -37,6 +37,13 @@ impl GapSets {
         }
     }
 
+    /// Whether each set has `genus` gaps.
+    pub(super) fn are_of(&self, genus: u32, frobenius: u32) -> bool {
+        let count = |set: &[u128]| set.iter().map(|bits| bits.count_ones()).sum::<u32>();
+        self.narrow.iter().all(|set| set.count_ones() == genus)
+            && self.wide.chunks(length_of(frobenius)).all(|set| count(set) == genus)
+    }
+
     pub(super) fn bytes(&self) -> u64 {
         (size_of_val(&self.narrow[..]) + size_of_val(&self.wide[..])) as u64
     }
