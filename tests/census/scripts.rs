@@ -1,4 +1,5 @@
-//! `scripts/shards-*`, under stand-ins for the schedulers that run each job at once.
+//! `scripts/shards-*`, under stand-ins for the schedulers that run each job at once, and
+//! `scripts/check-sample`.
 
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
@@ -19,6 +20,11 @@ while [[ $2 != --task ]]; do shift; done
 for task in 1 2 3; do SLURM_ARRAY_TASK_ID=$task "$@"; done
 "#;
 
+/// lastmove, but that its censuses call every `N` a `P`.
+const MISTAKEN: &str = r#"#!/bin/sh
+if [ "$2" = census ]; then "$REAL" "$@" | tr N P; else "$REAL" "$@"; fi
+"#;
+
 const CENSUS: &str = "domineering census --max-cells 6";
 
 struct Site(TempDir);
@@ -27,7 +33,7 @@ impl Site {
     fn new() -> Self {
         let folder = tempfile::tempdir().unwrap();
         // A child writes them: a file that this process had open to write could be busy at `exec`.
-        for (name, text) in [("parallel", PARALLEL), ("sbatch", SBATCH)] {
+        for (name, text) in [("parallel", PARALLEL), ("sbatch", SBATCH), ("mistaken", MISTAKEN)] {
             let path = folder.path().join(name);
             let mut sh = Command::new("sh");
             sh.args(["-c", "printf %s \"$0\" >\"$1\"", text]).arg(&path).status().unwrap();
@@ -134,5 +140,23 @@ fn a_condition_holds_whether_the_shards_are_new_or_hold_every_row() {
         assert!(!is_listed || site.run(script, &format!("-- {CENSUS} --list")).status.success());
         assert!(site.run(script, &format!("-- {census} --output rows.csv")).status.success());
         assert_eq!(site.read("rows.csv"), chosen, "{script}");
+    }
+}
+
+#[test]
+fn a_sample_agrees_only_with_a_census_that_is_right() {
+    let (site, real) = (Site::new(), program().get_program().to_owned());
+    for census in ["sylver --max-genus 7", "geography --vertices 5", "domineering --max-cells 5"] {
+        let check = |lastmove| {
+            Command::new(concat!(env!("CARGO_MANIFEST_DIR"), "/scripts/check-sample"))
+                .args(format!("100 {census} --list").split(' '))
+                .envs([("LASTMOVE", lastmove), ("REAL", real.clone())])
+                .output()
+                .unwrap()
+        };
+        let right = check(real.clone());
+        assert!(right.status.success() && right.stdout.ends_with(b" rows agree\n"), "{right:?}");
+        let wrong = check(site.0.path().join("mistaken").into());
+        assert!(wrong.status.code() == Some(1) && wrong.stdout.contains(&b'<'), "{wrong:?}");
     }
 }
