@@ -3,25 +3,25 @@
 use std::io::{self, Write};
 
 use super::expression::fraction;
-use super::table::MOST_WAITING;
+use super::waiting::WaitingRows;
 use super::{Cell, Format, Row};
 
 /// Rows wait for a while, since a column is aligned by what it holds.
 pub(super) struct MarkupPrinter {
     is_latex: bool,
-    waiting: Vec<Row>,
+    pub(super) waiting: WaitingRows,
     /// The fields of the table that is open, if one is.
     header: Vec<String>,
 }
 
 impl MarkupPrinter {
     pub(super) fn new(format: Format) -> Self {
-        Self { is_latex: format == Format::Latex, waiting: Vec::new(), header: Vec::new() }
+        let (waiting, header) = Default::default();
+        Self { is_latex: format == Format::Latex, waiting, header }
     }
 
     pub(super) fn push(&mut self, row: Row, out: &mut dyn Write) -> io::Result<()> {
-        let is_other = self.waiting.first().is_some_and(|first| !first.names().eq(row.names()));
-        if is_other || self.waiting.len() >= MOST_WAITING {
+        if !self.waiting.suit(&row) || self.waiting.are_full() {
             self.print(out)?;
         }
         self.waiting.push(row);
@@ -30,7 +30,7 @@ impl MarkupPrinter {
 
     /// Prints the rows that wait. Other fields than the last begin a new table.
     pub(super) fn print(&mut self, out: &mut dyn Write) -> io::Result<()> {
-        let rows = std::mem::take(&mut self.waiting);
+        let rows = self.waiting.take();
         let Some(first) = rows.first() else { return Ok(()) };
         if !first.names().eq(&self.header) {
             let mut is_text = vec![false; first.names().len()];

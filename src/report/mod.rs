@@ -27,6 +27,7 @@ pub(crate) mod plot;
 mod released;
 mod row;
 pub(crate) mod table;
+mod waiting;
 mod writer;
 
 pub use cell::Cell;

@@ -9,12 +9,11 @@ use std::io::{self, Write};
 
 use unicode_width::UnicodeWidthStr;
 
+use super::waiting::WaitingRows;
 use super::{Cell, Row};
 
 const WIDTH: usize = 80;
 const GAP: usize = 2;
-/// The most rows that wait for their layout.
-pub(super) const MOST_WAITING: usize = 2000;
 /// The room that a column of counts gets while larger ones may still come: `999,999,999,999`.
 const GROWING_COUNT_WIDTH: usize = 15;
 
@@ -38,7 +37,7 @@ pub(crate) fn highlight(text: &str) -> String {
 #[derive(Default)]
 pub(super) struct TablePrinter {
     pub(super) colour: bool,
-    waiting: Vec<Row>,
+    pub(super) waiting: WaitingRows,
     /// The columns of the grid that was printed last, if more lines may be added to it.
     open_grid: Vec<GridColumn>,
     has_printed: bool,
@@ -58,7 +57,7 @@ struct GridColumn {
 
 impl TablePrinter {
     pub(super) fn push(&mut self, row: Row, out: &mut dyn Write) -> io::Result<()> {
-        if self.waiting.first().is_some_and(|first| !first.names().eq(row.names())) {
+        if !self.waiting.suit(&row) {
             self.print(out, true)?;
         }
         let picture = row.picture().map(|picture| self.paint(picture));
@@ -67,7 +66,7 @@ impl TablePrinter {
             self.print(out, true)?;
             self.start_block(out)?;
             writeln!(out, "{}", picture.trim_end())?;
-        } else if self.waiting.len() >= MOST_WAITING {
+        } else if self.waiting.are_full() {
             self.print(out, false)?;
         }
         Ok(())
@@ -75,7 +74,7 @@ impl TablePrinter {
 
     /// Prints the rows that wait.
     pub(super) fn print(&mut self, out: &mut dyn Write, is_last: bool) -> io::Result<()> {
-        let rows = std::mem::take(&mut self.waiting);
+        let rows = self.waiting.take();
         if rows.is_empty() {
             return Ok(());
         }

@@ -200,11 +200,15 @@ impl<W: Write> Writer<W> {
         self
     }
 
-    /// Lets a row group of Parquet take about this much memory, and not 32 MiB.
+    /// Lets a row group of Parquet take about this much memory, and not 32 MiB. The rows that wait for
+    /// the layout of a table get an eighth of it.
     #[must_use]
-    pub fn with_group_bytes(self, bytes: usize) -> Self {
-        if let Encoder::Parquet(printer) = &self.encoder {
-            lock(printer).group_bytes = bytes;
+    pub fn with_group_bytes(mut self, bytes: usize) -> Self {
+        match &mut self.encoder {
+            Encoder::Parquet(printer) => lock(printer).group_bytes = bytes,
+            Encoder::Table(TablePrinter { waiting, .. })
+            | Encoder::Markup(MarkupPrinter { waiting, .. }) => waiting.most_bytes = bytes / 8,
+            Encoder::Lines(_) => {}
         }
         self
     }

@@ -29,6 +29,19 @@ fn a_field_of_any_length_is_quoted_once() {
     }
 }
 
+#[test]
+fn rows_wait_for_their_layout_only_within_their_memory() {
+    for format in [Format::Table, Format::Markdown, Format::Latex] {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        let mut writer = Writer::new(file.as_file(), format).with_group_bytes(800_000);
+        for written in 1..=100 {
+            writer.write(Row::new().with("text", "x".repeat(10_000))).unwrap();
+            let printed = file.as_file().metadata().unwrap().len() / 10_000;
+            assert!(written <= printed + 12, "{format:?}: {printed} of {written}");
+        }
+    }
+}
+
 /// A checkpoint gives its rows back one at a time.
 #[test]
 fn rows_that_many_threads_encode_are_those_that_one_does() {
