@@ -135,7 +135,9 @@ impl Work<'_> {
         let checked = Links::from_slice(&options[..index]);
         let replacements = self.options(self.node(reply), side)?;
         self.admit(form, side, replacements)?;
-        Ok(form.options[side as usize].iter().take_while(|kept| checked.contains(kept)).count())
+        // Those that are left of them keep their order.
+        let (kept, mut checked) = (form.options[side as usize].iter(), checked.iter());
+        Ok(kept.take_while(|&kept| checked.any(|option| option == kept)).count())
     }
 
     /// A reply to `option` that leaves `side` no better off than in `form`.

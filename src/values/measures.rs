@@ -39,7 +39,7 @@ impl Work<'_> {
             return Ok(weight);
         }
         let held =
-            self.representative_stars(&[g], u32::MAX).and_then(|stars| stars.last().copied());
+            self.representative_stars(&[g], u32::MAX)?.and_then(|stars| stars.last().copied());
         let remote = self.infinitesimal(0, held.expect("the effort is unlimited") + 1)?;
         for side in Side::BOTH {
             if self.no_better(side, remote, g)? {

@@ -147,10 +147,8 @@ impl<'a> Work<'a> {
     ) -> Fallible<Vec<Link>> {
         let nus = g.nus().expect("only closed forms are folded");
         let is_nimber = nus.ups == 0 && self.allows(REMOTE_STARS);
-        let Some(stars) = is_nimber.then(|| self.representative_stars(others, nus.star)).flatten()
-        else {
-            return self.unfold(g, side);
-        };
+        let stars = is_nimber.then(|| self.representative_stars(others, nus.star)).transpose()?;
+        let Some(stars) = stars.flatten() else { return self.unfold(g, side) };
         self.cutoffs.add(REMOTE_STARS, 1);
         stars.range(..nus.star).map(|&star| self.store.nus(Nus { star, ..nus })).collect()
     }
@@ -161,13 +159,14 @@ impl<'a> Work<'a> {
     /// By induction on the options, a game compares alike with x + *k for every k that it does not
     /// hold, unless it equals the least of them. So that one stands for the rest.
     pub(super) fn representative_stars(
-        &self,
+        &mut self,
         games: &[Link],
         effort: u32,
-    ) -> Option<BTreeSet<u32>> {
+    ) -> Fallible<Option<BTreeSet<u32>>> {
         let (mut stars, mut bound) = (BTreeSet::new(), 1);
         let (mut pending, mut seen) = (games.to_vec(), AHashSet::new());
         while let Some(game) = pending.pop() {
+            self.step()?;
             let node = self.node(game);
             if let Some(nus) = node.nus() {
                 stars.extend([nus.star, nus.star ^ 1]);
@@ -177,12 +176,12 @@ impl<'a> Work<'a> {
                 let options = node.options(Left).chain(node.options(Right));
                 pending.extend(options.filter(|&option| seen.insert(option)));
                 if seen.len() > effort as usize {
-                    return None;
+                    return Ok(None);
                 }
             }
         }
         stars.extend(0..=u32::from(bound));
         stars.extend((0..).find(|star| !stars.contains(star)));
-        Some(stars)
+        Ok(Some(stars))
     }
 }

@@ -140,8 +140,9 @@ impl<'a> Work<'a> {
     fn dominates_incentives(&mut self, side: Side, incentive: Link, nus: Nus) -> Fallible<bool> {
         let rivals: Vec<(i64, u32)> = if nus.ups == 0 {
             // A move in a nimber gains some nimber other than 0.
-            let stars =
-                self.representative_stars(&[incentive], u32::MAX).expect("the effort is unlimited");
+            let stars = self
+                .representative_stars(&[incentive], u32::MAX)?
+                .expect("the effort is unlimited");
             stars.range(1..).map(|&star| (0, star)).collect()
         } else {
             nus.options(side).map(|option| (option.ups - nus.ups, option.star ^ nus.star)).collect()

@@ -122,3 +122,14 @@ fn the_clock_and_the_stop_flag_end_a_long_sum_and_leave_the_context_usable() {
     assert!(matches!(stopped.parse(&switches(40)), Err(Error::Halted(Halt::Interrupted))));
     assert_eq!(values.stops(parse(&values, &switches(4))), (Dyadic::from(5), Dyadic::from(-5)));
 }
+
+/// The comparison itself takes a few steps, once it has found the nimbers that the game holds.
+#[test]
+fn the_clock_ends_a_long_search_for_nimbers() {
+    let values = context();
+    let deep = parse(&values, &("{*300|".repeat(5000) + "v" + &",0}".repeat(5000)));
+    let remote_star = parse(&values, "*2000000000");
+    let timed = values.with_run(Run::new().with_timeout(Duration::ZERO));
+    assert!(matches!(timed.le(deep, remote_star), Err(Error::Halted(Halt::Timeout))));
+    assert!(values.le(deep, remote_star).unwrap());
+}
