@@ -85,7 +85,7 @@ impl Output {
         let mut writer = Writer::new(output.destination(), format)
             .named(output.name().display().to_string())
             .with_colour(output.is_terminal() && colour_is_welcome())
-            .with_group_bytes(group_bytes as usize);
+            .with_buffer_bytes(group_bytes as usize);
         if !output.columns.is_empty() {
             writer = writer.with_columns(&output.columns);
         }

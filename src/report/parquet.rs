@@ -20,6 +20,7 @@ use parquet::schema::types::{ColumnPath, Type, TypePtr};
 
 use super::columns::{Column, FieldType, MOST_DIGITS, Scalar, Values};
 use super::encoding::EncodedRows;
+use super::waiting::WaitingRows;
 use super::{Cell, Row};
 
 /// The rows that come one by one are passed on once they take this much.
@@ -37,8 +38,7 @@ pub(super) struct ParquetPrinter {
     pub(super) group_bytes: usize,
     pub(super) declared: Vec<(String, FieldType)>,
     pub(super) metadata: Vec<KeyValue>,
-    waiting: Vec<Row>,
-    waiting_bytes: usize,
+    waiting: WaitingRows,
     /// Made once the columns are known.
     file: Option<File>,
 }
@@ -74,8 +74,9 @@ impl PageWriter for Pages {
 
 impl ParquetPrinter {
     pub(super) fn new() -> Self {
-        let (declared, metadata, waiting, waiting_bytes, file) = Default::default();
-        Self { group_bytes: 32 << 20, declared, metadata, waiting, waiting_bytes, file }
+        let (declared, metadata, file) = Default::default();
+        let waiting = WaitingRows::within(WAITING_BYTES);
+        Self { group_bytes: 32 << 20, declared, metadata, waiting, file }
     }
 
     fn declared_type(&self, name: &str) -> Option<FieldType> {
@@ -93,9 +94,8 @@ impl ParquetPrinter {
     }
 
     pub(super) fn push(&mut self, row: Row, out: &mut dyn Write) -> io::Result<()> {
-        self.waiting_bytes += row.heap_bytes();
         self.waiting.push(row);
-        if self.waiting_bytes < WAITING_BYTES { Ok(()) } else { self.catch_up(&[], out).map(drop) }
+        if self.waiting.are_full() { self.catch_up(&[], out).map(drop) } else { Ok(()) }
     }
 
     /// Writes `rows`, whose fields have these `names` and the declared types.
@@ -124,7 +124,7 @@ impl ParquetPrinter {
         let file = self.file.take().map_or_else(|| self.create(names), Ok)?;
         let file = self.file.insert(file);
         let mut rows = EncodedRows::default();
-        for row in std::mem::take(&mut self.waiting) {
+        for row in self.waiting.take() {
             if let Some(name) = row.names().find(|&name| !file.names.iter().any(|it| it == name)) {
                 return Err(io::Error::other(format!(
                     "a row has `{name}`, which the first lacked"
@@ -133,7 +133,6 @@ impl ParquetPrinter {
             let cells = file.names.iter().map(|name| row.get(name).unwrap_or(&Cell::Null));
             rows.push(&file.columns, &Vec::from_iter(cells))?;
         }
-        self.waiting_bytes = 0;
         file.write(&rows, self.group_bytes, out)?;
         Ok(file)
     }

@@ -17,7 +17,7 @@ use crate::{Error, Result};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Format {
-    /// Aligned columns for people, 80 characters wide at most.
+    /// Aligned columns for people, 80 characters wide at most unless there is only one.
     #[default]
     Table,
     /// A header line, then a line for each row.
@@ -203,7 +203,7 @@ impl<W: Write> Writer<W> {
     /// Lets a row group of Parquet take about this much memory, and not 32 MiB. The rows that wait for
     /// the layout of a table get an eighth of it.
     #[must_use]
-    pub fn with_group_bytes(mut self, bytes: usize) -> Self {
+    pub fn with_buffer_bytes(mut self, bytes: usize) -> Self {
         match &mut self.encoder {
             Encoder::Parquet(printer) => lock(printer).group_bytes = bytes,
             Encoder::Table(TablePrinter { waiting, .. })

@@ -33,7 +33,7 @@ fn a_field_of_any_length_is_quoted_once() {
 fn rows_wait_for_their_layout_only_within_their_memory() {
     for format in [Format::Table, Format::Markdown, Format::Latex] {
         let file = tempfile::NamedTempFile::new().unwrap();
-        let mut writer = Writer::new(file.as_file(), format).with_group_bytes(800_000);
+        let mut writer = Writer::new(file.as_file(), format).with_buffer_bytes(800_000);
         for written in 1..=100 {
             writer.write(Row::new().with("text", "x".repeat(10_000))).unwrap();
             let printed = file.as_file().metadata().unwrap().len() / 10_000;
