@@ -278,7 +278,10 @@ impl<'a> Driver<'a> {
             );
             return self.merge(work, extent.units, records, &self.destination());
         }
-        self.do_own_units(work, units)?;
+        let done = self.do_own_units(work, units);
+        done.map_err(|error| {
+            self.plan.checkpoint.iter().fold(error, |it, own| in_folder(it, own))
+        })?;
         if stage.sharing == Sharing::Exchanged {
             let peers = Shards::in_steps(&self.plan, self.checkpoint.as_ref(), &stage.name)?;
             let (extent, records) = peers.stage(&stage.name)?;
@@ -342,8 +345,7 @@ impl<'a> Driver<'a> {
                 return Err(other_input(&records.folder, &work.stage));
             }
             self.run.progress().count_replay();
-            let delivered = self.deliver(&work.stage, unit.index, result, rows);
-            delivered.map_err(|error| in_folder(error, &records.folder))?;
+            self.deliver(&work.stage, unit.index, result, rows)?;
             next = units.next().transpose()?;
         }
         let fits = match &next {
@@ -424,7 +426,7 @@ impl<'a> Driver<'a> {
     }
 }
 
-/// Lets a fold refuse a stored result that no unit can give. The driver names the folder.
+/// Lets a stage refuse a stored result that no unit can give. The driver names the folder.
 pub(crate) fn expect_possible(is_possible: bool) -> Result<()> {
     let impossible = || Error::stored("", "it is damaged: a result is impossible");
     is_possible.then_some(()).ok_or_else(impossible)

@@ -10,7 +10,7 @@ use std::sync::LazyLock;
 use std::time::Duration;
 
 use lastmove::census::Plan;
-use lastmove::games::geography::{Collection, ConnectedGraphs, Criteria};
+use lastmove::games::geography::{Census, Collection, ConnectedGraphs, Criteria};
 use lastmove::games::sylver::{CensusOptions, census, measure_enders, solve};
 use lastmove::report::Row;
 use lastmove::run::{Checkpoint, Run};
@@ -180,21 +180,30 @@ fn a_state_of_shard_1_in_0_is_refused() {
     }
 }
 
-/// Raises each byte of each part in turn, and expects that some results become impossible.
+/// Raises each byte of each part in turn, and expects that `reopen` finds some results impossible.
 #[track_caller]
-fn assert_refuses_the_impossible<T>(census: impl Fn(&Plan, &mut Vec<Row>) -> Result<T>) {
-    let files = left_by(|folder| census(&Plan::new().with_checkpoint(folder), &mut Vec::new()));
+fn assert_some_are_impossible<T>(files: &[Stored], reopen: impl Fn(&Path) -> Result<T>) {
     let parts = files.iter().enumerate().filter(|(_, file)| file.name.starts_with("stage"));
     let mut refusals = 0;
     for (part, place) in parts.flat_map(|(part, file)| repeat(part).zip(0..file.content.len())) {
-        let folder = folder_of(&forged(&files, part, |content| content[place] |= 0x7e));
-        let result = census(&Plan::new().merging([folder.path()]), &mut Vec::new());
+        let folder = folder_of(&forged(files, part, |content| content[place] |= 0x7e));
+        let result = reopen(folder.path());
         assert!(is_read_or_blamed(&result), "byte {place} of {}", files[part].name);
-        if let Err(Error::Stored { path, cause, .. }) = result {
-            refusals += usize::from(cause.ends_with("impossible") && path == folder.path());
-        }
+        refusals += usize::from(is_impossible(&result, folder.path()));
     }
     assert!(refusals > 0);
+}
+
+fn is_impossible<T>(result: &Result<T>, folder: &Path) -> bool {
+    matches!(result, Err(Error::Stored { path, cause, .. })
+        if cause.ends_with("impossible") && path == folder)
+}
+
+#[track_caller]
+fn assert_refuses_the_impossible<T>(census: impl Fn(&Plan, &mut Vec<Row>) -> Result<T>) {
+    let files = left_by(|folder| census(&Plan::new().with_checkpoint(folder), &mut Vec::new()));
+    let merge = |folder: &Path| census(&Plan::new().merging([folder]), &mut Vec::new());
+    assert_some_are_impossible(&files, merge);
 }
 
 #[test]
@@ -215,4 +224,29 @@ fn impossible_results_of_games_are_refused() -> Result<()> {
     let graphs = &Collection::generate(&ConnectedGraphs::new(3..=3)?, run)?;
     assert_refuses_the_impossible(|plan, rows| Criteria::new().score(graphs, plan, run, rows));
     Ok(())
+}
+
+#[test]
+fn a_count_past_the_last_genus_is_refused() {
+    let count = |folder: &Path, max_genus| {
+        let mut options = CensusOptions::new(max_genus);
+        options.count_only = true;
+        census(&options, &Plan::new().with_checkpoint(folder), &Run::new(), &mut Vec::new())
+    };
+    let mut files = left_by(|folder| count(folder, 4));
+    files[0].replace(b"number 5 to genus 4", b"number 5 to genus 3");
+    let folder = folder_of(&files);
+    assert!(is_impossible(&count(folder.path(), 3), folder.path()));
+}
+
+/// Sweeps the graphs on 4 vertices with up to so many `edges`.
+fn sweep(folder: &Path, edges: usize) -> Result<()> {
+    let graphs = ConnectedGraphs::new(4..=4)?.with_max_edges(edges);
+    let (plan, run) = (Plan::new().with_checkpoint(folder), Run::new().with_threads(1));
+    Census::new().of_connected(&graphs, &plan, &run, &mut Vec::new()).map(drop)
+}
+
+#[test]
+fn a_stored_layer_with_an_impossible_graph_is_refused() {
+    assert_some_are_impossible(&left_by(|folder| sweep(folder, 3)), |folder| sweep(folder, 5));
 }

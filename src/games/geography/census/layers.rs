@@ -10,7 +10,7 @@ use super::{CensusRun, stage_name};
 use crate::Result;
 #[cfg(feature = "cli")]
 use crate::census::Size;
-use crate::census::{Listing, Stage, shares};
+use crate::census::{Listing, Stage, expect_possible, shares};
 use crate::games::geography::ConnectedGraphs;
 use crate::games::geography::generator::{GraphKey, GraphLayer, each_child, part_count};
 
@@ -68,7 +68,7 @@ impl CensusRun<'_> {
             };
             let solve = |index, listing: &mut Listing| {
                 let graphs = layer.as_ref().expect("a stage with work has its layer").part(index);
-                let (solved, lookups) = sweep::solve(&graphs, &below, run.backend());
+                let (solved, lookups) = sweep::solve(&graphs, &below, run.backend())?;
                 self.solver.count_sweep(solved.len() as u64, lookups);
                 Ok((SolvedPart::entries(&solved), sweep::count(&solved, run.backend(), listing)?))
             };
@@ -76,12 +76,16 @@ impl CensusRun<'_> {
                 next.0 == size.0 && !self.driver.has_done(&Stage::whole(stage_name(next)))
             });
             let (mut solved, memory) = (Vec::new(), run.reserve(SolvedPart::bytes(graphs))?);
+            let is_stored = is_exchanged || self.driver.knows(&stage_name(size));
             let stage = if is_read { stage } else { stage.unread() }.with_share(share);
             self.driver.stage_by_unit(
                 stage,
                 own.len(),
                 solve,
                 |part, (entries, totals): (Vec<u64>, _)| {
+                    if is_read && is_stored {
+                        expect_possible(SolvedPart::are_of(&entries, size, part, own.len()))?;
+                    }
                     solved.extend(is_read.then_some(entries));
                     if own[part] {
                         self.totals.add(size, totals);

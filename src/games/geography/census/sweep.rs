@@ -8,7 +8,7 @@ use super::matchable::essential_vertices;
 use super::totals::{CensusTotals, Winners};
 use crate::Result;
 use crate::bits::Backend;
-use crate::census::{LayerTable, Listing};
+use crate::census::{LayerTable, Listing, expect_possible};
 use crate::games::geography::generator::small::{PAIRS, ends, first_pair};
 use crate::games::geography::generator::{Canoniser, GraphKey, MAX_SMALL_VERTICES, SmallGraph};
 
@@ -63,12 +63,28 @@ impl SolvedPart {
         Self(table)
     }
 
+    /// Whether `entries`, of the part at `index` among `parts`, are graphs of this size.
+    pub(super) fn are_of(
+        entries: &[u64],
+        (vertices, edges): (usize, usize),
+        index: usize,
+        parts: usize,
+    ) -> bool {
+        let mut graphs = entries.iter().map(|&entry| pairs_of(entry, index, parts));
+        graphs.all(|pairs| pairs >> first_pair(vertices) == 0 && pairs.count_ones() == edges as u32)
+    }
+
     /// The graphs of the part at `index` among `parts`. A few may come twice.
     pub(super) fn graphs(&self, vertices: usize, index: usize, parts: usize) -> Vec<SmallGraph> {
-        let top_bits = ((index * 4 / parts) as u64) << (PAIRS - 2);
-        let keys = self.0.entries_near(0, 1).map(|entry| GraphKey(top_bits | entry >> WINNER_BITS));
-        keys.map(|key| SmallGraph::new(vertices, key.pairs())).collect()
+        let graph = |entry| SmallGraph::new(vertices, pairs_of(entry, index, parts));
+        self.0.entries_near(0, 1).map(graph).collect()
     }
+}
+
+/// The graph of an entry of the part at `index` among `parts`.
+#[inline(always)]
+fn pairs_of(entry: u64, index: usize, parts: usize) -> u64 {
+    GraphKey(((index * 4 / parts) as u64) << (PAIRS - 2) | entry >> WINNER_BITS).pairs()
 }
 
 /// The bits of an entry's key that its part does not tell, moved to the top.
@@ -86,7 +102,7 @@ struct PendingLookup<'a> {
 }
 
 impl<'a> PendingLookup<'a> {
-    /// Starts to look up the graph with this canonical form, which the layer must hold.
+    /// Starts to look up the graph with this canonical form.
     #[inline(always)]
     fn start(layer: &'a [SolvedPart], pairs: u64) -> Self {
         let key = GraphKey::of(pairs);
@@ -97,9 +113,8 @@ impl<'a> PendingLookup<'a> {
     }
 
     #[inline(always)]
-    fn winners(&self) -> u16 {
-        let winners = self.table.find::<WINNER_BITS>(self.hash, self.key);
-        winners.expect("a layer holds every graph of its size") as u16
+    fn winners(&self) -> Option<u16> {
+        self.table.find::<WINNER_BITS>(self.hash, self.key).map(|winners| winners as u16)
     }
 }
 
@@ -115,16 +130,18 @@ pub(super) fn solve(
     graphs: &[SmallGraph],
     below: &[SolvedPart],
     backend: Backend,
-) -> (Vec<Solved>, u64) {
+) -> Result<(Vec<Solved>, u64)> {
     let mut solved: Vec<Solved> = graphs.iter().map(|&graph| (graph, 0)).collect();
     let (mut canoniser, mut lookups) = (Canoniser::new(backend), 0);
     for block in solved.chunks_mut(GRAPHS_AT_ONCE) {
-        lookups += backend.dispatch(
+        let made = backend.dispatch(
             #[inline(always)]
             || solve_block(block, below, &mut canoniser),
         );
+        expect_possible(made.is_some())?;
+        lookups += made.unwrap_or(0);
     }
-    (solved, lookups)
+    Ok((solved, lookups))
 }
 
 /// Counts and lists the connected graphs among `solved`.
@@ -160,9 +177,14 @@ fn list(graph: SmallGraph, edge_wins: u16, vertex_wins: u16, listing: &mut Listi
     })
 }
 
-/// In each round, every graph that is still unsettled tries one edge.
+/// In each round, every graph that is still unsettled tries one edge. Returns the number of lookups, or
+/// `None` if `below` lacks a graph, as only a damaged checkpoint's layer can.
 #[inline(always)]
-fn solve_block(block: &mut [Solved], below: &[SolvedPart], canoniser: &mut Canoniser) -> u64 {
+fn solve_block(
+    block: &mut [Solved],
+    below: &[SolvedPart],
+    canoniser: &mut Canoniser,
+) -> Option<u64> {
     let vertices = block[0].0.vertex_count();
     let within = |set: u16| PAIRS_WITHIN[usize::from(set) % PAIRS_WITHIN.len()];
     let all = (0..block.len()).map(|index| Unsettled { index, untried: block[index].0.pairs() });
@@ -190,7 +212,7 @@ fn solve_block(block: &mut [Solved], below: &[SolvedPart], canoniser: &mut Canon
         let mut kept = 0;
         for (place, ((form, &edge), reply)) in forms.iter().zip(&tried).zip(&replies).enumerate() {
             let (Unsettled { index, untried }, (u, v)) = (unsettled[place], ends(edge));
-            let losses = !reply.winners();
+            let losses = !reply.winners()?;
             let is_lost = |vertex| losses >> form.label(vertex) & 1;
             let wins = &mut block[index].1;
             *wins |= is_lost(v) << u | is_lost(u) << v;
@@ -199,7 +221,7 @@ fn solve_block(block: &mut [Solved], below: &[SolvedPart], canoniser: &mut Canon
         }
         unsettled.truncate(kept);
     }
-    lookups
+    Some(lookups)
 }
 
 #[cfg(test)]
@@ -214,5 +236,11 @@ mod tests {
         let mut canoniser = Canoniser::new(Backend::PORTABLE);
         let forms = canoniser.forms(MAX_SMALL_VERTICES, &graphs);
         assert!(forms.iter().zip(graphs).all(|(form, pairs)| form.pairs != pairs));
+    }
+
+    #[test]
+    fn a_layer_that_lacks_a_graph_is_an_error() {
+        let below = [(); 4].map(|()| SolvedPart::new(&[], 4));
+        assert!(solve(&[SmallGraph::new(2, 1)], &below, Backend::PORTABLE).is_err());
     }
 }
