@@ -278,9 +278,9 @@ impl<'a> Driver<'a> {
             );
             return self.merge(work, extent.units, records, &self.destination());
         }
-        let done = self.do_own_units(work, units);
-        done.map_err(|error| {
-            self.plan.checkpoint.iter().fold(error, |it, own| in_folder(it, own))
+        self.do_own_units(work, units).map_err(|error| match &self.plan.checkpoint {
+            Some(folder) => in_folder(error, folder),
+            None => error,
         })?;
         if stage.sharing == Sharing::Exchanged {
             let peers = Shards::in_steps(&self.plan, self.checkpoint.as_ref(), &stage.name)?;
@@ -426,10 +426,13 @@ impl<'a> Driver<'a> {
     }
 }
 
-/// Lets a stage refuse a stored result that no unit can give. The driver names the folder.
+/// A stage's refusal of a stored result that no unit can give. The driver names the folder.
+pub(crate) fn impossible_result() -> Error {
+    Error::stored("", "it is damaged: a result is impossible")
+}
+
 pub(crate) fn expect_possible(is_possible: bool) -> Result<()> {
-    let impossible = || Error::stored("", "it is damaged: a result is impossible");
-    is_possible.then_some(()).ok_or_else(impossible)
+    is_possible.then_some(()).ok_or_else(impossible_result)
 }
 
 fn in_folder(error: Error, folder: &Path) -> Error {

@@ -44,7 +44,7 @@ mod stage;
 mod status;
 
 pub use driver::Driver;
-pub(crate) use driver::expect_possible;
+pub(crate) use driver::{expect_possible, impossible_result};
 pub(crate) use growth::{Size, shares};
 pub(crate) use job::{Job, OWN_INPUT, ShardGain};
 pub(crate) use layer::{LayerTable, SharedSlot, WordPair};

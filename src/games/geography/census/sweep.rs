@@ -8,7 +8,7 @@ use super::matchable::essential_vertices;
 use super::totals::{CensusTotals, Winners};
 use crate::Result;
 use crate::bits::Backend;
-use crate::census::{LayerTable, Listing, expect_possible};
+use crate::census::{LayerTable, Listing, impossible_result};
 use crate::games::geography::generator::small::{PAIRS, ends, first_pair};
 use crate::games::geography::generator::{Canoniser, GraphKey, MAX_SMALL_VERTICES, SmallGraph};
 
@@ -138,8 +138,7 @@ pub(super) fn solve(
             #[inline(always)]
             || solve_block(block, below, &mut canoniser),
         );
-        expect_possible(made.is_some())?;
-        lookups += made.unwrap_or(0);
+        lookups += made.ok_or_else(impossible_result)?;
     }
     Ok((solved, lookups))
 }
